@@ -1,0 +1,1 @@
+//! An exact solver for claiming games on graphs and numbers.
