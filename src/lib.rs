@@ -1,1 +1,4 @@
 //! An exact solver for claiming games on graphs and numbers.
+
+mod cells;
+mod symmetry;
