@@ -1,4 +1,13 @@
 //! An exact solver for claiming games on graphs and numbers.
 
+mod budget;
 mod cells;
+mod error;
+mod files;
+mod spec;
 mod symmetry;
+
+pub use budget::{Interrupt, Progress};
+pub use error::{Error, ErrorKind, Halt};
+pub use files::AtomicFile;
+pub use spec::{Bias, Equation, Game, GameBuilder, Graph, Hypergraph, Pattern, Player, Rules};

@@ -1,0 +1,203 @@
+//! Limits on time and memory, interruption, and progress reports.
+//!
+//! No thread watches the clock: long loops call [`Budget::check`], and that call does the rest.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use crate::error::Halt;
+
+/// The time between two looks at the memory in use.
+const TICK: Duration = Duration::from_millis(10);
+/// The time between two progress reports, and before the first.
+const REPORT: Duration = Duration::from_millis(200);
+
+/// A handle that stops running work from another thread or a signal handler.
+///
+/// Clones share one flag, and it stays set.
+#[derive(Clone, Debug, Default)]
+pub struct Interrupt(Arc<AtomicBool>);
+
+impl Interrupt {
+    /// A handle that has not been triggered.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Asks all work that was given this handle to stop.
+    pub fn trigger(&self) {
+        self.0.store(true, Relaxed);
+    }
+
+    /// Whether the handle has been triggered.
+    pub fn is_triggered(&self) -> bool {
+        self.0.load(Relaxed)
+    }
+}
+
+impl From<Arc<AtomicBool>> for Interrupt {
+    /// Wraps a flag that something else sets, such as a signal handler.
+    fn from(flag: Arc<AtomicBool>) -> Self {
+        Self(flag)
+    }
+}
+
+/// A snapshot of running work. It displays as one line.
+#[derive(Clone, Copy, Debug)]
+pub struct Progress {
+    bounds: (u64, Option<u64>),
+    positions: u64,
+    lemmas: u64,
+    elapsed: Duration,
+}
+
+impl Progress {
+    /// The lower bound proved so far.
+    pub fn lower(&self) -> u64 {
+        self.bounds.0
+    }
+
+    /// The upper bound proved so far.
+    pub fn upper(&self) -> Option<u64> {
+        self.bounds.1
+    }
+
+    /// The time since the work began.
+    pub fn elapsed(&self) -> Duration {
+        self.elapsed
+    }
+}
+
+impl std::fmt::Display for Progress {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.bounds {
+            (lower, Some(upper)) => write!(f, "{lower} <= value <= {upper}")?,
+            (lower, None) => write!(f, "value >= {lower}")?,
+        }
+        for (count, name) in [(self.lemmas, "lemmas"), (self.positions, "positions")] {
+            if count > 0 {
+                write!(f, ", {count} {name}")?;
+            }
+        }
+        write!(f, ", {:.1} s", self.elapsed.as_secs_f64())
+    }
+}
+
+pub(crate) type Reporter = Arc<dyn Fn(&Progress) + Send + Sync>;
+
+/// What a computation may spend. The default is no limit.
+#[derive(Clone, Default)]
+pub(crate) struct Limits {
+    pub time: Option<Duration>,
+    /// Resident bytes of the whole process.
+    pub memory: Option<u64>,
+    pub interrupt: Interrupt,
+    pub reporter: Option<Reporter>,
+}
+
+/// [`Limits`] with the clock running. Clones share the clock and the counters.
+#[derive(Clone)]
+pub(crate) struct Budget(Arc<Meter>);
+
+struct Meter {
+    limits: Limits,
+    started: Instant,
+    /// Microseconds since the start, as is `next_report`.
+    next_tick: AtomicU64,
+    next_report: AtomicU64,
+    out_of_memory: AtomicBool,
+    positions: AtomicU64,
+    lemmas: AtomicU64,
+    bounds: Mutex<(u64, Option<u64>)>,
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self::start(Limits::default())
+    }
+}
+
+impl Budget {
+    pub fn start(limits: Limits) -> Self {
+        Self(Arc::new(Meter {
+            limits,
+            started: Instant::now(),
+            next_tick: AtomicU64::new(TICK.as_micros() as u64),
+            next_report: AtomicU64::new(REPORT.as_micros() as u64),
+            out_of_memory: AtomicBool::new(false),
+            positions: AtomicU64::new(0),
+            lemmas: AtomicU64::new(0),
+            bounds: Mutex::new((0, None)),
+        }))
+    }
+
+    /// Whether the work may go on. It costs one reading of the clock, so a tight loop should
+    /// call it every few hundred steps. Once it has failed it keeps failing.
+    pub fn check(&self) -> Result<(), Halt> {
+        let meter = &*self.0;
+        if meter.limits.interrupt.is_triggered() {
+            return Err(Halt::Interrupted);
+        }
+        let elapsed = self.elapsed();
+        if meter.limits.time.is_some_and(|limit| elapsed >= limit) {
+            return Err(Halt::Time);
+        }
+        if is_due(&meter.next_tick, elapsed, TICK) {
+            self.tick(elapsed);
+        }
+        if meter.out_of_memory.load(Relaxed) {
+            return Err(Halt::Memory);
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn tick(&self, elapsed: Duration) {
+        let meter = &*self.0;
+        if self.memory_left() == Some(0) {
+            meter.out_of_memory.store(true, Relaxed);
+        }
+        if let Some(report) = &meter.limits.reporter
+            && is_due(&meter.next_report, elapsed, REPORT)
+        {
+            let bounds = *meter.bounds.lock().unwrap_or_else(PoisonError::into_inner);
+            report(&Progress {
+                bounds,
+                positions: meter.positions.load(Relaxed),
+                lemmas: meter.lemmas.load(Relaxed),
+                elapsed,
+            });
+        }
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.0.started.elapsed()
+    }
+
+    /// The bytes that may still be allocated, if there is a limit. It asks the operating
+    /// system, so call it before a table grows and not for each entry.
+    pub fn memory_left(&self) -> Option<u64> {
+        let limit = self.0.limits.memory?;
+        let used = memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem);
+        Some(limit.saturating_sub(used as u64))
+    }
+
+    /// Adds to the counts that progress reports show.
+    pub fn add_work(&self, positions: u64, lemmas: u64) {
+        self.0.positions.fetch_add(positions, Relaxed);
+        self.0.lemmas.fetch_add(lemmas, Relaxed);
+    }
+
+    /// Sets the bounds that progress reports show.
+    pub fn show_bounds(&self, lower: u64, upper: Option<u64>) {
+        *self.0.bounds.lock().unwrap_or_else(PoisonError::into_inner) = (lower, upper);
+    }
+}
+
+/// True for one caller in each `period`.
+fn is_due(next: &AtomicU64, elapsed: Duration, period: Duration) -> bool {
+    let (now, due) = (elapsed.as_micros() as u64, next.load(Relaxed));
+    let later = now + period.as_micros() as u64;
+    now >= due && next.compare_exchange(due, later, Relaxed, Relaxed).is_ok()
+}

@@ -1,0 +1,143 @@
+//! Reading text as people save it, and writing files so that a failure leaves the old one whole.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::TempPath;
+
+use crate::error::{Error, Result, refuse};
+
+/// Reads a file of at most `limit` bytes as text with `\n` line ends.
+pub(crate) fn read_text(path: &Path, limit: u64) -> Result<String> {
+    let unreadable = |e| Error::bad_input(format_args!("cannot read {}: {e}", path.display()));
+    let too_large = || {
+        let (path, limit) = (path.display(), limit >> 20);
+        Error::too_large(format_args!(
+            "{path} is larger than the limit of {limit} MiB"
+        ))
+    };
+    let file = File::open(path).map_err(unreadable)?;
+    if file.metadata().map_err(unreadable)?.len() > limit {
+        return Err(too_large());
+    }
+    // A pipe has no length, so the read is bounded as well.
+    let mut bytes = Vec::new();
+    let read = file.take(limit + 1).read_to_end(&mut bytes);
+    if read.map_err(unreadable)? as u64 > limit {
+        return Err(too_large());
+    }
+    decode(bytes).map_err(|e| e.at(path.display()))
+}
+
+/// Decodes UTF-8 or UTF-16, with or without a byte-order mark, and anything else as Latin-1.
+fn decode(bytes: Vec<u8>) -> Result<String> {
+    let mut text = match bytes[..] {
+        [0xFF, 0xFE, ..] | [1..=127, 0, ..] => utf16(&bytes, u16::from_le_bytes)?,
+        [0xFE, 0xFF, ..] | [0, 1..=127, ..] => utf16(&bytes, u16::from_be_bytes)?,
+        _ => String::from_utf8(bytes)
+            .unwrap_or_else(|e| e.as_bytes().iter().map(|&byte| char::from(byte)).collect()),
+    };
+    if text.contains('\0') {
+        refuse!("this is not a text file");
+    }
+    if text.contains('\r') {
+        text = text.replace("\r\n", "\n").replace('\r', "\n");
+    }
+    // A byte-order mark, or the end-of-file mark of DOS, may also sit inside joined files.
+    if text.contains(['\u{FEFF}', '\u{1A}']) {
+        text = text.replace(['\u{FEFF}', '\u{1A}'], "");
+    }
+    Ok(text)
+}
+
+fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String> {
+    let (pairs, rest) = bytes.as_chunks::<2>();
+    match char::decode_utf16(pairs.iter().map(|&pair| unit(pair))).collect() {
+        Ok(text) if rest.is_empty() => Ok(text),
+        _ => refuse!("this is damaged UTF-16, or not a text file"),
+    }
+}
+
+/// A file that appears at its destination whole or not at all.
+///
+/// Create it before the work that fills it, so that an unwritable path is found early. Dropping
+/// it without [`commit`](Self::commit) leaves the destination as it was. A device or a named
+/// pipe cannot be replaced, so it is written directly.
+#[derive(Debug)]
+pub struct AtomicFile {
+    writer: BufWriter<File>,
+    /// The temporary file and what it is renamed to, links resolved.
+    rename: Option<(TempPath, PathBuf)>,
+    path: PathBuf,
+}
+
+impl AtomicFile {
+    /// Opens a temporary file beside `path`.
+    pub fn create(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        Self::open(path).map_err(|e| write_error(path, &e))
+    }
+
+    fn open(path: &Path) -> io::Result<Self> {
+        let existing = fs::metadata(path).ok();
+        let (file, rename) = if existing.as_ref().is_some_and(|old| !old.is_file()) {
+            (File::options().write(true).open(path)?, None)
+        } else {
+            if existing.is_some() {
+                // Renaming would replace a read-only file, which its owner does not expect.
+                File::options().append(true).open(path)?;
+            }
+            let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+            let names_folder = path.to_string_lossy().ends_with(std::path::is_separator);
+            let folder = target.parent().filter(|_| !names_folder);
+            let (file, temporary) = tempfile::Builder::new()
+                .prefix(".cbsolve-")
+                .make_in(folder.ok_or(io::ErrorKind::IsADirectory)?, |p| {
+                    File::create_new(p)
+                })?
+                .into_parts();
+            if let Some(old) = existing {
+                file.set_permissions(old.permissions())?;
+            }
+            (file, Some((temporary, target)))
+        };
+        let (writer, path) = (BufWriter::with_capacity(1 << 16, file), path.to_owned());
+        Ok(Self {
+            writer,
+            rename,
+            path,
+        })
+    }
+
+    /// Puts what was written in the destination's place.
+    pub fn commit(mut self) -> Result<()> {
+        let failed = |e| write_error(&self.path, &e);
+        self.writer.flush().map_err(failed)?;
+        if let Some((temporary, target)) = self.rename {
+            self.writer.get_ref().sync_all().map_err(failed)?;
+            drop(self.writer);
+            temporary.persist(target).map_err(|e| failed(e.error))?;
+        }
+        Ok(())
+    }
+
+    fn named(&self, error: io::Error) -> io::Error {
+        io::Error::new(error.kind(), write_error(&self.path, &error))
+    }
+}
+
+/// Its errors name the destination.
+impl Write for AtomicFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.writer.write(bytes).map_err(|e| self.named(e))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.writer.flush().map_err(|e| self.named(e))
+    }
+}
+
+fn write_error(path: &Path, cause: &io::Error) -> Error {
+    Error::failed(format_args!("cannot write {}: {cause}", path.display()))
+}

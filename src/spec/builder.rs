@@ -1,0 +1,332 @@
+//! Choosing a game, and refusing choices that do not fit together.
+
+use super::{Bias, Board, Cell, Equation, Game, Graph, Hypergraph, Pattern, Player, Rules};
+use super::{MAX_CELLS, MAX_VERTICES};
+use crate::error::{Error, Result, quoted, refuse};
+
+/// Collects the choices that make a [`Game`]. Each method matches a command-line option.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct GameBuilder {
+    pub(super) n: Option<usize>,
+    pub(super) host: Option<Graph>,
+    pub(super) count: Vec<Pattern>,
+    pub(super) forbid: Vec<Pattern>,
+    pub(super) equation: Option<Equation>,
+    pub(super) distinct: bool,
+    pub(super) progression: Option<usize>,
+    pub(super) hypergraph: Option<Hypergraph>,
+    pub(super) rules: Option<Rules>,
+    pub(super) first: Option<Player>,
+    pub(super) bias: Option<Bias>,
+    pub(super) rounds: Option<u32>,
+    pub(super) red: Vec<String>,
+    pub(super) blue: Vec<String>,
+}
+
+impl GameBuilder {
+    /// Plays on K_n, or on the numbers `1..=n`.
+    pub fn n(self, n: usize) -> Self {
+        Self { n: Some(n), ..self }
+    }
+
+    /// Plays on this graph's edges instead of K_n.
+    pub fn host(self, host: Graph) -> Self {
+        Self {
+            host: Some(host),
+            ..self
+        }
+    }
+
+    /// Adds to H, the counted family.
+    pub fn count(mut self, pattern: Pattern) -> Self {
+        self.count.push(pattern);
+        self
+    }
+
+    /// Adds to F, the forbidden family.
+    pub fn forbid(mut self, pattern: Pattern) -> Self {
+        self.forbid.push(pattern);
+        self
+    }
+
+    /// Takes the solution sets of this equation as the targets.
+    pub fn equation(self, equation: Equation) -> Self {
+        Self {
+            equation: Some(equation),
+            ..self
+        }
+    }
+
+    /// Whether the variables of the equation must take different values. By default they need not.
+    pub fn distinct(self, distinct: bool) -> Self {
+        Self { distinct, ..self }
+    }
+
+    /// Takes the arithmetic progressions with this many terms as the targets.
+    pub fn progression(self, terms: usize) -> Self {
+        Self {
+            progression: Some(terms),
+            ..self
+        }
+    }
+
+    /// Plays on a listed board.
+    pub fn hypergraph(self, hypergraph: Hypergraph) -> Self {
+        Self {
+            hypergraph: Some(hypergraph),
+            ..self
+        }
+    }
+
+    /// The default is constructor-blocker on graphs and maker-breaker elsewhere.
+    pub fn rules(self, rules: Rules) -> Self {
+        Self {
+            rules: Some(rules),
+            ..self
+        }
+    }
+
+    /// Who moves first from the start position. The default is Red.
+    pub fn first(self, first: Player) -> Self {
+        Self {
+            first: Some(first),
+            ..self
+        }
+    }
+
+    /// The cells per turn. The default is 1:1.
+    pub fn bias(self, bias: Bias) -> Self {
+        Self {
+            bias: Some(bias),
+            ..self
+        }
+    }
+
+    /// Stops the game after this many of Red's turns.
+    pub fn rounds(self, rounds: u32) -> Self {
+        Self {
+            rounds: Some(rounds),
+            ..self
+        }
+    }
+
+    /// Adds to Red's cells at the start: a list such as `0-1,1-2` or `3,5`.
+    pub fn red(mut self, cells: &str) -> Self {
+        self.red.push(cells.to_owned());
+        self
+    }
+
+    /// Adds to Blue's cells at the start.
+    pub fn blue(mut self, cells: &str) -> Self {
+        self.blue.push(cells.to_owned());
+        self
+    }
+
+    /// Checks the choices and makes the game. A start position that holds a forbidden set is
+    /// refused later, by whatever is asked to work on the game.
+    pub fn build(&self) -> Result<Game> {
+        let mut board = self.board()?;
+        let (rules, first) = self.rules_and_first(&board)?;
+        if matches!(&board, Board::Graph { count, .. } if count.is_empty())
+            && rules != Rules::LastMove
+        {
+            refuse!("nothing is counted; name a graph with -H, as in -H K3");
+        }
+        if board.forbids_something() && (rules.is_avoidance() || rules == Rules::MakerMaker) {
+            refuse!("nothing may be forbidden under {rules}; leave out -F or the forbidden sets");
+        }
+        if rules == Rules::LastMove && self.rounds.is_some() {
+            refuse!("last-move is played to the end; leave out --rounds");
+        }
+
+        let (red, blue) = (
+            self.start(&board, Player::Red)?,
+            self.start(&board, Player::Blue)?,
+        );
+        if let Some(&cell) = red.iter().find(|cell| blue.contains(cell)) {
+            let name = quoted(&board.cell_name(cell));
+            refuse!("the start position overlaps: both Red and Blue hold {name}");
+        }
+        if let Board::Listed(Hypergraph {
+            script: Some(script),
+            ..
+        }) = &mut board
+        {
+            // The first moves break a symmetry of the file's own start, and of no other.
+            if (&red, &blue) != (&script.red, &script.blue) {
+                script.first_moves.clear();
+            }
+            let is_taken = |cell| red.contains(cell) || blue.contains(cell);
+            if !script.first_moves.is_empty() && script.first_moves.iter().all(is_taken) {
+                refuse!("every cell in #firstmoves is taken at the start");
+            }
+        }
+        let (bias, rounds) = (self.bias.unwrap_or_default(), self.rounds);
+        Ok(Game {
+            board,
+            rules,
+            first,
+            bias,
+            rounds,
+            red,
+            blue,
+        })
+    }
+
+    fn board(&self) -> Result<Board> {
+        let on_graph = self.host.is_some() || !self.count.is_empty() || !self.forbid.is_empty();
+        let kinds = [
+            (on_graph, "-H, -F or --host"),
+            (self.equation.is_some(), "--equation"),
+            (self.progression.is_some(), "--progression"),
+            (self.hypergraph.is_some(), "--game"),
+        ];
+        let mut chosen = kinds.iter().filter(|(is_chosen, _)| *is_chosen);
+        match (chosen.next(), chosen.next()) {
+            (Some((_, a)), Some((_, b))) => refuse!("{b} cannot go with {a}; choose one board"),
+            (None, _) if self.n.is_none() => refuse!(
+                "no game is given; try -n 9 -H P4 -F P5, or --equation, --progression or --game"
+            ),
+            _ => {}
+        }
+        if self.distinct && self.equation.is_none() {
+            refuse!("--distinct needs --equation");
+        }
+        if let Some(equation) = self.equation.clone() {
+            let n = self.size(MAX_CELLS, "numbers")?;
+            Ok(Board::Equation {
+                n,
+                equation,
+                distinct: self.distinct,
+            })
+        } else if let Some(terms) = self.progression {
+            if terms == 0 {
+                refuse!("a progression needs at least 1 term");
+            }
+            Ok(Board::Progression {
+                n: self.size(MAX_CELLS, "numbers")?,
+                terms,
+            })
+        } else if let Some(hypergraph) = &self.hypergraph {
+            if self.n.is_some() {
+                refuse!("a game file lists its own cells; leave out -n");
+            }
+            Ok(Board::Listed(hypergraph.clone()))
+        } else {
+            self.graph_board()
+        }
+    }
+
+    fn graph_board(&self) -> Result<Board> {
+        if let (Some(n), Some(host)) = (self.n, &self.host)
+            && n != host.vertices()
+        {
+            refuse!(
+                "the host has {} vertices, not {n}; leave out -n",
+                host.vertices()
+            );
+        }
+        for pattern in self.count.iter().chain(&self.forbid) {
+            if matches!(pattern, Pattern::Graph(graph) if graph.edges().is_empty()) {
+                refuse!("the pattern {pattern} has no edges; a single edge is K2, or P2");
+            }
+        }
+        Ok(Board::Graph {
+            n: self.size(MAX_VERTICES, "vertices")?,
+            host: self.host.clone(),
+            count: self.count.clone(),
+            forbid: self.forbid.clone(),
+        })
+    }
+
+    fn size(&self, limit: usize, unit: &str) -> Result<usize> {
+        match self.n.or(self.host.as_ref().map(Graph::vertices)) {
+            None => refuse!("the board has no size; give its {unit} with -n, as in -n 9"),
+            Some(0) => refuse!("the board is empty; n must be at least 1"),
+            Some(n) if n > limit => Err(Error::too_large(format_args!(
+                "the board is too large: it has {n} {unit}, and the limit is {limit}"
+            ))),
+            Some(n) => Ok(n),
+        }
+    }
+
+    fn rules_and_first(&self, board: &Board) -> Result<(Rules, Player)> {
+        let Some(script) = board.script() else {
+            let usual = match board {
+                Board::Graph { .. } => Rules::ConstructorBlocker,
+                _ => Rules::MakerBreaker,
+            };
+            return Ok((
+                self.rules.unwrap_or(usual),
+                self.first.unwrap_or(Player::Red),
+            ));
+        };
+        let options = [
+            (self.rules.is_some(), "--rules"),
+            (self.bias.is_some(), "--bias"),
+            (self.first.is_some(), "--first"),
+            (self.rounds.is_some(), "--rounds"),
+        ];
+        if let Some((_, option)) = options.iter().find(|(is_given, _)| *is_given) {
+            refuse!("a .pg file brings its own rules and turn order; leave out {option}");
+        }
+        let rules = match script.blue_targets[..] {
+            [] => Rules::MakerBreaker,
+            _ => Rules::MakerMaker,
+        };
+        Ok((rules, script.turns.first().copied().unwrap_or(Player::Red)))
+    }
+
+    fn start(&self, board: &Board, player: Player) -> Result<Vec<Cell>> {
+        let (lists, listed) = match player {
+            Player::Red => (&self.red, board.script().map(|script| &script.red)),
+            Player::Blue => (&self.blue, board.script().map(|script| &script.blue)),
+        };
+        let mut cells = listed.cloned().unwrap_or_default();
+        for list in lists {
+            cells.extend(
+                board
+                    .parse_cells(list)
+                    .map_err(|e| e.at(format_args!("--{player}")))?,
+            );
+        }
+        cells.sort_unstable();
+        cells.dedup();
+        Ok(cells)
+    }
+}
+
+impl From<&Game> for GameBuilder {
+    /// The choices that make this game, to be varied.
+    fn from(game: &Game) -> Self {
+        let mut builder = Self {
+            red: game.start_names(Player::Red),
+            blue: game.start_names(Player::Blue),
+            rounds: game.rounds,
+            n: game.n(),
+            ..Self::default()
+        };
+        if game.script().is_none() {
+            builder = builder.rules(game.rules).first(game.first).bias(game.bias);
+        }
+        match game.board.clone() {
+            Board::Graph {
+                host,
+                count,
+                forbid,
+                ..
+            } => Self {
+                host,
+                count,
+                forbid,
+                ..builder
+            },
+            Board::Equation {
+                equation, distinct, ..
+            } => builder.equation(equation).distinct(distinct),
+            Board::Progression { terms, .. } => builder.progression(terms),
+            Board::Listed(hypergraph) => builder.hypergraph(hypergraph),
+        }
+    }
+}

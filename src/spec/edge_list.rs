@@ -1,0 +1,100 @@
+//! Edge lists: on the command line, and as the lines of a file.
+
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::graph::{Graph, check_order};
+use super::graph_name::near_miss;
+use super::text::plain;
+use crate::error::{Result, quoted, refuse};
+
+/// Collects edges between labels. The vertices are the labels that are mentioned.
+#[derive(Default)]
+pub(super) struct EdgeList {
+    index: FxHashMap<String, usize>,
+    edges: FxHashSet<(usize, usize)>,
+}
+
+impl EdgeList {
+    pub fn add(&mut self, u: &str, v: &str) -> Result<()> {
+        let edge = (self.vertex(u)?, self.vertex(v)?);
+        if edge.0 == edge.1 {
+            refuse!(
+                "there is a loop at vertex {}; graphs must be simple",
+                quoted(u)
+            );
+        }
+        self.edges.insert(edge);
+        Ok(())
+    }
+
+    fn vertex(&mut self, label: &str) -> Result<usize> {
+        if let Some(&vertex) = self.index.get(label) {
+            return Ok(vertex);
+        }
+        let vertex = self.index.len();
+        check_order(vertex + 1)?;
+        self.index.insert(label.to_owned(), vertex);
+        Ok(vertex)
+    }
+
+    /// Numbers come first, by size, and then words in the order of their first mention.
+    pub fn finish(self) -> Result<Graph> {
+        let rank = |label: &str| label.parse().unwrap_or(u64::MAX);
+        let sorted = (self.index.into_iter()).sorted_by_key(|(label, seen)| (rank(label), *seen));
+        let (labels, seen): (Vec<_>, Vec<_>) = sorted.unzip();
+        let mut place = vec![0; labels.len()];
+        for (vertex, seen) in seen.into_iter().enumerate() {
+            place[seen] = vertex;
+        }
+        Graph::labelled(
+            labels,
+            self.edges.iter().map(|&(u, v)| (place[u], place[v])),
+        )
+    }
+}
+
+/// Whether an argument is meant as an edge list, and not as a misspelt name or a path.
+pub(super) fn is_inline(text: &str) -> bool {
+    let text = plain(text);
+    let is_path = text.contains(['/', '\\', '.']);
+    let is_name = text.len() > 8 && !text.contains(',') && near_miss(&text).is_some();
+    (text.contains('-') || text.starts_with(['(', '[', '{'])) && !is_path && !is_name
+}
+
+/// The pairs in `0-1, 1-2` or in `[(0, 1), (1, 2)]`.
+pub(super) fn inline_pairs(text: &str) -> Result<Vec<(String, String)>> {
+    let text = plain(text).replace("--", "-").replace(['"', '\''], "");
+    let is_gap = |c: char| c.is_whitespace() || ",;()[]{}".contains(c);
+    let groups: Vec<Vec<&str>>;
+    let tight = text.split('-').map(str::trim).join("-");
+    if tight.contains('-') {
+        let items = tight.split(is_gap).filter(|item| !item.is_empty());
+        groups = items.map(|item| item.split('-').collect()).collect();
+    } else {
+        groups = (tight.split([')', ']', '}']))
+            .map(|item| {
+                item.split(is_gap)
+                    .filter(|end| !end.is_empty())
+                    .collect_vec()
+            })
+            .filter(|ends| !ends.is_empty())
+            .collect();
+    }
+    let pair = |ends: Vec<&str>| match ends[..] {
+        [u, v] if !u.is_empty() && !v.is_empty() => Ok((u.to_owned(), v.to_owned())),
+        _ => refuse!(
+            "{} is not an edge; write edges as in 0-1,1-2",
+            quoted(&ends.join("-"))
+        ),
+    };
+    groups.into_iter().map(pair).collect()
+}
+
+pub(super) fn parse_inline(text: &str) -> Result<Graph> {
+    let mut list = EdgeList::default();
+    for (u, v) in inline_pairs(text)? {
+        list.add(&u, &v)?;
+    }
+    list.finish()
+}

@@ -1,0 +1,123 @@
+//! Graphs by name.
+
+use itertools::Itertools;
+
+use super::graph::{Graph, check_order};
+use super::pattern::FAMILIES;
+use super::text::{fold, nearest, plain};
+use crate::error::{Error, Result, quoted, refuse};
+
+/// Each graph's edges, as pairs of digits.
+const SPORADIC: [(&str, &str); 6] = [
+    ("triangle", "01 02 12"),
+    ("claw", "01 02 03"),
+    ("paw", "01 02 12 23"),
+    ("diamond", "01 02 12 13 23"),
+    ("bowtie", "01 02 12 23 24 34"),
+    ("petersen", "01 12 23 34 04 05 16 27 38 49 57 79 69 68 58"),
+];
+
+/// The graph that `text` names, or `None` if it does not have the shape of a name.
+pub(super) fn parse(text: &str) -> Result<Option<Graph>> {
+    let folded = fold(text).replace(['*', '(', ')'], "");
+    let name = folded.trim_start_matches(|c: char| c.is_ascii_digit());
+    let copies = &folded[..folded.len() - name.len()];
+    let word = name.strip_suffix("graph").unwrap_or(name);
+    let single = if let Some(&(name, edges)) = SPORADIC.iter().find(|(name, _)| *name == word) {
+        let ends = edges.chars().filter_map(|c| Some(c.to_digit(10)? as usize));
+        let vertices = ends.clone().max().map_or(0, |last| last + 1);
+        Graph::new(vertices, ends.tuples())?.named(name.to_owned())
+    } else {
+        // `k-4` is an edge, and `K2 3` is not K23.
+        let typed = plain(text);
+        let is_joined = |digits: &str| digits.is_empty() || typed.contains(digits);
+        if typed.contains('-') || !name.split(|c: char| !c.is_ascii_digit()).all(is_joined) {
+            return Ok(None);
+        }
+        match series(name)? {
+            Some(graph) => graph,
+            None => return Ok(None),
+        }
+    };
+    if copies.is_empty() {
+        return Ok(Some(single));
+    }
+    let (copies, order) = (number(copies), single.vertices());
+    check_order(copies.saturating_mul(order))?;
+    let edges = (0..copies).cartesian_product(single.edges());
+    let edges = edges.map(|(copy, (u, v))| (copy * order + u, copy * order + v));
+    Ok(Some(
+        Graph::new(copies * order, edges)?.named(format!("{copies}{single}")),
+    ))
+}
+
+/// Digits as a number. One that overflows is as good as any other that is too large.
+fn number(digits: &str) -> usize {
+    digits.parse().unwrap_or(usize::MAX)
+}
+
+/// A letter followed by sizes, such as `p5` or `k2,3`.
+fn series(name: &str) -> Result<Option<Graph>> {
+    let Some((letter, sizes)) = name.split_at_checked(1) else {
+        return Ok(None);
+    };
+    let is_number = |size: &str| !size.is_empty() && size.bytes().all(|b| b.is_ascii_digit());
+    if !"kpcsm".contains(letter) || !sizes.split(',').all(is_number) {
+        return Ok(None);
+    }
+    let sizes = sizes.split(',').map(number).collect_vec();
+    check_order(
+        sizes
+            .iter()
+            .fold(sizes.len() - 1, |sum, &size| sum.saturating_add(size)),
+    )?;
+    let name = format!("{}{}", letter.to_uppercase(), sizes.iter().join(","));
+    let graph = match (letter, &sizes[..]) {
+        ("c", &[0..=2]) => refuse!("there is no graph {name}: a cycle has at least 3 vertices"),
+        _ if sizes.contains(&0) => refuse!("there is no graph {name}: sizes start at 1"),
+        ("k", &[n]) => Graph::new(n, (0..n).tuple_combinations()),
+        ("p", &[n]) => Graph::new(n, (0..n).tuple_windows()),
+        ("c", &[n]) => Graph::new(n, (0..n).circular_tuple_windows()),
+        ("s", &[leaves]) => Graph::new(leaves + 1, (1..=leaves).map(|leaf| (0, leaf))),
+        ("m", &[edges]) => Graph::new(2 * edges, (0..2 * edges).tuples()),
+        ("k", _) => {
+            let parts = sizes.iter().enumerate();
+            let part = parts.flat_map(|(i, &size)| vec![i; size]).collect_vec();
+            let pairs = (0..part.len()).tuple_combinations();
+            Graph::new(part.len(), pairs.filter(|&(u, v)| part[u] != part[v]))
+        }
+        _ => return Ok(None),
+    };
+    Ok(Some(graph?.named(name)))
+}
+
+/// The known word that `text` is most likely a slip for.
+pub(super) fn near_miss(text: &str) -> Option<&'static str> {
+    let families = FAMILIES.iter().map(|(name, _)| *name);
+    nearest(text, SPORADIC.iter().map(|(name, _)| *name).chain(families))
+}
+
+/// The error for a text that is no graph.
+pub(super) fn unknown(text: &str) -> Error {
+    let folded = fold(text);
+    let spelled = [
+        ("path", 'P'),
+        ("cycle", 'C'),
+        ("star", 'S'),
+        ("clique", 'K'),
+        ("matching", 'M'),
+    ];
+    let by_letter = spelled.iter().find_map(|(word, letter)| {
+        let size = folded.strip_prefix(word).or(folded.strip_suffix(word))?;
+        Some(format!("{letter}{}", size.parse::<u16>().ok()?))
+    });
+    let hint = match by_letter.as_deref().or(near_miss(text)) {
+        Some(name) if fold(name) == folded => "that is a family, and one graph is needed".into(),
+        Some(name) => format!("did you mean {name}?"),
+        None if super::graph6::decode(text).is_ok() => "for graph6, put g6: in front".into(),
+        None => "give a name (K4, P5, C4, S3, K2,3, M2, 2K3, petersen), an edge list (0-1,1-2), \
+                 g6:CODE or the path of a file"
+            .into(),
+    };
+    Error::bad_input(format_args!("unknown graph {}; {hint}", quoted(text)))
+}

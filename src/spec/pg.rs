@@ -1,0 +1,128 @@
+//! The Positional Game Description of Mayer-Eichberger and Saffidine. Black is Red.
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use super::hypergraph::{Hypergraph, Names, Script, family};
+use super::text::keyword;
+use super::{Cell, Player};
+use crate::error::{Error, Result, quoted, refuse};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Section {
+    Version,
+    Times,
+    BlackTurns,
+    Positions,
+    BlackWins,
+    WhiteWins,
+    BlackInitials,
+    WhiteInitials,
+    FirstMoves,
+}
+
+const SECTIONS: [(&str, Section); 9] = [
+    ("#version", Section::Version),
+    ("#times", Section::Times),
+    ("#blackturns", Section::BlackTurns),
+    ("#positions", Section::Positions),
+    ("#blackwins", Section::BlackWins),
+    ("#whitewins", Section::WhiteWins),
+    ("#blackinitials", Section::BlackInitials),
+    ("#whiteinitials", Section::WhiteInitials),
+    ("#firstmoves", Section::FirstMoves),
+];
+
+/// A line that holds at least one word.
+struct Line<'a> {
+    section: Section,
+    number: usize,
+    text: &'a str,
+}
+
+impl<'a> Line<'a> {
+    fn words(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.text.split_whitespace()
+    }
+
+    fn place(&self, error: Error) -> Error {
+        error.at(format_args!("line {}", self.number))
+    }
+}
+
+fn lines(text: &str) -> Result<Vec<Line<'_>>> {
+    let (mut lines, mut current) = (Vec::new(), None);
+    for (line, number) in text.lines().zip(1..) {
+        let mut text = line.split('%').next().unwrap_or_default().trim();
+        if let Some(header) = text.strip_prefix('#').map(str::trim_start) {
+            let (name, rest) = header
+                .split_once(char::is_whitespace)
+                .unwrap_or((header, ""));
+            let section = keyword("section", &format!("#{name}"), &SECTIONS);
+            current = Some(section.map_err(|e| e.at(format_args!("line {number}")))?);
+            text = rest;
+        }
+        match current {
+            _ if text.is_empty() => {}
+            Some(section) => lines.push(Line {
+                section,
+                number,
+                text,
+            }),
+            None => refuse!(
+                "line {number}: {} stands before any section; a game file is JSON, or .pg with \
+                 sections such as #positions and comments after %",
+                quoted(text)
+            ),
+        }
+    }
+    Ok(lines)
+}
+
+pub(super) fn parse(text: &str) -> Result<Hypergraph> {
+    let lines = lines(text)?;
+    let section = |wanted| lines.iter().filter(move |line| line.section == wanted);
+    let words = |wanted| section(wanted).flat_map(Line::words).unique();
+
+    let names = Names::new(words(Section::Positions))?;
+    if section(Section::Positions).next().is_none() {
+        refuse!("the file lists no #positions");
+    }
+    let set = |line: &Line| names.set(line.words()).map_err(|e| line.place(e));
+    let cells = |wanted| -> Result<Vec<Cell>> {
+        let listed = section(wanted).map(set).flatten_ok();
+        listed.process_results(|cells| cells.sorted().dedup().collect())
+    };
+
+    let times: FxHashSet<_> = words(Section::Times).collect();
+    for line in section(Section::BlackTurns) {
+        if let Some(time) = line.words().find(|time| !times.contains(time)) {
+            refuse!(
+                "line {}: {} is not among the #times",
+                line.number,
+                quoted(time)
+            );
+        }
+    }
+    let black: FxHashSet<_> = words(Section::BlackTurns).collect();
+    let mover = |time| {
+        if black.contains(time) {
+            Player::Red
+        } else {
+            Player::Blue
+        }
+    };
+
+    Ok(Hypergraph {
+        cells: words(Section::Positions).map(str::to_owned).collect(),
+        targets: family("#blackwins set", section(Section::BlackWins).map(set))?,
+        forbidden: Vec::new(),
+        script: Some(Script {
+            turns: words(Section::Times).map(mover).collect(),
+            blue_targets: family("#whitewins set", section(Section::WhiteWins).map(set))?,
+            first_moves: cells(Section::FirstMoves)?,
+            red: cells(Section::BlackInitials)?,
+            blue: cells(Section::WhiteInitials)?,
+        }),
+    })
+}

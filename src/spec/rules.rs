@@ -1,0 +1,182 @@
+//! The players, the bias and the nine rule sets.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::text::{keyword, plain, serde_as_text};
+use crate::error::{Error, Result, quoted, refuse};
+
+/// One of the two players. Also parses from a role, such as `maker` or `blocker`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Player {
+    /// The maximiser: Constructor, Max, Maker, Avoider or Black.
+    Red,
+    /// The minimiser: Blocker, Min, Breaker, Enforcer or White.
+    Blue,
+}
+
+impl Player {
+    /// The other player.
+    pub fn opponent(self) -> Self {
+        match self {
+            Self::Red => Self::Blue,
+            Self::Blue => Self::Red,
+        }
+    }
+}
+
+impl FromStr for Player {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let roles = [
+            ("red", "blue"),
+            ("constructor", "blocker"),
+            ("maker", "breaker"),
+            ("max", "min"),
+            ("avoider", "enforcer"),
+        ];
+        let names = roles.map(|(red, blue)| [(red, Self::Red), (blue, Self::Blue)]);
+        keyword("player", text, names.as_flattened())
+    }
+}
+
+impl fmt::Display for Player {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Red => "red",
+            Self::Blue => "blue",
+        })
+    }
+}
+
+/// How many cells each player claims in a turn. Parses from `A:B`; the default is 1:1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Bias {
+    red: u32,
+    blue: u32,
+}
+
+impl Bias {
+    /// Red claims `red` cells a turn and Blue `blue`. Both must be at least 1.
+    pub fn new(red: u32, blue: u32) -> Result<Self> {
+        if red == 0 || blue == 0 {
+            refuse!("the bias {red}:{blue} leaves a player no move; each side must be at least 1");
+        }
+        Ok(Self { red, blue })
+    }
+
+    /// The number of cells that `player` claims in a turn.
+    pub fn of(self, player: Player) -> u32 {
+        match player {
+            Player::Red => self.red,
+            Player::Blue => self.blue,
+        }
+    }
+}
+
+impl Default for Bias {
+    fn default() -> Self {
+        Self { red: 1, blue: 1 }
+    }
+}
+
+impl FromStr for Bias {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let typed = plain(text);
+        let sides = typed.trim().trim_matches(['(', ')']).split_once(':');
+        match sides.map(|(red, blue)| (red.trim().parse(), blue.trim().parse())) {
+            Some((Ok(red), Ok(blue))) => Self::new(red, blue),
+            _ => refuse!(
+                "{} is not a bias; write Red's and Blue's cells per turn, as in 1:2",
+                quoted(text)
+            ),
+        }
+    }
+}
+
+impl fmt::Display for Bias {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.red, self.blue)
+    }
+}
+
+/// Who must avoid the forbidden sets, when the game ends, and what its result is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Rules {
+    /// Red keeps his own cells free of forbidden sets, and scores the targets among them.
+    ConstructorBlocker,
+    /// Both keep the union free of forbidden sets, and the targets in the union score.
+    Saturation,
+    /// Both keep the union free of forbidden sets, and Red's own targets score.
+    SharedBan,
+    /// Each keeps his own cells free of forbidden sets, and the targets in the union score.
+    /// A stuck player passes.
+    OwnBan,
+    /// Both keep the union free of forbidden sets, and who cannot move loses.
+    LastMove,
+    /// Red keeps his own cells free of forbidden sets, and wins with one whole target.
+    MakerBreaker,
+    /// Red loses with one whole target. A turn is exactly the bias, or all that is left.
+    AvoiderEnforcer,
+    /// Red loses with one whole target. A turn is at least the bias.
+    AvoiderEnforcerMonotone,
+    /// Red wins by completing a target before Blue does.
+    MakerMaker,
+}
+
+impl Rules {
+    const NAMES: [(&str, Self); 9] = [
+        ("constructor-blocker", Self::ConstructorBlocker),
+        ("saturation", Self::Saturation),
+        ("shared-ban", Self::SharedBan),
+        ("own-ban", Self::OwnBan),
+        ("last-move", Self::LastMove),
+        ("maker-breaker", Self::MakerBreaker),
+        ("avoider-enforcer", Self::AvoiderEnforcer),
+        ("avoider-enforcer-monotone", Self::AvoiderEnforcerMonotone),
+        ("maker-maker", Self::MakerMaker),
+    ];
+
+    /// Whether the value is 1 for Red's win and 0 otherwise, and not a number of targets.
+    pub fn is_win_or_lose(self) -> bool {
+        use Rules::*;
+        !matches!(self, ConstructorBlocker | Saturation | SharedBan | OwnBan)
+    }
+
+    /// Whether a whole target is Red's loss.
+    pub(crate) fn is_avoidance(self) -> bool {
+        matches!(self, Self::AvoiderEnforcer | Self::AvoiderEnforcerMonotone)
+    }
+
+    /// What the rule set calls a player, such as "Maker".
+    pub fn role(self, player: Player) -> &'static str {
+        let (red, blue) = match self {
+            Self::ConstructorBlocker => ("Constructor", "Blocker"),
+            Self::Saturation | Self::SharedBan | Self::OwnBan => ("Max", "Min"),
+            Self::MakerBreaker => ("Maker", "Breaker"),
+            Self::AvoiderEnforcer | Self::AvoiderEnforcerMonotone => ("Avoider", "Enforcer"),
+            Self::LastMove | Self::MakerMaker => ("Red", "Blue"),
+        };
+        if player == Player::Red { red } else { blue }
+    }
+}
+
+impl FromStr for Rules {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        keyword("rule set", text, &Self::NAMES)
+    }
+}
+
+impl fmt::Display for Rules {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(Self::NAMES[*self as usize].0)
+    }
+}
+
+serde_as_text!(Player, Bias, Rules);
