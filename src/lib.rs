@@ -5,6 +5,7 @@ mod cells;
 mod error;
 mod files;
 mod spec;
+mod study;
 mod symmetry;
 
 pub use budget::{Interrupt, Progress};

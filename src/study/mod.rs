@@ -1,0 +1,4 @@
+//! The workbench: everything that asks the engines many questions.
+
+mod escape;
+mod plot;
