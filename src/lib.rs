@@ -4,6 +4,8 @@ mod budget;
 mod cells;
 mod error;
 mod files;
+mod formula;
+mod sat;
 mod spec;
 mod study;
 mod symmetry;

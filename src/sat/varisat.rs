@@ -1,0 +1,123 @@
+//! The varisat back end.
+//!
+//! varisat has no time limit and no interrupt, but it stops when its proof cannot be written.
+//! So every solver writes a proof to a [`Watch`], which throws it away and fails once the budget
+//! is spent. That leaves the solver unusable, and it is rebuilt from a copy of its clauses.
+
+use std::cell::{Cell, RefCell};
+use std::io::{self, Write};
+use std::rc::Rc;
+
+use varisat::{ExtendFormula, ProofFormat, Solver};
+
+use crate::budget::Budget;
+use crate::error::Halt;
+use crate::formula::{Clauses, Lit, Var};
+
+/// The budget of the running call, if there is one, and why it ended the call.
+#[derive(Default)]
+struct Call {
+    budget: RefCell<Option<Budget>>,
+    halt: Cell<Option<Halt>>,
+}
+
+struct Watch(Rc<Call>);
+
+impl Write for Watch {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if let Some(Err(halt)) = self.0.budget.borrow().as_ref().map(Budget::check) {
+            self.0.halt.set(Some(halt));
+            return Err(io::ErrorKind::TimedOut.into());
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+pub(super) struct Varisat {
+    solver: Solver<'static>,
+    call: Rc<Call>,
+    clauses: Clauses,
+    /// How many of `clauses` the solver holds. The rest go in at the next call.
+    loaded: usize,
+    model: Vec<bool>,
+    scratch: Vec<varisat::Lit>,
+}
+
+impl Varisat {
+    pub(super) fn new() -> Varisat {
+        let call = Rc::default();
+        Varisat {
+            solver: watched_solver(&call),
+            call,
+            clauses: Clauses::default(),
+            loaded: 0,
+            model: Vec::new(),
+            scratch: Vec::new(),
+        }
+    }
+
+    pub(super) fn add_clause(&mut self, clause: &[Lit]) {
+        self.clauses.push(clause);
+    }
+
+    pub(super) fn solve(&mut self, assumptions: &[Lit], budget: &Budget) -> Result<bool, Halt> {
+        while self.loaded < self.clauses.len() {
+            let clause = convert(self.clauses.get(self.loaded), &mut self.scratch);
+            self.solver.add_clause(clause);
+            self.loaded += 1;
+            if self.loaded.is_multiple_of(4096) {
+                budget.check()?;
+            }
+        }
+        self.solver.assume(convert(assumptions, &mut self.scratch));
+        self.call.budget.replace(Some(budget.clone()));
+        let answer = self.solver.solve();
+        self.call.budget.replace(None);
+        let Ok(satisfiable) = answer else {
+            self.solver = watched_solver(&self.call);
+            self.loaded = 0;
+            return Err(self.call.halt.take().expect("only the watch stops varisat"));
+        };
+        self.model.clear();
+        for lit in self.solver.model().into_iter().flatten() {
+            if self.model.len() <= lit.index() {
+                self.model.resize(lit.index() + 1, false);
+            }
+            self.model[lit.index()] = lit.is_positive();
+        }
+        Ok(satisfiable)
+    }
+
+    pub(super) fn value(&self, var: Var) -> bool {
+        self.model.get(var.index()) == Some(&true)
+    }
+
+    /// The assumptions that varisat blames, which may be too few.
+    pub(super) fn claimed_core(&self, assumptions: &[Lit]) -> Vec<Lit> {
+        let mut blamed = self.solver.failed_core().unwrap_or_default().to_vec();
+        blamed.sort_unstable();
+        let is_blamed = |lit: &Lit| blamed.binary_search(&convert_one(*lit)).is_ok();
+        assumptions.iter().copied().filter(is_blamed).collect()
+    }
+}
+
+fn watched_solver(call: &Rc<Call>) -> Solver<'static> {
+    let mut solver = Solver::new();
+    // Only the native format allows assumptions and clauses added between calls.
+    solver.write_proof(Watch(Rc::clone(call)), ProofFormat::Varisat);
+    solver
+}
+
+fn convert_one(lit: Lit) -> varisat::Lit {
+    varisat::Lit::from_index(lit.var().index(), lit.is_positive())
+}
+
+fn convert<'a>(lits: &[Lit], scratch: &'a mut Vec<varisat::Lit>) -> &'a [varisat::Lit] {
+    scratch.clear();
+    scratch.extend(lits.iter().copied().map(convert_one));
+    scratch
+}
