@@ -36,13 +36,6 @@ impl Interrupt {
     }
 }
 
-impl From<Arc<AtomicBool>> for Interrupt {
-    /// Wraps a flag that something else sets, such as a signal handler.
-    fn from(flag: Arc<AtomicBool>) -> Self {
-        Self(flag)
-    }
-}
-
 /// A snapshot of running work. It displays as one line.
 #[derive(Clone, Copy, Debug)]
 pub struct Progress {

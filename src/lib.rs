@@ -2,15 +2,20 @@
 
 mod budget;
 mod cells;
+mod engine;
 mod error;
 mod files;
 mod formula;
+mod game;
 mod sat;
+mod solve;
 mod spec;
 mod study;
 mod symmetry;
 
 pub use budget::{Interrupt, Progress};
+pub use engine::{Abstraction, Engine};
 pub use error::{Error, ErrorKind, Halt};
 pub use files::AtomicFile;
+pub use solve::{Solution, Solver};
 pub use spec::{Bias, Equation, Game, GameBuilder, Graph, Hypergraph, Pattern, Player, Rules};

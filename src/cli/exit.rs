@@ -1,0 +1,54 @@
+//! Exit codes, and the error message that goes with them.
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use cbsolve::{ErrorKind, Halt};
+
+use super::output::clear_progress;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    Answered = 0,
+    Failed = 1,
+    BadInput = 2,
+    Limit = 3,
+    Interrupted = 130,
+}
+
+impl From<Option<Halt>> for Exit {
+    fn from(halt: Option<Halt>) -> Self {
+        match halt {
+            None => Self::Answered,
+            Some(Halt::Interrupted) => Self::Interrupted,
+            Some(_) => Self::Limit,
+        }
+    }
+}
+
+impl From<Exit> for ExitCode {
+    fn from(exit: Exit) -> Self {
+        Self::from(exit as u8)
+    }
+}
+
+/// Bad input that the command line itself finds.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Usage(pub String);
+
+/// Prints an error and gives its exit code. A closed pipe is no error: the reader has had enough.
+pub fn report(error: &anyhow::Error) -> Exit {
+    clear_progress();
+    if error.downcast_ref().map(io::Error::kind) == Some(io::ErrorKind::BrokenPipe) {
+        return Exit::Answered;
+    }
+    // If standard error is broken as well, the exit code is all that is left.
+    let _ = writeln!(io::stderr(), "error: {error:#}");
+    match error.downcast_ref().map(cbsolve::Error::kind) {
+        Some(ErrorKind::BadInput | ErrorKind::TooLarge) => Exit::BadInput,
+        Some(ErrorKind::Halted(halt)) => Some(halt).into(),
+        _ if error.is::<Usage>() => Exit::BadInput,
+        _ => Exit::Failed,
+    }
+}

@@ -1,0 +1,132 @@
+//! The options that choose a game.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail};
+use cbsolve::{Bias, Equation, Game, GameBuilder, Graph, Hypergraph, Pattern, Player, Rules};
+
+use super::exit::Usage;
+
+/// One game.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Game", about = None, long_about = None)]
+pub struct GameArgs {
+    /// Play on the edges of K_N, or on the numbers 1..N
+    #[arg(short, allow_negative_numbers = true)]
+    n: Option<usize>,
+    #[command(flatten)]
+    options: GameOptions,
+}
+
+impl GameArgs {
+    pub fn game(&self) -> Result<Game> {
+        Ok(set(self.options.builder()?, self.n, GameBuilder::n).build()?)
+    }
+}
+
+/// Everything about a game but n, for commands that vary it.
+#[derive(Clone, clap::Args)]
+#[command(next_help_heading = "Game", about = None, long_about = None)]
+pub struct GameOptions {
+    /// The counted graph; repeat it for a family. P5 has 5 vertices, S3 has 3 leaves
+    ///
+    /// A GRAPH is a name (K4, P5, C4, S3, K2,3, M2, 2K3, triangle, claw, paw, diamond, bowtie,
+    /// petersen), an edge list (0-1,1-2), g6:CODE, or a file with an edge list, graph6, sparse6
+    /// or DIMACS. -H and -F also take hamilton-cycle, hamilton-path, perfect-matching,
+    /// spanning-tree, cycles and odd-cycles.
+    #[arg(short = 'H', long, value_name = "GRAPH")]
+    pub count: Vec<String>,
+    /// The forbidden graph; repeat it for a family [default: none]
+    #[arg(short = 'F', long, value_name = "GRAPH")]
+    pub forbid: Vec<String>,
+    /// Play on this graph's edges instead of K_N
+    #[arg(long, value_name = "GRAPH")]
+    pub host: Option<String>,
+    /// The targets are the solutions of this linear equation, such as "2(x-y)=3z"
+    #[arg(long, allow_hyphen_values = true)]
+    pub equation: Option<Equation>,
+    /// The variables of the equation must take different values
+    #[arg(long)]
+    pub distinct: bool,
+    /// The targets are the K-term arithmetic progressions
+    #[arg(long, value_name = "K")]
+    pub progression: Option<usize>,
+    /// Read the board from a .pg file or a JSON file
+    #[arg(long, value_name = "FILE")]
+    pub game: Option<PathBuf>,
+    /// The rule set [default: constructor-blocker on graphs, maker-breaker elsewhere]
+    ///
+    /// One of constructor-blocker, saturation, shared-ban, own-ban, last-move, maker-breaker,
+    /// avoider-enforcer, avoider-enforcer-monotone and maker-maker.
+    #[arg(long, value_name = "NAME")]
+    pub rules: Option<Rules>,
+    /// Who moves next: red (constructor, maker, max, avoider) or blue [default: red]
+    #[arg(long, value_name = "PLAYER")]
+    pub first: Option<Player>,
+    /// Cells per turn for Red and for Blue [default: 1:1]
+    #[arg(long, value_name = "A:B")]
+    pub bias: Option<Bias>,
+    /// Red's cells at the start, such as 0-1,1-2 or 3,5
+    #[arg(long, value_name = "CELLS")]
+    pub red: Vec<String>,
+    /// Blue's cells at the start
+    #[arg(long, value_name = "CELLS")]
+    pub blue: Vec<String>,
+    /// Stop after Red's R-th turn
+    #[arg(long, value_name = "R")]
+    pub rounds: Option<u32>,
+}
+
+impl GameOptions {
+    pub fn builder(&self) -> Result<GameBuilder> {
+        let mut game = Game::builder().distinct(self.distinct);
+        for argument in &self.count {
+            game = Pattern::load(argument)
+                .context("-H")?
+                .into_iter()
+                .fold(game, GameBuilder::count);
+        }
+        for argument in self
+            .forbid
+            .iter()
+            .filter(|f| !f.trim().eq_ignore_ascii_case("none"))
+        {
+            game = Pattern::load(argument)
+                .context("-F")?
+                .into_iter()
+                .fold(game, GameBuilder::forbid);
+        }
+        if let Some(argument) = &self.host {
+            game = game.host(one_host(argument).context("--host")?);
+        }
+        if let Some(path) = &self.game {
+            game = game.hypergraph(Hypergraph::read(path)?);
+        }
+        game = set(game, self.equation.clone(), GameBuilder::equation);
+        game = set(game, self.progression, GameBuilder::progression);
+        game = set(game, self.rules, GameBuilder::rules);
+        game = set(game, self.first, GameBuilder::first);
+        game = set(game, self.bias, GameBuilder::bias);
+        game = set(game, self.rounds, GameBuilder::rounds);
+        game = self.red.iter().fold(game, |game, cells| game.red(cells));
+        Ok(self.blue.iter().fold(game, |game, cells| game.blue(cells)))
+    }
+}
+
+fn one_host(argument: &str) -> Result<Graph> {
+    match <[Graph; 1]>::try_from(Graph::load(argument)?) {
+        Ok([host]) => Ok(host),
+        Err(graphs) => bail!(Usage(format!(
+            "{argument} holds {} graphs, and a game has one host; `cbsolve table` solves each",
+            graphs.len()
+        ))),
+    }
+}
+
+/// Calls a builder's method if its option was given.
+pub fn set<B, T>(builder: B, option: Option<T>, method: impl FnOnce(B, T) -> B) -> B {
+    match option {
+        Some(value) => method(builder, value),
+        None => builder,
+    }
+}

@@ -1,0 +1,49 @@
+//! Arguments, printing and exit codes. It uses only the public API.
+
+mod exit;
+mod game_args;
+mod memory;
+mod output;
+mod signals;
+mod solve;
+mod solver_args;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use exit::Exit;
+
+/// An exact solver for Constructor-Blocker and other claiming games on graphs and numbers
+#[derive(Parser)]
+#[command(name = "cbsolve", version, max_term_width = 100, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  cbsolve solve -n 9 -H P4 -F P5
+  cbsolve solve --help";
+
+#[derive(Subcommand)]
+enum Command {
+    Solve(solve::Args),
+}
+
+impl Command {
+    fn run(self) -> anyhow::Result<Exit> {
+        match self {
+            Self::Solve(args) => solve::run(args),
+        }
+    }
+}
+
+pub fn main() -> ExitCode {
+    Cli::parse()
+        .command
+        .run()
+        .unwrap_or_else(|error| exit::report(&error))
+        .into()
+}

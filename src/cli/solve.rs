@@ -1,0 +1,110 @@
+//! `cbsolve solve`.
+
+use anyhow::Result;
+use cbsolve::{Game, Player, Solution};
+use serde_json::{Value, json};
+
+use super::exit::Exit;
+use super::game_args::GameArgs;
+use super::output::{print, print_json, run_json};
+use super::solver_args::SolverArgs;
+
+const EXAMPLES: &str = "\
+Examples:
+  cbsolve solve -n 9 -H P4 -F P5
+  cbsolve solve -n 9 -H P4 -F P5 --at-least 9 --json
+  cbsolve solve -n 6 -F K3 --rules last-move
+  cbsolve solve -n 7 --equation \"2(x-y)=3z\" --bias 1:2";
+
+/// Compute the exact value of a game
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Only decide whether the value is at least K
+    #[arg(long, value_name = "K", allow_negative_numbers = true)]
+    at_least: Option<u64>,
+    /// Print one JSON document
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    game: GameArgs,
+    #[command(flatten)]
+    solver: SolverArgs,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let game = args.game.game()?;
+    let solver = args.solver.solver().leak_tables(true);
+    let solution = match args.at_least {
+        Some(k) => solver.at_least(&game, k)?,
+        None => solver.solve(&game)?,
+    };
+    if args.json {
+        print_json([
+            answer_json(&game, &solution, args.at_least),
+            run_json(&game, &solution),
+        ])?;
+    } else {
+        print(answer_text(&game, &solution, args.at_least))?;
+    }
+    Ok(solution.halt().into())
+}
+
+fn answer_json(game: &Game, solution: &Solution, at_least: Option<u64>) -> Value {
+    let mut answer = json!({
+        "value": solution.value(),
+        "lower": solution.lower(),
+        "upper": solution.upper(),
+    });
+    if game.rules().is_win_or_lose() {
+        answer["red_wins"] = solution.reaches(1).into();
+    }
+    if let Some(k) = at_least {
+        answer["at_least"] = k.into();
+        answer["reached"] = solution.reaches(k).into();
+    }
+    answer
+}
+
+fn answer_text(game: &Game, solution: &Solution, at_least: Option<u64>) -> String {
+    let name = value_name(game);
+    let mut text = match at_least.map(|k| (k, solution.reaches(k))) {
+        Some((k, Some(true))) => format!("{name} >= {k}: reached"),
+        Some((k, Some(false))) => format!("{name} < {k}: not reached"),
+        _ => bounds_text(game, solution.lower(), solution.upper()),
+    };
+    if let Some(halt) = solution.halt() {
+        text += &format!(" ({halt})");
+    }
+    with_conventions(game, text)
+}
+
+fn value_name(game: &Game) -> String {
+    game.notation().unwrap_or_else(|| "value".to_owned())
+}
+
+/// Bounds on a game's value in one line, with the winner if it has one.
+pub fn bounds_text(game: &Game, lower: u64, upper: Option<u64>) -> String {
+    let (name, rules) = (value_name(game), game.rules());
+    match upper {
+        Some(value) if value == lower && rules.is_win_or_lose() => {
+            let outcome = match value {
+                0 if rules == cbsolve::Rules::MakerMaker => "Red does not win".to_owned(),
+                0 => format!("{} wins", rules.role(Player::Blue)),
+                _ => format!("{} wins", rules.role(Player::Red)),
+            };
+            format!("{name} = {value}: {outcome}")
+        }
+        Some(value) if value == lower => format!("{name} = {value}"),
+        Some(upper) => format!("{lower} <= {name} <= {upper}"),
+        None => format!("{name} >= {lower}"),
+    }
+}
+
+/// Adds a line with the conventions, unless the notation g(n, H, F) already states them.
+pub fn with_conventions(game: &Game, result: String) -> String {
+    match game.notation() {
+        Some(_) => result,
+        None => format!("{result}\n{game}"),
+    }
+}

@@ -1,0 +1,79 @@
+//! The options that say how to solve.
+
+use std::num::NonZeroUsize;
+use std::time::Duration;
+
+use cbsolve::{Abstraction, Engine, Solver};
+
+use super::game_args::set;
+use super::{memory, output, signals};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Solving", about = None, long_about = None)]
+pub struct SolverArgs {
+    /// One of auto, cegar, search, qbf, expand and external
+    #[arg(long, value_name = "NAME", default_value = "auto")]
+    engine: Engine,
+    /// How cegar finds Blue's replies: auto, or sat to always call the SAT solver
+    #[arg(long, value_name = "NAME", default_value = "auto")]
+    abstraction: Abstraction,
+    /// The QBF solver that the engine external runs
+    #[arg(long, value_name = "COMMAND")]
+    solver: Option<String>,
+    /// Use up to N threads [default: all cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    #[command(flatten)]
+    limits: LimitArgs,
+}
+
+impl SolverArgs {
+    pub fn solver(&self) -> Solver {
+        let threads = match self.threads {
+            Some(threads) => NonZeroUsize::new(threads.into()),
+            None => std::thread::available_parallelism().ok(),
+        };
+        let solver = self
+            .limits
+            .solver()
+            .engine(self.engine)
+            .abstraction(self.abstraction);
+        let solver = set(solver, self.solver.as_deref(), Solver::external_solver);
+        set(solver, threads, Solver::threads)
+    }
+}
+
+/// The limits alone, for commands that have no choice of engine.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Solving", about = None, long_about = None)]
+pub struct LimitArgs {
+    /// Stop after this many seconds and print what is proved
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, allow_negative_numbers = true)]
+    time_limit: Option<Duration>,
+    /// Use at most this much memory, such as 512M or 4G [default: 3/4 of the machine's]
+    #[arg(long, value_name = "SIZE", value_parser = memory::parse_size)]
+    memory_limit: Option<u64>,
+}
+
+impl LimitArgs {
+    /// A solver with these limits, which shows progress and stops at Ctrl-C or TERM.
+    pub fn solver(&self) -> Solver {
+        let solver = Solver::new()
+            .interrupt(signals::interrupt())
+            .on_progress(|progress| output::show_progress(progress));
+        let solver = set(solver, self.time_limit, Solver::time_limit);
+        set(
+            solver,
+            self.memory_limit.or_else(memory::default_limit),
+            Solver::memory_limit,
+        )
+    }
+}
+
+pub fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
+    match text.trim().trim_end_matches('s').trim().parse::<f64>() {
+        // A limit of more than a century is as good as none, and adding it to a time is safe.
+        Ok(seconds) if seconds >= 0.0 => Ok(Duration::from_secs_f64(seconds.min(4e9))),
+        _ => Err("write a number of seconds, such as 60 or 0.5"),
+    }
+}

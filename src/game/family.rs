@@ -1,0 +1,202 @@
+//! A family of sets of cells: the targets of a game, or its forbidden sets.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+use std::sync::OnceLock;
+
+use itertools::Itertools;
+
+use super::copies::{Copies, Rows, adjacency, toggle};
+use super::sets::Sets;
+use super::{CellSet, cells_of};
+use crate::budget::Budget;
+use crate::error::{Error, Result};
+use crate::spec::{Cell, Score};
+
+/// A search shows its visitor each member once, with the cells in no particular order. Now and
+/// then it shows `None`, so that a long search without members can be stopped as well.
+pub(super) type Visitor<'a> = dyn FnMut(Option<&[Cell]>) -> ControlFlow<()> + 'a;
+
+/// Answers questions about its members by local search, so it may have billions of them.
+pub(crate) struct Family(Members);
+
+enum Members {
+    Copies(Copies),
+    Listed {
+        sets: Sets,
+        /// For each cell, the sets that hold it. It is built on first use.
+        index: OnceLock<Vec<Vec<u32>>>,
+        cells: usize,
+    },
+}
+
+impl Family {
+    pub(super) fn copies(copies: Copies) -> Self {
+        Self(Members::Copies(copies))
+    }
+
+    pub(super) fn listed(sets: Sets, cells: usize) -> Self {
+        Self(Members::Listed {
+            sets,
+            index: OnceLock::new(),
+            cells,
+        })
+    }
+
+    /// Whether there is no member at all. On a graph board that means none in K_n.
+    pub fn is_empty(&self) -> bool {
+        match &self.0 {
+            Members::Copies(copies) => copies.is_empty(),
+            Members::Listed { sets, .. } => sets.len() == 0,
+        }
+    }
+
+    /// Whether `cell`, with cells of `held`, makes a member. `held` may hold `cell` or not.
+    pub fn completes(&self, held: &CellSet, cell: Cell) -> bool {
+        self.through(held, cell, &mut stop_at_first).is_break()
+    }
+
+    /// A member that [`completes`](Self::completes) would find, sorted.
+    pub fn member_through(&self, held: &CellSet, cell: Cell) -> Option<Vec<Cell>> {
+        first(|visit| self.through(held, cell, visit))
+    }
+
+    /// The number of members made of `cell` and cells of `held`.
+    pub fn count_through(&self, held: &CellSet, cell: Cell) -> Score {
+        count(|visit| self.through(held, cell, visit))
+    }
+
+    pub fn any_within(&self, set: &CellSet) -> bool {
+        self.within(set, &mut stop_at_first).is_break()
+    }
+
+    /// A member inside `set`, sorted.
+    pub fn member_within(&self, set: &CellSet) -> Option<Vec<Cell>> {
+        first(|visit| self.within(set, visit))
+    }
+
+    /// The number of members inside `set`.
+    pub fn count(&self, set: &CellSet) -> Score {
+        count(|visit| self.within(set, visit))
+    }
+
+    /// The same, or an error of kind `TooLarge` as soon as there are more than `limit`.
+    pub fn count_up_to(&self, set: &CellSet, limit: Score, budget: &Budget) -> Result<Score> {
+        let mut count = 0;
+        self.try_for_each(set, budget, |_| {
+            count += 1;
+            if count > limit {
+                return Err(Error::too_large(format_args!(
+                    "the game has too many targets or forbidden sets to list: the limit is {limit}"
+                )));
+            }
+            Ok(())
+        })?;
+        Ok(count)
+    }
+
+    /// The members inside `set`, each sorted. Past `limit` it refuses before storing any.
+    pub fn list(&self, set: &CellSet, limit: usize, budget: &Budget) -> Result<Vec<Vec<Cell>>> {
+        let count = self.count_up_to(set, limit as Score, budget)?;
+        let mut members = Vec::with_capacity(count as usize);
+        self.try_for_each(set, budget, |member| {
+            members.push(sorted(member));
+            Ok(())
+        })?;
+        Ok(members)
+    }
+
+    /// Shows each member inside `set`, with its cells in no particular order.
+    pub fn try_for_each(
+        &self,
+        set: &CellSet,
+        budget: &Budget,
+        mut visit: impl FnMut(&[Cell]) -> Result<()>,
+    ) -> Result<()> {
+        let (mut outcome, mut calls) = (Ok(()), 0u32);
+        let _ = self.within(set, &mut |member| {
+            calls = calls.wrapping_add(1);
+            outcome = member.map_or(Ok(()), &mut visit);
+            if outcome.is_ok() && (member.is_none() || calls.is_multiple_of(1024)) {
+                outcome = budget.check().map_err(Error::from);
+            }
+            if outcome.is_ok() {
+                Continue(())
+            } else {
+                Break(())
+            }
+        });
+        outcome
+    }
+
+    fn through(&self, held: &CellSet, cell: Cell, visit: &mut Visitor) -> ControlFlow<()> {
+        match &self.0 {
+            _ if self.is_empty() => Continue(()),
+            Members::Copies(copies) => {
+                let mut rows: Rows = adjacency(&held.with(cell.index()));
+                copies.through(&mut rows, cell, visit)
+            }
+            Members::Listed { sets, index, cells } => {
+                let is_held = |other: &Cell| *other == cell || held.contains(other.index());
+                (index.get_or_init(|| index_by_cell(sets, *cells))[cell.index()].iter())
+                    .map(|&set| sets.get(set as usize))
+                    .filter(|set| set.iter().all(is_held))
+                    .try_for_each(|set| visit(Some(set)))
+            }
+        }
+    }
+
+    fn within(&self, set: &CellSet, visit: &mut Visitor) -> ControlFlow<()> {
+        match &self.0 {
+            _ if self.is_empty() => Continue(()),
+            // Each copy is found through its first edge, which is then taken away.
+            Members::Copies(copies) => {
+                let mut rows = adjacency(set);
+                cells_of(set).try_for_each(|edge| {
+                    copies.through(&mut rows, edge, visit)?;
+                    toggle(&mut rows, edge);
+                    Continue(())
+                })
+            }
+            Members::Listed { sets, .. } => sets
+                .iter()
+                .filter(|member| member.iter().all(|cell| set.contains(cell.index())))
+                .try_for_each(|member| visit(Some(member))),
+        }
+    }
+}
+
+fn index_by_cell(sets: &Sets, cells: usize) -> Vec<Vec<u32>> {
+    let mut index = vec![Vec::new(); cells];
+    for (set, number) in sets.iter().zip(0..) {
+        for cell in set {
+            index[cell.index()].push(number);
+        }
+    }
+    index
+}
+
+fn sorted(member: &[Cell]) -> Vec<Cell> {
+    member.iter().copied().sorted_unstable().collect()
+}
+
+fn stop_at_first(member: Option<&[Cell]>) -> ControlFlow<()> {
+    member.map_or(Continue(()), |_| Break(()))
+}
+
+fn first(search: impl FnOnce(&mut Visitor) -> ControlFlow<()>) -> Option<Vec<Cell>> {
+    let mut found = None;
+    let _ = search(&mut |member| {
+        found = member.map(sorted);
+        stop_at_first(member)
+    });
+    found
+}
+
+fn count(search: impl FnOnce(&mut Visitor) -> ControlFlow<()>) -> Score {
+    let mut count = 0;
+    let _ = search(&mut |member| {
+        count += Score::from(member.is_some());
+        Continue(())
+    });
+    count
+}

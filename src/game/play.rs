@@ -1,0 +1,206 @@
+//! The nine rule sets, written once and plainly.
+
+use super::{CellSet, Model, cell_set, cells_of};
+use crate::spec::{Cell, Player, Rules, Score};
+
+/// A moment in a game, possibly in the middle of a turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Position {
+    pub red: CellSet,
+    pub blue: CellSet,
+    pub mover: Player,
+    /// The claims that the mover still owes in this turn. It is 0 only when the turns have run
+    /// out, or when a monotone turn has reached the bias and may end or go on.
+    pub left: u32,
+    /// The turns that both players together have finished, passes included.
+    pub turn: u32,
+}
+
+impl Position {
+    pub fn held(&self, player: Player) -> &CellSet {
+        match player {
+            Player::Red => &self.red,
+            Player::Blue => &self.blue,
+        }
+    }
+
+    /// The cells of both players.
+    pub fn union(&self) -> CellSet {
+        self.red | self.blue
+    }
+}
+
+/// One step of a turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Move {
+    Claim(Cell),
+    /// Only under avoider-enforcer-monotone. Every other turn ends by itself.
+    EndTurn,
+}
+
+impl Model {
+    /// The start position, with a stuck first player's pass already made.
+    pub fn start(&self) -> Position {
+        self.pass_if_stuck(self.position_at_start())
+    }
+
+    pub(super) fn position_at_start(&self) -> Position {
+        Position {
+            red: cell_set(self.game.start(Player::Red)),
+            blue: cell_set(self.game.start(Player::Blue)),
+            mover: self.game.first(),
+            left: self.quota(0).unwrap_or(0),
+            turn: 0,
+        }
+    }
+
+    /// Whose turn this is. Turns count from 0 and always alternate.
+    pub fn mover(&self, turn: u32) -> Player {
+        let first = self.game.first();
+        if turn.is_multiple_of(2) {
+            first
+        } else {
+            first.opponent()
+        }
+    }
+
+    /// The number of turns, of both players, after which the game stops.
+    pub fn turn_limit(&self) -> Option<u32> {
+        match &self.listed_turns {
+            Some(turns) => Some(turns.len() as u32),
+            None => self.game.rounds().map(|rounds| {
+                let red_starts = u32::from(self.game.first() == Player::Red);
+                rounds.saturating_mul(2).saturating_sub(red_starts)
+            }),
+        }
+    }
+
+    /// The claims that make up a turn, or `None` if the game stops before it.
+    pub fn quota(&self, turn: u32) -> Option<u32> {
+        match &self.listed_turns {
+            Some(turns) => turns.get(turn as usize).copied(),
+            None if self.turn_limit().is_some_and(|limit| turn >= limit) => None,
+            None => Some(self.game.bias().of(self.mover(turn))),
+        }
+    }
+
+    /// Red's turns from here on, the current one included, if the game bounds them.
+    pub fn rounds_left(&self, position: &Position) -> Option<u32> {
+        let turns = self.turn_limit()?.saturating_sub(position.turn);
+        Some(match position.mover {
+            Player::Red => turns.div_ceil(2),
+            Player::Blue => turns / 2,
+        })
+    }
+
+    pub fn free(&self, position: &Position) -> CellSet {
+        self.board - position.union()
+    }
+
+    /// The cells that `player` must keep free of forbidden sets, if the ban binds him.
+    pub fn ban(&self, position: &Position, player: Player) -> Option<CellSet> {
+        match self.rules() {
+            Rules::Saturation | Rules::SharedBan | Rules::LastMove => Some(position.union()),
+            Rules::OwnBan => Some(*position.held(player)),
+            _ => (player == Player::Red).then_some(position.red),
+        }
+    }
+
+    /// The cells that `player` could claim if it were his move.
+    pub fn legal(&self, position: &Position, player: Player) -> impl Iterator<Item = Cell> {
+        let ban = self.ban(position, player);
+        cells_of(&self.free(position))
+            .filter(move |&cell| ban.is_none_or(|held| !self.forbidden.completes(&held, cell)))
+    }
+
+    fn is_stuck(&self, position: &Position, player: Player) -> bool {
+        self.legal(position, player).next().is_none()
+    }
+
+    /// The cells that the mover is limited to: a `.pg` game may restrict its very first claim.
+    pub fn first_moves(&self, position: &Position) -> Option<&[Cell]> {
+        let is_first = position.turn == 0 && Some(position.left) == self.quota(0);
+        let listed = &self.game.script()?.first_moves;
+        (is_first && !listed.is_empty()).then_some(listed)
+    }
+
+    /// The mover's choices. There are none exactly when the game is over.
+    pub fn moves(&self, position: &Position) -> Vec<Move> {
+        if self.is_over(position) {
+            return Vec::new();
+        }
+        let listed = self.first_moves(position);
+        self.legal(position, position.mover)
+            .filter(|cell| listed.is_none_or(|listed| listed.contains(cell)))
+            .map(Move::Claim)
+            .chain((position.left == 0).then_some(Move::EndTurn))
+            .collect()
+    }
+
+    /// The position after one of [`moves`](Self::moves), and after any pass that it forces.
+    pub fn play(&self, position: &Position, step: Move) -> Position {
+        let Move::Claim(cell) = step else {
+            return self.next_turn(*position);
+        };
+        let mut next = *position;
+        match next.mover {
+            Player::Red => next.red.insert(cell.index()),
+            Player::Blue => next.blue.insert(cell.index()),
+        }
+        next.left = next.left.saturating_sub(1);
+        if next.left == 0 && self.rules() != Rules::AvoiderEnforcerMonotone {
+            next = self.next_turn(next);
+        }
+        self.pass_if_stuck(next)
+    }
+
+    fn next_turn(&self, position: Position) -> Position {
+        let (mover, turn) = (position.mover.opponent(), position.turn + 1);
+        Position {
+            mover,
+            turn,
+            left: self.quota(turn).unwrap_or(0),
+            ..position
+        }
+    }
+
+    fn pass_if_stuck(&self, position: Position) -> Position {
+        let passes = self.rules() == Rules::OwnBan
+            && self.is_stuck(&position, position.mover)
+            && !self.is_over(&position);
+        if passes {
+            self.next_turn(position)
+        } else {
+            position
+        }
+    }
+
+    pub fn is_over(&self, position: &Position) -> bool {
+        let is_stuck = |player| self.is_stuck(position, player);
+        let is_decided = || {
+            self.targets.any_within(&position.red) || self.blue_targets().any_within(&position.blue)
+        };
+        self.quota(position.turn).is_none()
+            || match self.rules() {
+                Rules::OwnBan => is_stuck(Player::Red) && is_stuck(Player::Blue),
+                Rules::LastMove => is_stuck(position.mover),
+                // A stuck Red stays stuck, and Blue is then stuck too or cannot alter the result.
+                rules => is_stuck(Player::Red) || rules.is_win_or_lose() && is_decided(),
+            }
+    }
+
+    /// The result if the game ended here. Play can only raise it, except under the
+    /// avoider-enforcer rules, where play can only lower it, and under last-move.
+    pub fn score(&self, position: &Position) -> Score {
+        let red_has_target = || self.targets.any_within(&position.red);
+        match self.rules() {
+            Rules::ConstructorBlocker | Rules::SharedBan => self.targets.count(&position.red),
+            Rules::Saturation | Rules::OwnBan => self.targets.count(&position.union()),
+            Rules::LastMove => (position.mover == Player::Blue).into(),
+            Rules::AvoiderEnforcer | Rules::AvoiderEnforcerMonotone => (!red_has_target()).into(),
+            Rules::MakerBreaker | Rules::MakerMaker => {
+                (red_has_target() && !self.blue_targets().any_within(&position.blue)).into()
+            }
+        }
+    }
+}

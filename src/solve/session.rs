@@ -1,0 +1,159 @@
+//! An exact score from an engine's yes-or-no answers.
+
+use std::sync::Arc;
+
+use super::Solution;
+use crate::budget::Budget;
+use crate::engine::{self, Decider, Engine, Options, Verdict};
+use crate::error::{Error, Result};
+use crate::game::{Model, Position};
+use crate::spec::{Game, Score};
+
+/// What is known of a value. Both ends are included.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Bounds {
+    pub lower: Score,
+    pub upper: Option<Score>,
+}
+
+impl Bounds {
+    pub fn value(self) -> Option<Score> {
+        self.upper.filter(|&upper| upper == self.lower)
+    }
+
+    pub fn reaches(self, k: Score) -> Option<bool> {
+        let is_below = self.upper.is_some_and(|upper| upper < k);
+        (self.lower >= k || is_below).then_some(!is_below)
+    }
+}
+
+/// How much of a value is wanted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Goal {
+    Value,
+    /// Only whether it is at least this.
+    Threshold(Score),
+}
+
+impl Goal {
+    /// The threshold to ask about next, unless the bounds are enough.
+    ///
+    /// The search ascends: a threshold that Red reaches is cheap to prove, and only the last
+    /// one has to be refuted.
+    fn next_question(self, bounds: Bounds) -> Option<Score> {
+        match self {
+            Self::Value => bounds.value().is_none().then_some(bounds.lower + 1),
+            Self::Threshold(k) => bounds.reaches(k).is_none().then_some(k),
+        }
+    }
+}
+
+/// A game and an engine that remembers its work, for the values of any positions.
+pub(crate) struct Session {
+    model: Arc<Model>,
+    engine: Engine,
+    decider: Box<dyn Decider>,
+}
+
+impl Session {
+    pub fn new(game: &Game, options: &Options) -> Result<Self> {
+        let model = Arc::new(Model::new(game)?);
+        let (engine, decider) = (
+            engine::choose(&model, options),
+            engine::start(&model, options)?,
+        );
+        Ok(Self {
+            model,
+            engine,
+            decider,
+        })
+    }
+
+    pub fn model(&self) -> &Arc<Model> {
+        &self.model
+    }
+
+    pub fn engine(&self) -> Engine {
+        self.engine
+    }
+
+    pub fn stats(&self) -> Vec<(&'static str, u64)> {
+        self.decider.stats()
+    }
+
+    /// Works on the start position. A halt is part of the solution, and no error.
+    pub fn solve(&mut self, goal: Goal, budget: &Budget) -> Result<Solution> {
+        let start = self.model.start();
+        let mut bounds = self.evident_bounds(&start);
+        let halt = match self.narrow(&start, &mut bounds, goal, budget) {
+            Ok(()) => None,
+            Err(error) => Some(error.halt().ok_or(error)?),
+        };
+        let (engine, stats, elapsed) = (self.engine, self.stats(), budget.elapsed());
+        Ok(Solution {
+            bounds,
+            halt,
+            engine,
+            stats,
+            elapsed,
+        })
+    }
+
+    /// The final score under best play from `position`.
+    pub fn value(&mut self, position: &Position, budget: &Budget) -> Result<Score> {
+        let mut bounds = self.evident_bounds(position);
+        self.narrow(position, &mut bounds, Goal::Value, budget)?;
+        Ok(bounds.lower)
+    }
+
+    /// Whether Red can force a final score of `k` or more from `position`.
+    pub fn reaches(&mut self, position: &Position, k: Score, budget: &Budget) -> Result<bool> {
+        let mut bounds = self.evident_bounds(position);
+        self.narrow(position, &mut bounds, Goal::Threshold(k), budget)?;
+        Ok(bounds.lower >= k)
+    }
+
+    /// The bounds that need no search.
+    pub fn evident_bounds(&self, position: &Position) -> Bounds {
+        let is_over = self.model.is_over(position);
+        if self.model.rules().is_win_or_lose() && !is_over {
+            return Bounds {
+                lower: 0,
+                upper: Some(1),
+            };
+        }
+        let score = self.model.score(position);
+        Bounds {
+            lower: score,
+            upper: is_over.then_some(score),
+        }
+    }
+
+    /// Tightens `bounds`, which are evident or better, until they settle `goal`. They stay
+    /// valid when it fails.
+    pub fn narrow(
+        &mut self,
+        position: &Position,
+        bounds: &mut Bounds,
+        goal: Goal,
+        budget: &Budget,
+    ) -> Result<()> {
+        while let Some(k) = goal.next_question(*bounds) {
+            budget.show_bounds(bounds.lower, bounds.upper);
+            budget.check()?;
+            match self.decider.decide(position, k, budget)? {
+                Verdict::AtLeast(j) if j >= k && bounds.reaches(j) != Some(false) => {
+                    bounds.lower = j
+                }
+                Verdict::Below(j) if j <= k && j > bounds.lower => bounds.upper = Some(j - 1),
+                verdict => {
+                    return Err(Error::failed(format_args!(
+                        "the engine {} contradicts itself: {verdict:?} for {k}, after {bounds:?}",
+                        self.engine
+                    )));
+                }
+            }
+        }
+        Ok(())
+    }
+}
