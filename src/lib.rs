@@ -19,3 +19,13 @@ pub use error::{Error, ErrorKind, Halt};
 pub use files::AtomicFile;
 pub use solve::{Solution, Solver};
 pub use spec::{Bias, Equation, Game, GameBuilder, Graph, Hypergraph, Pattern, Player, Rules};
+
+// Unit tests share the oracle and the random games of the integration tests.
+#[cfg(test)]
+extern crate self as cbsolve;
+#[cfg(test)]
+#[path = "../tests/it/oracle.rs"]
+mod oracle;
+#[cfg(test)]
+#[path = "../tests/it/random.rs"]
+mod random;

@@ -6,6 +6,8 @@ mod numbers;
 mod play;
 mod sets;
 mod shape;
+#[cfg(test)]
+mod tests;
 
 use itertools::Itertools;
 

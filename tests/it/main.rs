@@ -1,0 +1,6 @@
+//! The integration tests, in one binary.
+
+mod games;
+mod oracle;
+mod random;
+mod run;
