@@ -122,6 +122,11 @@ impl AtomicFile {
         Ok(())
     }
 
+    /// The folder that it is written in, unless it is a device or a pipe.
+    pub(crate) fn folder(&self) -> Option<&Path> {
+        self.rename.as_ref()?.1.parent()
+    }
+
     fn named(&self, error: io::Error) -> io::Error {
         io::Error::new(error.kind(), write_error(&self.path, &error))
     }

@@ -3,6 +3,7 @@
 mod budget;
 mod cells;
 mod engine;
+mod certificate;
 mod error;
 mod files;
 mod formula;

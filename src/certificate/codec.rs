@@ -1,0 +1,246 @@
+//! Steps as bytes. The tags and the order of fields here are version 1 of the
+//! format, and must never change.
+
+use super::step::*;
+use super::{Cell, CellSet};
+use crate::spec::Player;
+
+/// No board has more cells.
+const MAX_CELLS: usize = 2048;
+/// No graph has more vertices.
+const MAX_VERTICES: usize = 64;
+/// The most items in one list. It bounds the memory that one record can take.
+const MAX_LIST: usize = 1 << 20;
+
+/// Why some bytes are not a record.
+pub(super) type Flaw = &'static str;
+
+/// Citations are written as distances back from the step numbered `here`.
+pub(super) struct Encoder<'a> {
+    pub(super) bytes: &'a mut Vec<u8>,
+    pub(super) here: u32,
+}
+
+pub(super) struct Decoder<'a> {
+    pub(super) bytes: &'a [u8],
+    pub(super) here: u32,
+}
+
+impl<'a> Decoder<'a> {
+    fn take(&mut self, count: usize) -> Result<&'a [u8], Flaw> {
+        self.bytes.split_off(..count).ok_or("it ends too soon")
+    }
+
+    fn length(&mut self, most: usize) -> Result<usize, Flaw> {
+        let length = u64::get(self)?;
+        let fits = length <= most as u64;
+        fits.then_some(length as usize)
+            .ok_or("a set, list or permutation is too long")
+    }
+}
+
+pub(super) trait Field: Sized {
+    fn put(&self, out: &mut Encoder);
+    fn get(input: &mut Decoder) -> Result<Self, Flaw>;
+}
+
+/// Unsigned LEB128: seven bits a byte, lowest first.
+impl Field for u64 {
+    #[inline]
+    fn put(&self, out: &mut Encoder) {
+        let mut rest = *self;
+        while rest >= 0x80 {
+            out.bytes.push(rest as u8 | 0x80);
+            rest >>= 7;
+        }
+        out.bytes.push(rest as u8);
+    }
+
+    #[inline]
+    fn get(input: &mut Decoder) -> Result<Self, Flaw> {
+        let mut value = 0;
+        for shift in (0..64).step_by(7) {
+            let byte = input.take(1)?[0];
+            if shift == 63 && byte > 1 {
+                break;
+            }
+            value |= u64::from(byte & 0x7f) << shift;
+            if byte < 0x80 {
+                return Ok(value);
+            }
+        }
+        Err("a number is too large")
+    }
+}
+
+impl Field for u32 {
+    fn put(&self, out: &mut Encoder) {
+        u64::from(*self).put(out);
+    }
+
+    fn get(input: &mut Decoder) -> Result<Self, Flaw> {
+        u64::get(input)?.try_into().or(Err("a number is too large"))
+    }
+}
+
+impl Field for Cell {
+    fn put(&self, out: &mut Encoder) {
+        (*self as u64).put(out);
+    }
+
+    fn get(input: &mut Decoder) -> Result<Self, Flaw> {
+        let cell = u32::get(input)? as usize;
+        (cell < MAX_CELLS)
+            .then_some(cell)
+            .ok_or("a cell number is too large")
+    }
+}
+
+impl<T> Field for Id<T> {
+    fn put(&self, out: &mut Encoder) {
+        out.here.saturating_sub(self.number()).put(out);
+    }
+
+    fn get(input: &mut Decoder) -> Result<Self, Flaw> {
+        let distance = u32::get(input)?;
+        let earlier = input.here.checked_sub(distance).filter(|_| distance > 0);
+        earlier.map(Id::new).ok_or("it cites no earlier step")
+    }
+}
+
+impl Field for CellSet {
+    fn put(&self, out: &mut Encoder) {
+        let length = self.end().div_ceil(8);
+        (length as u64).put(out);
+        let end = out.bytes.len() + length;
+        for word in self.words() {
+            out.bytes.extend_from_slice(&word.to_le_bytes());
+        }
+        out.bytes.truncate(end);
+    }
+
+    fn get(input: &mut Decoder) -> Result<Self, Flaw> {
+        let length = input.length(MAX_CELLS / 8)?;
+        let mut words = [0; MAX_CELLS / 64];
+        for (index, &byte) in input.take(length)?.iter().enumerate() {
+            words[index / 8] |= u64::from(byte) << (index % 8 * 8);
+        }
+        Ok(Self::from_words(&words[..length.div_ceil(8)]))
+    }
+}
+
+impl Field for Permutation {
+    fn put(&self, out: &mut Encoder) {
+        (self.images().len() as u64).put(out);
+        out.bytes.extend_from_slice(self.images());
+    }
+
+    fn get(input: &mut Decoder) -> Result<Self, Flaw> {
+        let length = input.length(MAX_VERTICES)?;
+        input.take(length).map(Self::new)
+    }
+}
+
+impl<T: Field> Field for Vec<T> {
+    fn put(&self, out: &mut Encoder) {
+        (self.len() as u64).put(out);
+        self.iter().for_each(|item| item.put(out));
+    }
+
+    fn get(input: &mut Decoder) -> Result<Self, Flaw> {
+        let length = input.length(MAX_LIST)?;
+        let mut items = Vec::with_capacity(length.min(input.bytes.len()));
+        for _ in 0..length {
+            items.push(T::get(input)?);
+        }
+        Ok(items)
+    }
+}
+
+impl<T: Field> Field for (T, T) {
+    fn put(&self, out: &mut Encoder) {
+        self.0.put(out);
+        self.1.put(out);
+    }
+
+    fn get(input: &mut Decoder) -> Result<Self, Flaw> {
+        Ok((T::get(input)?, T::get(input)?))
+    }
+}
+
+/// A struct is its fields, in the order given.
+macro_rules! fields {
+    ($($name:ident { $($field:ident),* })*) => {$(
+        impl Field for $name {
+            fn put(&self, out: &mut Encoder) {
+                $(self.$field.put(out);)*
+            }
+
+            fn get(input: &mut Decoder) -> Result<Self, Flaw> {
+                Ok(Self { $($field: Field::get(input)?),* })
+            }
+        }
+    )*};
+}
+
+/// An enum is a tag and then that variant's fields.
+macro_rules! tagged {
+    ($name:ident $(<$generic:ident>)?:
+        $($tag:literal $variant:ident $(($only:ident))? $({ $($field:ident),* })?),*) => {
+        impl$(<$generic: Field>)? Field for $name$(<$generic>)? {
+            fn put(&self, out: &mut Encoder) {
+                match self {$(
+                    Self::$variant $(($only))? $({ $($field),* })? => {
+                        out.bytes.push($tag);
+                        $($only.put(out);)?
+                        $($($field.put(out);)*)?
+                    }
+                )*}
+            }
+
+            fn get(input: &mut Decoder) -> Result<Self, Flaw> {
+                match input.take(1)?[0] {
+                    $($tag => {
+                        $(let $only = Field::get(input)?;)?
+                        $($(let $field = Field::get(input)?;)*)?
+                        Ok(Self::$variant $(($only))? $({ $($field),* })?)
+                    })*
+                    _ => Err("it has an unknown tag"),
+                }
+            }
+        }
+    };
+}
+
+/// The tags of the records that are not steps.
+pub(super) const END: u8 = 0;
+pub(super) const GAME: u8 = 1;
+pub(super) const CLAIM: u8 = 2;
+pub(super) const OPENING: u8 = 3;
+
+tagged!(Step: 4 Node(step), 5 Arena(step), 6 Link(step), 7 Plan(step), 8 Refutation(step),
+    9 WidePlan(step), 10 WideRefutation(step));
+tagged!(Option<T>: 0 None, 1 Some(value));
+tagged!(Player: 0 Red, 1 Blue);
+tagged!(Bound: 0 AtLeast(k), 1 Below(k));
+tagged!(Clock: 0 Turn { mover, due, rounds }, 1 Time(time));
+tagged!(NodeReason: 0 Settled, 1 Moves { symmetries, branches }, 2 Same(citation),
+    3 Plans { link, plans }, 4 Refutation { link, refutation },
+    5 WidePlans(plans), 6 WideRefutation(refutation));
+tagged!(PlanReason: 0 Move { link, plans }, 1 FreeZone, 2 Image { plan, symmetry });
+tagged!(RefutationReason: 0 Moves(answers), 1 Image { refutation, symmetry });
+tagged!(WideReason: 0 Replies(refutations), 1 Pairing(pairs), 2 Potential);
+
+fields! {
+    State { red, blue, free, clock }
+    Node { state, bound, reason }
+    Branch { cell, next }
+    Citation { node, permutation }
+    Arena { red, open, rounds }
+    Link { from, cell, permutation, to }
+    Plan { arena, zone, least, reason }
+    Refutation { arena, core, most, reason }
+    Answer { link, refutation }
+    WidePlan { needs, zone, least, cell, plans }
+    WideRefutation { core, zone, most, reason }
+}

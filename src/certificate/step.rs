@@ -1,0 +1,281 @@
+//! What a certificate can say. `docs/certificates.md` gives the meaning of each
+//! record and the conditions under which it is accepted.
+
+use std::fmt;
+use std::marker::PhantomData;
+
+use smallvec::SmallVec;
+
+use super::{Cell, CellSet};
+use crate::spec::{Game, Player};
+
+/// One entry of a file.
+#[derive(Clone, Debug)]
+pub(crate) enum Record {
+    /// Starts a game. Its steps are numbered from zero.
+    Game(Box<Game>),
+    Step(Step),
+    /// The cited verdict is about the game's start position.
+    Claim(Id<Node>),
+    /// The cited verdict is the result of a job, about any position.
+    Opening(Id<Node>),
+}
+
+macro_rules! steps {
+    ($($kind:ident),*) => {
+        /// A statement with its reason, which cites only earlier steps.
+        #[derive(Clone, PartialEq, Debug)]
+        pub(crate) enum Step {
+            $($kind($kind)),*
+        }
+
+        $(impl From<$kind> for Step {
+            fn from(step: $kind) -> Self {
+                Self::$kind(step)
+            }
+        })*
+    };
+}
+
+steps!(
+    Node,
+    Arena,
+    Link,
+    Plan,
+    Refutation,
+    WidePlan,
+    WideRefutation
+);
+
+/// The number, within its game, of a step of kind `T`.
+pub(crate) struct Id<T>(u32, PhantomData<fn() -> T>);
+
+impl<T> Id<T> {
+    pub(crate) fn new(number: u32) -> Self {
+        Self(number, PhantomData)
+    }
+
+    pub(crate) fn number(self) -> u32 {
+        self.0
+    }
+}
+
+impl<T> Clone for Id<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Id<T> {}
+
+impl<T> PartialEq for Id<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
+
+impl<T> Eq for Id<T> {}
+
+impl<T> std::hash::Hash for Id<T> {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.0.hash(state);
+    }
+}
+
+impl<T> fmt::Debug for Id<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "#{}", self.0)
+    }
+}
+
+/// The image of each vertex, taking the citing step's labels to the cited one's.
+/// The default is empty and stands for the identity, on any board.
+#[derive(Clone, PartialEq, Eq, Default, Debug)]
+pub(crate) struct Permutation(SmallVec<[u8; 24]>);
+
+impl Permutation {
+    pub(crate) fn new(images: &[u8]) -> Self {
+        Self(SmallVec::from_slice(images))
+    }
+
+    pub(crate) fn images(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+/// A statement about the final score under best play.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub(crate) enum Bound {
+    AtLeast(u64),
+    Below(u64),
+}
+
+/// How far the turn order has come.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub(crate) enum Clock {
+    /// In a game with a bias.
+    Turn {
+        mover: Player,
+        /// The claims still due in this turn. Zero only where a turn may run over.
+        due: u32,
+        /// Red's turns that have not ended, if the game is bounded.
+        rounds: Option<u32>,
+    },
+    /// In a game with a listed turn order: how many of its times are over.
+    Time(u32),
+}
+
+/// A position. A cell in none of the three sets is out of the game.
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub(crate) struct State {
+    pub(crate) red: CellSet,
+    pub(crate) blue: CellSet,
+    pub(crate) free: CellSet,
+    pub(crate) clock: Clock,
+}
+
+/// A bound on the value of a position.
+#[derive(Clone, PartialEq, Debug)]
+pub(crate) struct Node {
+    pub(crate) state: State,
+    pub(crate) bound: Bound,
+    pub(crate) reason: NodeReason,
+}
+
+#[derive(Clone, PartialEq, Debug)]
+pub(crate) enum NodeReason {
+    /// The position shows it without a move.
+    Settled,
+    /// One move of the side that the bound favours, or all of the other side's
+    /// up to swaps of twins and the listed symmetries of the position.
+    Moves {
+        symmetries: Vec<Permutation>,
+        branches: Vec<Branch>,
+    },
+    /// Another node is about the same position, relabelled.
+    Same(Citation),
+    /// The link has no move, and the plans are about its second arena.
+    Plans {
+        link: Id<Link>,
+        plans: Vec<Id<Plan>>,
+    },
+    Refutation {
+        link: Id<Link>,
+        refutation: Id<Refutation>,
+    },
+    WidePlans(Vec<Id<WidePlan>>),
+    WideRefutation(Id<WideRefutation>),
+}
+
+#[derive(Clone, PartialEq, Debug)]
+pub(crate) struct Branch {
+    /// `None` ends the turn without a claim.
+    pub(crate) cell: Option<Cell>,
+    /// `None` if the next position is settled.
+    pub(crate) next: Option<Citation>,
+}
+
+#[derive(Clone, PartialEq, Debug)]
+pub(crate) struct Citation {
+    pub(crate) node: Id<Node>,
+    pub(crate) permutation: Permutation,
+}
+
+/// A small game: Red holds `red` and may claim only cells of `open`.
+#[derive(Clone, PartialEq, Debug)]
+pub(crate) struct Arena {
+    pub(crate) red: CellSet,
+    pub(crate) open: CellSet,
+    pub(crate) rounds: Option<u32>,
+}
+
+/// What is left of `from` after Red's claim of `cell`, if any, is the game `to`.
+#[derive(Clone, PartialEq, Debug)]
+pub(crate) struct Link {
+    pub(crate) from: Id<Arena>,
+    pub(crate) cell: Option<Cell>,
+    pub(crate) permutation: Permutation,
+    pub(crate) to: Id<Arena>,
+}
+
+/// If Blue holds no cell of `zone`, Red, to move, gains at least `least`.
+#[derive(Clone, PartialEq, Debug)]
+pub(crate) struct Plan {
+    pub(crate) arena: Id<Arena>,
+    pub(crate) zone: CellSet,
+    pub(crate) least: u64,
+    pub(crate) reason: PlanReason,
+}
+
+#[derive(Clone, PartialEq, Debug)]
+pub(crate) enum PlanReason {
+    /// Red makes the link's move, and Blue cannot then touch all the plans.
+    Move {
+        link: Id<Link>,
+        plans: Vec<Id<Plan>>,
+    },
+    /// Red may claim any cells of the zone, and always takes the best one left.
+    FreeZone,
+    /// `symmetry` maps the arena onto itself and the zone of `plan` into this one.
+    Image {
+        plan: Id<Plan>,
+        symmetry: Permutation,
+    },
+}
+
+/// If Blue holds all of `core`, Red, to move, gains at most `most`.
+#[derive(Clone, PartialEq, Debug)]
+pub(crate) struct Refutation {
+    pub(crate) arena: Id<Arena>,
+    pub(crate) core: CellSet,
+    pub(crate) most: u64,
+    pub(crate) reason: RefutationReason,
+}
+
+#[derive(Clone, PartialEq, Debug)]
+pub(crate) enum RefutationReason {
+    /// Red's other moves are twins of these, illegal, or leave too little potential.
+    Moves(Vec<Answer>),
+    /// `symmetry` maps the arena onto itself and the core of `refutation` into this one.
+    Image {
+        refutation: Id<Refutation>,
+        symmetry: Permutation,
+    },
+}
+
+/// Why the link's move fails.
+#[derive(Clone, PartialEq, Debug)]
+pub(crate) struct Answer {
+    pub(crate) link: Id<Link>,
+    /// `None` if the potential of the link's second arena is too small.
+    pub(crate) refutation: Option<Id<Refutation>>,
+}
+
+/// If Red holds all of `needs` and Blue none of `zone`, Red, to move, scores at least `least`.
+#[derive(Clone, PartialEq, Debug)]
+pub(crate) struct WidePlan {
+    pub(crate) needs: CellSet,
+    pub(crate) zone: CellSet,
+    pub(crate) least: u64,
+    /// Red's move, if he needs one.
+    pub(crate) cell: Option<Cell>,
+    /// Empty if the targets are there after that move.
+    pub(crate) plans: Vec<Id<WidePlan>>,
+}
+
+/// If Blue holds all of `core` and Red none of `zone`, Red, to move, scores at most `most`.
+#[derive(Clone, PartialEq, Debug)]
+pub(crate) struct WideRefutation {
+    pub(crate) core: CellSet,
+    pub(crate) zone: CellSet,
+    pub(crate) most: u64,
+    pub(crate) reason: WideReason,
+}
+
+#[derive(Clone, PartialEq, Debug)]
+pub(crate) enum WideReason {
+    /// No move of Red's touches all of these.
+    Replies(Vec<Id<WideRefutation>>),
+    Pairing(Vec<(Cell, Cell)>),
+    Potential,
+}
