@@ -2,8 +2,8 @@
 
 mod budget;
 mod cells;
-mod engine;
 mod certificate;
+mod engine;
 mod error;
 mod files;
 mod formula;
@@ -18,7 +18,7 @@ pub use budget::{Interrupt, Progress};
 pub use engine::{Abstraction, Engine};
 pub use error::{Error, ErrorKind, Halt};
 pub use files::AtomicFile;
-pub use solve::{Solution, Solver};
+pub use solve::{Scan, Solution, Solver};
 pub use spec::{Bias, Equation, Game, GameBuilder, Graph, Hypergraph, Pattern, Player, Rules};
 
 // Unit tests share the oracle and the random games of the integration tests.

@@ -2,6 +2,7 @@
 
 mod exit;
 mod game_args;
+mod least_n;
 mod memory;
 mod output;
 mod signals;
@@ -30,12 +31,14 @@ Examples:
 #[derive(Subcommand)]
 enum Command {
     Solve(solve::Args),
+    LeastN(least_n::Args),
 }
 
 impl Command {
     fn run(self) -> anyhow::Result<Exit> {
         match self {
             Self::Solve(args) => solve::run(args),
+            Self::LeastN(args) => least_n::run(args),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! `cbsolve solve`.
 
 use anyhow::Result;
-use cbsolve::{Game, Player, Solution};
+use cbsolve::{Game, Player, Rules, Solution};
 use serde_json::{Value, json};
 
 use super::exit::Exit;
@@ -88,17 +88,25 @@ pub fn bounds_text(game: &Game, lower: u64, upper: Option<u64>) -> String {
     let (name, rules) = (value_name(game), game.rules());
     match upper {
         Some(value) if value == lower && rules.is_win_or_lose() => {
-            let outcome = match value {
-                0 if rules == cbsolve::Rules::MakerMaker => "Red does not win".to_owned(),
-                0 => format!("{} wins", rules.role(Player::Blue)),
-                _ => format!("{} wins", rules.role(Player::Red)),
-            };
-            format!("{name} = {value}: {outcome}")
+            format!("{name} = {value}: {}", outcome(game, value == 1))
         }
         Some(value) if value == lower => format!("{name} = {value}"),
         Some(upper) => format!("{lower} <= {name} <= {upper}"),
         None => format!("{name} >= {lower}"),
     }
+}
+
+/// Who wins or, in a game with a score, whether Red scores at all.
+pub fn outcome(game: &Game, red_wins: bool) -> String {
+    let rules = game.rules();
+    let (player, verb) = match (red_wins, rules.is_win_or_lose()) {
+        (true, true) => (Player::Red, "wins"),
+        (false, true) if rules == Rules::MakerMaker => (Player::Red, "does not win"),
+        (false, true) => (Player::Blue, "wins"),
+        (true, false) => (Player::Red, "scores"),
+        (false, false) => (Player::Red, "does not score"),
+    };
+    format!("{} {verb}", rules.role(player))
 }
 
 /// Adds a line with the conventions, unless the notation g(n, H, F) already states them.

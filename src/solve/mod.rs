@@ -1,5 +1,6 @@
 //! Picks an engine and searches for the value.
 
+mod least_n;
 mod session;
 mod solution;
 
@@ -12,6 +13,7 @@ use crate::budget::{Budget, Interrupt, Limits, Progress};
 use crate::engine::{Abstraction, Engine, Options};
 use crate::error::Result;
 use crate::spec::Game;
+pub use least_n::Scan;
 pub(crate) use session::{Bounds, Goal, Session};
 pub use solution::Solution;
 

@@ -1,5 +1,7 @@
 //! Choosing a game, and refusing choices that do not fit together.
 
+use std::ops::RangeInclusive;
+
 use super::{Bias, Board, Cell, Equation, Game, Graph, Hypergraph, Pattern, Player, Rules};
 use super::{MAX_CELLS, MAX_VERTICES};
 use crate::error::{Error, Result, quoted, refuse};
@@ -172,6 +174,25 @@ impl GameBuilder {
             red,
             blue,
         })
+    }
+
+    /// The sizes up to `max_n` for which the choices make a game. There is at least one.
+    pub(crate) fn sizes(&self, max_n: usize) -> Result<RangeInclusive<usize>> {
+        if self.host.is_some() || self.hypergraph.is_some() {
+            refuse!("a host or a game file is one board, so there is no n to vary");
+        }
+        let on_numbers = self.equation.is_some() || self.progression.is_some();
+        let last = max_n.min(if on_numbers { MAX_CELLS } else { MAX_VERTICES });
+        let game = self.clone().n(last).build()?;
+        let size_for = |cell: &Cell| {
+            1 + if on_numbers {
+                cell.index()
+            } else {
+                cell.ends().1
+            }
+        };
+        let first = game.red.iter().chain(&game.blue).map(size_for).max();
+        Ok(first.unwrap_or(1)..=last)
     }
 
     fn board(&self) -> Result<Board> {

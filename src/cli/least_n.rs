@@ -1,0 +1,73 @@
+//! `cbsolve least-n`.
+
+use anyhow::Result;
+use cbsolve::{Game, Scan, Solution};
+use serde_json::json;
+
+use super::exit::Exit;
+use super::game_args::GameOptions;
+use super::output::{print, print_json, run_json};
+use super::signals;
+use super::solve::outcome;
+use super::solver_args::SolverArgs;
+
+const EXAMPLES: &str = "\
+Examples:
+  cbsolve least-n --equation \"2(x-y)=3z\"
+  cbsolve least-n --progression 3 --json
+  cbsolve least-n -H K3 --rules maker-breaker --max-n 10";
+
+/// Find the least n that Red wins, or as Avoider loses
+///
+/// It solves n = 1, 2, 3, ... in turn and reports each. In a game with a score, winning means
+/// scoring at least 1.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Give up after this n [default: the largest board]
+    #[arg(long, value_name = "N")]
+    max_n: Option<usize>,
+    /// Print one JSON document
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    game: GameOptions,
+    #[command(flatten)]
+    solver: SolverArgs,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let (game, solver) = (args.game.builder()?, args.solver.solver());
+    let (mut rows, mut printed) = (Vec::new(), Ok(()));
+    let report = |game: &Game, solution: &Solution| {
+        let (n, red_wins) = (game.n().unwrap_or_default(), solution.lower() > 0);
+        if args.json {
+            rows.push(json!({ "n": n, "red_wins": red_wins }));
+        } else if let Err(error) = print(format_args!("n = {n}: {}", outcome(game, red_wins))) {
+            printed = Err(error);
+            signals::interrupt().trigger();
+        }
+    };
+    let scan = solver.least_n(&game, args.max_n.unwrap_or(usize::MAX), report)?;
+    printed?;
+    if args.json {
+        let (least_n, searched_to) = (scan.least_n(), scan.searched_to());
+        let answer = json!({ "least_n": least_n, "searched_to": searched_to, "rows": rows });
+        print_json([answer, run_json(scan.game(), scan.solution())])?;
+    } else {
+        print(format_args!("{}\n{}", summary(&scan), scan.game()))?;
+    }
+    Ok(scan.solution().halt().into())
+}
+
+fn summary(scan: &Scan) -> String {
+    let found = match (scan.least_n(), scan.searched_to()) {
+        (Some(n), _) => format!("least n = {n}"),
+        (None, Some(n)) => format!("no such n up to {n}"),
+        (None, None) => "no n is decided".to_owned(),
+    };
+    match scan.solution().halt() {
+        Some(halt) => format!("{found} ({halt})"),
+        None => found,
+    }
+}
