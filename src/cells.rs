@@ -70,6 +70,17 @@ impl<const W: usize> Mask<W> {
         !(*self & *other).is_empty()
     }
 
+    /// Whether there are two cells or more.
+    #[inline]
+    pub(crate) fn has_several(&self) -> bool {
+        let (mut crowded, mut used) = (0, 0);
+        for word in self.0 {
+            crowded |= word & word.wrapping_sub(1);
+            used += u32::from(word != 0);
+        }
+        crowded != 0 || used > 1
+    }
+
     /// The least cell.
     #[inline]
     pub(crate) fn first(&self) -> Option<usize> {

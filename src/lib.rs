@@ -3,6 +3,7 @@
 mod budget;
 mod cells;
 mod certificate;
+mod check;
 mod engine;
 mod error;
 mod files;
@@ -15,6 +16,7 @@ mod study;
 mod symmetry;
 
 pub use budget::{Interrupt, Progress};
+pub use check::{Certified, Proved, Verifier};
 pub use engine::{Abstraction, Engine};
 pub use error::{Error, ErrorKind, Halt};
 pub use files::AtomicFile;

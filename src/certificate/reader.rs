@@ -91,8 +91,6 @@ impl<R: Read> Reader<R> {
             };
         } else if tag == GAME {
             return self.game().map(Some);
-        } else if self.games == 0 {
-            return Err(Error::failed("the file does not start with a game"));
         }
         let here = self.steps;
         let record = decode(tag, &self.body, here).map_err(|flaw| {

@@ -54,6 +54,11 @@ impl Writer {
         })
     }
 
+    /// The number of steps of the current game.
+    pub(crate) fn steps(&self) -> u32 {
+        self.steps
+    }
+
     pub(crate) fn add<T: Into<Step>>(&mut self, step: T) -> Result<Id<T>> {
         self.copy(&step.into(), self.steps).map(Id::new)
     }
@@ -82,6 +87,14 @@ impl Writer {
     pub(crate) fn save(&mut self, mut file: AtomicFile) -> Result<()> {
         self.write_to(&mut file).map_err(Error::failed)?;
         file.commit()
+    }
+
+    /// The file that [`save`](Self::save) would write.
+    #[cfg(test)]
+    pub(crate) fn to_bytes(&mut self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        self.write_to(&mut bytes).unwrap();
+        bytes
     }
 
     fn write_to(&mut self, out: &mut impl Write) -> io::Result<()> {

@@ -1,11 +1,13 @@
 //! `cbsolve least-n`.
 
+use std::path::PathBuf;
+
 use anyhow::Result;
-use cbsolve::{Game, Scan, Solution};
+use cbsolve::{Game, Scan, Solution, Solver};
 use serde_json::json;
 
 use super::exit::Exit;
-use super::game_args::GameOptions;
+use super::game_args::{GameOptions, set};
 use super::output::{print, print_json, run_json};
 use super::signals;
 use super::solve::outcome;
@@ -27,6 +29,9 @@ pub struct Args {
     /// Give up after this n [default: the largest board]
     #[arg(long, value_name = "N")]
     max_n: Option<usize>,
+    /// Also write a proof for every n, for verify to check
+    #[arg(long, value_name = "FILE")]
+    certificate: Option<PathBuf>,
     /// Print one JSON document
     #[arg(long)]
     json: bool,
@@ -38,6 +43,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit> {
     let (game, solver) = (args.game.builder()?, args.solver.solver());
+    let solver = set(solver, args.certificate, Solver::certificate);
     let (mut rows, mut printed) = (Vec::new(), Ok(()));
     let report = |game: &Game, solution: &Solution| {
         let (n, red_wins) = (game.n().unwrap_or_default(), solution.lower() > 0);

@@ -8,6 +8,7 @@ mod output;
 mod signals;
 mod solve;
 mod solver_args;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -31,6 +32,7 @@ Examples:
 #[derive(Subcommand)]
 enum Command {
     Solve(solve::Args),
+    Verify(verify::Args),
     LeastN(least_n::Args),
 }
 
@@ -38,6 +40,7 @@ impl Command {
     fn run(self) -> anyhow::Result<Exit> {
         match self {
             Self::Solve(args) => solve::run(args),
+            Self::Verify(args) => verify::run(args),
             Self::LeastN(args) => least_n::run(args),
         }
     }

@@ -1,11 +1,13 @@
 //! `cbsolve solve`.
 
+use std::path::PathBuf;
+
 use anyhow::Result;
-use cbsolve::{Game, Player, Rules, Solution};
+use cbsolve::{Game, Player, Rules, Solution, Solver};
 use serde_json::{Value, json};
 
 use super::exit::Exit;
-use super::game_args::GameArgs;
+use super::game_args::{GameArgs, set};
 use super::output::{print, print_json, run_json};
 use super::solver_args::SolverArgs;
 
@@ -23,6 +25,9 @@ pub struct Args {
     /// Only decide whether the value is at least K
     #[arg(long, value_name = "K", allow_negative_numbers = true)]
     at_least: Option<u64>,
+    /// Also write a proof of the result, for verify to check
+    #[arg(long, value_name = "FILE")]
+    certificate: Option<PathBuf>,
     /// Print one JSON document
     #[arg(long)]
     json: bool,
@@ -35,6 +40,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Exit> {
     let game = args.game.game()?;
     let solver = args.solver.solver().leak_tables(true);
+    let solver = set(solver, args.certificate, Solver::certificate);
     let solution = match args.at_least {
         Some(k) => solver.at_least(&game, k)?,
         None => solver.solve(&game)?,

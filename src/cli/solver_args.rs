@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
-use cbsolve::{Abstraction, Engine, Solver};
+use cbsolve::{Abstraction, Engine, Solver, Verifier};
 
 use super::game_args::set;
 use super::{memory, output, signals};
@@ -67,6 +67,14 @@ impl LimitArgs {
             self.memory_limit.or_else(memory::default_limit),
             Solver::memory_limit,
         )
+    }
+
+    /// A verifier with these limits, which stops at Ctrl-C or TERM.
+    pub fn verifier(&self) -> Verifier {
+        let verifier = Verifier::new().interrupt(signals::interrupt());
+        let verifier = set(verifier, self.time_limit, Verifier::time_limit);
+        let memory = self.memory_limit.or_else(memory::default_limit);
+        set(verifier, memory, Verifier::memory_limit)
     }
 }
 

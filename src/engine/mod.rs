@@ -1,11 +1,14 @@
 //! The engines. Each answers "does Red reach k?", and none imports another.
 
+mod search;
+
 use std::fmt;
 use std::num::NonZeroUsize;
 use std::str::FromStr;
 use std::sync::Arc;
 
 use crate::budget::Budget;
+use crate::certificate::{Bound, Id, Node, Writer};
 use crate::error::{Error, Result, refuse};
 use crate::game::{Model, Position};
 use crate::spec::{Score, keyword};
@@ -19,6 +22,15 @@ pub(crate) enum Verdict {
     Below(Score),
 }
 
+impl From<Verdict> for Bound {
+    fn from(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::AtLeast(k) => Self::AtLeast(k),
+            Verdict::Below(k) => Self::Below(k),
+        }
+    }
+}
+
 /// An engine at work on one game. It keeps what it has learned between calls.
 pub(crate) trait Decider {
     /// Whether Red can force a final score of `k` or more from `position`.
@@ -26,6 +38,20 @@ pub(crate) trait Decider {
     /// The game is not over there, `k` is at least 1, and it is exactly 1 in a win-or-lose game.
     /// Running out of budget is an error made from the `Halt`.
     fn decide(&mut self, position: &Position, k: Score, budget: &Budget) -> Result<Verdict>;
+
+    /// Writes the proof of a true verdict, solving again whatever has been forgotten. Gives a
+    /// node that states exactly this verdict and [`Model::state`] of `position`.
+    ///
+    /// The verdict is not evident, so the preconditions of `decide` hold for its score.
+    fn prove(
+        &mut self,
+        _position: &Position,
+        _verdict: Verdict,
+        _out: &mut Writer,
+        _budget: &Budget,
+    ) -> Result<Id<Node>> {
+        refuse!("this engine gives no certificate")
+    }
 
     /// Named counts of the work done so far.
     fn stats(&self) -> Vec<(&'static str, u64)>;
@@ -134,8 +160,7 @@ pub(crate) fn choose(_model: &Model, options: &Options) -> Engine {
 pub(crate) fn start(model: &Arc<Model>, options: &Options) -> Result<Box<dyn Decider>> {
     match choose(model, options) {
         // REGISTER: Engine::Cegar => cegar::start(model, options),
-
-        // REGISTER: Engine::Search => search::start(model, options),
+        Engine::Search => Ok(search::start(model, options)),
 
         // REGISTER: Engine::Qbf, Engine::Expand, Engine::External
         engine => refuse!("the engine {engine} is not available"),

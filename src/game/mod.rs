@@ -6,6 +6,7 @@ mod numbers;
 mod play;
 mod sets;
 mod shape;
+mod state;
 #[cfg(test)]
 mod tests;
 

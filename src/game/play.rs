@@ -86,11 +86,19 @@ impl Model {
 
     /// Red's turns from here on, the current one included, if the game bounds them.
     pub fn rounds_left(&self, position: &Position) -> Option<u32> {
+        if let Some(rounds) = self.game.rounds() {
+            return Some(rounds.saturating_sub(self.rounds_ended(position.turn)));
+        }
         let turns = self.turn_limit()?.saturating_sub(position.turn);
         Some(match position.mover {
             Player::Red => turns.div_ceil(2),
             Player::Blue => turns / 2,
         })
+    }
+
+    /// Red's turns before this turn.
+    pub(super) fn rounds_ended(&self, turn: u32) -> u32 {
+        (turn + u32::from(self.game.first() == Player::Red)) / 2
     }
 
     pub fn free(&self, position: &Position) -> CellSet {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Goal, Solution, Solver};
+use super::{Certifier, Goal, Solution, Solver};
 use crate::error::Result;
 use crate::spec::{Game, GameBuilder};
 
@@ -54,9 +54,11 @@ impl Solver {
         let sizes = game.sizes(max_n)?;
         let (budget, mut totals) = (self.budget(), BTreeMap::new());
         let (mut n, mut searched_to) = (*sizes.start(), None);
+        let mut certifier = self.certifier()?;
         loop {
             let game = game.clone().n(n).build()?;
-            let mut last = self.run(&game, Goal::Threshold(1), &budget)?;
+            let mut last =
+                self.run_certified(&game, Goal::Threshold(1), &budget, certifier.as_mut())?;
             for &(name, count) in &last.stats {
                 *totals.entry(name).or_default() += count;
             }
@@ -67,6 +69,7 @@ impl Solver {
             let is_found = last.reaches(1) == Some(!game.rules().is_avoidance());
             if is_found || last.halt.is_some() || n == *sizes.end() {
                 last.stats = totals.into_iter().collect();
+                certifier.map_or(Ok(()), Certifier::finish)?;
                 return Ok(Scan {
                     least_n: is_found.then_some(n),
                     searched_to,

@@ -1,11 +1,13 @@
 //! Picks an engine and searches for the value.
 
+mod certify;
 mod least_n;
 mod session;
 mod solution;
 
 use std::fmt;
 use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -13,6 +15,7 @@ use crate::budget::{Budget, Interrupt, Limits, Progress};
 use crate::engine::{Abstraction, Engine, Options};
 use crate::error::Result;
 use crate::spec::Game;
+pub(crate) use certify::Certifier;
 pub use least_n::Scan;
 pub(crate) use session::{Bounds, Goal, Session};
 pub use solution::Solution;
@@ -23,6 +26,7 @@ pub use solution::Solution;
 pub struct Solver {
     pub(crate) options: Options,
     pub(crate) limits: Limits,
+    certificate: Option<PathBuf>,
     leaks: bool,
 }
 
@@ -80,6 +84,15 @@ impl Solver {
         self
     }
 
+    /// Makes [`solve`](Self::solve), [`at_least`](Self::at_least) and
+    /// [`least_n`](Self::least_n) write a proof of their result, for a
+    /// [`Verifier`](crate::Verifier) to check. After a limit or an interrupt it proves the bounds
+    /// reached. A path that cannot be written is an error before any solving.
+    pub fn certificate(mut self, path: impl AsRef<Path>) -> Self {
+        self.certificate = Some(path.as_ref().to_owned());
+        self
+    }
+
     /// Never frees the tables of [`solve`](Self::solve) and [`at_least`](Self::at_least). That
     /// saves time in a program that exits straight afterwards.
     pub fn leak_tables(mut self, leak: bool) -> Self {
@@ -90,12 +103,12 @@ impl Solver {
     /// The value of `game`. If a limit or an interrupt stops the work, the solution holds the
     /// bounds proved so far.
     pub fn solve(&self, game: &Game) -> Result<Solution> {
-        self.run(game, Goal::Value, &self.budget())
+        self.answer(game, Goal::Value)
     }
 
     /// Just enough of the value to tell whether Red [reaches](Solution::reaches) `k`.
     pub fn at_least(&self, game: &Game, k: u64) -> Result<Solution> {
-        self.run(game, Goal::Threshold(k), &self.budget())
+        self.answer(game, Goal::Threshold(k))
     }
 
     /// Starts the clock.
@@ -103,13 +116,44 @@ impl Solver {
         Budget::start(self.limits.clone())
     }
 
+    fn certifier(&self) -> Result<Option<Certifier>> {
+        self.certificate
+            .as_deref()
+            .map(Certifier::create)
+            .transpose()
+    }
+
+    fn answer(&self, game: &Game, goal: Goal) -> Result<Solution> {
+        let mut certifier = self.certifier()?;
+        let solution = self.run_certified(game, goal, &self.budget(), certifier.as_mut())?;
+        certifier.map_or(Ok(()), Certifier::finish)?;
+        Ok(solution)
+    }
+
+    /// Writes no certificate.
     pub(crate) fn run(&self, game: &Game, goal: Goal, budget: &Budget) -> Result<Solution> {
+        self.run_certified(game, goal, budget, None)
+    }
+
+    pub(crate) fn run_certified(
+        &self,
+        game: &Game,
+        goal: Goal,
+        budget: &Budget,
+        mut certifier: Option<&mut Certifier>,
+    ) -> Result<Solution> {
         let mut session = Session::new(game, &self.options)?;
-        let solution = session.solve(goal, budget);
+        if let Some(certifier) = &mut certifier {
+            certifier.start_game(&session)?;
+        }
+        let mut solution = session.solve(goal, budget)?;
+        if let Some(certifier) = certifier {
+            certifier.prove(&mut session, &mut solution, self)?;
+        }
         if self.leaks {
             std::mem::forget(session);
         }
-        solution
+        Ok(solution)
     }
 }
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Solution;
 use crate::budget::Budget;
+use crate::certificate::{Id, Node, NodeReason, Writer};
 use crate::engine::{self, Decider, Engine, Options, Verdict};
 use crate::error::{Error, Result};
 use crate::game::{Model, Position};
@@ -111,6 +112,25 @@ impl Session {
         let mut bounds = self.evident_bounds(position);
         self.narrow(position, &mut bounds, Goal::Threshold(k), budget)?;
         Ok(bounds.lower >= k)
+    }
+
+    /// Writes the proof of a true verdict. Gives a node about exactly this position.
+    pub fn prove(
+        &mut self,
+        position: &Position,
+        verdict: Verdict,
+        out: &mut Writer,
+        budget: &Budget,
+    ) -> Result<Id<Node>> {
+        let (Verdict::AtLeast(k) | Verdict::Below(k)) = verdict;
+        if self.evident_bounds(position).reaches(k).is_none() {
+            return self.decider.prove(position, verdict, out, budget);
+        }
+        out.add(Node {
+            state: self.model.state(position),
+            bound: verdict.into(),
+            reason: NodeReason::Settled,
+        })
     }
 
     /// The bounds that need no search.

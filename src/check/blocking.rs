@@ -1,0 +1,99 @@
+//! What Blue can do against Red with a few claims a turn.
+
+use super::effort::Effort;
+use super::flaw::Checked;
+use crate::certificate::{Cell, CellSet};
+
+/// Whether some `claims` cells touch all the zones.
+pub(super) fn can_touch_all(zones: &[&CellSet], claims: u32, effort: &Effort) -> Checked<bool> {
+    touches_all(zones, claims, &CellSet::default(), effort)
+}
+
+/// The same with no cell of `tried`. One of the cells must be in the smallest zone.
+fn touches_all(zones: &[&CellSet], claims: u32, tried: &CellSet, effort: &Effort) -> Checked<bool> {
+    effort.spend(8 * zones.len())?;
+    let Some(&first) = zones.first() else {
+        return Ok(true);
+    };
+    if claims <= 1 {
+        let common = zones
+            .iter()
+            .fold(first - tried, |common, zone| &common & zone);
+        return Ok(claims == 1 && !common.is_empty());
+    }
+    let choices = zones
+        .iter()
+        .map(|&zone| zone - tried)
+        .min_by_key(CellSet::len);
+    let mut tried = tried.clone();
+    for cell in choices.unwrap_or_default().iter() {
+        let untouched: Vec<_> = zones
+            .iter()
+            .copied()
+            .filter(|z| !z.contains(cell))
+            .collect();
+        if touches_all(&untouched, claims - 1, &tried, effort)? {
+            return Ok(true);
+        }
+        tried.insert(cell);
+    }
+    Ok(false)
+}
+
+/// The potential of fact 6, in units of `2^-32`. Lists are too short for a sum to overflow.
+pub(super) struct Weights {
+    /// The weight of a target by its number of missing cells. Past the end it is 1.
+    by_missing: Vec<u64>,
+}
+
+const ONE: u64 = 1 << 32;
+
+/// The potential of some targets after each move that Red might make.
+pub(super) struct Potential {
+    now: u64,
+    rise: Vec<u64>,
+}
+
+impl Weights {
+    pub(super) fn new(blue_claims: u32) -> Self {
+        let base = u64::from(blue_claims) + 1;
+        let powers = std::iter::successors(Some(1u64), |power| power.checked_mul(base));
+        let by_missing = powers.map(|power| ONE.div_ceil(power)).collect();
+        Self { by_missing }
+    }
+
+    fn of(&self, missing: usize) -> u64 {
+        self.by_missing.get(missing).copied().unwrap_or(1)
+    }
+
+    /// The most of these targets, given by their missing cells, that Red gets if Blue moves next.
+    pub(super) fn bound(&self, targets: impl Iterator<Item = CellSet>) -> u64 {
+        targets.map(|missing| self.of(missing.len())).sum::<u64>() / ONE
+    }
+
+    /// The same for each move of Red's, on a board of `cells` cells.
+    pub(super) fn potential(
+        &self,
+        targets: impl Iterator<Item = CellSet>,
+        cells: usize,
+    ) -> Potential {
+        let (mut now, mut rise) = (0, vec![0; cells]);
+        for missing in targets {
+            let size = missing.len();
+            now += self.of(size);
+            let step = self.of(size.saturating_sub(1)) - self.of(size);
+            missing.iter().for_each(|cell| rise[cell] += step);
+        }
+        Potential { now, rise }
+    }
+}
+
+impl Potential {
+    pub(super) fn bound_after(&self, cell: Cell) -> u64 {
+        (self.now + self.rise[cell]) / ONE
+    }
+
+    pub(super) fn bound_after_any_move(&self) -> u64 {
+        (self.now + self.rise.iter().max().unwrap_or(&0)) / ONE
+    }
+}

@@ -1,0 +1,119 @@
+//! The cells, targets and forbidden sets of a game.
+
+use std::rc::Rc;
+
+use super::effort::Effort;
+use super::family::Family;
+use super::flaw::{Checked, Flaw, require};
+use super::graph::{Relabelling, Twins, edge};
+use super::list::SetList;
+use super::numbers;
+use crate::certificate::{CellSet, Permutation};
+use crate::spec::{self, Game};
+
+pub(super) struct Board {
+    /// Zero unless the cells are the pairs of vertices.
+    vertices: usize,
+    /// Every cell number. On a graph board that is all of K_n.
+    pub(super) all: CellSet,
+    /// The cells that the game is played on.
+    pub(super) host: CellSet,
+    pub(super) targets: Family,
+    pub(super) forbidden: Family,
+    /// Only a `.pg` game has these. In other maker-maker games Blue has Red's.
+    pub(super) blue_targets: Option<Family>,
+    pub(super) effort: Rc<Effort>,
+}
+
+pub(super) fn set_of(cells: &[spec::Cell]) -> CellSet {
+    cells.iter().map(|cell| cell.index()).collect()
+}
+
+impl Board {
+    pub(super) fn new(game: &Game, effort: Effort) -> Checked<Self> {
+        let effort = Rc::new(effort);
+        let (vertices, cells) = match game.board() {
+            spec::Board::Graph { n, .. } => (*n, n * (n - 1) / 2),
+            spec::Board::Equation { n, .. } | spec::Board::Progression { n, .. } => (0, *n),
+            spec::Board::Listed(board) => (0, board.cells.len()),
+        };
+        let family = |sets| Family::listed(sets, cells, &effort);
+        let listed = |sets: &[Vec<spec::Cell>]| family(sets.iter().map(|s| set_of(s)).collect());
+        let all: CellSet = (0..cells).collect();
+        let mut host = all.clone();
+        let (targets, forbidden) = match game.board() {
+            spec::Board::Graph {
+                n,
+                host: graph,
+                count,
+                forbid,
+            } => {
+                if let Some(graph) = graph {
+                    host = graph.edges().iter().map(|&(u, v)| edge(u, v)).collect();
+                }
+                (
+                    Family::copies(count, *n, &effort)?,
+                    Family::copies(forbid, *n, &effort)?,
+                )
+            }
+            spec::Board::Equation {
+                n,
+                equation,
+                distinct,
+            } => {
+                let sets = numbers::solutions(equation, *n, *distinct, &effort)?;
+                (family(sets), listed(&[]))
+            }
+            spec::Board::Progression { n, terms } => {
+                (family(numbers::progressions(*n, *terms)), listed(&[]))
+            }
+            spec::Board::Listed(board) => (listed(&board.targets), listed(&board.forbidden)),
+        };
+        let blue_targets = game.script().map(|script| listed(&script.blue_targets));
+        Ok(Self {
+            vertices,
+            all,
+            host,
+            targets,
+            forbidden,
+            blue_targets,
+            effort,
+        })
+    }
+
+    pub(super) fn relabelling(&self, permutation: &Permutation) -> Checked<Relabelling> {
+        Relabelling::new(permutation, self.vertices)
+    }
+
+    pub(super) fn twins(&self, sets: &[&CellSet]) -> Twins {
+        Twins::new(sets, self.vertices)
+    }
+
+    /// The sets must be disjoint sets of this board's cell numbers.
+    pub(super) fn check_disjoint(&self, sets: &[&CellSet]) -> Checked {
+        for (place, set) in sets.iter().enumerate() {
+            require(set.is_subset(&self.all), Flaw::OffBoard)?;
+            require(sets[..place].iter().all(|s| !s.meets(set)), Flaw::Overlap)?;
+        }
+        Ok(())
+    }
+
+    /// Lists the targets inside `held` and `open` together, but not inside `held`, that `keep`
+    /// accepts. It sees, and the list holds, only their cells outside `held`.
+    pub(super) fn unfinished_targets(
+        &self,
+        held: &CellSet,
+        open: &CellSet,
+        mut keep: impl FnMut(&CellSet) -> Checked<bool>,
+    ) -> Checked<SetList> {
+        let mut list = SetList::new(self.all.end());
+        self.targets.within(held).any_new(open, &mut |target| {
+            let missing = target - held;
+            if keep(&missing)? {
+                list.push(&missing)?;
+            }
+            Ok(false)
+        })?;
+        Ok(list)
+    }
+}

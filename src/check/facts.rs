@@ -1,0 +1,87 @@
+//! What the accepted steps have established. Their reasons are not kept.
+
+use super::flaw::{Checked, Flaw};
+use super::graph::Relabelling;
+use crate::certificate::{self as step, Bound, Cell, CellSet, Id, State};
+
+pub(super) struct Node {
+    pub(super) state: State,
+    pub(super) bound: Bound,
+}
+
+pub(super) struct Link {
+    pub(super) from: Id<step::Arena>,
+    pub(super) cell: Option<Cell>,
+    pub(super) relabelling: Relabelling,
+    pub(super) to: Id<step::Arena>,
+    /// The targets that the move completes.
+    pub(super) gain: u64,
+}
+
+/// A plan with its zone and least gain, or a refutation with its core and greatest gain.
+pub(super) struct Lemma {
+    pub(super) arena: Id<step::Arena>,
+    pub(super) cells: CellSet,
+    pub(super) gain: u64,
+}
+
+/// The lemma's side holds all of `held`, and the other side none of `zone`.
+pub(super) struct WideLemma {
+    pub(super) held: CellSet,
+    pub(super) zone: CellSet,
+    pub(super) score: u64,
+}
+
+/// A kind of step, and the fact that it leaves.
+pub(super) trait Kind {
+    type Fact;
+    fn shelf(facts: &Facts) -> &Vec<Self::Fact>;
+    fn shelf_mut(facts: &mut Facts) -> &mut Vec<Self::Fact>;
+    const TAG: Tag;
+}
+
+macro_rules! kinds {
+    ($($kind:ident => $shelf:ident: $fact:ty),*) => {
+        #[derive(Clone, Copy, PartialEq)]
+        pub(super) enum Tag { $($kind),* }
+
+        #[derive(Default)]
+        pub(super) struct Facts {
+            /// For each step, its kind and its place on that kind's shelf.
+            steps: Vec<(Tag, u32)>,
+            $($shelf: Vec<$fact>),*
+        }
+
+        $(impl Kind for step::$kind {
+            type Fact = $fact;
+            const TAG: Tag = Tag::$kind;
+
+            fn shelf(facts: &Facts) -> &Vec<$fact> {
+                &facts.$shelf
+            }
+
+            fn shelf_mut(facts: &mut Facts) -> &mut Vec<$fact> {
+                &mut facts.$shelf
+            }
+        })*
+    };
+}
+
+kinds!(Node => nodes: Node, Arena => arenas: step::Arena, Link => links: Link,
+    Plan => plans: Lemma, Refutation => refutations: Lemma,
+    WidePlan => wide_plans: WideLemma, WideRefutation => wide_refutations: WideLemma);
+
+impl Facts {
+    pub(super) fn push<K: Kind>(&mut self, fact: K::Fact) {
+        self.steps.push((K::TAG, K::shelf(self).len() as u32));
+        K::shelf_mut(self).push(fact);
+    }
+
+    /// Only accepted steps are here, so a step can never lean on itself or a later one.
+    pub(super) fn get<K: Kind>(&self, id: Id<K>) -> Checked<&K::Fact> {
+        match self.steps.get(id.number() as usize) {
+            Some(&(tag, place)) if tag == K::TAG => Ok(&K::shelf(self)[place as usize]),
+            _ => Err(Flaw::WrongKind),
+        }
+    }
+}

@@ -1,0 +1,306 @@
+//! Plans and refutations in arenas, and the positions that they decide.
+
+use super::Checker;
+use super::blocking::can_touch_all;
+use super::facts::{self, Lemma};
+use super::flaw::{Checked, Flaw, require};
+use crate::certificate::{
+    Answer, Arena, Bound, Cell, CellSet, Clock, Id, Link, Permutation, Plan, PlanReason,
+    Refutation, RefutationReason, State,
+};
+use crate::spec::Player;
+
+/// Where a position stands in the order that lemmas assume.
+pub(super) struct Tempo {
+    /// Blue's claims before Red's next.
+    pub(super) blue_claims: u32,
+    /// Red's turns left.
+    pub(super) rounds: Option<u32>,
+}
+
+impl Checker {
+    pub(super) fn plan(&self, plan: &Plan) -> Checked<Lemma> {
+        let Plan {
+            arena: id,
+            ref zone,
+            least,
+            ..
+        } = *plan;
+        let arena = self.facts.get(id)?;
+        require(zone.is_subset(&arena.open), Flaw::OutsideArena)?;
+        match &plan.reason {
+            PlanReason::Move { link, plans } => {
+                let (link, cell) = self.move_from(id, *link)?;
+                require(zone.contains(cell), Flaw::MoveOutsideZone)?;
+                if let Some(wanted @ 1..) = least.checked_sub(link.gain) {
+                    self.plans_hold(link, plans, wanted, zone, self.blue_bias())?;
+                }
+            }
+            PlanReason::FreeZone => {
+                require(self.free_zone_gain(arena, zone)? >= least, Flaw::SmallGain)?;
+            }
+            PlanReason::Image { plan, symmetry } => {
+                let original = self.facts.get(*plan)?;
+                require(original.gain >= least, Flaw::WeakBound)?;
+                self.image(id, original, symmetry, zone)?;
+            }
+        }
+        Ok(Lemma {
+            arena: id,
+            cells: zone.clone(),
+            gain: least,
+        })
+    }
+
+    pub(super) fn refutation(&self, refutation: &Refutation) -> Checked<Lemma> {
+        let Refutation {
+            arena: id,
+            ref core,
+            most,
+            ..
+        } = *refutation;
+        require(
+            core.is_subset(&self.facts.get(id)?.open),
+            Flaw::OutsideArena,
+        )?;
+        match &refutation.reason {
+            RefutationReason::Moves(answers) => self.all_moves_fail(refutation, answers)?,
+            RefutationReason::Image {
+                refutation,
+                symmetry,
+            } => {
+                let original = self.facts.get(*refutation)?;
+                require(original.gain <= most, Flaw::WeakBound)?;
+                self.image(id, original, symmetry, core)?;
+            }
+        }
+        Ok(Lemma {
+            arena: id,
+            cells: core.clone(),
+            gain: most,
+        })
+    }
+
+    fn move_from(&self, arena: Id<Arena>, link: Id<Link>) -> Checked<(&facts::Link, Cell)> {
+        let link = self.facts.get(link)?;
+        require(link.from == arena, Flaw::OtherArena)?;
+        Ok((link, link.cell.ok_or(Flaw::WrongLink)?))
+    }
+
+    /// Past `link`, Red must gain `wanted` with the cells of `zone`, after `claims` of Blue's.
+    fn plans_hold(
+        &self,
+        link: &facts::Link,
+        plans: &[Id<Plan>],
+        wanted: u64,
+        zone: &CellSet,
+        claims: u32,
+    ) -> Checked {
+        let (mut zones, mut needed) = (Vec::with_capacity(plans.len()), CellSet::default());
+        for &plan in plans {
+            let plan = self.facts.get(plan)?;
+            require(plan.arena == link.to, Flaw::OtherArena)?;
+            require(plan.gain >= wanted, Flaw::WeakBound)?;
+            needed = &needed | &plan.cells;
+            zones.push(&plan.cells);
+        }
+        require(
+            link.relabelling.inverse().set(&needed).is_subset(zone),
+            Flaw::NotInside,
+        )?;
+        require(
+            !can_touch_all(&zones, claims, &self.board().effort)?,
+            Flaw::Blockable,
+        )
+    }
+
+    /// Past a link to `arena`, Blue must hold Red to `allowed` with `held` and `claims` more.
+    fn refutation_holds(
+        &self,
+        arena: Id<Arena>,
+        refutation: Id<Refutation>,
+        allowed: u64,
+        lacks: impl Fn(Cell) -> bool,
+        claims: u32,
+    ) -> Checked {
+        let refutation = self.facts.get(refutation)?;
+        require(refutation.arena == arena, Flaw::OtherArena)?;
+        require(refutation.gain <= allowed, Flaw::WeakBound)?;
+        let reply = refutation.cells.iter().filter(|&cell| lacks(cell)).count();
+        require(reply <= claims as usize, Flaw::LongReply)
+    }
+
+    /// What Red gains if he always takes the cell of `zone` that completes the most (fact 7).
+    fn free_zone_gain(&self, arena: &Arena, zone: &CellSet) -> Checked<u64> {
+        let board = self.board();
+        require(
+            board.forbidden.within(&arena.red).admits(zone)?,
+            Flaw::ForbiddenZone,
+        )?;
+        let targets = board.targets.within(&arena.red);
+        let gains = zone.iter().map(|cell| targets.count_through(cell));
+        let mut gains = gains.collect::<Checked<Vec<_>>>()?;
+        gains.sort_unstable();
+        let taken = gains.iter().rev().step_by(1 + self.blue_bias() as usize);
+        Ok(taken
+            .take(arena.rounds.map_or(usize::MAX, |r| r as usize))
+            .sum())
+    }
+
+    fn image(
+        &self,
+        id: Id<Arena>,
+        original: &Lemma,
+        symmetry: &Permutation,
+        cells: &CellSet,
+    ) -> Checked {
+        require(original.arena == id, Flaw::OtherArena)?;
+        let (arena, symmetry) = (self.facts.get(id)?, self.board().relabelling(symmetry)?);
+        require(
+            symmetry.preserves(&[&arena.red, &arena.open]),
+            Flaw::NoSymmetry,
+        )?;
+        require(
+            symmetry.set(&original.cells).is_subset(cells),
+            Flaw::NotInside,
+        )
+    }
+
+    fn all_moves_fail(&self, refutation: &Refutation, answers: &[Answer]) -> Checked {
+        let Refutation {
+            arena: id,
+            ref core,
+            most,
+            ..
+        } = *refutation;
+        let (board, arena) = (self.board(), self.facts.get(id)?);
+        let mut listed = CellSet::default();
+        for answer in answers {
+            board.effort.spend(64)?;
+            let (link, cell) = self.move_from(id, answer.link)?;
+            let allowed = most.checked_sub(link.gain).ok_or(Flaw::WeakBound)?;
+            if let Some(cited) = answer.refutation {
+                let back = link.relabelling.inverse();
+                let lacks = |cell| !core.contains(back.cell(cell));
+                self.refutation_holds(link.to, cited, allowed, lacks, self.blue_bias())?;
+            } else {
+                let (alive, held) = (self.alive(link.to)?, link.relabelling.set(core));
+                let potential = self.weights.bound(alive.avoiding(&held));
+                require(potential <= allowed, Flaw::LargePotential)?;
+            }
+            listed.insert(cell);
+        }
+
+        let others = &(&arena.open - core) - &listed;
+        if others.is_empty() || arena.rounds == Some(0) {
+            return Ok(());
+        }
+        let twins = board.twins(&[&arena.red, &arena.open, core]);
+        let covered: CellSet = listed.iter().map(|cell| twins.least(cell)).collect();
+        let mut others: Vec<_> = twins
+            .kinds(&others)
+            .filter(|&c| !covered.contains(c))
+            .collect();
+        if !others.is_empty() {
+            let alive = self.alive(id)?;
+            let potential = self
+                .weights
+                .potential(alive.avoiding(core), board.all.end());
+            others.retain(|&cell| potential.bound_after(cell) > most);
+        }
+        for cell in others {
+            require(
+                board.forbidden.within(&arena.red).completes(cell)?,
+                Flaw::Unanswered(cell),
+            )?;
+        }
+        Ok(())
+    }
+
+    /// A listed turn order qualifies if, from Red's next claim to his last, it alternates.
+    pub(super) fn tempo(&self, clock: Clock) -> Checked<Tempo> {
+        self.lemmas_apply()?;
+        let turns = match (clock, self.referee.game.script()) {
+            (Clock::Turn { mover, due, rounds }, _) => {
+                let blue_claims = if mover == Player::Blue { due } else { 0 };
+                return Ok(Tempo {
+                    blue_claims,
+                    rounds,
+                });
+            }
+            (Clock::Time(time), Some(script)) => &script.turns[time as usize..],
+            _ => return Err(Flaw::BadClock),
+        };
+        let reds: Vec<_> = (0..turns.len())
+            .filter(|&t| turns[t] == Player::Red)
+            .collect();
+        let alternates = reds.windows(2).all(|pair| pair[1] == pair[0] + 2);
+        require(
+            alternates && self.referee.first_moves(clock).is_none(),
+            Flaw::NoLemmas,
+        )?;
+        let blue_claims = reds.first().copied().unwrap_or(0) as u32;
+        Ok(Tempo {
+            blue_claims,
+            rounds: Some(reds.len() as u32),
+        })
+    }
+
+    /// The link must have no move, and start at an arena that holds the whole position.
+    /// Gives the link, Blue's claims before Red's next, and the score.
+    fn entry(&self, state: &State, link: Id<Link>) -> Checked<(&facts::Link, u32, u64)> {
+        let (tempo, link) = (self.tempo(state.clock)?, self.facts.get(link)?);
+        require(link.cell.is_none(), Flaw::WrongLink)?;
+        let arena = self.facts.get(link.from)?;
+        let matches = arena.red == state.red
+            && state.free.is_subset(&arena.open)
+            && arena.rounds == tempo.rounds;
+        require(matches, Flaw::OtherPosition)?;
+        let score = self.board().targets.count_in(&state.red, u64::MAX)?;
+        Ok((link, tempo.blue_claims, score))
+    }
+
+    /// The number of targets that `bound` promises Red.
+    pub(super) fn targets_promised(&self, bound: Bound) -> Checked<u64> {
+        match bound {
+            Bound::AtLeast(k) if k <= 1 || !self.referee.game.rules().is_win_or_lose() => Ok(k),
+            _ => Err(Flaw::WeakBound),
+        }
+    }
+
+    pub(super) fn by_plans(
+        &self,
+        state: &State,
+        bound: Bound,
+        link: Id<Link>,
+        plans: &[Id<Plan>],
+    ) -> Checked {
+        let (link, claims, score) = self.entry(state, link)?;
+        match self.targets_promised(bound)?.saturating_sub(score) {
+            0 => Ok(()),
+            wanted => self.plans_hold(link, plans, wanted, &state.free, claims),
+        }
+    }
+
+    pub(super) fn by_refutation(
+        &self,
+        state: &State,
+        bound: Bound,
+        link: Id<Link>,
+        refutation: Id<Refutation>,
+    ) -> Checked {
+        let (link, claims, score) = self.entry(state, link)?;
+        let allowed = match bound {
+            Bound::Below(k) if k > score => k - score - 1,
+            _ => return Err(Flaw::WeakBound),
+        };
+        let free = link.relabelling.set(&state.free);
+        self.refutation_holds(
+            link.to,
+            refutation,
+            allowed,
+            |cell| free.contains(cell),
+            claims,
+        )
+    }
+}

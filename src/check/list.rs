@@ -1,0 +1,43 @@
+//! Many sets of cells, packed for scanning.
+
+use super::flaw::{Checked, Flaw, require};
+use crate::certificate::CellSet;
+
+/// The most words in a list: 512 MiB.
+const MAX_WORDS: usize = 1 << 26;
+
+pub(super) struct SetList {
+    /// The words of each set.
+    width: usize,
+    words: Vec<u64>,
+}
+
+impl SetList {
+    /// An empty list for sets of cells numbered below `cells`.
+    pub(super) fn new(cells: usize) -> Self {
+        Self {
+            width: cells.div_ceil(64).max(1),
+            words: Vec::new(),
+        }
+    }
+
+    pub(super) fn push(&mut self, set: &CellSet) -> Checked {
+        let end = self.words.len() + self.width;
+        require(end <= MAX_WORDS, Flaw::TooHard)?;
+        self.words.extend_from_slice(set.words());
+        self.words.resize(end, 0);
+        Ok(())
+    }
+
+    /// The number of words, which is what a scan costs.
+    pub(super) fn size(&self) -> usize {
+        self.words.len()
+    }
+
+    /// The sets that have no cell in `cells`.
+    pub(super) fn avoiding<'a>(&'a self, cells: &'a CellSet) -> impl Iterator<Item = CellSet> + 'a {
+        let cells = cells.words();
+        let avoids = move |set: &&[u64]| set.iter().zip(cells).all(|(a, b)| a & b == 0);
+        (self.words.chunks_exact(self.width).filter(avoids)).map(CellSet::from_words)
+    }
+}

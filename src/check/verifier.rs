@@ -1,0 +1,189 @@
+//! Takes a file through the checker, and says where it fails.
+
+use std::fmt::{self, Display};
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::flaw::Flaw;
+use super::{Certified, Checker, Proved};
+use crate::budget::{Budget, Interrupt, Limits};
+use crate::certificate::{Reader, Record, Step};
+use crate::error::{Error, ErrorKind, Result, refuse};
+
+/// The time between two progress reports, and before the first.
+const REPORT: Duration = Duration::from_millis(200);
+
+/// Checks certificates, trusting nothing that the engines did.
+///
+/// ```
+/// use cbsolve::{Game, Solver, Verifier};
+///
+/// # let folder = tempfile::tempdir().unwrap();
+/// # let path = folder.path().join("proof.cert");
+/// let game = Game::builder().n(6).count("P4".parse()?).forbid("P5".parse()?).build()?;
+/// let solution = Solver::new().certificate(&path).solve(&game)?;
+///
+/// let certified = Verifier::new().verify(&path)?;
+/// assert_eq!(certified.last().game(), &game);
+/// assert_eq!(certified.last().value(), solution.value());
+/// # Ok::<(), cbsolve::Error>(())
+/// ```
+#[derive(Clone, Default)]
+#[must_use]
+pub struct Verifier {
+    limits: Limits,
+    reporter: Option<Arc<dyn Fn(u64) + Send + Sync>>,
+}
+
+impl Verifier {
+    /// A verifier with no limits.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Stops each call after this long.
+    pub fn time_limit(mut self, limit: Duration) -> Self {
+        self.limits.time = Some(limit);
+        self
+    }
+
+    /// Stops when the resident memory of the whole process passes this many bytes.
+    pub fn memory_limit(mut self, bytes: u64) -> Self {
+        self.limits.memory = Some(bytes);
+        self
+    }
+
+    /// Stops when `interrupt` is triggered.
+    pub fn interrupt(mut self, interrupt: Interrupt) -> Self {
+        self.limits.interrupt = interrupt;
+        self
+    }
+
+    /// Calls `report` a few times a second with the number of the file's bytes read so far.
+    pub fn on_progress(mut self, report: impl Fn(u64) + Send + Sync + 'static) -> Self {
+        self.reporter = Some(Arc::new(report));
+        self
+    }
+
+    /// Checks every step of a certificate, a checkpoint or a job's result.
+    ///
+    /// A file that is wrong, cut or damaged gives an error of kind [`ErrorKind::Failed`], which
+    /// names the first step that fails. One that cannot be read, or is no certificate, gives
+    /// [`ErrorKind::BadInput`].
+    pub fn verify(&self, path: impl AsRef<Path>) -> Result<Certified> {
+        let path = path.as_ref();
+        let file = File::open(path)
+            .map_err(|e| Error::bad_input(format_args!("cannot read {}: {e}", path.display())))?;
+        self.verify_from(file).map_err(|e| e.at(path.display()))
+    }
+
+    /// The same for the bytes of such a file, from any source.
+    pub fn verify_from(&self, source: impl Read) -> Result<Certified> {
+        self.replay(source, &Budget::start(self.limits.clone()), |_| Ok(()))
+    }
+
+    /// Checks a file within `budget`, and hands each record to `receive` once it is accepted.
+    /// An accepted step is true of the last game received, even if the file fails later.
+    pub(crate) fn replay(
+        &self,
+        source: impl Read,
+        budget: &Budget,
+        mut receive: impl FnMut(Record) -> Result<()>,
+    ) -> Result<Certified> {
+        let (mut reader, mut audit) = (Reader::new(source)?, Audit::default());
+        let mut next_report = REPORT;
+        for count in 0u64.. {
+            let checked = reader.next().and_then(|record| {
+                record
+                    .map(|record| audit.check(&record, budget).map(|()| record))
+                    .transpose()
+            });
+            match checked {
+                Ok(Some(record)) => receive(record)?,
+                Ok(None) => break,
+                Err(error) if error.kind() == ErrorKind::Failed => {
+                    return Err(reader.damage_ahead().unwrap_or(error));
+                }
+                Err(error) => return Err(error),
+            }
+            if let Some(report) = self.reporter.as_ref().filter(|_| count % 64 == 0)
+                && budget.elapsed() >= next_report
+            {
+                next_report = budget.elapsed() + REPORT;
+                report(reader.bytes_read());
+            }
+        }
+        let Some((_, last)) = audit.current else {
+            refuse!("the file holds no game");
+        };
+        Ok(Certified {
+            earlier: audit.earlier,
+            last,
+        })
+    }
+}
+
+impl fmt::Debug for Verifier {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Verifier").finish_non_exhaustive()
+    }
+}
+
+#[derive(Default)]
+struct Audit {
+    earlier: Vec<Proved>,
+    current: Option<(Checker, Proved)>,
+}
+
+impl Audit {
+    fn check(&mut self, record: &Record, budget: &Budget) -> Result<()> {
+        let outcome = match (record, &mut self.current) {
+            (Record::Game(game), current) => {
+                self.earlier
+                    .extend(current.take().map(|(_, proved)| proved));
+                let checker = Checker::new(game, budget).map_err(|e| rejection(e, "the game"));
+                checker.map(|checker| *current = Some((checker, Proved::nothing(game))))
+            }
+            (_, None) => Err(Error::failed("the file does not start with a game")),
+            (Record::Step(step), Some((checker, proved))) => {
+                let number = proved.steps;
+                proved.steps += 1;
+                (checker.accept(step))
+                    .map_err(|e| rejection(e, format_args!("step {number}, {},", kind(step))))
+            }
+            (&Record::Claim(node), Some((checker, proved))) => (checker.claim(node))
+                .map(|bound| proved.tighten(bound))
+                .map_err(|e| rejection(e, format_args!("the claim of step {}", node.number()))),
+            (&Record::Opening(node), Some((checker, proved))) => (checker.facts.get(node))
+                .map(|_| proved.openings += 1)
+                .map_err(|e| rejection(e, format_args!("the opening of step {}", node.number()))),
+        };
+        match self.earlier.len() {
+            0 => outcome,
+            before => outcome.map_err(|e| e.at(format_args!("game {}", before + 1))),
+        }
+    }
+}
+
+fn rejection(flaw: Flaw, what: impl Display) -> Error {
+    match flaw {
+        Flaw::Halted(halt) => halt.into(),
+        Flaw::TooHard => Error::too_large(format_args!("{what} is too large: {flaw}")),
+        _ => Error::failed(format_args!("{what} is rejected: {flaw}")),
+    }
+}
+
+fn kind(step: &Step) -> &'static str {
+    match step {
+        Step::Node(_) => "a position",
+        Step::Arena(_) => "an arena",
+        Step::Link(_) => "a link",
+        Step::Plan(_) => "a plan",
+        Step::Refutation(_) => "a refutation",
+        Step::WidePlan(_) => "a wide plan",
+        Step::WideRefutation(_) => "a wide refutation",
+    }
+}

@@ -1,0 +1,196 @@
+//! Wide lemmas, which hold whatever else the players have claimed (fact 8).
+
+use super::Checker;
+use super::blocking::can_touch_all;
+use super::facts::WideLemma;
+use super::flaw::{Checked, Flaw, require};
+use super::list::SetList;
+use crate::certificate::{Bound, Cell, CellSet, Id, State, WidePlan, WideReason, WideRefutation};
+
+impl Checker {
+    /// The lemma's sets must be nested inside the board, in a game that allows wide lemmas.
+    fn wide_lemma(&self, held: &CellSet, zone: &CellSet, score: u64) -> Checked<WideLemma> {
+        self.lemmas_apply()?;
+        let board = self.board();
+        if self.nothing_forbidden.get().is_none() {
+            require(!board.forbidden.occurs_in(&board.host)?, Flaw::NoWideLemmas)?;
+            self.nothing_forbidden.get_or_init(|| ());
+        }
+        require(
+            held.is_subset(zone) && zone.is_subset(&board.host),
+            Flaw::OutsideArena,
+        )?;
+        let (held, zone) = (held.clone(), zone.clone());
+        Ok(WideLemma { held, zone, score })
+    }
+
+    pub(super) fn wide_plan(&self, plan: &WidePlan) -> Checked<WideLemma> {
+        let lemma = self.wide_lemma(&plan.needs, &plan.zone, plan.least)?;
+        let mut red = plan.needs.clone();
+        if let Some(cell) = plan.cell {
+            require(plan.zone.contains(cell), Flaw::MoveOutsideZone)?;
+            red.insert(cell);
+        }
+        if plan.plans.is_empty() {
+            let score = self.board().targets.count_in(&red, plan.least)?;
+            require(score >= plan.least, Flaw::SmallGain)?;
+        } else {
+            self.wide_plans_hold(
+                &plan.plans,
+                (&red, &plan.zone),
+                plan.least,
+                self.blue_bias(),
+            )?;
+        }
+        Ok(lemma)
+    }
+
+    /// Red, with `red` and no Blue cell in `zone`, must score `least` after `claims` of Blue's.
+    fn wide_plans_hold(
+        &self,
+        plans: &[Id<WidePlan>],
+        (red, zone): (&CellSet, &CellSet),
+        least: u64,
+        claims: u32,
+    ) -> Checked {
+        let mut exposed = Vec::with_capacity(plans.len());
+        for &plan in plans {
+            let plan = self.facts.get(plan)?;
+            require(plan.score >= least, Flaw::WeakBound)?;
+            require(
+                plan.held.is_subset(red) && plan.zone.is_subset(zone),
+                Flaw::NotInside,
+            )?;
+            exposed.push(&plan.zone - red);
+        }
+        let zones: Vec<_> = exposed.iter().collect();
+        require(
+            !can_touch_all(&zones, claims, &self.board().effort)?,
+            Flaw::Blockable,
+        )
+    }
+
+    pub(super) fn wide_refutation(&self, refutation: &WideRefutation) -> Checked<WideLemma> {
+        let WideRefutation {
+            ref core,
+            ref zone,
+            most,
+            ..
+        } = *refutation;
+        let lemma = self.wide_lemma(core, zone, most)?;
+        match &refutation.reason {
+            WideReason::Replies(replies) => {
+                require(!replies.is_empty(), Flaw::Escapable)?;
+                let mut escapes = zone - core;
+                for &reply in replies {
+                    let reply = self.wide_reply(reply, (core, zone), most, self.blue_bias())?;
+                    escapes = &escapes & &reply.zone;
+                }
+                require(escapes.is_empty(), Flaw::Escapable)?;
+            }
+            WideReason::Pairing(pairs) => self.pairing(refutation, pairs)?,
+            WideReason::Potential => {
+                let missing = self
+                    .all_targets()?
+                    .avoiding(core)
+                    .map(|target| &target & zone);
+                let potential = self.weights.potential(missing, self.board().all.end());
+                require(
+                    potential.bound_after_any_move() <= most,
+                    Flaw::LargePotential,
+                )?;
+            }
+        }
+        Ok(lemma)
+    }
+
+    /// Blue, with `blue` and no Red cell in `zone`, must reach the refutation in `claims` claims.
+    fn wide_reply(
+        &self,
+        reply: Id<WideRefutation>,
+        (blue, zone): (&CellSet, &CellSet),
+        most: u64,
+        claims: u32,
+    ) -> Checked<&WideLemma> {
+        let reply = self.facts.get(reply)?;
+        require(reply.score <= most, Flaw::WeakBound)?;
+        require(reply.zone.is_subset(zone), Flaw::NotInside)?;
+        require(
+            (&reply.held - blue).len() <= claims as usize,
+            Flaw::LongReply,
+        )?;
+        Ok(reply)
+    }
+
+    fn pairing(&self, refutation: &WideRefutation, pairs: &[(Cell, Cell)]) -> Checked {
+        let mut unpaired = &refutation.zone - &refutation.core;
+        for cell in pairs.iter().flat_map(|&(a, b)| [a, b]) {
+            require(unpaired.contains(cell), Flaw::BadPairs)?;
+            unpaired = unpaired.without(cell);
+        }
+        let has_pair = |t: &CellSet| pairs.iter().any(|&(a, b)| t.contains(a) && t.contains(b));
+        let left = self
+            .all_targets()?
+            .avoiding(&refutation.core)
+            .filter(|t| !has_pair(t));
+        require(left.count() as u64 <= refutation.most, Flaw::Unpaired)
+    }
+
+    /// The targets inside the board. Charges for one scan.
+    fn all_targets(&self) -> Checked<&SetList> {
+        let board = self.board();
+        let list = match self.all_targets.get() {
+            Some(list) => list,
+            None => {
+                let list =
+                    board.unfinished_targets(&CellSet::default(), &board.host, |_| Ok(true))?;
+                self.all_targets.get_or_init(|| list)
+            }
+        };
+        board.effort.spend(list.size())?;
+        Ok(list)
+    }
+
+    /// The position must lie on the board and have no bound on rounds. Gives Blue's claims
+    /// before Red's next.
+    fn wide_entry(&self, state: &State) -> Checked<u32> {
+        let tempo = self.tempo(state.clock)?;
+        require(tempo.rounds.is_none(), Flaw::NoWideLemmas)?;
+        require(
+            (&state.red | &state.free).is_subset(&self.board().host),
+            Flaw::OffBoard,
+        )?;
+        Ok(tempo.blue_claims)
+    }
+
+    pub(super) fn by_wide_plans(
+        &self,
+        state: &State,
+        bound: Bound,
+        plans: &[Id<WidePlan>],
+    ) -> Checked {
+        let (claims, least) = (self.wide_entry(state)?, self.targets_promised(bound)?);
+        self.wide_plans_hold(
+            plans,
+            (&state.red, &(&state.red | &state.free)),
+            least,
+            claims,
+        )
+    }
+
+    pub(super) fn by_wide_refutation(
+        &self,
+        state: &State,
+        bound: Bound,
+        refutation: Id<WideRefutation>,
+    ) -> Checked {
+        let claims = self.wide_entry(state)?;
+        let Bound::Below(k @ 1..) = bound else {
+            return Err(Flaw::WeakBound);
+        };
+        let not_red = &self.board().host - &state.red;
+        let blue = &not_red - &state.free;
+        self.wide_reply(refutation, (&blue, &not_red), k - 1, claims)
+            .map(drop)
+    }
+}

@@ -1,0 +1,121 @@
+//! `cbsolve verify`.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anyhow::Result;
+use cbsolve::{Certified, ErrorKind, Proved};
+use itertools::Itertools;
+use serde_json::{Value, json};
+
+use super::exit::Exit;
+use super::output::{print, print_json, show_progress};
+use super::solve::bounds_text;
+use super::solver_args::LimitArgs;
+
+const EXAMPLES: &str = "\
+Examples:
+  cbsolve solve -n 9 -H P4 -F P5 --certificate proof.cert
+  cbsolve verify proof.cert";
+
+const BAR_WIDTH: u64 = 40;
+
+/// Check a certificate and state what it proves
+///
+/// The checker shares no code with the engines. It exits with 1 if the file is wrong, cut or
+/// damaged, and names the first step that fails.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A certificate, a checkpoint or the result of a job
+    file: PathBuf,
+    /// Print one JSON document
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    limits: LimitArgs,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let size = std::fs::metadata(&args.file).map_or(0, |file| file.len());
+    let verifier = (args.limits.verifier()).on_progress(move |read| show_progress(bar(read, size)));
+    let started = Instant::now();
+    let outcome = verifier.verify(&args.file);
+    let seconds = json!({ "seconds": started.elapsed().as_secs_f64() });
+    match &outcome {
+        Ok(certified) if args.json => {
+            let games = certified.games().map(proved_json).collect_vec();
+            let whole = json!({
+                "least_n": certified.least_n(),
+                "searched_to": certified.searched_to(),
+                "games": games,
+            });
+            print_json([
+                json!({ "valid": true }),
+                proved_json(certified.last()),
+                whole,
+                seconds,
+            ])?;
+        }
+        Ok(certified) => print(text(certified))?,
+        Err(error) if args.json && error.kind() == ErrorKind::Failed => {
+            let rejection = json!({
+                "valid": false,
+                "reason": error.to_string(),
+                "value": null,
+                "lower": null,
+                "upper": null,
+                "game": null,
+            });
+            print_json([rejection, seconds])?;
+        }
+        Err(_) => {}
+    }
+    outcome?;
+    Ok(Exit::Answered)
+}
+
+/// A pipe has no size, and gets no bar.
+fn bar(read: u64, size: u64) -> String {
+    let Some(percent) = (100 * read.min(size)).checked_div(size) else {
+        return format!("checked {} MiB", read >> 20);
+    };
+    let done = "#".repeat((percent * BAR_WIDTH / 100) as usize);
+    format!("[{done:.<width$}] {percent}%", width = BAR_WIDTH as usize)
+}
+
+fn proved_json(proved: &Proved) -> Value {
+    json!({
+        "value": proved.value(),
+        "lower": proved.lower(),
+        "upper": proved.upper(),
+        "game": proved.game(),
+        "steps": proved.steps(),
+        "openings": proved.openings(),
+    })
+}
+
+fn text(certified: &Certified) -> String {
+    let steps: u64 = certified.games().map(Proved::steps).sum();
+    let mut lines = vec![format!("The certificate is valid. Steps checked: {steps}.")];
+    lines.extend(certified.games().map(proved_text));
+    if certified.games().count() > 1 {
+        match (certified.least_n(), certified.searched_to()) {
+            (Some(n), _) => lines.push(format!("least n = {n}")),
+            (None, Some(n)) => lines.push(format!("no such n up to {n}")),
+            (None, None) => {}
+        }
+    }
+    lines.join("\n")
+}
+
+fn proved_text(proved: &Proved) -> String {
+    let (game, lower, upper) = (proved.game(), proved.lower(), proved.upper());
+    let is_trivial = lower == 0 && upper == game.rules().is_win_or_lose().then_some(1);
+    let bounds = match proved.openings() {
+        _ if !is_trivial => bounds_text(game, lower, upper),
+        0 => "no bound on the value is claimed".to_owned(),
+        count => format!("no bound on the value is claimed; bounds on openings: {count}"),
+    };
+    format!("{bounds}\n  in {game}")
+}

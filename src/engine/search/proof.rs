@@ -1,0 +1,167 @@
+//! Writes a verdict as an explicit strategy: one node for each position that it meets, up to
+//! isomorphism and in canonical labels. What the table has forgotten is searched again.
+
+use super::outlook::Outlook;
+use super::rules::Spot;
+use super::shape::{Key, Shape, inverse};
+use super::table::Table;
+use super::worker::{Shared, Worker, favours};
+use crate::budget::Budget;
+use crate::certificate::{self, Branch, Citation, Id, Node, NodeReason, State, Writer};
+use crate::engine::Verdict;
+use crate::error::{Error, Result};
+use crate::game::{Move, Position};
+use crate::spec::Score;
+use crate::symmetry::{IDENTITY, Permutation};
+
+pub(super) fn write<const W: usize>(
+    shared: &Shared<W>,
+    position: &Position,
+    verdict: Verdict,
+    out: &mut Writer,
+    budget: &Budget,
+) -> Result<Id<Node>> {
+    let mut prover = Prover {
+        shared,
+        worker: Worker::new(shared, budget, None),
+        written: Table::new(shared.tuning.shard_entries),
+        verdict,
+        out,
+        budget,
+    };
+    let origin = prover.worker.surveyor.origin.clone();
+    let citation = prover.cite(&shared.mechanics.spot(position), &origin, &IDENTITY)?;
+    out.add(Node {
+        state: shared.mechanics.model.state(position),
+        bound: verdict.into(),
+        reason: citation.map_or(NodeReason::Settled, NodeReason::Same),
+    })
+}
+
+struct Prover<'a, const W: usize> {
+    shared: &'a Shared<W>,
+    worker: Worker<'a, W>,
+    written: Table<Key<W>, Id<Node>>,
+    /// The same verdict holds all through the strategy.
+    verdict: Verdict,
+    out: &'a mut Writer,
+    budget: &'a Budget,
+}
+
+impl<const W: usize> Prover<'_, W> {
+    fn k(&self) -> Score {
+        let (Verdict::AtLeast(k) | Verdict::Below(k)) = self.verdict;
+        k
+    }
+
+    /// A citation for `spot`, unless it is settled. `own` takes the citing node's labels to those
+    /// of the search.
+    fn cite(
+        &mut self,
+        spot: &Spot<W>,
+        before: &Outlook<W>,
+        own: &Permutation,
+    ) -> Result<Option<Citation>> {
+        self.worker.poll()?;
+        let outlook = self.worker.surveyor.survey(spot, before);
+        let k = self.k();
+        if let Some(found) = self.worker.surveyor.verdict(spot, &outlook, k) {
+            return self.agree(found).map(|()| None);
+        }
+        let shape = self.worker.shaper.shape(spot);
+        let node = match self.written.get(&shape.key) {
+            Some(node) => node,
+            None => self.node(spot, &outlook, &shape)?,
+        };
+        let permutation = self.compose(&[own, &shape.canonical]);
+        Ok(Some(Citation { node, permutation }))
+    }
+
+    /// Writes the node of the position last shaped, after those that it cites.
+    fn node(&mut self, spot: &Spot<W>, outlook: &Outlook<W>, shape: &Shape<W>) -> Result<Id<Node>> {
+        let (mechanics, canonical) = (&self.shared.mechanics, &shape.canonical);
+        let own = inverse(canonical, self.worker.shaper.vertices());
+        let (moves, symmetries) = if favours(self.verdict, mechanics.mover(spot)) {
+            (
+                vec![self.best_move(spot, outlook, shape, &own)?],
+                Vec::new(),
+            )
+        } else {
+            let generators = self.worker.shaper.generators.iter();
+            let symmetries = generators
+                .map(|g| self.compose(&[&own, g, canonical]))
+                .collect();
+            (self.worker.moves(spot).collect(), symmetries)
+        };
+        let (mut branches, before) = (Vec::with_capacity(moves.len()), self.out.steps());
+        for step in moves {
+            let next = self.cite(&mechanics.play(spot, step), outlook, &own)?;
+            let cell = match self.worker.relabel(step, canonical) {
+                Move::Claim(cell) => Some(cell.index()),
+                Move::EndTurn => None,
+            };
+            branches.push(Branch { cell, next });
+        }
+        let shaper = &self.worker.shaper;
+        let [red, blue, free] = [spot.red, spot.blue, spot.free()].map(|set| {
+            set.iter()
+                .map(|cell| shaper.image(cell, canonical))
+                .collect()
+        });
+        let clock = mechanics.model.clock(spot.tick.turn, spot.tick.left);
+        let node = self.out.add(Node {
+            state: State {
+                red,
+                blue,
+                free,
+                clock,
+            },
+            bound: self.verdict.into(),
+            reason: NodeReason::Moves {
+                symmetries,
+                branches,
+            },
+        })?;
+        let work = node.number() - before + 1;
+        self.written
+            .store(shape.key, work.into(), self.budget, |_| node);
+        Ok(node)
+    }
+
+    fn best_move(
+        &mut self,
+        spot: &Spot<W>,
+        outlook: &Outlook<W>,
+        shape: &Shape<W>,
+        own: &Permutation,
+    ) -> Result<Move> {
+        let (k, known) = (self.k(), self.shared.table.get(&shape.key));
+        let (found, best) = match known.and_then(|known| Some((known.verdict(k)?, known.best))) {
+            Some((found, best)) => (found, Some(self.worker.relabel(best, own))),
+            None => self.worker.expand(spot, outlook, shape, k)?,
+        };
+        self.agree(found)?;
+        best.ok_or_else(|| self.untrue())
+    }
+
+    fn agree(&self, found: Verdict) -> Result<()> {
+        let is_same_side = std::mem::discriminant(&found) == std::mem::discriminant(&self.verdict);
+        is_same_side.then_some(()).ok_or_else(|| self.untrue())
+    }
+
+    fn untrue(&self) -> Error {
+        Error::failed(format_args!("the search cannot prove {:?}", self.verdict))
+    }
+
+    /// The permutations applied one after another.
+    fn compose(&self, permutations: &[&Permutation]) -> certificate::Permutation {
+        let mut images = IDENTITY;
+        let images = &mut images[..self.worker.shaper.vertices()];
+        for permutation in permutations {
+            images
+                .iter_mut()
+                .for_each(|v| *v = permutation[usize::from(*v)]);
+        }
+        certificate::Permutation::new(images)
+    }
+}

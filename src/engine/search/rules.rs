@@ -1,0 +1,271 @@
+//! Positions on narrow masks, holding only what the rule set can still look at.
+//!
+//! Under saturation and last-move only the union matters, so a position is one graph. Where
+//! Blue's cells neither score nor bar a move, they are simply gone. So is a cell that nobody may
+//! claim, since it stays illegal. Where Blue only blocks, a cell that Red may not claim is gone
+//! too: taking it would be a pass, and an extra Blue cell never helps Red.
+
+use std::sync::Arc;
+
+use super::Tuning;
+use crate::budget::Budget;
+use crate::cells::Mask;
+use crate::error::{ErrorKind, Result};
+use crate::game::{CellSet, Family, Model, Move, Position};
+use crate::spec::Player::{self, Blue, Red};
+use crate::spec::{Cell, Rules};
+
+/// Past this many words of forbidden sets through a cell, a local search is faster than a scan.
+const SCAN_WORDS: usize = 4000;
+
+/// As in [`Position`], except that without a bound on turns only the parity of `turn` is kept.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Tick {
+    pub(super) turn: u32,
+    pub(super) left: u32,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Spot<const W: usize> {
+    /// The union, where only that matters.
+    pub(super) red: Mask<W>,
+    pub(super) blue: Mask<W>,
+    /// The cells that Red may claim, and those that Blue may.
+    open: [Mask<W>; 2],
+    pub(super) tick: Tick,
+}
+
+impl<const W: usize> Spot<W> {
+    pub(super) fn open(&self, player: Player) -> Mask<W> {
+        self.open[player as usize]
+    }
+
+    pub(super) fn free(&self) -> Mask<W> {
+        self.open[0] | self.open[1]
+    }
+}
+
+pub(super) fn narrow<const W: usize>(set: &CellSet) -> Mask<W> {
+    set.iter().collect()
+}
+
+pub(super) fn widen<const W: usize>(set: Mask<W>) -> CellSet {
+    set.iter().collect()
+}
+
+/// The members of `family` on the board, unless there are more than `limit`.
+pub(super) fn list<const W: usize>(
+    model: &Model,
+    family: &Family,
+    limit: usize,
+    budget: &Budget,
+) -> Result<Option<Vec<Mask<W>>>> {
+    match family.count_up_to(model.board(), limit as u64, budget) {
+        Err(error) if error.kind() == ErrorKind::TooLarge => return Ok(None),
+        counted => counted?,
+    };
+    let mut members = Vec::new();
+    family.try_for_each(model.board(), budget, |member| {
+        members.push(member.iter().map(|cell| cell.index()).collect());
+        Ok(())
+    })?;
+    Ok(Some(members))
+}
+
+pub(super) struct Mechanics<const W: usize> {
+    pub(super) model: Arc<Model>,
+    pub(super) rules: Rules,
+    /// The forbidden sets through each cell, if they are few enough.
+    forbidden: Option<Vec<Vec<Mask<W>>>>,
+    /// Whether a cell that Red may not claim is closed to Blue as well.
+    red_bars_both: bool,
+    is_bounded: bool,
+}
+
+impl<const W: usize> Mechanics<W> {
+    pub(super) fn new(model: &Arc<Model>, tuning: Tuning, budget: &Budget) -> Result<Self> {
+        let (rules, cells) = (model.rules(), model.game().board().numbered_cells());
+        let limit = tuning.list_words.min(SCAN_WORDS * cells / 4) / W;
+        let forbidden = list::<W>(model, model.forbidden(), limit, budget)?.map(|sets| {
+            let mut through = vec![Vec::new(); cells];
+            for set in sets {
+                set.iter().for_each(|cell| through[cell].push(set));
+            }
+            through
+        });
+        let red_bars_both = match rules {
+            Rules::OwnBan => false,
+            Rules::ConstructorBlocker | Rules::MakerBreaker => tuning.dead_cells,
+            _ => true,
+        };
+        let (model, is_bounded) = (model.clone(), model.turn_limit().is_some());
+        Ok(Self {
+            model,
+            rules,
+            forbidden,
+            red_bars_both,
+            is_bounded,
+        })
+    }
+
+    pub(super) fn spot(&self, position: &Position) -> Spot<W> {
+        let legal = |player| {
+            self.model
+                .legal(position, player)
+                .map(Cell::index)
+                .collect()
+        };
+        let for_red = legal(Red);
+        let (red, blue) = match self.rules {
+            Rules::Saturation | Rules::LastMove => (narrow(&position.union()), Mask::EMPTY),
+            _ if self.keeps_blue() => (narrow(&position.red), narrow(&position.blue)),
+            _ => (narrow(&position.red), Mask::EMPTY),
+        };
+        Spot {
+            red,
+            blue,
+            open: [
+                for_red,
+                if self.red_bars_both {
+                    for_red
+                } else {
+                    legal(Blue)
+                },
+            ],
+            tick: Tick {
+                turn: self.reduced(position.turn),
+                left: position.left,
+            },
+        }
+    }
+
+    pub(super) fn keeps_blue(&self) -> bool {
+        matches!(
+            self.rules,
+            Rules::SharedBan | Rules::OwnBan | Rules::MakerMaker
+        )
+    }
+
+    pub(super) fn is_one_graph(&self) -> bool {
+        matches!(self.rules, Rules::Saturation | Rules::LastMove)
+    }
+
+    fn counts_union(&self) -> bool {
+        matches!(self.rules, Rules::Saturation | Rules::OwnBan)
+    }
+
+    /// The cells in which targets count.
+    pub(super) fn scored(&self, spot: &Spot<W>) -> Mask<W> {
+        if self.counts_union() {
+            spot.red | spot.blue
+        } else {
+            spot.red
+        }
+    }
+
+    fn reduced(&self, turn: u32) -> u32 {
+        if self.is_bounded { turn } else { turn % 2 }
+    }
+
+    pub(super) fn mover(&self, spot: &Spot<W>) -> Player {
+        self.model.mover(spot.tick.turn)
+    }
+
+    fn next_turn(&self, tick: Tick) -> Tick {
+        let turn = self.reduced(tick.turn + 1);
+        Tick {
+            turn,
+            left: self.model.quota(turn).unwrap_or(0),
+        }
+    }
+
+    /// The most claims that can still count, if nobody takes more than he must.
+    pub(super) fn claims_left(&self, spot: &Spot<W>) -> usize {
+        let (mut tick, mut cells, mut claims) = (spot.tick, spot.free().len(), 0);
+        if !self.is_bounded {
+            if self.counts_union() {
+                return cells;
+            }
+            // Whole rounds need not be played out.
+            let [red, blue] = [Red, Blue].map(|p| self.model.game().bias().of(p) as usize);
+            let rounds = cells.saturating_sub(tick.left as usize) / (red + blue);
+            (cells, claims) = (cells - rounds * (red + blue), rounds * red);
+        }
+        while cells > 0 && self.model.quota(tick.turn).is_some() {
+            let taken = cells.min(tick.left as usize);
+            cells -= taken;
+            if self.model.mover(tick.turn) == Red || self.counts_union() {
+                claims += taken;
+            }
+            tick = self.next_turn(tick);
+        }
+        claims
+    }
+
+    /// The cells that the mover may claim. The game is not over.
+    pub(super) fn choices(&self, spot: &Spot<W>) -> Mask<W> {
+        let open = spot.open(self.mover(spot));
+        match self.model.game().script() {
+            Some(script)
+                if !script.first_moves.is_empty()
+                    && (spot.tick.turn, Some(spot.tick.left)) == (0, self.model.quota(0)) =>
+            {
+                open & script.first_moves.iter().map(|cell| cell.index()).collect()
+            }
+            _ => open,
+        }
+    }
+
+    /// The position after a legal move, and after any pass that it forces.
+    pub(super) fn play(&self, spot: &Spot<W>, step: Move) -> Spot<W> {
+        let mut next = *spot;
+        let Move::Claim(cell) = step else {
+            next.tick = self.next_turn(spot.tick);
+            return next;
+        };
+        let (cell, mover) = (cell.index(), self.mover(spot));
+        next.open = next.open.map(|open| open.without(cell));
+        if mover == Red || self.is_one_graph() {
+            next.red.insert(cell);
+        } else if self.keeps_blue() {
+            next.blue.insert(cell);
+        }
+        self.bar_cells(&mut next, mover, cell);
+
+        next.tick.left = next.tick.left.saturating_sub(1);
+        if next.tick.left == 0 && self.rules != Rules::AvoiderEnforcerMonotone {
+            next.tick = self.next_turn(next.tick);
+        }
+        let is_stuck = next.open(self.mover(&next)).is_empty() && !next.free().is_empty();
+        if is_stuck && self.rules == Rules::OwnBan && self.model.quota(next.tick.turn).is_some() {
+            next.tick = self.next_turn(next.tick);
+        }
+        next
+    }
+
+    /// Closes the cells that the claim of `cell` has made illegal.
+    fn bar_cells(&self, spot: &mut Spot<W>, mover: Player, cell: usize) {
+        let (held, bound) = match (self.rules, mover) {
+            (Rules::Saturation | Rules::SharedBan | Rules::LastMove, _) => {
+                (spot.red | spot.blue, Red)
+            }
+            (_, Red) => (spot.red, Red),
+            (Rules::OwnBan, Blue) => (spot.blue, Blue),
+            (_, Blue) => return,
+        };
+        let barred = match &self.forbidden {
+            Some(through) => (through[cell].iter().map(|&set| set - held))
+                .filter(|missing| !missing.has_several())
+                .fold(Mask::EMPTY, |barred, missing| barred | missing),
+            None => {
+                let (held, forbidden) = (widen(held), self.model.forbidden());
+                let completes = |&other: &usize| forbidden.completes(&held, Cell::new(other));
+                spot.open(bound).iter().filter(completes).collect()
+            }
+        };
+        spot.open[bound as usize] -= barred;
+        if self.red_bars_both {
+            spot.open[Blue as usize] -= barred;
+        }
+    }
+}

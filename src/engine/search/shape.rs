@@ -1,0 +1,166 @@
+//! Canonical keys, and one move of each orbit.
+//!
+//! Copies of a pattern are taken in all of K_n, and a position names its own free cells. So any
+//! relabelling of the vertices keeps the value, even on a host.
+
+use super::rules::{Mechanics, Spot, Tick};
+use crate::cells::{Mask, bits};
+use crate::spec::Cell;
+use crate::symmetry::{IDENTITY, Labeller, MAX_VERTICES, Permutation};
+
+/// A whole position in canonical labels, so that equal keys have equal values.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Key<const W: usize>([Mask<W>; 2], Tick);
+
+/// A position's key, and the relabelling that leads to it.
+pub(super) struct Shape<const W: usize> {
+    pub(super) key: Key<W>,
+    pub(super) canonical: Permutation,
+}
+
+pub(super) struct Shaper<const W: usize> {
+    labeller: Labeller,
+    /// Zero if there is no symmetry to use.
+    vertices: usize,
+    /// The ends of each cell, if there are vertices.
+    ends: Vec<(u8, u8)>,
+    all: Mask<W>,
+    keeps_blue: bool,
+    /// On K_n, the cells held tell which are free, unless Blue's are forgotten.
+    free_is_implied: bool,
+    rows: [[u64; MAX_VERTICES]; 3],
+    /// Of the position last shaped: its classes of twins and its other automorphisms.
+    twins: Vec<u64>,
+    pub(super) generators: Vec<Permutation>,
+}
+
+impl<const W: usize> Shaper<W> {
+    pub(super) fn new(mechanics: &Mechanics<W>, uses_symmetry: bool) -> Self {
+        let model = &mechanics.model;
+        let vertices = model.vertices().filter(|_| uses_symmetry).unwrap_or(0);
+        let ends: Vec<_> = (0..vertices as u8)
+            .flat_map(|v| (0..v).map(move |u| (u, v)))
+            .collect();
+        let keeps_blue = mechanics.keeps_blue();
+        Self {
+            labeller: Labeller::default(),
+            vertices,
+            all: (0..ends.len()).collect(),
+            keeps_blue,
+            free_is_implied: model.board().len() == ends.len()
+                && (keeps_blue || mechanics.is_one_graph()),
+            ends,
+            rows: [[0; MAX_VERTICES]; 3],
+            twins: Vec::new(),
+            generators: Vec::new(),
+        }
+    }
+
+    pub(super) fn vertices(&self) -> usize {
+        self.vertices
+    }
+
+    #[inline]
+    pub(super) fn image(&self, cell: usize, permutation: &Permutation) -> usize {
+        self.ends.get(cell).map_or(cell, |&(u, v)| {
+            let image = |v: u8| usize::from(permutation[usize::from(v) % MAX_VERTICES]);
+            Cell::edge(image(u), image(v)).index()
+        })
+    }
+
+    #[inline]
+    pub(super) fn relabel(&self, set: Mask<W>, permutation: &Permutation) -> Mask<W> {
+        set.iter()
+            .map(|cell| self.image(cell, permutation))
+            .collect()
+    }
+
+    #[inline(never)]
+    pub(super) fn shape(&mut self, spot: &Spot<W>) -> Shape<W> {
+        let free = spot.free();
+        if self.vertices == 0 {
+            let key = Key([spot.red | free, spot.blue | free], spot.tick);
+            return Shape {
+                key,
+                canonical: IDENTITY,
+            };
+        }
+        // The free cells and those that are gone tell each other, and the fewer cost less.
+        let gone = self.all - spot.red - spot.blue - free;
+        let (third, is_free) = match self.free_is_implied {
+            true => (Mask::EMPTY, true),
+            false if free.len() <= gone.len() => (free, true),
+            false => (gone, false),
+        };
+        let sets = [
+            (spot.red, true),
+            (spot.blue, self.keeps_blue),
+            (third, !self.free_is_implied),
+        ];
+        let mut layers = 0;
+        for (set, _) in sets.iter().filter(|(_, is_used)| *is_used) {
+            let rows = &mut self.rows[layers];
+            rows[..self.vertices].fill(0);
+            for (u, v) in set.iter().map(|cell| self.ends[cell]) {
+                rows[usize::from(u) % MAX_VERTICES] |= 1 << v;
+                rows[usize::from(v) % MAX_VERTICES] |= 1 << u;
+            }
+            layers += 1;
+        }
+        let rows = self.rows.each_ref().map(|rows| &rows[..self.vertices]);
+        let labelling = self.labeller.label(&rows[..layers]);
+        self.twins.clone_from(&labelling.twins);
+        self.generators.clone_from(&labelling.generators);
+
+        let canonical = labelling.canonical;
+        let [red, blue, third] = sets.map(|(set, _)| self.relabel(set, &canonical));
+        let free = if is_free {
+            third
+        } else {
+            self.all - red - blue - third
+        };
+        Shape {
+            key: Key([red | free, blue | free], spot.tick),
+            canonical,
+        }
+    }
+
+    /// One cell from each orbit in `cells`, under the symmetries of the position last shaped.
+    #[inline(never)]
+    pub(super) fn one_per_orbit(&self, cells: Mask<W>) -> Mask<W> {
+        if self.twins.len() == self.vertices && self.generators.is_empty() {
+            return cells;
+        }
+        let mut class = [0; MAX_VERTICES];
+        for &twins in &self.twins {
+            bits(twins).for_each(|v| class[v] = twins);
+        }
+        // Swaps of twins take an edge to the one between the first vertices that will do. The
+        // generators keep the order among twins, so they map such edges to one another.
+        let is_first = |&cell: &usize| {
+            let (u, v) = self.ends[cell];
+            let earlier = |v: u8| class[usize::from(v)] & ((1 << v) - 1);
+            earlier(u) == 0 && earlier(v) & !(1 << u) == 0
+        };
+        let mut unseen: Mask<W> = cells.iter().filter(is_first).collect();
+        let mut chosen = Mask::EMPTY;
+        while let Some(first) = unseen.first() {
+            chosen.insert(first);
+            let mut fresh = Mask::only(first);
+            while !fresh.is_empty() {
+                unseen -= fresh;
+                let images = self.generators.iter().map(|g| self.relabel(fresh, g));
+                fresh = images.fold(Mask::EMPTY, |all, image| all | image) & unseen;
+            }
+        }
+        chosen
+    }
+}
+
+pub(super) fn inverse(permutation: &Permutation, vertices: usize) -> Permutation {
+    let mut inverse = IDENTITY;
+    for (v, &image) in permutation[..vertices].iter().enumerate() {
+        inverse[usize::from(image)] = v as u8;
+    }
+    inverse
+}

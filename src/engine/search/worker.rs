@@ -1,0 +1,301 @@
+//! One thread's search.
+//!
+//! Threads search the same tree and meet only in the table. A thread puts off a move whose
+//! position another is working on, and so tends to find it answered later (ABDADA, Weill).
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+use super::Tuning;
+use super::outlook::{Outlook, Surveyor, Targets};
+use super::rules::{Mechanics, Spot};
+use super::shape::{Key, Shape, Shaper};
+use super::table::{Table, fingerprint};
+use crate::budget::Budget;
+use crate::engine::Verdict;
+use crate::error::{Error, Halt, Result};
+use crate::game::{Model, Move, Position};
+use crate::spec::{Cell, Player, Score};
+use crate::symmetry::Permutation;
+
+/// The marks of positions being searched. A lost or stale mark only changes the order of work.
+const MARKS: usize = 1 << 12;
+
+/// What is known of a position's value: `lower <= value < above`.
+#[derive(Clone, Copy)]
+pub(super) struct Known {
+    lower: u32,
+    /// `u32::MAX` if there is no upper bound.
+    above: u32,
+    /// In canonical labels, the move that attains the bound which favours the mover.
+    pub(super) best: Move,
+}
+
+impl Known {
+    const NOTHING: Self = Self {
+        lower: 0,
+        above: u32::MAX,
+        best: Move::EndTurn,
+    };
+
+    pub(super) fn verdict(self, k: Score) -> Option<Verdict> {
+        if Score::from(self.lower) >= k {
+            Some(Verdict::AtLeast(self.lower.into()))
+        } else {
+            let is_below = self.above != u32::MAX && Score::from(self.above) <= k;
+            is_below.then_some(Verdict::Below(self.above.into()))
+        }
+    }
+
+    fn with(mut self, verdict: Verdict, best: Option<Move>) -> Self {
+        let narrow = |score: Score| u32::try_from(score).unwrap_or(u32::MAX);
+        match verdict {
+            Verdict::AtLeast(j) if narrow(j) > self.lower => self.lower = narrow(j),
+            Verdict::Below(j) if narrow(j) < self.above => self.above = narrow(j),
+            _ => return self,
+        }
+        self.best = best.unwrap_or(self.best);
+        self
+    }
+}
+
+pub(super) struct Shared<const W: usize> {
+    pub(super) mechanics: Mechanics<W>,
+    targets: Targets<W>,
+    pub(super) tuning: Tuning,
+    pub(super) table: Table<Key<W>, Known>,
+    marks: Vec<AtomicU64>,
+    /// Set when some thread is done with the current question.
+    pub(super) answered: AtomicBool,
+    pub(super) positions: AtomicU64,
+}
+
+impl<const W: usize> Shared<W> {
+    pub(super) fn new(model: &Arc<Model>, tuning: Tuning, budget: &Budget) -> Result<Self> {
+        let mechanics = Mechanics::new(model, tuning, budget)?;
+        Ok(Self {
+            targets: Targets::new(&mechanics, tuning, budget)?,
+            mechanics,
+            tuning,
+            table: Table::new(tuning.shard_entries),
+            marks: (0..MARKS).map(|_| AtomicU64::new(0)).collect(),
+            answered: AtomicBool::new(false),
+            positions: AtomicU64::new(0),
+        })
+    }
+}
+
+/// Why a thread has no answer.
+#[derive(Clone, Copy)]
+pub(super) enum Stop {
+    Halted(Halt),
+    /// Other threads have answered, or are to take over.
+    Relieved,
+}
+
+impl From<Stop> for Error {
+    fn from(stop: Stop) -> Self {
+        match stop {
+            Stop::Halted(halt) => halt.into(),
+            Stop::Relieved => Self::failed("the search stopped without an answer"),
+        }
+    }
+}
+
+pub(super) fn favours(verdict: Verdict, player: Player) -> bool {
+    matches!(verdict, Verdict::AtLeast(_)) == (player == Player::Red)
+}
+
+/// The weaker of two bounds of one kind.
+fn weaker(a: Option<Verdict>, b: Verdict) -> Verdict {
+    match (a, b) {
+        (Some(Verdict::AtLeast(a)), Verdict::AtLeast(b)) => Verdict::AtLeast(a.min(b)),
+        (Some(Verdict::Below(a)), Verdict::Below(b)) => Verdict::Below(a.max(b)),
+        _ => b,
+    }
+}
+
+pub(super) struct Worker<'a, const W: usize> {
+    shared: &'a Shared<W>,
+    budget: &'a Budget,
+    pub(super) surveyor: Surveyor<'a, W>,
+    pub(super) shaper: Shaper<W>,
+    /// The moves still to be searched on the current line, each with its appeal.
+    agenda: Vec<(i64, Move)>,
+    positions: u64,
+    reported: u64,
+    /// The moves to be tried before the next look at the budget.
+    until_poll: u32,
+    allowance: Option<u64>,
+}
+
+impl<'a, const W: usize> Worker<'a, W> {
+    /// It gives up after expanding `allowance` positions.
+    pub(super) fn new(shared: &'a Shared<W>, budget: &'a Budget, allowance: Option<u64>) -> Self {
+        Self {
+            shared,
+            budget,
+            surveyor: Surveyor::new(&shared.mechanics, &shared.targets, shared.tuning),
+            shaper: Shaper::new(&shared.mechanics, shared.tuning.symmetry),
+            agenda: Vec::new(),
+            positions: 0,
+            reported: 0,
+            until_poll: 0,
+            allowance,
+        }
+    }
+
+    pub(super) fn decide(mut self, position: &Position, k: Score) -> Result<Verdict, Stop> {
+        let spot = self.shared.mechanics.spot(position);
+        let outlook = self.surveyor.survey(&spot, &self.surveyor.origin.clone());
+        let outcome = match self.surveyor.verdict(&spot, &outlook, k) {
+            Some(verdict) => Ok(verdict),
+            None => {
+                let shape = self.shaper.shape(&spot);
+                match self.recall(&shape.key, k) {
+                    Some(verdict) => Ok(verdict),
+                    None => self
+                        .expand(&spot, &outlook, &shape, k)
+                        .map(|(verdict, _)| verdict),
+                }
+            }
+        };
+        if !matches!(outcome, Err(Stop::Relieved)) {
+            self.shared.answered.store(true, Relaxed);
+        }
+        self.report();
+        outcome
+    }
+
+    fn recall(&self, key: &Key<W>, k: Score) -> Option<Verdict> {
+        self.shared.table.get(key)?.verdict(k)
+    }
+
+    /// One move of each orbit, in the position last shaped.
+    pub(super) fn moves(&self, spot: &Spot<W>) -> impl Iterator<Item = Move> + use<W> {
+        let cells = self
+            .shaper
+            .one_per_orbit(self.shared.mechanics.choices(spot));
+        let end = (spot.tick.left == 0).then_some(Move::EndTurn);
+        end.into_iter()
+            .chain(cells.iter().map(|cell| Move::Claim(Cell::new(cell))))
+    }
+
+    pub(super) fn relabel(&self, step: Move, permutation: &Permutation) -> Move {
+        match step {
+            Move::Claim(cell) => {
+                Move::Claim(Cell::new(self.shaper.image(cell.index(), permutation)))
+            }
+            Move::EndTurn => step,
+        }
+    }
+
+    /// Searches the position last shaped, which its outlook does not decide, and stores the
+    /// verdict. If that favours the mover, it comes with the move.
+    pub(super) fn expand(
+        &mut self,
+        spot: &Spot<W>,
+        outlook: &Outlook<W>,
+        shape: &Shape<W>,
+        k: Score,
+    ) -> Result<(Verdict, Option<Move>), Stop> {
+        let (before, start) = (self.positions, self.agenda.len());
+        self.positions += 1;
+        let (mark, print) = self.mark(&shape.key);
+        mark.store(print, Relaxed);
+        let outcome = self.try_moves(spot, outlook, k);
+        mark.store(0, Relaxed);
+        self.agenda.truncate(start);
+        let (verdict, best) = outcome?;
+        let stored = best.map(|step| self.relabel(step, &shape.canonical));
+        self.shared
+            .table
+            .store(shape.key, self.positions - before, self.budget, |old| {
+                old.unwrap_or(Known::NOTHING).with(verdict, stored)
+            });
+        Ok((verdict, best))
+    }
+
+    fn mark(&self, key: &Key<W>) -> (&'a AtomicU64, u64) {
+        let print = fingerprint(key);
+        (&self.shared.marks[print as usize % MARKS], print)
+    }
+
+    fn try_moves(
+        &mut self,
+        spot: &Spot<W>,
+        outlook: &Outlook<W>,
+        k: Score,
+    ) -> Result<(Verdict, Option<Move>), Stop> {
+        let mechanics = &self.shared.mechanics;
+        let (mover, start, mut failure) = (mechanics.mover(spot), self.agenda.len(), None);
+
+        // First the moves that need no search. The others are put in order.
+        for step in self.moves(spot) {
+            self.poll()?;
+            let next = mechanics.play(spot, step);
+            let seen = self.surveyor.survey(&next, outlook);
+            let mut verdict = self.surveyor.verdict(&next, &seen, k);
+            if verdict.is_none() && self.shared.tuning.lookahead {
+                let key = self.shaper.shape(&next).key;
+                verdict = self.recall(&key, k);
+            }
+            match verdict {
+                Some(verdict) if favours(verdict, mover) => return Ok((verdict, Some(step))),
+                Some(verdict) => failure = Some(weaker(failure, verdict)),
+                None => self
+                    .agenda
+                    .push((self.surveyor.appeal(&next, &seen, mover), step)),
+            }
+        }
+        self.agenda[start..].sort_unstable_by_key(|&(appeal, step)| (-appeal, step));
+
+        let (mut place, first_round) = (start, start + 1..self.agenda.len());
+        while let Some(&(appeal, step)) = self.agenda.get(place) {
+            let may_wait = first_round.contains(&place);
+            place += 1;
+            let next = mechanics.play(spot, step);
+            let shape = self.shaper.shape(&next);
+            let (mark, print) = self.mark(&shape.key);
+            let verdict = match self.recall(&shape.key, k) {
+                Some(verdict) => verdict,
+                None if may_wait && mark.load(Relaxed) == print => {
+                    self.agenda.push((appeal, step));
+                    continue;
+                }
+                None => {
+                    let seen = self.surveyor.survey(&next, outlook);
+                    self.expand(&next, &seen, &shape, k)?.0
+                }
+            };
+            if favours(verdict, mover) {
+                return Ok((verdict, Some(step)));
+            }
+            failure = Some(weaker(failure, verdict));
+        }
+        Ok((failure.expect("a game that is not over has a move"), None))
+    }
+
+    /// Looks at the budget every few moves.
+    #[inline]
+    pub(super) fn poll(&mut self) -> Result<(), Stop> {
+        if self.until_poll > 0 {
+            self.until_poll -= 1;
+            return Ok(());
+        }
+        self.until_poll = 63;
+        self.report();
+        self.budget.check().map_err(Stop::Halted)?;
+        let is_spent = self.allowance.is_some_and(|most| self.positions > most);
+        match is_spent || self.shared.answered.load(Relaxed) {
+            true => Err(Stop::Relieved),
+            false => Ok(()),
+        }
+    }
+
+    fn report(&mut self) {
+        let fresh = self.positions - std::mem::replace(&mut self.reported, self.positions);
+        self.shared.positions.fetch_add(fresh, Relaxed);
+        self.budget.add_work(fresh, 0);
+    }
+}

@@ -1,0 +1,35 @@
+//! Positions as certificates state them.
+
+use super::{Model, Position};
+use crate::certificate::{Clock, State};
+
+impl Model {
+    pub fn state(&self, position: &Position) -> State {
+        let [red, blue, free] =
+            [position.red, position.blue, self.free(position)].map(|set| set.iter().collect());
+        let clock = self.clock(position.turn, position.left);
+        State {
+            red,
+            blue,
+            free,
+            clock,
+        }
+    }
+
+    /// The clock of a position with this `turn` and `left`.
+    pub fn clock(&self, turn: u32, left: u32) -> Clock {
+        if let Some(turns) = &self.listed_turns {
+            return Clock::Time(turns.iter().take(turn as usize + 1).sum::<u32>() - left);
+        }
+        let mover = self.mover(turn);
+        let due = self
+            .quota(turn)
+            .map_or(self.game.bias().of(mover), |_| left);
+        let ended = self.rounds_ended(turn);
+        let rounds = self
+            .game
+            .rounds()
+            .map(|rounds| rounds.saturating_sub(ended));
+        Clock::Turn { mover, due, rounds }
+    }
+}
