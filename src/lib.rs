@@ -1,4 +1,38 @@
 //! An exact solver for claiming games on graphs and numbers.
+//!
+//! Two players take turns to claim the cells of a board. Red wants many whole *targets* and may
+//! not complete a *forbidden* set; Blue wants the opposite. In the Constructor-Blocker game the
+//! cells are the edges of K_n, the targets are the copies of a graph H, and the forbidden sets
+//! are the copies of a graph F. Its value is written g(n, H, F).
+//!
+//! Describe a game with a [`GameBuilder`] and hand it to a [`Solver`]:
+//!
+//! ```
+//! use cbsolve::{Game, Solver};
+//!
+//! let game = Game::builder().n(7).count("P4".parse()?).forbid("P5".parse()?).build()?;
+//! assert_eq!(Solver::new().solve(&game)?.value(), Some(6));
+//! # Ok::<(), cbsolve::Error>(())
+//! ```
+//!
+//! The same solver takes other [`Rules`], and boards made from an [`Equation`] or a
+//! [`Hypergraph`]:
+//!
+//! ```
+//! use cbsolve::{Game, Solver};
+//!
+//! let maker_breaker = Game::builder().equation("2(x-y)=3z".parse()?);
+//! let scan = Solver::new().least_n(&maker_breaker, 100, |_, _| ())?;
+//! assert_eq!(scan.least_n(), Some(7));
+//! # Ok::<(), cbsolve::Error>(())
+//! ```
+//!
+//! # Features
+//!
+//! `cadical` is on by default. It adds the SAT solver CaDiCaL, which needs a C++ compiler.
+//! Without it the crate is pure Rust and gives the same answers.
+
+#![warn(missing_docs)]
 
 mod budget;
 mod cells;

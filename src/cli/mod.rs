@@ -3,6 +3,7 @@
 mod exit;
 mod game_args;
 mod least_n;
+mod manual;
 mod memory;
 mod output;
 mod signals;
@@ -34,6 +35,8 @@ enum Command {
     Solve(solve::Args),
     Verify(verify::Args),
     LeastN(least_n::Args),
+    Completions(manual::CompletionsArgs),
+    Man(manual::ManArgs),
 }
 
 impl Command {
@@ -42,6 +45,8 @@ impl Command {
             Self::Solve(args) => solve::run(args),
             Self::Verify(args) => verify::run(args),
             Self::LeastN(args) => least_n::run(args),
+            Self::Completions(args) => manual::completions(args),
+            Self::Man(args) => manual::man(args),
         }
     }
 }

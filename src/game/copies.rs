@@ -4,7 +4,7 @@ use std::ops::ControlFlow::{self, Continue};
 
 use itertools::Itertools;
 
-use super::family::Visitor;
+use super::family::{PULSE, Visitor};
 use super::shape::{Shape, Step};
 use super::{CellSet, cells_of};
 use crate::cells::bits;
@@ -150,7 +150,7 @@ struct Search<'a, 'b> {
 impl Search<'_, '_> {
     fn count_node(&mut self) -> ControlFlow<()> {
         self.nodes = self.nodes.wrapping_add(1);
-        if self.nodes.is_multiple_of(1 << 12) {
+        if self.nodes.is_multiple_of(PULSE) {
             (self.visit)(None)
         } else {
             Continue(())

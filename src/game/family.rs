@@ -12,8 +12,10 @@ use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::spec::{Cell, Score};
 
-/// A search shows its visitor each member once, with the cells in no particular order. Now and
-/// then it shows `None`, so that a long search without members can be stopped as well.
+pub(super) const PULSE: u32 = 1 << 12;
+
+/// A search shows its visitor each member once, with the cells in no particular order. Every
+/// `PULSE` steps it shows `None`, so that a long search without members can be stopped as well.
 pub(super) type Visitor<'a> = dyn FnMut(Option<&[Cell]>) -> ControlFlow<()> + 'a;
 
 /// Answers questions about its members by local search, so it may have billions of them.
@@ -72,6 +74,16 @@ impl Family {
     /// A member inside `set`, sorted.
     pub fn member_within(&self, set: &CellSet) -> Option<Vec<Cell>> {
         first(|visit| self.within(set, visit))
+    }
+
+    /// Whether a search of `set` ends within `steps`: for one member, or else for all of them.
+    pub(super) fn is_searchable(&self, set: &CellSet, one_is_enough: bool, mut steps: u32) -> bool {
+        let _ = self.within(set, &mut |member| {
+            steps = steps.saturating_sub(member.map_or(PULSE, |cells| cells.len() as u32));
+            let is_done = steps == 0 || one_is_enough && member.is_some();
+            if is_done { Break(()) } else { Continue(()) }
+        });
+        steps > 0
     }
 
     /// The number of members inside `set`.

@@ -13,12 +13,15 @@ mod tests;
 use itertools::Itertools;
 
 use crate::cells::Mask;
-use crate::error::{Result, refuse};
+use crate::error::{Error, Result, refuse};
 use crate::spec::{Board, Cell, Game, MAX_CELLS, Player, Rules};
 use copies::Copies;
 pub(crate) use family::Family;
 pub(crate) use play::{Move, Position};
 use sets::Sets;
+
+/// Scoring a position cannot be interrupted, so a start that would take too long is refused.
+const MAX_START_STEPS: u32 = 40_000_000;
 
 /// A set of cells of any board, by [`Cell::index`].
 pub(crate) type CellSet = Mask<{ MAX_CELLS / 64 }>;
@@ -95,6 +98,26 @@ impl Model {
 
     fn check_start(&self) -> Result<()> {
         let position = self.position_at_start();
+        let is_searchable = |family: &Family, set: Option<CellSet>, one_is_enough| {
+            set.is_none_or(|set| family.is_searchable(&set, one_is_enough, MAX_START_STEPS))
+        };
+        let can_test_ban =
+            |player| is_searchable(&self.forbidden, self.ban(&position, player), true);
+        let can_score = || {
+            is_searchable(
+                &self.targets,
+                self.scoring(&position),
+                self.rules().is_win_or_lose(),
+            )
+        };
+        if self.vertices().is_some()
+            && !(can_test_ban(Player::Red) && can_test_ban(Player::Blue) && can_score())
+        {
+            return Err(Error::too_large(format_args!(
+                "the start position holds too many copies: the limit is {MAX_START_STEPS} steps \
+                 to search it"
+            )));
+        }
         for player in [Player::Red, Player::Blue] {
             let banned = self.ban(&position, player);
             if let Some(member) = banned.and_then(|held| self.forbidden.member_within(&held)) {

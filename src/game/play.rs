@@ -114,6 +114,15 @@ impl Model {
         }
     }
 
+    /// The cells among which targets count for Red, or against him as Avoider.
+    pub fn scoring(&self, position: &Position) -> Option<CellSet> {
+        match self.rules() {
+            Rules::LastMove => None,
+            Rules::Saturation | Rules::OwnBan => Some(position.union()),
+            _ => Some(position.red),
+        }
+    }
+
     /// The cells that `player` could claim if it were his move.
     pub fn legal(&self, position: &Position, player: Player) -> impl Iterator<Item = Cell> {
         let ban = self.ban(position, player);
@@ -200,15 +209,15 @@ impl Model {
     /// The result if the game ended here. Play can only raise it, except under the
     /// avoider-enforcer rules, where play can only lower it, and under last-move.
     pub fn score(&self, position: &Position) -> Score {
-        let red_has_target = || self.targets.any_within(&position.red);
+        let Some(held) = self.scoring(position) else {
+            return (position.mover == Player::Blue).into();
+        };
         match self.rules() {
-            Rules::ConstructorBlocker | Rules::SharedBan => self.targets.count(&position.red),
-            Rules::Saturation | Rules::OwnBan => self.targets.count(&position.union()),
-            Rules::LastMove => (position.mover == Player::Blue).into(),
-            Rules::AvoiderEnforcer | Rules::AvoiderEnforcerMonotone => (!red_has_target()).into(),
-            Rules::MakerBreaker | Rules::MakerMaker => {
-                (red_has_target() && !self.blue_targets().any_within(&position.blue)).into()
-            }
+            rules if rules.is_avoidance() => (!self.targets.any_within(&held)).into(),
+            rules if rules.is_win_or_lose() => (self.targets.any_within(&held)
+                && !self.blue_targets().any_within(&position.blue))
+            .into(),
+            _ => self.targets.count(&held),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Edge lists: on the command line, and as the lines of a file.
+//! Edges between labels, and their short notation `0-1,1-2`.
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -28,7 +28,18 @@ impl EdgeList {
         Ok(())
     }
 
+    pub fn add_inline(&mut self, text: &str) -> Result<()> {
+        inline_pairs(text)?
+            .iter()
+            .try_for_each(|(u, v)| self.add(u, v))
+    }
+
     fn vertex(&mut self, label: &str) -> Result<usize> {
+        // Spreadsheets and data frames turn 1 into 1.0.
+        let whole = label
+            .strip_suffix(".0")
+            .filter(|whole| whole.parse::<u64>().is_ok());
+        let label = whole.unwrap_or(label);
         if let Some(&vertex) = self.index.get(label) {
             return Ok(vertex);
         }
@@ -43,6 +54,10 @@ impl EdgeList {
         let rank = |label: &str| label.parse().unwrap_or(u64::MAX);
         let sorted = (self.index.into_iter()).sorted_by_key(|(label, seen)| (rank(label), *seen));
         let (labels, seen): (Vec<_>, Vec<_>) = sorted.unzip();
+        let mut neighbours = labels.iter().tuple_windows();
+        if let Some((a, b)) = neighbours.find(|(a, b)| rank(a) == rank(b) && rank(a) < u64::MAX) {
+            refuse!("{a} and {b} may be one vertex or two; spell them alike, or apart");
+        }
         let mut place = vec![0; labels.len()];
         for (vertex, seen) in seen.into_iter().enumerate() {
             place[seen] = vertex;
@@ -58,7 +73,10 @@ impl EdgeList {
 pub(super) fn is_inline(text: &str) -> bool {
     let text = plain(text);
     let is_path = text.contains(['/', '\\', '.']);
-    let is_name = text.len() > 8 && !text.contains(',') && near_miss(&text).is_some();
+    let has_word = text
+        .split('-')
+        .any(|part| part.len() > 3 || part.trim().parse::<u16>().is_ok());
+    let is_name = has_word && !text.contains(',') && near_miss(&text).is_some();
     (text.contains('-') || text.starts_with(['(', '[', '{'])) && !is_path && !is_name
 }
 
@@ -93,8 +111,6 @@ pub(super) fn inline_pairs(text: &str) -> Result<Vec<(String, String)>> {
 
 pub(super) fn parse_inline(text: &str) -> Result<Graph> {
     let mut list = EdgeList::default();
-    for (u, v) in inline_pairs(text)? {
-        list.add(&u, &v)?;
-    }
+    list.add_inline(text)?;
     list.finish()
 }

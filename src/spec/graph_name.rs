@@ -91,28 +91,38 @@ fn series(name: &str) -> Result<Option<Graph>> {
     Ok(Some(graph?.named(name)))
 }
 
-/// The known word that `text` is most likely a slip for.
-pub(super) fn near_miss(text: &str) -> Option<&'static str> {
+/// The name that `text` is most likely a slip for.
+pub(super) fn near_miss(text: &str) -> Option<String> {
+    let folded = fold(text);
+    let series = [
+        ("path", "p"),
+        ("cycle", "c"),
+        ("star", "s"),
+        ("clique", "k"),
+        ("matching", "m"),
+    ];
+    let by_letter = series.iter().find_map(|&(word, letter)| {
+        let size = (folded.strip_prefix(word).or(folded.strip_suffix(word))).or(text
+            .trim()
+            .to_lowercase()
+            .starts_with(&format!("{letter}-"))
+            .then(|| &folded[1..]))?;
+        Some(format!(
+            "{}{}",
+            letter.to_uppercase(),
+            size.parse::<u16>().ok()?
+        ))
+    });
     let families = FAMILIES.iter().map(|(name, _)| *name);
-    nearest(text, SPORADIC.iter().map(|(name, _)| *name).chain(families))
+    let words = SPORADIC.iter().map(|(name, _)| *name).chain(families);
+    by_letter.or_else(|| nearest(text, words).map(str::to_owned))
 }
 
 /// The error for a text that is no graph.
 pub(super) fn unknown(text: &str) -> Error {
-    let folded = fold(text);
-    let spelled = [
-        ("path", 'P'),
-        ("cycle", 'C'),
-        ("star", 'S'),
-        ("clique", 'K'),
-        ("matching", 'M'),
-    ];
-    let by_letter = spelled.iter().find_map(|(word, letter)| {
-        let size = folded.strip_prefix(word).or(folded.strip_suffix(word))?;
-        Some(format!("{letter}{}", size.parse::<u16>().ok()?))
-    });
-    let hint = match by_letter.as_deref().or(near_miss(text)) {
-        Some(name) if fold(name) == folded => "that is a family, and one graph is needed".into(),
+    let is_family = |name: &str| name.len() > 5 && fold(name) == fold(text);
+    let hint = match near_miss(text) {
+        Some(name) if is_family(&name) => "that is a family, and one graph is needed".into(),
         Some(name) => format!("did you mean {name}?"),
         None if super::graph6::decode(text).is_ok() => "for graph6, put g6: in front".into(),
         None => "give a name (K4, P5, C4, S3, K2,3, M2, 2K3, petersen), an edge list (0-1,1-2), \

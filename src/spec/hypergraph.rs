@@ -6,11 +6,12 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Cell, MAX_CELLS, MAX_FILE_BYTES, Player, pg};
+use super::{Cell, MAX_CELLS, Player, pg};
 use crate::error::{Error, Result, quoted, refuse};
 use crate::files::read_text;
 
 const VERSION: u32 = 1;
+const MAX_FILE_BYTES: u64 = 64 << 20;
 
 /// Named cells with listed targets and forbidden sets.
 ///

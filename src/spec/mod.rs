@@ -3,6 +3,7 @@
 mod builder;
 mod cell;
 mod edge_list;
+mod edge_table;
 mod equation;
 mod game;
 mod graph;
@@ -34,5 +35,3 @@ pub(crate) type Score = u64;
 pub(crate) const MAX_VERTICES: usize = 64;
 /// The most cells that a board may have.
 pub(crate) const MAX_CELLS: usize = 2048;
-/// The most bytes in a graph file or a game file.
-const MAX_FILE_BYTES: u64 = 64 << 20;

@@ -1,0 +1,55 @@
+//! `cbsolve completions` and `cbsolve man`, both made from the definition of the command line.
+
+use anyhow::{Result, bail};
+use clap::CommandFactory;
+use clap_complete::Shell;
+
+use super::Cli;
+use super::exit::{Exit, Usage};
+use super::output::print;
+
+/// Print the completion script for a shell
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  cbsolve completions bash > cbsolve.bash")]
+pub struct CompletionsArgs {
+    /// The shell that will read the script
+    #[arg(ignore_case = true)]
+    shell: Shell,
+}
+
+/// Print a manual page
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  cbsolve man > cbsolve.1\n  cbsolve man solve > cbsolve-solve.1"
+)]
+pub struct ManArgs {
+    /// The command to describe [default: the overview]
+    command: Option<String>,
+}
+
+pub fn completions(args: CompletionsArgs) -> Result<Exit> {
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut Cli::command(), "cbsolve", &mut script);
+    print_bytes(&script)
+}
+
+pub fn man(args: ManArgs) -> Result<Exit> {
+    let mut cli = Cli::command().disable_help_subcommand(true);
+    cli.build();
+    if let Some(name) = args.command {
+        let Some(command) = cli.find_subcommand(&name) else {
+            bail!(Usage(format!(
+                "there is no command {name:?}; `cbsolve --help` lists them"
+            )));
+        };
+        cli = command.clone();
+    }
+    let mut page = Vec::new();
+    clap_mangen::Man::new(cli).render(&mut page)?;
+    print_bytes(&page)
+}
+
+fn print_bytes(text: &[u8]) -> Result<Exit> {
+    print(String::from_utf8_lossy(text).trim_end())?;
+    Ok(Exit::Answered)
+}

@@ -1,0 +1,137 @@
+//! Values and thresholds from the public API, against the oracle.
+
+use std::num::NonZeroUsize;
+use std::ops::Range;
+
+use cbsolve::{Abstraction, Engine, ErrorKind, Solver};
+
+use crate::random::Wanted;
+use crate::run::cbsolve;
+
+fn agrees_with_the_oracle(solver: &Solver, wanted: Wanted, seeds: Range<u64>) {
+    for case in wanted.cases(seeds) {
+        let value = case.value();
+        let solution = solver
+            .solve(&case.game)
+            .unwrap_or_else(|e| panic!("{case}: {e}"));
+        assert_eq!(solution.value(), Some(value), "{case}");
+        // A threshold is asked cold, with nothing learned from the smaller ones.
+        let k = (value + case.seed % 4).saturating_sub(1);
+        let solution = solver.at_least(&case.game, k).unwrap();
+        assert_eq!(solution.reaches(k), Some(value >= k), "{case}, k = {k}");
+        let upper = solution.upper().unwrap_or(u64::MAX);
+        assert!(
+            (solution.lower()..=upper).contains(&value),
+            "{case}, k = {k}: {solution:?}"
+        );
+    }
+}
+
+#[test]
+fn cegar_agrees_with_the_oracle() {
+    agrees_with_the_oracle(&Solver::new().engine(Engine::Cegar), Wanted::CEGAR, 0..1000);
+}
+
+#[test]
+fn cegar_through_the_sat_solver_agrees_with_the_oracle() {
+    let solver = Solver::new()
+        .engine(Engine::Cegar)
+        .abstraction(Abstraction::Sat);
+    agrees_with_the_oracle(&solver, Wanted::CEGAR, 1000..1600);
+}
+
+#[test]
+fn search_agrees_with_the_oracle() {
+    agrees_with_the_oracle(
+        &Solver::new().engine(Engine::Search),
+        Wanted::ANY,
+        2000..3000,
+    );
+}
+
+#[test]
+fn auto_on_several_threads_agrees_with_the_oracle() {
+    let solver = Solver::new().threads(NonZeroUsize::new(3).unwrap());
+    agrees_with_the_oracle(&solver, Wanted::ANY, 3000..3500);
+}
+
+#[test]
+fn cegar_is_right_or_refuses_on_any_game() {
+    let mut refused = 0;
+    for case in Wanted::ANY.cases(4000..4600) {
+        match Solver::new().engine(Engine::Cegar).solve(&case.game) {
+            Ok(solution) => assert_eq!(solution.value(), Some(case.value()), "{case}"),
+            Err(error) => {
+                assert_eq!(error.kind(), ErrorKind::BadInput, "{case}");
+                assert!(error.to_string().contains("cegar"), "{case}: {error}");
+                refused += 1;
+            }
+        }
+    }
+    assert!((1..600).contains(&refused));
+}
+
+/// Each tempting shortcut named here gives another value.
+#[test]
+fn shortcuts_that_are_unsound_are_not_taken() {
+    const BOTH: &[&str] = &["search", "cegar", "cegar --abstraction sat"];
+    for (shortcut, game, engines, value) in [
+        (
+            "Red may pass at bias 2",
+            "-n 4 -H K3 -F P4 --bias 2:1",
+            &["search", "auto"][..],
+            0,
+        ),
+        (
+            "it is Maker-Breaker on the F-free sets",
+            "-n 5 -H K3 -F P4",
+            BOTH,
+            0,
+        ),
+        (
+            "an extra cell never hurts",
+            "-n 5 -H K3 -F paw --red 0-1,1-2",
+            BOTH,
+            1,
+        ),
+        (
+            "an extra cell never hurts",
+            "-n 5 -H K3 -F paw --red 0-1,1-2,2-3,3-4",
+            BOTH,
+            0,
+        ),
+        (
+            "cells in no target can go",
+            "-n 1 --equation x=1 --rules avoider-enforcer",
+            &["search"],
+            0,
+        ),
+        (
+            "cells in no target can go",
+            "-n 2 --equation x=1 --rules avoider-enforcer",
+            &["search"],
+            1,
+        ),
+        (
+            "winning is monotone in n",
+            "-n 2 -H perfect-matching --rules maker-breaker",
+            BOTH,
+            1,
+        ),
+        (
+            "winning is monotone in n",
+            "-n 4 -H perfect-matching --rules maker-breaker",
+            BOTH,
+            0,
+        ),
+    ] {
+        for engine in engines {
+            let run = cbsolve(&format!("solve {game} --engine {engine} --json")).exits(0);
+            assert_eq!(
+                run.json()["value"],
+                value,
+                "{engine} assumes that {shortcut}"
+            );
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! Seeded mutations of good input. Nothing may panic, and what parses must round-trip.
+//!
+//! `CBSOLVE_FUZZ_ROUNDS` sets the number of mutants for each parser.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Duration;
+
+use cbsolve::{Bias, Equation, Game, GameBuilder, Graph, Hypergraph, Pattern, Solver};
+use rand::prelude::*;
+
+use crate::random::Wanted;
+
+const FRAGMENTS: &str = "0 1 9 63 64 65 2048 4294967295 99999999999999999999 - -- , ; : = ( ) [ ] \
+    { } _ # % \" ' . * ~ ? K x e p ₄ − é 𝐾 \u{FEFF} \0 g6: null source target #times";
+
+fn mutate(rng: &mut SmallRng, seeds: &[&str]) -> Vec<u8> {
+    let mut bytes = seeds.choose(rng).unwrap().as_bytes().to_vec();
+    for _ in 0..rng.random_range(1..=4) {
+        let at = rng.random_range(0..=bytes.len());
+        let end = (at + rng.random_range(0..3) * rng.random_range(0..3)).min(bytes.len());
+        let other = seeds.choose(rng).unwrap().as_bytes();
+        let piece = match rng.random_range(0..8) {
+            0 => Vec::new(),
+            1 => vec![rng.random()],
+            2 => vec![*b" \t\r\n".choose(rng).unwrap()],
+            3 => vec![rng.random_range(b'0'..=b'9')],
+            4 => bytes[at..end].repeat(rng.random_range(2..40)),
+            5 => other[rng.random_range(0..other.len())..].to_vec(),
+            _ => FRAGMENTS.split(' ').choose(rng).unwrap().into(),
+        };
+        bytes.splice(at..end, piece);
+    }
+    bytes
+}
+
+/// `accepts` says whether it took the input. Both outcomes must occur.
+fn fuzz(seeds: &[&str], accepts: impl Fn(&[u8]) -> bool) {
+    let rounds = std::env::var("CBSOLVE_FUZZ_ROUNDS").map_or(2000, |text| text.parse().unwrap());
+    let mut rng = SmallRng::seed_from_u64(rounds);
+    let mut accepted = 0;
+    for _ in 0..rounds {
+        let input = mutate(&mut rng, seeds);
+        let outcome = catch_unwind(AssertUnwindSafe(|| accepts(&input)));
+        accepted += u64::from(outcome.unwrap_or_else(|_| panic!("on {}", input.escape_ascii())));
+    }
+    assert!((1..rounds).contains(&accepted));
+}
+
+fn parse<T: std::str::FromStr>(bytes: &[u8]) -> Option<T> {
+    String::from_utf8_lossy(bytes).parse().ok()
+}
+
+/// Whether the choices make a game. If so it survives its record and can be worked on.
+fn is_game(builder: GameBuilder) -> bool {
+    let Ok(game) = builder.build() else {
+        return false;
+    };
+    let record = serde_json::to_string(&game).unwrap();
+    assert_eq!(
+        serde_json::from_str::<Game>(&record).unwrap(),
+        game,
+        "{game}"
+    );
+    match Solver::new()
+        .time_limit(Duration::from_millis(1))
+        .solve(&game)
+    {
+        Ok(solution) => assert!(
+            solution
+                .upper()
+                .is_none_or(|upper| upper >= solution.lower())
+        ),
+        Err(error) => assert_ne!(error.kind(), cbsolve::ErrorKind::Failed, "{error}"),
+    }
+    true
+}
+
+fn counting_edges() -> GameBuilder {
+    Game::builder().count("K2".parse().unwrap())
+}
+
+#[test]
+fn graphs_on_the_command_line() {
+    let seeds = [
+        "K_{2,3}",
+        "2P₃",
+        "odd-cycles",
+        "0-1,1-2,a-b",
+        "[(0,1),(1,2)]",
+        "g6:DxC",
+        "g6::Cdv",
+    ];
+    fuzz(&seeds, |bytes| {
+        parse::<Pattern>(bytes)
+            .is_some_and(|pattern| is_game(counting_edges().n(4).forbid(pattern)))
+    });
+}
+
+#[test]
+fn graph_files() {
+    let seeds = [
+        "A title\nsource,target,weight\n\"a b\",c,1\nc,d,2\n",
+        "# edges\n0 1 {}\n1 2 {}\n2 0 {}\n",
+        "u v\r\n1\t2\r\n2\t3\r\n",
+        "0-1,1-2\n2-3\n",
+        "c x\np edge 3 2\ne 1 2\ne 2 3\n",
+        ">>graph6<<Bw\n:Cdv\nDxC\n",
+    ];
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fuzz(&seeds, |bytes| {
+        std::fs::write(&file, bytes).unwrap();
+        let hosts = Graph::read(&file).unwrap_or_default();
+        hosts
+            .into_iter()
+            .any(|host| is_game(counting_edges().host(host)))
+    });
+}
+
+#[test]
+fn equations() {
+    fuzz(
+        &["2(x-y)=3z", "x_{1}+x₂ − 3·(y+1) = 0", "-x=7"],
+        |bytes| {
+            parse::<Equation>(bytes)
+                .is_some_and(|equation| is_game(Game::builder().n(5).equation(equation)))
+        },
+    );
+}
+
+#[test]
+fn game_files() {
+    let seeds = [
+        "#times\n1 2 3\n#blackturns\n1 3\n#positions\na b c d\n#blackwins\na b % x\na c\n\
+         #whitewins\nb c\n#blackinitials\nd\n#firstmoves\na\n",
+        r#"{"version":1,"cells":["a",2,"c"],"targets":[["a",2]],"forbidden":[["c","a"]]}"#,
+    ];
+    fuzz(&seeds, |bytes| {
+        parse::<Hypergraph>(bytes).is_some_and(|board| is_game(Game::builder().hypergraph(board)))
+    });
+}
+
+#[test]
+fn starts_and_biases() {
+    fuzz(&["0-1, 1-2", "3,5", "2:3"], |bytes| {
+        let text = String::from_utf8_lossy(bytes);
+        is_game(counting_edges().n(4).red(&text))
+            | is_game(Game::builder().n(6).progression(3).blue(&text))
+            | parse::<Bias>(bytes).is_some_and(|bias| is_game(counting_edges().n(4).bias(bias)))
+    });
+}
+
+#[test]
+fn game_records() {
+    let record = |case: crate::random::Case| serde_json::to_string(&case.game).unwrap();
+    let records: Vec<String> = Wanted::ANY.cases(0..40).map(record).collect();
+    fuzz(
+        &Vec::from_iter(records.iter().map(String::as_str)),
+        |bytes| {
+            serde_json::from_slice::<Game>(bytes)
+                .is_ok_and(|game| is_game(GameBuilder::from(&game)))
+        },
+    );
+}
