@@ -35,11 +35,18 @@ impl EdgeList {
     }
 
     fn vertex(&mut self, label: &str) -> Result<usize> {
-        // Spreadsheets and data frames turn 1 into 1.0.
-        let whole = label
-            .strip_suffix(".0")
-            .filter(|whole| whole.parse::<u64>().is_ok());
-        let label = whole.unwrap_or(label);
+        if is_missing_value(label) {
+            refuse!("{} marks a missing value, not a vertex", quoted(label));
+        }
+        // Spreadsheets turn 1 into 1.0, and NumPy into 1.000e+00.
+        let number = label
+            .parse::<f64>()
+            .ok()
+            .filter(|_| label.contains(['.', '+']));
+        let whole = number
+            .filter(|x| x.fract() == 0.0 && x.abs() < 1e15)
+            .map(|x| x.to_string());
+        let label = whole.as_deref().unwrap_or(label);
         if let Some(&vertex) = self.index.get(label) {
             return Ok(vertex);
         }
@@ -54,9 +61,12 @@ impl EdgeList {
         let rank = |label: &str| label.parse().unwrap_or(u64::MAX);
         let sorted = (self.index.into_iter()).sorted_by_key(|(label, seen)| (rank(label), *seen));
         let (labels, seen): (Vec<_>, Vec<_>) = sorted.unzip();
-        let mut neighbours = labels.iter().tuple_windows();
-        if let Some((a, b)) = neighbours.find(|(a, b)| rank(a) == rank(b) && rank(a) < u64::MAX) {
-            refuse!("{a} and {b} may be one vertex or two; spell them alike, or apart");
+        let mut spellings = FxHashMap::default();
+        for label in &labels {
+            if let Some(other) = spellings.insert(likeness(label), label) {
+                let (a, b) = (quoted(other), quoted(label));
+                refuse!("{a} and {b} may be one vertex or two; spell them alike, or apart");
+            }
         }
         let mut place = vec![0; labels.len()];
         for (vertex, seen) in seen.into_iter().enumerate() {
@@ -66,6 +76,24 @@ impl EdgeList {
             labels,
             self.edges.iter().map(|&(u, v)| (place[u], place[v])),
         )
+    }
+}
+
+/// What spreadsheets and data frames write in place of a value.
+pub(super) fn is_missing_value(label: &str) -> bool {
+    let marks = [
+        "NaN", "nan", "N/A", "n/a", "#N/A", "#DIV/0!", "#NAME?", "#NUM!", "#REF!", "#VALUE!",
+    ];
+    marks.contains(&label)
+}
+
+/// Equal for labels that are probably one vertex: `1` and `01`, or `Oslo` and `oslo.`.
+/// Short labels such as `a1` and `A1` are different on purpose.
+fn likeness(label: &str) -> String {
+    match label.parse::<u64>() {
+        Ok(number) => number.to_string(),
+        Err(_) if label.matches(char::is_alphabetic).count() < 3 => label.to_owned(),
+        Err(_) => label.trim_end_matches('.').to_lowercase(),
     }
 }
 

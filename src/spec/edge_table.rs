@@ -148,6 +148,12 @@ pub(super) fn parse(lines: &[Line]) -> Result<Graph> {
                 row.line.number
             );
         }
+        if columns.is_some() && heading.is_some_and(|names| row.cells.len() > names.len()) {
+            refuse!(
+                "line {}: it has more columns than the header",
+                row.line.number
+            );
+        }
         let (u, v) = ends(row, columns)?;
         list.add(u, v).map_err(|e| row.line.place(e))?;
     }

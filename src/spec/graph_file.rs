@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::graph::check_order;
+use super::text::plain;
 use super::{Graph, edge_list, edge_table, graph_name, graph6};
 use crate::error::{Error, Result, quoted, refuse};
 use crate::files::read_text;
@@ -42,6 +43,7 @@ pub(super) fn read(path: &Path) -> Result<Vec<Graph>> {
 }
 
 fn parse(text: &str) -> Result<Vec<Graph>> {
+    let text = plain(text);
     if text.lines().nth(MAX_LINES).is_some() {
         return Err(Error::too_large(format_args!(
             "the file has too many lines: the limit is {MAX_LINES}"
@@ -67,9 +69,8 @@ fn parse(text: &str) -> Result<Vec<Graph>> {
     let is_title = |line: &&Line| line.text.trim().contains(' ');
     let below_title = &lines[lines.iter().take_while(is_title).count()..];
     let is_code = |line: &Line| {
-        graph6::strip_header(line.text.trim())
-            .bytes()
-            .all(|b| b >= b':')
+        let code = graph6::strip_header(line.text.trim()).trim_start_matches(':');
+        code.bytes().all(|byte| (b'?'..=b'~').contains(&byte))
     };
     let is_graph = |line: &Line| one_per_line(line).is_ok();
     if lines.iter().all(is_code) || is_graph(&lines[0]) && lines.get(1).is_none_or(is_graph) {
@@ -84,6 +85,10 @@ fn parse(text: &str) -> Result<Vec<Graph>> {
 /// Comments start with `#`, `%` or `//`. nauty's own messages start with `>A` or `>Z`.
 fn without_comment(line: &str) -> &str {
     let start = line.trim_start().trim_start_matches('"');
+    let mut cells = line.split([',', ';', '\t']);
+    if line.contains('#') && cells.any(edge_list::is_missing_value) {
+        return line;
+    }
     if ["#", "%", "//", ">A ", ">Z "]
         .iter()
         .any(|mark| start.starts_with(mark))

@@ -141,6 +141,8 @@ fn an_edge_list_reads_the_same_however_it_was_saved() {
         ",source,target\n0,a,b\n1,a,c\n2,b,c\n3,c,d\n",
         "My paw,\n\"New York\",Oslo\n\"New York\",\"Rome, Italy\"\nOslo,\"Rome, Italy\"\n\"Rome, Italy\",Bern\n",
         "a b\na c\nb c\nc d\n",
+        "a;b\na;c\nb;c\nc;d\n",
+        "0.0e+00 1.0e+00\n0.0e+00 2.0e+00\n１ 2\n2 3\n",
         "A graph with four edges\na b\na c\nb c\nc d\n",
         "node1 node2\nnode1 node3\nnode2 node3\nnode3 node4\n",
         "node-1,node-2\nnode-1,node-3\nnode-2,node-3\nnode-3,node-4\n",
@@ -185,6 +187,15 @@ fn a_first_edge_is_never_taken_for_a_title() {
 fn an_ambiguous_graph_file_names_the_line_and_the_cause() {
     for (text, cause) in [
         ("", "holds no graph"),
+        ("0,1\n#N/A,2\n1,2\n", "line 2: '#N/A' marks a missing value"),
+        (
+            "Oslo Rome\noslo Bern\n",
+            "'Oslo' and 'oslo' may be one vertex or two",
+        ),
+        (
+            "from,to\na,b,c\n",
+            "line 2: it has more columns than the header",
+        ),
         ("0 1\n1 1\n", "line 2: there is a loop"),
         ("0 1\n2\n", "line 2: '2' is not one edge"),
         ("0 1 2\n1 2\n", "line 1: '0 1 2' is not one edge"),
