@@ -7,6 +7,7 @@ mod games;
 mod input;
 mod known;
 mod layers;
+mod manual;
 mod oracle;
 mod random;
 mod run;
