@@ -46,7 +46,7 @@ mod game;
 mod sat;
 mod solve;
 mod spec;
-mod study;
+pub mod study;
 mod symmetry;
 
 pub use budget::{Interrupt, Progress};

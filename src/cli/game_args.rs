@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
-use cbsolve::{Bias, Equation, Game, GameBuilder, Graph, Hypergraph, Pattern, Player, Rules};
+use cbsolve::{Game, GameBuilder, Graph, Hypergraph, Pattern, Player, Rules};
 
 use super::exit::Usage;
 
@@ -44,7 +44,7 @@ pub struct GameOptions {
     pub host: Option<String>,
     /// The targets are the solutions of this linear equation, such as "2(x-y)=3z"
     #[arg(long, allow_hyphen_values = true)]
-    pub equation: Option<Equation>,
+    pub equation: Option<String>,
     /// The variables of the equation must take different values
     #[arg(long)]
     pub distinct: bool,
@@ -65,7 +65,7 @@ pub struct GameOptions {
     pub first: Option<Player>,
     /// Cells per turn for Red and for Blue [default: 1:1]
     #[arg(long, value_name = "A:B")]
-    pub bias: Option<Bias>,
+    pub bias: Option<String>,
     /// Red's cells at the start, such as 0-1,1-2 or 3,5
     #[arg(long, value_name = "CELLS")]
     pub red: Vec<String>,
@@ -102,11 +102,13 @@ impl GameOptions {
         if let Some(path) = &self.game {
             game = game.hypergraph(Hypergraph::read(path)?);
         }
-        game = set(game, self.equation.clone(), GameBuilder::equation);
+        let equation = self.equation.as_deref().map(str::parse).transpose()?;
+        game = set(game, equation, GameBuilder::equation);
         game = set(game, self.progression, GameBuilder::progression);
         game = set(game, self.rules, GameBuilder::rules);
         game = set(game, self.first, GameBuilder::first);
-        game = set(game, self.bias, GameBuilder::bias);
+        let bias = self.bias.as_deref().map(str::parse).transpose();
+        game = set(game, bias.context("--bias")?, GameBuilder::bias);
         game = set(game, self.rounds, GameBuilder::rounds);
         game = self.red.iter().fold(game, |game, cells| game.red(cells));
         Ok(self.blue.iter().fold(game, |game, cells| game.blue(cells)))

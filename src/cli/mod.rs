@@ -1,14 +1,20 @@
 //! Arguments, printing and exit codes. It uses only the public API.
 
 mod exit;
+mod explain;
+mod extremal;
 mod game_args;
+mod grid;
 mod least_n;
 mod manual;
 mod memory;
 mod output;
+mod play;
 mod signals;
 mod solve;
 mod solver_args;
+mod strategy;
+mod table;
 mod verify;
 
 use std::process::ExitCode;
@@ -35,6 +41,11 @@ enum Command {
     Solve(solve::Args),
     Verify(verify::Args),
     LeastN(least_n::Args),
+    Table(table::Args),
+    Extremal(extremal::Args),
+    Explain(explain::Args),
+    Play(play::Args),
+    Strategy(strategy::Args),
     Completions(manual::CompletionsArgs),
     Man(manual::ManArgs),
 }
@@ -47,6 +58,11 @@ impl Command {
             Self::LeastN(args) => least_n::run(args),
             Self::Completions(args) => manual::completions(args),
             Self::Man(args) => manual::man(args),
+            Self::Table(args) => table::run(args),
+            Self::Extremal(args) => extremal::run(args),
+            Self::Explain(args) => explain::run(args),
+            Self::Play(args) => play::run(args),
+            Self::Strategy(args) => strategy::run(args),
         }
     }
 }

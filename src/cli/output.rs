@@ -5,18 +5,43 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::{Context, Result};
-use cbsolve::{Game, Solution};
+use cbsolve::{AtomicFile, Game, Solution};
+use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 static PROGRESS_SHOWN: AtomicBool = AtomicBool::new(false);
 
 /// Prints `text` and a line end. Unlike `println!`, it survives a closed pipe and a full disk.
 pub fn print(text: impl Display) -> Result<()> {
+    write(&format!("{text}\n"))
+}
+
+/// The same without the line end.
+pub fn write(text: &str) -> Result<()> {
     clear_progress();
     let mut out = io::stdout().lock();
-    (out.write_all(format!("{text}\n").as_bytes())
-        .and_then(|()| out.flush()))
-    .context("cannot write to standard output")
+    (out.write_all(text.as_bytes()).and_then(|()| out.flush()))
+        .context("cannot write to standard output")
+}
+
+/// Prints a result that is both a text and a JSON document.
+pub fn print_report(report: &(impl Display + Serialize), json: bool) -> Result<()> {
+    match json {
+        true => print_json([serde_json::to_value(report)?]),
+        false => print(report),
+    }
+}
+
+/// Tells the user something that is no result and no error.
+pub fn note(text: impl Display) {
+    clear_progress();
+    let _ = writeln!(io::stderr(), "note: {text}");
+}
+
+/// Fills a file that was opened before the work.
+pub fn save(mut file: AtomicFile, text: &str) -> Result<()> {
+    file.write_all(text.as_bytes())?;
+    Ok(file.commit()?)
 }
 
 /// Prints the keys of several JSON objects as one document.

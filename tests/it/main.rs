@@ -1,6 +1,8 @@
 //! The integration tests, in one binary.
 
 mod engines;
+mod explain;
+mod extremal;
 mod failures;
 mod fuzz;
 mod games;
@@ -11,4 +13,6 @@ mod manual;
 mod oracle;
 mod random;
 mod run;
+mod strategies;
+mod tables;
 mod values;

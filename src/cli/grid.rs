@@ -1,0 +1,321 @@
+//! The options that choose many games, with ranges and lists.
+
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use cbsolve::study::{Question, Table};
+use cbsolve::{GameBuilder, Graph, Pattern};
+use itertools::{Itertools, iproduct};
+
+use super::exit::Usage;
+use super::game_args::{GameOptions, set};
+
+const MOST_ROWS: usize = 100_000;
+/// The largest boards, where a search for a least n ends.
+pub const MOST_NUMBERS: usize = 2048;
+const MOST_VERTICES: usize = 64;
+
+/// The game options of `solve`, with several of them widened to lists.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Game", about = None, long_about = None)]
+pub struct GridArgs {
+    /// The board sizes, such as 4..12 (both ends included) or 4,6,8
+    #[arg(short, value_name = "RANGE", allow_hyphen_values = true)]
+    n: Option<String>,
+    #[command(flatten)]
+    options: GameOptions,
+    /// Let a letter of the equation run through a range, as in a=1..5; repeat it for more letters
+    #[arg(long, value_name = "LETTER=RANGE", requires = "equation")]
+    coefficient: Vec<String>,
+    /// Give each graph in a file for -H or -F its own rows, instead of making them one family
+    #[arg(long)]
+    each: bool,
+}
+
+/// A value for each coefficient.
+type Setting = Vec<(char, i64)>;
+
+impl GridArgs {
+    /// Whether the board is one that needs a size, and has none.
+    pub fn lacks_n(&self) -> bool {
+        self.n.is_none() && self.options.host.is_none() && self.options.game.is_none()
+    }
+
+    /// A row for each combination, with n running fastest. `max_n` stands in for a missing n.
+    pub fn table(&self, question: Question, max_n: Option<usize>) -> Result<Table> {
+        let options = &self.options;
+        let sizes = match &self.n {
+            Some(text) => sizes(text).context("-n")?.into_iter().map(Some).collect(),
+            None if self.lacks_n() => {
+                let on_numbers = options.equation.is_some() || options.progression.is_some();
+                let largest = if on_numbers {
+                    MOST_NUMBERS
+                } else {
+                    MOST_VERTICES
+                };
+                vec![Some(max_n.unwrap_or(largest).min(largest))]
+            }
+            None => vec![None],
+        };
+        let hosts = or_absent(options.host.as_deref().map(hosts)).context("--host")?;
+        let biases = or_absent(options.bias.as_deref().map(biases)).context("--bias")?;
+        let counted = self.families(&options.count).context("-H")?;
+        let forbidden = self.families(&options.forbid).context("-F")?;
+        let equations = or_absent(options.equation.as_deref().map(|e| self.equations(e)))?;
+        let lengths = [
+            sizes.len(),
+            hosts.len(),
+            biases.len(),
+            counted.len(),
+            forbidden.len(),
+        ];
+        check_size(lengths.into_iter().chain([equations.len()]))?;
+
+        let fixed = GameOptions {
+            count: Vec::new(),
+            forbid: Vec::new(),
+            host: None,
+            equation: None,
+            bias: None,
+            ..options.clone()
+        };
+        let (fixed, mut table) = (fixed.builder()?, Table::new(question));
+        for (equation, host, count, forbid, bias, n) in
+            iproduct!(&equations, &hosts, &counted, &forbidden, &biases, &sizes)
+        {
+            let mut game = count
+                .iter()
+                .cloned()
+                .fold(fixed.clone(), GameBuilder::count);
+            game = forbid.iter().cloned().fold(game, GameBuilder::forbid);
+            game = set(game, host.clone(), GameBuilder::host);
+            game = set(game, *bias, GameBuilder::bias);
+            game = set(game, *n, GameBuilder::n);
+            let (equation, setting) = equation.clone().unzip();
+            game = set(game, equation, GameBuilder::equation);
+            table.push(game.build()?, &setting.unwrap_or_default());
+        }
+        Ok(table)
+    }
+
+    /// The families that take one item from each of the lists.
+    fn families(&self, lists: &[String]) -> Result<Vec<Vec<Pattern>>> {
+        let load = |item: &str| match item.trim().eq_ignore_ascii_case("none") {
+            true => Ok(Vec::new()),
+            false => Pattern::load(item),
+        };
+        let choices = |list: &String| -> Result<Vec<Vec<Pattern>>> {
+            let split = |family: Vec<Pattern>| match self.each && family.len() > 1 {
+                true => family.into_iter().map(|pattern| vec![pattern]).collect(),
+                false => vec![family],
+            };
+            Ok(items(list, load)?.into_iter().flat_map(split).collect())
+        };
+        let lists: Vec<_> = lists.iter().map(choices).try_collect()?;
+        check_size(lists.iter().map(Vec::len))?;
+        let families = lists.into_iter().multi_cartesian_product();
+        Ok(families.map(|parts| parts.concat()).collect())
+    }
+
+    fn equations(&self, template: &str) -> Result<Vec<(cbsolve::Equation, Setting)>> {
+        ensure!(
+            !template.contains(".."),
+            usage(
+                "write a letter in the equation and give its range apart, as in --equation \"a(x-y)=2z\" --coefficient a=1..5"
+            )
+        );
+        let ranges: Vec<_> = self
+            .coefficient
+            .iter()
+            .map(|c| coefficient(c))
+            .try_collect()?;
+        check_size(ranges.iter().map(Vec::len))?;
+        let equation = |setting: Setting| {
+            let text = substitute(template, &setting)?;
+            Ok((text.parse()?, setting))
+        };
+        ranges
+            .into_iter()
+            .multi_cartesian_product()
+            .map(equation)
+            .collect()
+    }
+}
+
+fn usage(message: impl ToString) -> Usage {
+    Usage(message.to_string())
+}
+
+fn or_absent<T>(list: Option<Result<Vec<T>>>) -> Result<Vec<Option<T>>> {
+    Ok(match list {
+        Some(list) => list?.into_iter().map(Some).collect(),
+        None => vec![None],
+    })
+}
+
+fn check_size(lengths: impl IntoIterator<Item = usize>) -> Result<()> {
+    ensure!(
+        lengths.into_iter().fold(1, usize::saturating_mul) <= MOST_ROWS,
+        usage(format!(
+            "the table is too large: the limit is {MOST_ROWS} rows"
+        ))
+    );
+    Ok(())
+}
+
+/// `4..12`, `4..=12`, `4-12` or `7`.
+fn range(text: &str) -> Result<RangeInclusive<i64>> {
+    let text = text.trim().replace('…', "..").replace(['–', '−'], "-");
+    let dash = text
+        .rfind('-')
+        .filter(|&at| at > 0)
+        .map(|at| (&text[..at], &text[at + 1..]));
+    let (first, last) = text.split_once("..").or(dash).unwrap_or((&text, &text));
+    let number = |end: &str| end.trim_start_matches(['.', '=']).trim().parse::<i64>();
+    let (Ok(first), Ok(last)) = (number(first), number(last)) else {
+        bail!(usage(format!(
+            "{text:?} is not a number or a range such as 4..12"
+        )));
+    };
+    ensure!(
+        first <= last,
+        usage(format!("the range {text} is empty; write {last}..{first}"))
+    );
+    check_size([usize::try_from(last.abs_diff(first))
+        .unwrap_or(usize::MAX)
+        .saturating_add(1)])?;
+    Ok(first..=last)
+}
+
+/// Ranges with commas between them.
+fn numbers(text: &str) -> Result<Vec<i64>> {
+    let ranges: Vec<_> = text.split(',').map(range).try_collect()?;
+    let numbers = ranges
+        .into_iter()
+        .flatten()
+        .take(MOST_ROWS + 1)
+        .collect_vec();
+    check_size([numbers.len()])?;
+    Ok(numbers)
+}
+
+fn sizes(text: &str) -> Result<Vec<usize>> {
+    let size = |n: i64| Ok(n.try_into().map_err(|_| usage("n must be at least 1"))?);
+    numbers(text)?.into_iter().map(size).collect()
+}
+
+/// Such as `1:1..3` or `1:1,2:1`.
+fn biases(text: &str) -> Result<Vec<cbsolve::Bias>> {
+    let mut biases = Vec::new();
+    for item in text.split(',') {
+        match item.split_once(':') {
+            Some((red, blue)) if item.contains("..") => {
+                for (red, blue) in iproduct!(range(red)?, range(blue)?) {
+                    biases.push(format!("{red}:{blue}").parse()?);
+                    check_size([biases.len()])?;
+                }
+            }
+            _ => biases.push(item.parse()?),
+        }
+    }
+    Ok(biases)
+}
+
+fn hosts(list: &str) -> Result<Vec<Graph>> {
+    Ok(items(list, Graph::load)?.concat())
+}
+
+/// Loads each item of a list such as `P3,K2,3,C4`, `0-1;0-1,1-2` or `S2..S5`.
+/// Whatever loads as a whole is one item.
+fn items<T>(list: &str, load: impl Fn(&str) -> Result<T, cbsolve::Error>) -> Result<Vec<T>> {
+    let whole = load(list);
+    if whole.is_ok() || Path::new(list).exists() {
+        return Ok(vec![whole?]);
+    }
+    let mut loaded = Vec::new();
+    for part in list.split(';') {
+        if let Ok(item) = load(part) {
+            loaded.push(item);
+            continue;
+        }
+        // A comma before a bare number belongs to a name, as in K2,3 and K_{2,3}.
+        let is_number = |piece: &str| !piece.contains(char::is_alphabetic);
+        let names = part
+            .split(',')
+            .map(str::to_owned)
+            .coalesce(|a, b| match is_number(&b) {
+                true => Ok(format!("{a},{b}")),
+                false => Err((a, b)),
+            });
+        for name in names {
+            for name in name_range(name.trim())? {
+                loaded.push(load(&name)?);
+            }
+        }
+    }
+    Ok(loaded)
+}
+
+/// The names in `P3..P5` or `P3..5`, or else the text itself.
+fn name_range(text: &str) -> Result<Vec<String>> {
+    if let Some((first, last)) = text.split_once("..") {
+        let stem = first.trim_end_matches(|c: char| c.is_ascii_digit());
+        let (first, last) = (
+            &first[stem.len()..],
+            last.strip_prefix(stem).unwrap_or(last),
+        );
+        if !first.is_empty() && last.parse::<u64>().is_ok() {
+            let numbers = range(&format!("{first}..{last}"))?;
+            return Ok(numbers.map(|number| format!("{stem}{number}")).collect());
+        }
+    }
+    Ok(vec![text.to_owned()])
+}
+
+fn coefficient(text: &str) -> Result<Vec<(char, i64)>> {
+    let parts = text.split_once('=').and_then(|(name, range)| {
+        let letter = name.trim().chars().exactly_one().ok();
+        Some((letter.filter(|c| c.is_alphabetic() && *c != 'n')?, range))
+    });
+    let Some((letter, range)) = parts else {
+        bail!(usage(format!(
+            "--coefficient {text:?}: write one letter other than n and its range, as in a=1..5"
+        )));
+    };
+    let numbers = numbers(range).context("--coefficient")?;
+    Ok(numbers.into_iter().map(|number| (letter, number)).collect())
+}
+
+/// Puts numbers in the place of letters. A letter with digits after it is a variable.
+fn substitute(template: &str, setting: &Setting) -> Result<String> {
+    let template = template.replace("\\cdot", "*").replace("\\times", "*");
+    let (mut text, mut used) = (String::new(), vec![false; setting.len()]);
+    let mut chars = template.chars().peekable();
+    while let Some(c) = chars.next() {
+        let is_variable = chars.peek().is_some_and(|&c| c.is_numeric() || c == '_');
+        let found = setting.iter().find_position(|&&(letter, _)| letter == c);
+        let Some((index, (_, number))) = found.filter(|_| !is_variable) else {
+            text.push(c);
+            continue;
+        };
+        used[index] = true;
+        if text
+            .trim_end()
+            .ends_with(|c: char| c.is_alphanumeric() || ")}".contains(c))
+        {
+            text.push('*');
+        }
+        text += &match number {
+            ..0 => format!("({number})"),
+            _ => number.to_string(),
+        };
+    }
+    match used.iter().position(|used| !used) {
+        Some(index) => bail!(usage(format!(
+            "--coefficient: the equation has no letter {}, or it is given twice",
+            setting[index].0
+        ))),
+        None => Ok(text),
+    }
+}

@@ -1,0 +1,69 @@
+//! `cbsolve strategy`.
+
+use anyhow::{Context, Result, bail};
+use cbsolve::Graph;
+use cbsolve::study::{Contestant, Duel};
+
+use super::exit::{Exit, Usage};
+use super::output::print_report;
+use super::solver_args::LimitArgs;
+
+const EXAMPLES: &str = "\
+The paper has strategies for H, F = P3, P4; P4, P5; K3, P5; and a tree H with a star F.
+A PLAYER is paper, greedy, random or best. On a small board, best finds the exact guarantee
+of the paper's strategy on the other side.
+
+Examples:
+  cbsolve strategy -n 2000 -H P4 -F P5
+  cbsolve strategy -n 500 -H S2 -F S4 --blocker random --seed 7
+  cbsolve strategy -n 7 -H P3 -F P4 --constructor best";
+
+/// Run the strategies from the paper's proofs
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Play on the edges of K_N
+    #[arg(short, allow_negative_numbers = true)]
+    n: usize,
+    /// The counted graph
+    #[arg(short = 'H', long, value_name = "GRAPH")]
+    count: String,
+    /// The forbidden graph
+    #[arg(short = 'F', long, value_name = "GRAPH")]
+    forbid: String,
+    /// Who plays Constructor
+    #[arg(long, value_name = "PLAYER", default_value = "paper")]
+    constructor: Contestant,
+    /// Who plays Blocker
+    #[arg(long, value_name = "PLAYER", default_value = "paper")]
+    blocker: Contestant,
+    /// The seed of the random players
+    #[arg(long, value_name = "NUMBER", default_value_t = 0)]
+    seed: u64,
+    /// Print one JSON document, with every move
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    limits: LimitArgs,
+}
+
+fn one_graph(argument: &str) -> Result<Graph> {
+    match <[Graph; 1]>::try_from(Graph::load(argument)?) {
+        Ok([graph]) => Ok(graph),
+        Err(graphs) => bail!(Usage(format!(
+            "{argument} holds {} graphs, and a strategy is for one",
+            graphs.len()
+        ))),
+    }
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let counted = one_graph(&args.count).context("-H")?;
+    let forbidden = one_graph(&args.forbid).context("-F")?;
+    let duel = Duel::new(args.n, counted, forbidden)
+        .constructor(args.constructor)
+        .blocker(args.blocker)
+        .seed(args.seed);
+    print_report(&duel.play(&args.limits.solver())?, args.json)?;
+    Ok(Exit::Answered)
+}

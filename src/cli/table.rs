@@ -1,0 +1,117 @@
+//! `cbsolve table`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use cbsolve::AtomicFile;
+use cbsolve::study::{Question, TableFormat, Tabulation};
+
+use super::exit::{Exit, Usage};
+use super::grid::GridArgs;
+use super::output::{save, write};
+use super::solver_args::SolverArgs;
+
+const EXAMPLES: &str = "\
+-H, -F and --host take lists, such as P3,K3,C4 or S2..S5, and --bias takes 1:1..3 or 1:1,2:1.
+Without -n, each row is the least n that Red wins. --time-limit holds for each cell.
+
+Examples:
+  cbsolve table -n 4..10 -H P3 -F P4 --known
+  cbsolve table -n 4..7 -H K2,K3 -F P4..P5 --extremal --format latex
+  cbsolve table -n 4..6 -H K3 --bias 1:1..3 --plot triangles.svg
+  cbsolve table --equation \"a(x-y)=bz\" --coefficient a=1..3 --coefficient b=2..3 --known";
+
+/// Tabulate the values of many games
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[command(flatten)]
+    layout: LayoutArgs,
+    /// Certify each row, and check the certificate before printing it
+    #[arg(long)]
+    verify: bool,
+    /// Without -n: give up on a row past this n [default: the largest board]
+    #[arg(long, value_name = "N", conflicts_with_all = ["n", "host", "game"])]
+    max_n: Option<usize>,
+    #[command(flatten)]
+    grid: GridArgs,
+    #[command(flatten)]
+    solver: SolverArgs,
+}
+
+/// What a table shows, and where it goes.
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct LayoutArgs {
+    /// Add the published formula or bounds with their source, marked where the value differs
+    #[arg(long, visible_alias = "formula")]
+    pub known: bool,
+    /// Add the extremal number ex(n, H, F), or beside a least n the Rado number
+    #[arg(long)]
+    pub extremal: bool,
+    /// One of text, csv, json, markdown, latex and b-file
+    #[arg(long, value_name = "NAME", default_value = "text")]
+    format: TableFormat,
+    /// The same as --format json
+    #[arg(long, conflicts_with = "format")]
+    json: bool,
+    /// Write the table to this file instead
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Also draw the table as an SVG plot
+    #[arg(long, value_name = "FILE.svg")]
+    plot: Option<PathBuf>,
+}
+
+impl LayoutArgs {
+    pub fn format(&self) -> TableFormat {
+        if self.json {
+            TableFormat::Json
+        } else {
+            self.format
+        }
+    }
+
+    /// Opens the files, and then works through the rows.
+    pub fn emit(&self, mut rows: Tabulation) -> Result<Exit> {
+        if let Some(path) = &self.plot
+            && path
+                .extension()
+                .is_some_and(|e| !e.eq_ignore_ascii_case("svg"))
+        {
+            bail!(Usage(format!(
+                "--plot writes SVG; end {} with .svg",
+                path.display()
+            )));
+        }
+        if self.output.is_some() && self.output == self.plot {
+            bail!(Usage("--output and --plot name the same file".to_owned()));
+        }
+        let mut output = self.output.as_ref().map(AtomicFile::create).transpose()?;
+        let plot = self.plot.as_ref().map(AtomicFile::create).transpose()?;
+        for text in &mut rows {
+            match &mut output {
+                Some(file) => file.write_all(text?.as_bytes())?,
+                None => write(&text?)?,
+            }
+        }
+        output.map(AtomicFile::commit).transpose()?;
+        plot.map(|file| save(file, &rows.plot())).transpose()?;
+        Ok(rows.halt().into())
+    }
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let table = if args.grid.lacks_n() {
+        args.grid.table(Question::LeastN, args.max_n)?
+    } else {
+        args.grid.table(Question::Value, None)?
+    };
+    let table = (table.with_known(args.layout.known))
+        .with_extremal(args.layout.extremal)
+        .verified(args.verify);
+    let solver = args.solver.solver();
+    args.layout
+        .emit(table.solve(&solver, args.layout.format())?)
+}

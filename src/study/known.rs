@@ -1,0 +1,336 @@
+//! Published results, to be shown beside computed values. No engine reads them.
+
+use std::fmt;
+
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::formulas::{binomial, halves, star_extremal, star_game, two_stars};
+use super::shape::{Pair, Shape};
+use crate::solve::Bounds;
+use crate::spec::{Board, Equation, Game, Player, Rules, Score};
+
+const ICHIKAWA: &str = "Ichikawa, doi:10.5281/zenodo.24073982";
+const GAISER_HORN: &str = "Gaiser and Horn, arXiv 2309.09145";
+
+/// Where a result claims to hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+enum Range {
+    EveryN,
+    LargeN,
+    /// Only the leading term is known, so no value can disagree with it.
+    Asymptotic,
+}
+
+/// A published statement, evaluated for one game. It displays as its value or bounds.
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Known {
+    statement: &'static str,
+    source: String,
+    range: Range,
+    lower: Score,
+    upper: Option<Score>,
+    /// Whether the computed value lies within the bounds, once that is certain.
+    pub(super) agrees: Option<bool>,
+}
+
+impl Known {
+    fn exact(source: &str, statement: &'static str, range: Range, value: Score) -> Self {
+        Self {
+            statement,
+            source: source.to_owned(),
+            range,
+            lower: value,
+            upper: Some(value),
+            agrees: None,
+        }
+    }
+
+    fn paper(result: &str, statement: &'static str, range: Range, value: Score) -> Self {
+        let source = format!("The Constructor-Blocker Game, {result}");
+        Self::exact(&source, statement, range, value)
+    }
+
+    fn down_to(self, lower: Score) -> Self {
+        Self { lower, ..self }
+    }
+
+    pub(super) fn bounds(&self) -> Bounds {
+        Bounds::new(self.lower, self.upper)
+    }
+
+    /// Sets `agrees` by comparing with what was computed.
+    pub(super) fn beside(mut self, computed: Bounds) -> Self {
+        let claimed = self.bounds();
+        let certain = claimed.contains(computed) || !claimed.meets(computed);
+        self.agrees = (certain && self.range != Range::Asymptotic).then(|| claimed.meets(computed));
+        self
+    }
+
+    /// One line to print under a computed value.
+    pub(super) fn remark(&self) -> String {
+        let differs = if self.agrees == Some(false) {
+            ", which differs"
+        } else {
+            ""
+        };
+        format!("known: {self}{differs}; {}", self.citation())
+    }
+
+    /// The statement with its range and source.
+    pub(super) fn citation(&self) -> String {
+        let range = match self.range {
+            Range::LargeN => " for large n",
+            Range::EveryN | Range::Asymptotic => "",
+        };
+        format!("{}{range} ({})", self.statement, self.source)
+    }
+}
+
+impl fmt::Display for Known {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.range == Range::Asymptotic {
+            f.write_str("about ")?;
+        }
+        self.bounds().fmt(f)
+    }
+}
+
+/// Every result needs the empty board and no bound on rounds.
+pub(super) fn is_whole_game(game: &Game) -> bool {
+    let empty = [Player::Red, Player::Blue].map(|player| game.start(player).is_empty());
+    empty == [true; 2] && game.rounds().is_none()
+}
+
+fn shapes(game: &Game) -> Option<(usize, Option<Shape>, Option<Shape>)> {
+    match game.board() {
+        Board::Graph {
+            n,
+            host,
+            count,
+            forbid,
+        } if host
+            .as_ref()
+            .is_none_or(|host| host.edges().len() == n * (n - 1) / 2) =>
+        {
+            is_whole_game(game).then(|| (*n, Shape::of(count, *n), Shape::of(forbid, *n)))
+        }
+        _ => None,
+    }
+}
+
+fn pair(game: &Game) -> Option<(usize, Pair)> {
+    let (n, counted, forbidden) = shapes(game)?;
+    Some((n, Pair::of(&counted?, &forbidden?)?))
+}
+
+fn is_standard(game: &Game, rules: Rules) -> bool {
+    (game.rules(), game.first(), game.bias().of(Player::Red)) == (rules, Player::Red, 1)
+}
+
+fn is_unbiased(game: &Game, rules: Rules) -> bool {
+    is_standard(game, rules) && game.bias().of(Player::Blue) == 1
+}
+
+/// The results on a game's value that need no computing, the most telling first.
+pub(super) fn value(game: &Game) -> Vec<Known> {
+    use Range::*;
+    if let (Some(threshold), Some(n)) = (threshold(game), game.n()) {
+        // A larger board of numbers contains the smaller one, so Maker goes on winning.
+        let wins = |from: Score| Score::from(n as Score >= from);
+        return vec![Known {
+            lower: threshold.upper.map_or(0, wins),
+            upper: Some(wins(threshold.lower)),
+            ..threshold
+        }];
+    }
+    let Some((n, pair)) = pair(game).filter(|_| is_unbiased(game, Rules::ConstructorBlocker))
+    else {
+        return Vec::new();
+    };
+    let square = (n * n) as Score;
+    match pair {
+        Pair::StarStar { leaves, k } => {
+            let statement = match leaves {
+                1 => "g(n,K2,S(k+1)) = floor((nk-1)/2)",
+                _ => {
+                    "g(n,S(l),S(k+1)) = C(k,l)(n-2) + 2C(k-1,l) if nk is even, \
+                     else C(k,l)(n-1) + C(k-1,l)"
+                }
+            };
+            let value = star_game(n, leaves, k);
+            vec![Known::paper("Theorem 1.3", statement, LargeN, value)]
+        }
+        Pair::P3P4 => {
+            let statement = "g(n,P3,P4) = C(floor((n-2)/2),2) + C(ceil((n-2)/2),2)";
+            vec![Known::paper("Theorem 1.5", statement, LargeN, two_stars(n))]
+        }
+        Pair::P4P5 => {
+            let statement = "8n^2/49 - o(n^2) <= g(n,P4,P5) <= 4n^2/23 + o(n^2)";
+            let upper = Known::paper(
+                "Theorem 1.6",
+                statement,
+                Asymptotic,
+                (4 * square).div_ceil(23),
+            );
+            vec![upper.down_to(8 * square / 49)]
+        }
+        Pair::K3P4 => vec![Known::paper("Section 1.1", "g(n,K3,P4) = 0", EveryN, 0)],
+        Pair::K3P5 => {
+            let quarter = n as Score / 4;
+            vec![
+                Known::paper("Section 4", "g(n,K3,P5) <= n/4", EveryN, quarter).down_to(0),
+                Known::paper(
+                    "Theorem 1.7",
+                    "g(n,K3,P5) = n/4 - o(n)",
+                    Asymptotic,
+                    quarter,
+                ),
+            ]
+        }
+        Pair::TreeStar { .. } => Vec::new(),
+    }
+}
+
+/// Whether [`value_by_extremal`] has something to say.
+pub(super) fn is_bounded_by_extremal(game: &Game) -> bool {
+    shapes(game).is_some() && is_unbiased(game, Rules::ConstructorBlocker)
+}
+
+/// The results that bound a game's value by its extremal number.
+pub(super) fn value_by_extremal(game: &Game, extremal: Bounds) -> Vec<Known> {
+    let (true, Some(upper)) = (is_bounded_by_extremal(game), extremal.upper) else {
+        return Vec::new();
+    };
+    let mut known = Vec::new();
+    if let Some((_, Pair::TreeStar { .. })) = pair(game) {
+        let statement = "g(n,T,S(k+1)) = ex(n,T,S(k+1)) - O(1) for a tree T";
+        let leading = Known::paper("Theorem 1.4", statement, Range::Asymptotic, upper);
+        known.push(leading.down_to(extremal.lower));
+    }
+    let at_most = |result, statement| Known::paper(result, statement, Range::EveryN, upper);
+    if shapes(game).is_some_and(|(_, h, _)| h.is_some_and(|h| h.order() == 2)) {
+        let statement = "ex(n,F)/2 <= g(n,K2,F) <= ex(n,F)";
+        known.push(at_most("Observation 1.2", statement).down_to(extremal.lower.div_ceil(2)));
+    }
+    known.push(at_most("Observation 1.1", "g(n,H,F) <= ex(n,H,F)").down_to(0));
+    known
+}
+
+/// The result on ex(n, H, F).
+pub(super) fn extremal(game: &Game) -> Option<Known> {
+    use Range::*;
+    let (n, pair) = pair(game)?;
+    let (result, statement, range, value) = match pair {
+        Pair::StarStar { leaves, k } if n > k => {
+            let statement = match leaves {
+                1 => "ex(n,K2,S(k+1)) = floor(nk/2)",
+                _ => "ex(n,S(l),S(k+1)) = C(k,l)n if nk is even, else C(k,l)(n-1) + C(k-1,l)",
+            };
+            ("Theorem A", statement, EveryN, star_extremal(n, leaves, k))
+        }
+        Pair::P3P4 => (
+            "Theorem C",
+            "ex(n,P3,P4) = C(n-1,2)",
+            LargeN,
+            binomial(n - 1, 2),
+        ),
+        Pair::P4P5 => {
+            let statement = "ex(n,P4,P5) = floor((n-2)/2) ceil((n-2)/2)";
+            let product: usize = halves(n).iter().product();
+            ("Theorem C", statement, LargeN, product as Score)
+        }
+        Pair::K3P5 => (
+            "Theorem D",
+            "ex(n,K3,P5) = n - O(1)",
+            Asymptotic,
+            n as Score,
+        ),
+        _ => return None,
+    };
+    Some(Known::paper(result, statement, range, value))
+}
+
+/// The coefficients in increasing order and in lowest terms, if there is no constant.
+fn reduced(equation: &Equation) -> Option<Vec<i64>> {
+    fn gcd(a: i64, b: i64) -> i64 {
+        if b == 0 { a.abs() } else { gcd(b, a % b) }
+    }
+    let coefficients = equation.coefficients().iter().copied();
+    let common = coefficients.clone().fold(0, gcd);
+    (equation.constant() == 0).then(|| coefficients.map(|c| c / common).sorted().collect())
+}
+
+/// The coprime a and b, if the equation is a(x-y)=bz.
+fn difference(equation: &Equation) -> Option<(Score, Score)> {
+    let mut orders = reduced(equation)
+        .filter(|c| c.len() == 3)?
+        .into_iter()
+        .permutations(3);
+    let found = orders.find(|c| c[0] == -c[1])?;
+    Some((found[0].unsigned_abs(), found[2].unsigned_abs()))
+}
+
+/// The k, if the equation is x1+...+xk=y with k at least 2.
+fn summands(equation: &Equation) -> Option<Score> {
+    let coefficients = reduced(equation)?;
+    let [plus, minus] = [1, -1].map(|unit| coefficients.iter().filter(|&&c| c == unit).count());
+    let k = plus.max(minus);
+    (k >= 2 && k + 1 == coefficients.len() && plus.min(minus) == 1).then_some(k as Score)
+}
+
+fn equation_of(game: &Game) -> Option<(&Equation, bool)> {
+    match game.board() {
+        Board::Equation {
+            equation, distinct, ..
+        } if is_whole_game(game) => Some((equation, *distinct)),
+        _ => None,
+    }
+}
+
+/// The result on the least n that Maker wins.
+pub(super) fn threshold(game: &Game) -> Option<Known> {
+    let (equation, distinct) =
+        equation_of(game).filter(|_| is_standard(game, Rules::MakerBreaker))?;
+    let exact = |source, statement, value| Known::exact(source, statement, Range::EveryN, value);
+    let bias = Score::from(game.bias().of(Player::Blue));
+    Some(
+        match (bias, summands(equation), difference(equation), distinct) {
+            (1, Some(k), _, false) => {
+                exact(GAISER_HORN, "Maker wins x1+...+xk=y from n = k+2", k + 2)
+            }
+            (1, Some(k), _, true) => {
+                let statement = "Maker wins x1+...+xk=y with distinct values from n = k^2+3";
+                exact(GAISER_HORN, statement, k * k + 3)
+            }
+            (1, _, Some((a, b @ 2..)), false) => {
+                let statement =
+                    "Maker wins a(x-y)=bz from n = 2b+1 if a <= 2b, 2b+2 if a = 2b+1, and else a";
+                let least = if a <= 2 * b {
+                    2 * b + 1
+                } else {
+                    a.max(2 * b + 2)
+                };
+                exact(ICHIKAWA, statement, least)
+            }
+            (2.., _, Some((a, _)), false) => {
+                let statement = "against Breaker's bias q, Maker wins a(x-y)=bz only if n >= qa";
+                Known {
+                    upper: None,
+                    ..exact(ICHIKAWA, statement, bias.saturating_mul(a))
+                }
+            }
+            _ => return None,
+        },
+    )
+}
+
+/// The result on the 2-colour Rado number.
+pub(super) fn rado(game: &Game) -> Option<Known> {
+    let (equation, _) = equation_of(game).filter(|&(_, distinct)| !distinct)?;
+    let (_, b) = difference(equation).filter(|(a, b)| a < b)?;
+    let statement = "the Rado number of a(x-y)=bz with a < b is b^2+b+1";
+    let value = b.checked_mul(b + 1)?.checked_add(1)?;
+    Some(Known::exact(ICHIKAWA, statement, Range::EveryN, value))
+}

@@ -1,0 +1,70 @@
+//! Moves and positions up to symmetry. Only graph boards are searched for symmetries.
+
+use itertools::Itertools;
+
+use crate::cells::bits;
+use crate::game::{CellSet, Model, Move, Position, cells_of};
+use crate::spec::Cell;
+use crate::symmetry::{IDENTITY, Labeller, Permutation};
+
+pub(super) fn image(cell: Cell, permutation: &Permutation) -> Cell {
+    let (u, v) = cell.ends();
+    Cell::edge(permutation[u].into(), permutation[v].into())
+}
+
+/// Red's graph, Blue's graph and the board, as adjacency matrices.
+fn layers(model: &Model, position: &Position) -> Option<[Vec<u64>; 3]> {
+    let n = model.vertices()?;
+    let matrix = |set: CellSet| {
+        let mut rows = vec![0; n];
+        for (u, v) in cells_of(&set).map(Cell::ends) {
+            rows[u] |= 1 << v;
+            rows[v] |= 1 << u;
+        }
+        rows
+    };
+    Some([position.red, position.blue, *model.board()].map(matrix))
+}
+
+/// Generators of the group that keeps both players' edges and the host.
+pub(super) fn symmetries(model: &Model, position: &Position) -> Vec<Permutation> {
+    let Some(layers) = layers(model, position) else {
+        return Vec::new();
+    };
+    let mut labeller = Labeller::default();
+    let labelling = labeller.label(&layers.each_ref().map(Vec::as_slice));
+    let swap = |(u, v)| {
+        let mut swap = IDENTITY;
+        swap.swap(u, v);
+        swap
+    };
+    let twins = labelling.twins.iter();
+    let swaps = twins.flat_map(|&class| bits(class).tuple_windows().map(swap));
+    labelling.generators.iter().copied().chain(swaps).collect()
+}
+
+/// The mover's choices in classes that a symmetry makes alike, each class in order.
+pub(super) fn move_classes(model: &Model, position: &Position) -> Vec<Vec<Move>> {
+    let generators = symmetries(model, position);
+    let mut seen = CellSet::EMPTY;
+    let class = |step: Move| {
+        let Move::Claim(first) = step else {
+            return Some(vec![step]);
+        };
+        let (mut orbit, mut fresh) = (Vec::new(), vec![first]);
+        while let Some(cell) = fresh.pop() {
+            if !seen.contains(cell.index()) {
+                seen.insert(cell.index());
+                orbit.push(Move::Claim(cell));
+                fresh.extend(generators.iter().map(|g| image(cell, g)));
+            }
+        }
+        orbit.sort_unstable();
+        (!orbit.is_empty()).then_some(orbit)
+    };
+    model
+        .moves(position)
+        .into_iter()
+        .filter_map(class)
+        .collect()
+}

@@ -1,0 +1,207 @@
+//! Where things go: vertices on a circle in an order with few crossings, and other cells in rows.
+
+use std::f64::consts::TAU;
+
+use itertools::Itertools;
+
+use super::{BADGE, Claim, LETTER, Link, NODE, Node, Point, Scene};
+use crate::spec::{Board, Cell, Game, Player};
+
+const MARGIN: f64 = 16.0;
+/// Above this many claimed edges no order of the vertices avoids a tangle, so none is sought.
+const MOST_UNTANGLED: usize = 120;
+
+pub(super) fn scene(game: &Game, line: &[(Player, Cell)], title: &str) -> Scene {
+    let players = [Player::Red, Player::Blue];
+    let claim = |cell: Cell| {
+        let played = line.iter().find_position(|&&(_, played)| played == cell);
+        let holder = players.into_iter().find(|&p| game.start(p).contains(&cell));
+        Claim {
+            owner: played.map(|(_, &(player, _))| player).or(holder),
+            number: played.map(|(index, _)| index + 1),
+        }
+    };
+    let board = game.board();
+    let cells = board.cells().map(|cell| (cell, claim(cell)));
+    let (size, nodes, links) = match board {
+        // The free edges of K_n go without saying. Those of a host do not.
+        Board::Graph { n, host, .. } => {
+            let shown = cells.filter(|(_, claim)| claim.owner.is_some() || host.is_some());
+            on_circle((0..*n).map(|v| board.vertex_name(v)).collect(), shown)
+        }
+        _ => in_rows(
+            cells
+                .map(|(cell, claim)| (board.cell_name(cell), claim))
+                .collect(),
+        ),
+    };
+    Scene {
+        size,
+        nodes,
+        links,
+        title: title.to_owned(),
+        roles: players.map(|player| game.rules().role(player)),
+    }
+}
+
+fn half_width(name: &str) -> f64 {
+    NODE.max(name.chars().count() as f64 * LETTER / 2.0 + 4.0)
+}
+
+fn in_rows(cells: Vec<(String, Claim)>) -> (Point, Vec<Node>, Vec<Link>) {
+    let widths = cells.iter().map(|(name, _)| half_width(name));
+    let half_width = widths.fold(NODE + 5.0, f64::max);
+    let pitch = [2.0 * half_width + 12.0, 2.0 * (NODE + BADGE) + 18.0];
+    let columns = ((720.0 / pitch[0]) as usize)
+        .clamp(1, 10)
+        .min(cells.len().max(1));
+    let rows = cells.len().div_ceil(columns);
+    let node = |(i, (name, claim)): (usize, (String, Claim))| Node {
+        name,
+        at: [
+            MARGIN + ((i % columns) as f64 + 0.5) * pitch[0],
+            MARGIN + (i / columns) as f64 * pitch[1] + NODE,
+        ],
+        half_width,
+        claim: Some(claim),
+    };
+    let size = [
+        2.0 * MARGIN + columns as f64 * pitch[0],
+        MARGIN + rows as f64 * pitch[1],
+    ];
+    (
+        size,
+        cells.into_iter().enumerate().map(node).collect(),
+        Vec::new(),
+    )
+}
+
+fn on_circle(
+    names: Vec<String>,
+    edges: impl Iterator<Item = (Cell, Claim)>,
+) -> (Point, Vec<Node>, Vec<Link>) {
+    let link = |(cell, claim): (Cell, Claim)| Link {
+        ends: cell.ends().into(),
+        claim,
+        number_at: [0.0; 2],
+    };
+    let mut links = edges.map(link).collect_vec();
+    links.sort_by_key(|link| link.claim.owner.map(Player::opponent));
+    let n = names.len();
+    let widest = names
+        .iter()
+        .map(|name| half_width(name))
+        .fold(NODE, f64::max);
+    let for_vertices = n as f64 * (2.0 * widest + 50.0) / TAU;
+    let radius = for_vertices
+        .max(42.0 * (links.len() as f64).sqrt())
+        .max(90.0);
+    let centre = [MARGIN + widest + radius, MARGIN + NODE + radius];
+    let node = |(name, seat): (String, usize)| {
+        let (sin, cos) = (TAU * seat as f64 / n as f64).sin_cos();
+        Node {
+            at: [centre[0] + radius * sin, centre[1] - radius * cos],
+            half_width: half_width(&name),
+            name,
+            claim: None,
+        }
+    };
+    let nodes = names
+        .into_iter()
+        .zip(seats(n, &links))
+        .map(node)
+        .collect_vec();
+    place_numbers(&nodes, &mut links);
+    (centre.map(|half| 2.0 * half), nodes, links)
+}
+
+/// Each vertex's place on the circle: vertices are moved while that lessens the crossings.
+/// Red's graph is the one to be read, so its crossings weigh most.
+fn seats(n: usize, links: &[Link]) -> Vec<usize> {
+    let weight = |link: &Link| match link.claim.owner {
+        Some(Player::Red) => 6,
+        _ => 1,
+    };
+    let seating = |order: &[usize]| (0..n).sorted_by_key(|&seat| order[seat]).collect_vec();
+    let crossings = |order: &[usize]| -> usize {
+        let seat = seating(order);
+        let chord = |link: &Link| {
+            let [u, v] = link.ends.map(|v| seat[v]);
+            (u.min(v), u.max(v), weight(link))
+        };
+        let chords = links.iter().map(chord).sorted().collect_vec();
+        let pairs = chords.iter().tuple_combinations();
+        let crossing = pairs.filter(|(a, b)| a.0 < b.0 && b.0 < a.1 && a.1 < b.1);
+        crossing.map(|(a, b)| a.2 * b.2).sum()
+    };
+    let mut order = (0..n).collect_vec();
+    let mut improved = links.len() <= MOST_UNTANGLED;
+    while std::mem::take(&mut improved) {
+        let mut fewest = crossings(&order);
+        for (from, to) in (0..n).cartesian_product(0..n) {
+            let mut tried = order.clone();
+            let vertex = tried.remove(from);
+            tried.insert(to, vertex);
+            let count = crossings(&tried);
+            if count < fewest {
+                (order, fewest, improved) = (tried, count, true);
+            }
+        }
+    }
+    seating(&order)
+}
+
+fn distance(a: Point, b: Point) -> f64 {
+    (a[0] - b[0]).hypot(a[1] - b[1])
+}
+
+fn along([a, b]: [Point; 2], share: f64) -> Point {
+    [0, 1].map(|i| a[i] + share * (b[i] - a[i]))
+}
+
+fn distance_to_segment(p: Point, [a, b]: [Point; 2]) -> f64 {
+    let dot: f64 = (0..2).map(|i| (p[i] - a[i]) * (b[i] - a[i])).sum();
+    distance(
+        p,
+        along([a, b], (dot / distance(a, b).powi(2)).clamp(0.0, 1.0)),
+    )
+}
+
+/// Puts each number where it is clear of the other numbers, the vertices and the other edges,
+/// and among such places nearest the middle of its own.
+fn place_numbers(nodes: &[Node], links: &mut [Link]) {
+    let segment = |link: &Link| link.ends.map(|v| nodes[v].at);
+    let numbered = links.iter().positions(|link| link.claim.number.is_some());
+    for i in numbered.collect_vec() {
+        let merit = |share: f64| {
+            let spot = along(segment(&links[i]), share);
+            let others = (links.iter().enumerate()).filter(|&(j, _)| j != i);
+            let gaps = others.flat_map(|(_, other)| {
+                let from_number = distance(spot, other.number_at) - 2.0 * BADGE;
+                let from_edge = distance_to_segment(spot, segment(other)) - BADGE;
+                [3.0 * from_number, from_edge]
+            });
+            let from_node = |node: &Node| 3.0 * (distance(spot, node.at) - node.half_width - BADGE);
+            let clearance = gaps.chain(nodes.iter().map(from_node)).fold(8.0, f64::min);
+            (clearance - (share - 0.5).abs(), spot)
+        };
+        let spots = (3..=37).map(|step| merit(f64::from(step) / 40.0));
+        if let Some((_, spot)) = spots.max_by(|a, b| a.0.total_cmp(&b.0)) {
+            links[i].number_at = spot;
+        }
+    }
+}
+
+/// Where the number of a cell that is not an edge goes.
+fn below(node: &Node) -> Point {
+    [node.at[0], node.at[1] + NODE + BADGE + 3.0]
+}
+
+impl Scene {
+    /// Every move's player, number and place.
+    pub(super) fn numbers(&self) -> impl Iterator<Item = (Player, usize, Point)> {
+        let on_links = self.links.iter().map(|link| (link.claim, link.number_at));
+        let on_nodes = (self.nodes.iter()).filter_map(|node| Some((node.claim?, below(node))));
+        (on_links.chain(on_nodes)).filter_map(|(claim, at)| Some((claim.owner?, claim.number?, at)))
+    }
+}

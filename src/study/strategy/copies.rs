@@ -1,0 +1,102 @@
+//! Counting the copies of H that an edge would add to Constructor's graph.
+
+use itertools::Itertools;
+
+use super::board::{Board, Edge, Vertex};
+use crate::study::formulas::binomial;
+use crate::study::shape::Shape;
+
+/// An order in which to place the vertices of a connected graph, starting with an edge.
+/// For each vertex after those two, it lists the places of its earlier neighbours.
+type Plan = Vec<Vec<usize>>;
+
+pub(super) enum Counter {
+    Star {
+        leaves: usize,
+    },
+    /// One plan for each edge in each direction.
+    Connected {
+        plans: Vec<Plan>,
+        automorphisms: u64,
+    },
+}
+
+impl Counter {
+    pub(super) fn new(shape: &Shape) -> Self {
+        if let Some(leaves) = shape.star() {
+            return Self::Star { leaves };
+        }
+        let arcs = (0..shape.order()).flat_map(|u| shape.neighbours(u).map(move |v| [u, v]));
+        let arcs = arcs.collect_vec();
+        let plans = arcs.iter().map(|&arc| plan(shape, arc)).collect_vec();
+        let lists = (0..shape.order()).map(|v| shape.neighbours(v).collect_vec());
+        let lists = lists.collect_vec();
+        let onto = |arc: &[usize; 2]| embeddings(&plans[0], &mut arc.to_vec(), &|v| &lists[v]);
+        Self::Connected {
+            automorphisms: arcs.iter().map(onto).sum(),
+            plans,
+        }
+    }
+
+    /// The copies that `edge`, which Constructor does not hold, would complete.
+    pub(super) fn gain(&self, board: &Board, edge: Edge) -> u64 {
+        match self {
+            Self::Star { leaves: 1 } => 1,
+            Self::Star { leaves } => {
+                let centred_at = |v| binomial(board.degree(v), leaves - 1);
+                edge.ends().map(centred_at).iter().sum()
+            }
+            Self::Connected {
+                plans,
+                automorphisms,
+            } => {
+                let mut placed = edge.ends().to_vec();
+                let count = |plan: &Plan| embeddings(plan, &mut placed, &|v| board.red(v));
+                plans.iter().map(count).sum::<u64>() / automorphisms
+            }
+        }
+    }
+
+    pub(super) fn automorphisms(&self) -> u64 {
+        match *self {
+            Self::Star { leaves } => (1..=leaves.max(2) as u64).fold(1, u64::saturating_mul),
+            Self::Connected { automorphisms, .. } => automorphisms,
+        }
+    }
+}
+
+fn plan(shape: &Shape, arc: [usize; 2]) -> Plan {
+    let mut order = arc.to_vec();
+    let mut plan = Plan::new();
+    while let Some(next) = (order.iter())
+        .flat_map(|&v| shape.neighbours(v))
+        .find(|v| !order.contains(v))
+    {
+        let earlier = order
+            .iter()
+            .positions(|v| shape.neighbours(next).contains(v));
+        plan.push(earlier.collect());
+        order.push(next);
+    }
+    plan
+}
+
+fn embeddings<'a>(
+    plan: &[Vec<usize>],
+    placed: &mut Vec<Vertex>,
+    neighbours: &impl Fn(Vertex) -> &'a [Vertex],
+) -> u64 {
+    let Some((earlier, rest)) = plan.split_first() else {
+        return 1;
+    };
+    let mut count = 0;
+    for &v in neighbours(placed[earlier[0]]) {
+        let joined = |&i: &usize| neighbours(v).contains(&placed[i]);
+        if !placed.contains(&v) && earlier[1..].iter().all(joined) {
+            placed.push(v);
+            count += embeddings(rest, placed, neighbours);
+            placed.pop();
+        }
+    }
+    count
+}

@@ -1,0 +1,147 @@
+//! What the command cannot reach: the board's own shortcuts, and Theorem 2.1 under hostile bans.
+
+use itertools::Itertools;
+
+use super::board::{Advice, Board, Edge, Forbidden, Vertex};
+use super::opponents::Random;
+use super::theorem::{Mind, Theorem};
+use super::*;
+use crate::budget::Budget;
+use crate::game::{Model, Move};
+use crate::spec::{Cell, Game};
+
+const GAMES: [(&str, &str); 6] = [
+    ("P3", "P4"),
+    ("P4", "P5"),
+    ("K3", "P5"),
+    ("K2", "S2"),
+    ("S2", "S4"),
+    ("P4", "S4"),
+];
+
+fn theorem(n: usize, (h, f): (&str, &str)) -> Theorem {
+    Theorem::find(n, &h.parse().unwrap(), &f.parse().unwrap()).unwrap()
+}
+
+#[test]
+fn the_sparse_board_keeps_the_same_rules_as_the_model() {
+    for (pair @ (h, f), seed) in GAMES.into_iter().cartesian_product(0..30) {
+        let n = 5 + seed as usize % 8;
+        let game = Game::builder().n(n).count(h.parse().unwrap());
+        let model = Model::new(&game.forbid(f.parse().unwrap()).build().unwrap()).unwrap();
+        let theorem = theorem(n, pair);
+        let mut board = Board::new(n, theorem.forbidden);
+        let mut players = [seed, !seed].map(|seed| Random::new(&board, seed));
+        let (mut position, mut score) = (model.start(), 0);
+        while board.first_legal().is_some() {
+            let edge = players[board.mover() as usize].choose(&board).unwrap();
+            board.play(edge);
+            board.undo();
+            score += theorem.claim(&mut board, edge);
+            position = model.play(&position, Move::Claim(Cell::new(edge.index())));
+            let legal = board.edges().filter(|&edge| board.is_legal(edge));
+            let expected = model.legal(&position, Player::Red).map(Cell::index);
+            assert!(legal.map(Edge::index).eq(expected), "{pair:?}, seed {seed}");
+            assert_eq!(score, model.score(&position), "{pair:?}, seed {seed}");
+        }
+        assert!(model.is_over(&position));
+    }
+}
+
+/// The guarantee of `mind`, with no table and no cut-off.
+fn naive_guarantee(theorem: &Theorem, board: &mut Board, mind: &Mind, side: Player) -> Score {
+    let mut mind = mind.clone();
+    let choices = match follow_if(board.mover() == side, &mut mind, board) {
+        Some(edge) => vec![edge],
+        None if board.first_legal().is_none() => return 0,
+        None => board.edges().filter(|&edge| board.allows(edge)).collect(),
+    };
+    let scores = choices.into_iter().map(|edge| {
+        let score = theorem.claim(board, edge) + naive_guarantee(theorem, board, &mind, side);
+        board.undo();
+        score
+    });
+    let (least, most) = scores.minmax().into_option().unwrap();
+    if side == Player::Red { least } else { most }
+}
+
+fn follow_if(is_his_move: bool, mind: &mut Mind, board: &Board) -> Option<Edge> {
+    is_his_move
+        .then(|| follow(mind, board))?
+        .map(|turn| turn.edge)
+}
+
+#[test]
+fn the_best_response_is_the_naive_one() {
+    for pair @ (h, f) in GAMES {
+        for (side, n) in [Player::Red, Player::Blue]
+            .into_iter()
+            .cartesian_product(4..=6)
+        {
+            let theorem = theorem(n, pair);
+            let mut board = Board::new(n, theorem.forbidden);
+            let expected = naive_guarantee(&theorem, &mut board, &theorem.mind(side), side);
+            let mut duel = Duel::new(n, h.parse().unwrap(), f.parse().unwrap());
+            duel.contestants[side.opponent() as usize] = Contestant::Best;
+            let score = duel.play(&Solver::new()).unwrap().score();
+            assert_eq!(score, expected, "{pair:?}, n = {n}, {side}");
+        }
+    }
+    assert!(BestResponse::new(17, &theorem(17, GAMES[0]), &Budget::default()).is_err());
+}
+
+/// The open vertices, those with most blue edges first.
+fn besieged(board: &Board, k: usize) -> Vec<Vertex> {
+    let open = (0..board.order()).filter(|&v| board.degree(v) < k);
+    open.sorted_by_key(|&v| std::cmp::Reverse(board.blue(v).len()))
+        .collect()
+}
+
+/// Blocker either walls in one vertex after another or grows a clique, and the bans cut the
+/// besieged vertices into groups of C + 1 anew before each move.
+#[test]
+fn constructor_wins_the_forbidden_neighbourhood_game() {
+    for (k, most_bans, n, as_clique) in
+        itertools::iproduct!(1..=4, [0, 1, 5], [300, 301], [false, true])
+    {
+        let case = format!("k = {k}, C = {most_bans}, n = {n}, clique: {as_clique}");
+        let mut board = Board::new(n, Forbidden::DegreeAbove(k));
+        let mut constructor = regular::Constructor::new(k, most_bans);
+        loop {
+            let order = besieged(&board, k);
+            let group = |v| {
+                order
+                    .chunks(most_bans + 1)
+                    .find(|g| g.contains(&v))
+                    .unwrap()
+                    .to_vec()
+            };
+            let edge = match constructor.advise(&board, &group) {
+                Advice::Claim(edge) => edge,
+                advice => break assert_eq!(advice, Advice::Any, "{case}"),
+            };
+            let [u, v] = edge.ends();
+            assert!(board.is_legal(edge) && !group(u).contains(&v), "{case}");
+            board.play(edge);
+
+            let order = besieged(&board, k);
+            let free = |&(i, j): &(usize, usize)| board.is_free(order[i], order[j]);
+            let pair = match as_clique {
+                true => (0..order.len())
+                    .flat_map(|j| (0..j).map(move |i| (i, j)))
+                    .find(free),
+                false => (0..order.len()).tuple_combinations().find(free),
+            };
+            let Some((i, j)) = pair else { break };
+            board.play(Edge::new(order[i], order[j]));
+        }
+        let short = besieged(&board, k);
+        let allowed = if most_bans == 0 {
+            2 - n * k % 2
+        } else {
+            2 + 4 * most_bans
+        };
+        assert!(short.len() <= allowed, "{case}: {short:?}");
+        assert!(short.iter().all(|&v| board.degree(v) == k - 1), "{case}");
+    }
+}

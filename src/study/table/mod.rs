@@ -1,0 +1,280 @@
+//! Many games, one row each.
+
+mod chart;
+mod columns;
+mod format;
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use self::columns::Keys;
+use self::format::Printer;
+pub use self::format::TableFormat;
+use super::known::{self, Known};
+use crate::error::{Error, Halt, Result, refuse};
+use crate::solve::{Bounds, Solver};
+use crate::spec::{Game, Score};
+
+/// What each row asks about its game.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Question {
+    /// Its value.
+    #[default]
+    Value,
+    /// The least n that Red wins, up to the game's own n.
+    LeastN,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Entry {
+    game: Game,
+    coefficients: Vec<(char, i64)>,
+}
+
+/// A list of games to tabulate. Whatever differs between them becomes a column.
+///
+/// ```
+/// use cbsolve::study::{Question, Table, TableFormat};
+/// use cbsolve::{Game, Solver};
+///
+/// let mut table = Table::new(Question::Value);
+/// for n in 4..=5 {
+///     table.push(Game::builder().n(n).count("K2".parse()?).build()?, &[]);
+/// }
+/// let text: Result<String, _> = table.solve(&Solver::new(), TableFormat::BFile)?.collect();
+/// assert!(text?.ends_with("4 3\n5 5\n"));
+/// # Ok::<(), cbsolve::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Table {
+    question: Question,
+    entries: Vec<Entry>,
+    extremal: bool,
+    known: bool,
+    verify: bool,
+}
+
+/// What was found out about one game.
+pub(super) struct Answer {
+    pub(super) bounds: Bounds,
+    pub(super) halt: Option<Halt>,
+    pub(super) engine: Option<String>,
+    pub(super) seconds: f64,
+    /// Whether the checker accepted a certificate of these bounds.
+    pub(super) verified: bool,
+}
+
+/// An answer with the optional columns.
+struct Row {
+    answer: Answer,
+    known: Vec<Known>,
+    extremal: Option<Bounds>,
+    known_extremal: Option<Known>,
+}
+
+type Source<'a> = Box<dyn FnMut(usize, &Game) -> Result<Answer> + 'a>;
+
+impl Table {
+    /// A table with no rows yet.
+    pub fn new(question: Question) -> Self {
+        Self {
+            question,
+            ..Self::default()
+        }
+    }
+
+    /// Adds a row. `coefficients` are the named numbers that went into its equation, if any.
+    pub fn push(&mut self, game: Game, coefficients: &[(char, i64)]) {
+        let coefficients = coefficients.to_vec();
+        self.entries.push(Entry { game, coefficients });
+    }
+
+    /// The games, in the order of their rows.
+    pub fn games(&self) -> impl ExactSizeIterator<Item = &Game> {
+        self.entries.iter().map(|entry| &entry.game)
+    }
+
+    /// Adds a column with the extremal number, or beside a least n the Rado number.
+    pub fn with_extremal(self, extremal: bool) -> Self {
+        Self { extremal, ..self }
+    }
+
+    /// Adds a column with the published formula or bounds, marked where the value differs.
+    pub fn with_known(self, known: bool) -> Self {
+        Self { known, ..self }
+    }
+
+    /// Makes a certificate for each row and checks it. A row then shows only what is certified.
+    pub fn verified(self, verify: bool) -> Self {
+        Self { verify, ..self }
+    }
+
+    /// Starts on the rows. The solver's limits hold for each cell by itself, and a cell that
+    /// reaches one shows its bounds. An interrupt ends the table after the current row.
+    pub fn solve<'a>(&'a self, solver: &'a Solver, format: TableFormat) -> Result<Tabulation<'a>> {
+        self.tabulate(
+            solver,
+            format,
+            Box::new(|_, game| self.answer(solver, game)),
+        )
+    }
+
+    /// The same, with the answers from elsewhere.
+    pub(super) fn tabulate<'a>(
+        &'a self,
+        solver: &'a Solver,
+        format: TableFormat,
+        source: Source<'a>,
+    ) -> Result<Tabulation<'a>> {
+        if self.entries.is_empty() {
+            refuse!("the table has no rows");
+        }
+        let keys = Keys::of(self);
+        Ok(Tabulation {
+            table: self,
+            solver,
+            printer: Printer::new(self, &keys, format)?,
+            keys,
+            source,
+            rows: Vec::new(),
+            halt: None,
+            stage: Stage::Head,
+        })
+    }
+
+    fn answer(&self, solver: &Solver, game: &Game) -> Result<Answer> {
+        let (bounds, solution) = match self.question {
+            Question::Value => solver
+                .solve(game)
+                .map(|solution| (solution.bounds, solution))?,
+            Question::LeastN => {
+                let scan = solver.least_n(&game.into(), game.n().unwrap_or(0), |_, _| {})?;
+                let lower = scan
+                    .least_n()
+                    .unwrap_or(scan.searched_to().unwrap_or(0) + 1)
+                    as Score;
+                let bounds = Bounds::new(lower, scan.least_n().map(|n| n as Score));
+                (bounds, scan.solution().clone())
+            }
+        };
+        Ok(Answer {
+            bounds,
+            halt: solution.halt(),
+            engine: Some(solution.engine().to_string()),
+            seconds: solution.elapsed().as_secs_f64(),
+            verified: false,
+        })
+    }
+
+    fn row(&self, solver: &Solver, game: &Game, mut answer: Answer) -> Result<Row> {
+        let (mut known, known_extremal) = match self.question {
+            _ if !self.known => (Vec::new(), None),
+            Question::Value => (known::value(game), known::extremal(game)),
+            Question::LeastN => (Vec::from_iter(known::threshold(game)), known::rado(game)),
+        };
+        let is_compared = self.known && self.question == Question::Value;
+        let needs_extremal = is_compared && known.is_empty() && known::is_bounded_by_extremal(game);
+        let mut extremal = None;
+        if self.extremal || needs_extremal {
+            let (bounds, halt) = match self.question {
+                Question::Value => solver.extremal(game).map(|ex| (ex.bounds, ex.halt()))?,
+                Question::LeastN => solver.rado(game).map(|rado| (rado.bounds, rado.halt()))?,
+            };
+            if is_compared {
+                known.extend(known::value_by_extremal(game, bounds));
+            }
+            answer.halt = gravest(answer.halt, halt);
+            extremal = Some(bounds).filter(|_| self.extremal);
+        }
+        Ok(Row {
+            known: known.into_iter().map(|k| k.beside(answer.bounds)).collect(),
+            known_extremal: known_extremal.zip(extremal).map(|(k, ex)| k.beside(ex)),
+            extremal,
+            answer,
+        })
+    }
+}
+
+fn gravest(a: Option<Halt>, b: Option<Halt>) -> Option<Halt> {
+    b.filter(|&halt| halt == Halt::Interrupted).or(a).or(b)
+}
+
+enum Stage {
+    Head,
+    Rows,
+    /// The foot is out, and this error is still to be reported.
+    Done(Option<Error>),
+}
+
+/// A table being solved. It yields its text piece by piece: the head, each row as it is
+/// finished, and the foot. If a row fails, the foot comes before the error.
+pub struct Tabulation<'a> {
+    table: &'a Table,
+    solver: &'a Solver,
+    keys: Keys,
+    printer: Printer,
+    source: Source<'a>,
+    rows: Vec<Row>,
+    halt: Option<Halt>,
+    stage: Stage,
+}
+
+impl Tabulation<'_> {
+    /// What stopped any cell so far.
+    pub fn halt(&self) -> Option<Halt> {
+        self.halt
+    }
+
+    /// The rows so far as an SVG plot, with one line for each choice of the other columns.
+    pub fn plot(&self) -> String {
+        chart::plot(self.table, &self.keys, &self.rows).to_svg()
+    }
+
+    fn next_row(&mut self) -> Result<Option<String>> {
+        let index = self.rows.len();
+        let entry = self.table.entries.get(index);
+        let Some(entry) = entry.filter(|_| self.halt != Some(Halt::Interrupted)) else {
+            return Ok(None);
+        };
+        let row = (self.source)(index, &entry.game)
+            .and_then(|answer| self.table.row(self.solver, &entry.game, answer))
+            .map_err(|error| error.at(format_args!("row {}", index + 1)))?;
+        self.halt = gravest(self.halt, row.answer.halt);
+        let text = self.printer.row(self.table, &self.keys, index, &row);
+        self.rows.push(row);
+        Ok(Some(text))
+    }
+}
+
+impl Iterator for Tabulation<'_> {
+    type Item = Result<String>;
+
+    fn next(&mut self) -> Option<Result<String>> {
+        match &mut self.stage {
+            Stage::Head => {
+                self.stage = Stage::Rows;
+                Some(Ok(self.printer.head(self.table, &self.keys)))
+            }
+            Stage::Rows => Some(Ok(match self.next_row() {
+                Ok(Some(text)) => text,
+                end => {
+                    self.stage = Stage::Done(end.err());
+                    self.printer.foot(self.table, &self.rows, self.halt)
+                }
+            })),
+            Stage::Done(error) => error.take().map(Err),
+        }
+    }
+}
+
+impl fmt::Debug for Tabulation<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("Tabulation");
+        fields.field("rows", &self.rows.len());
+        fields.finish_non_exhaustive()
+    }
+}
