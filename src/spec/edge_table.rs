@@ -13,6 +13,8 @@ use crate::error::{Result, quoted, refuse};
 
 /// Titles and headers are looked for in this many rows.
 const PREAMBLE: usize = 10;
+/// Columns past this one cannot hold the ends of an edge.
+const MAX_COLUMNS: usize = 1000;
 
 /// What headers call the two ends of an edge, folded.
 const END_NAMES: [(&str, &str); 12] = [
@@ -52,7 +54,8 @@ impl<'a> Row<'a> {
                 !in_quotes && is_gap(c)
             });
             cells
-                .map(|cell| cell.trim().trim_matches(['"', '\'', '“', '”']).trim())
+                .take(MAX_COLUMNS)
+                .map(|cell| cell.trim().trim_matches(['"', '\'']).trim())
                 .collect_vec()
         };
         let mut cells = split(|c| "\t,;|".contains(c));
@@ -166,8 +169,8 @@ pub(super) fn parse(lines: &[Line]) -> Result<Graph> {
 /// The lines below any title, if they are written like `0-1, 1-2` or `[(0, 1), (1, 2)]`.
 fn written_inline<'a, 'b>(lines: &'a [Line<'b>]) -> Option<&'a [Line<'b>]> {
     let pairs = |line: &Line| {
-        let has_marks = line.text.contains(['-', '–', '−']) || line.text.contains(['(', '[']);
-        inline_pairs(line.text).ok().filter(|_| has_marks)
+        let has_marks = line.text.contains(['-', '(', '[']);
+        has_marks.then(|| inline_pairs(line.text).ok())?
     };
     let is_title = |line: &&Line| {
         let words = line.text.split(|c: char| !c.is_alphabetic());
