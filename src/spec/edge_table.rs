@@ -132,16 +132,14 @@ pub(super) fn parse(lines: &[Line]) -> Result<Graph> {
         Some((at, columns)) => (&rows[at + 1..], Some(columns)),
         None => (without_title(&rows)?, None),
     };
-    if let [.., before, last] = body
+    if let [above @ .., last] = body
+        && last.is_pair()
         && !last.is_numeric()
         && columns.is_none_or(|columns| columns == (0, 1))
-        && body[..body.len() - 1].iter().all(Row::is_numeric)
+        && !above.is_empty()
+        && above.iter().all(Row::is_numeric)
     {
-        return if before.is_pair() && last.is_pair() {
-            last.ambiguous("a footer")
-        } else {
-            not_an_edge(last)
-        };
+        return last.ambiguous("a footer");
     }
     let heading = rows[..rows.len() - body.len()].last().map(|row| &row.cells);
     for row in body {
@@ -228,7 +226,9 @@ fn without_title<'a, 'b>(rows: &'a [Row<'b>]) -> Result<&'a [Row<'b>]> {
         return Ok(rows);
     };
     let like_edge = |row: &Row| {
-        row.is_delimited == last.is_delimited && row.filled().count() == last.filled().count()
+        let is_phrase = !row.is_delimited && row.filled().any(|word| word.len() > 2);
+        let is_set_apart = is_phrase && last.is_delimited;
+        !is_set_apart && (row.is_pair() || row.filled().count() == last.filled().count())
     };
     let words = rows
         .iter()

@@ -175,6 +175,9 @@ fn an_edge_list_reads_the_same_however_it_was_saved() {
 fn a_first_edge_is_never_taken_for_a_title() {
     for text in [
         "a b\nc d\ne f\n",
+        "a,b\nc d\ne f\n",
+        "a b\nc,d\ne,f\n",
+        "a b\nc d\ne f 1.5\n",
         "hub 1\nhub 2\n1 2\n",
         "a b\nb c\n1 2\n",
         "start end\nstart mid\nmid end\n",
