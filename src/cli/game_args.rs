@@ -12,10 +12,17 @@ use super::exit::Usage;
 #[command(next_help_heading = "Game", about = None, long_about = None)]
 pub struct GameArgs {
     /// Play on the edges of K_N, or on the numbers 1..N
-    #[arg(short, allow_negative_numbers = true)]
+    #[arg(short, value_parser = parse_n, allow_negative_numbers = true)]
     n: Option<usize>,
     #[command(flatten)]
     options: GameOptions,
+}
+
+fn parse_n(text: &str) -> Result<usize, &'static str> {
+    text.trim().parse().map_err(|_| match text.contains("..") {
+        true => "this command takes one n; `cbsolve table` takes a range",
+        false => "write a whole number within the size limits, such as 9",
+    })
 }
 
 impl GameArgs {

@@ -93,8 +93,8 @@ impl Solver {
         self
     }
 
-    /// Never frees the tables of [`solve`](Self::solve) and [`at_least`](Self::at_least). That
-    /// saves time in a program that exits straight afterwards.
+    /// Never frees an engine's tables. That saves time in a program that solves one game and
+    /// exits.
     pub fn leak_tables(mut self, leak: bool) -> Self {
         self.leaks = leak;
         self

@@ -4,7 +4,6 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::graph::{Graph, check_order};
-use super::graph_name::near_miss;
 use super::text::plain;
 use crate::error::{Result, quoted, refuse};
 
@@ -97,15 +96,25 @@ fn likeness(label: &str) -> String {
     }
 }
 
-/// Whether an argument is meant as an edge list, and not as a misspelt name or a path.
+/// Whether an argument is meant as an edge list. A lone pair must look like `0-1`, `a-b` or
+/// `v1-v2`, or else `K4-e`, `odd-cylces` and the name of a missing file would all be edges.
 pub(super) fn is_inline(text: &str) -> bool {
     let text = plain(text);
-    let is_path = text.contains(['/', '\\', '.']);
-    let has_word = text
-        .split('-')
-        .any(|part| part.len() > 3 || part.trim().parse::<u16>().is_ok());
-    let is_name = has_word && !text.contains(',') && near_miss(&text).is_some();
-    (text.contains('-') || text.starts_with(['(', '[', '{'])) && !is_path && !is_name
+    let has_marks = text.contains('-') || text.starts_with(['(', '[', '{']);
+    if !has_marks || text.contains(['/', '\\', '.']) {
+        return false;
+    }
+    let is_digit = |c: char| c.is_ascii_digit();
+    match inline_pairs(&text).as_deref() {
+        Ok([(u, v)]) => {
+            let are_letters = [u, v]
+                .iter()
+                .all(|end| end.len() == 1 && !end.contains(is_digit));
+            let stems = [u, v].map(|end| end.trim_end_matches(is_digit));
+            are_letters || stems[0] == stems[1] && !["K", "P", "C", "S", "M"].contains(&stems[0])
+        }
+        _ => true,
+    }
 }
 
 /// The pairs in `0-1, 1-2` or in `[(0, 1), (1, 2)]`.

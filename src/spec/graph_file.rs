@@ -32,8 +32,6 @@ pub(super) fn load(argument: &str) -> Result<Vec<Graph>> {
     let is_path = has_extension || argument.contains('/');
     match argument.parse() {
         Err(_) if is_path || path.exists() && !path.is_dir() => read(path),
-        // `my-graph` spells an edge too, but nobody means it so beside a file of that name.
-        Ok(_) if edge_list::is_inline(argument) && path.is_file() => read(path),
         parsed => parsed.map(|graph| vec![graph]),
     }
 }

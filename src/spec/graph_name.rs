@@ -92,8 +92,11 @@ fn series(name: &str) -> Result<Option<Graph>> {
 }
 
 /// The name that `text` is most likely a slip for.
-pub(super) fn near_miss(text: &str) -> Option<String> {
+fn near_miss(text: &str) -> Option<String> {
     let folded = fold(text);
+    if folded == "k4e" {
+        return Some("diamond".to_owned());
+    }
     let series = [
         ("path", "p"),
         ("cycle", "c"),

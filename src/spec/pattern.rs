@@ -6,6 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::graph::{Graph, Record};
+use super::graph_name;
 use super::text::fold;
 use crate::error::{Error, Result};
 
@@ -43,15 +44,27 @@ pub(super) const FAMILIES: &[(&str, Pattern)] = &[
 ];
 
 impl Pattern {
-    /// The pattern that `argument` spells or else, if it is a path, the graphs in that file.
+    /// The pattern that `argument` spells, the names in a list such as `{C3, C4}`, or else, if
+    /// it is a path, the graphs in that file.
     pub fn load(argument: &str) -> Result<Vec<Self>> {
-        match Self::family(argument) {
-            Some(family) => Ok(vec![family]),
+        match Self::names(argument) {
+            Some(patterns) => Ok(patterns),
             None => Ok(Graph::load(argument)?
                 .into_iter()
                 .map(Self::Graph)
                 .collect()),
         }
+    }
+
+    fn names(list: &str) -> Option<Vec<Self>> {
+        // The comma in `K2,3` parts no names.
+        let is_size = |piece: &str| fold(piece).chars().all(|c| c.is_ascii_digit());
+        let pieces: Vec<&str> = list.split(',').collect();
+        let name = |pieces: &[&str]| {
+            let name = pieces.join(",");
+            Self::family(&name).or_else(|| graph_name::parse(&name).ok()?.map(Self::Graph))
+        };
+        pieces.chunk_by(|_, next| is_size(next)).map(name).collect()
     }
 
     fn family(text: &str) -> Option<Self> {

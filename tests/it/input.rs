@@ -64,6 +64,8 @@ fn names_may_be_pasted_from_a_paper() {
             );
         }
     }
+    let family = Pattern::load("{C_3, K_{2,3}, 2K2, cycles}").unwrap();
+    assert_eq!(family.iter().join(" "), "C3 K2,3 2K2 cycles");
     assert_eq!("Maker Breaker".parse(), Ok(Rules::MakerBreaker));
 }
 
@@ -102,6 +104,10 @@ fn a_bad_graph_names_its_cause() {
         ("hamilton-cylce", "did you mean hamilton-cycle?"),
         ("path5", "did you mean P5?"),
         ("4-cycle", "did you mean C4?"),
+        ("K4-e", "did you mean diamond?"),
+        ("K5-K2", "unknown graph"),
+        ("my-file", "unknown graph"),
+        ("{C3,Q4}", "unknown graph"),
         ("K-4", "did you mean K4?"),
         ("Bw", "put g6: in front"),
         ("K2 3", "unknown graph"),
