@@ -126,7 +126,7 @@ pub(crate) enum Clock {
 }
 
 /// A position. A cell in none of the three sets is out of the game.
-#[derive(Clone, PartialEq, Eq, Debug)]
+#[derive(Clone, PartialEq, Eq, Hash, Debug)]
 pub(crate) struct State {
     pub(crate) red: CellSet,
     pub(crate) blue: CellSet,

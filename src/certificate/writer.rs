@@ -97,7 +97,7 @@ impl Writer {
         bytes
     }
 
-    fn write_to(&mut self, out: &mut impl Write) -> io::Result<()> {
+    pub(crate) fn write_to(&mut self, out: &mut impl Write) -> io::Result<()> {
         self.spool.rewind()?;
         io::copy(&mut (&mut self.spool).take(self.spooled), out)?;
         compress(&[&self.pending, &[1, END]], out)

@@ -5,14 +5,17 @@ mod explain;
 mod extremal;
 mod game_args;
 mod grid;
+mod job;
 mod least_n;
 mod manual;
 mod memory;
+mod merge;
 mod output;
 mod play;
 mod signals;
 mod solve;
 mod solver_args;
+mod split;
 mod strategy;
 mod table;
 mod verify;
@@ -46,6 +49,9 @@ enum Command {
     Explain(explain::Args),
     Play(play::Args),
     Strategy(strategy::Args),
+    Split(split::Args),
+    Job(job::Args),
+    Merge(merge::Args),
     Completions(manual::CompletionsArgs),
     Man(manual::ManArgs),
 }
@@ -63,6 +69,9 @@ impl Command {
             Self::Explain(args) => explain::run(args),
             Self::Play(args) => play::run(args),
             Self::Strategy(args) => strategy::run(args),
+            Self::Split(args) => split::run(args),
+            Self::Job(args) => job::run(args),
+            Self::Merge(args) => merge::run(args),
         }
     }
 }

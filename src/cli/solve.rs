@@ -96,6 +96,12 @@ pub fn bounds_text(game: &Game, lower: u64, upper: Option<u64>) -> String {
         Some(value) if value == lower && rules.is_win_or_lose() => {
             format!("{name} = {value}: {}", outcome(game, value == 1))
         }
+        _ => relation(&name, lower, upper),
+    }
+}
+
+pub fn relation(name: &str, lower: u64, upper: Option<u64>) -> String {
+    match upper {
         Some(value) if value == lower => format!("{name} = {value}"),
         Some(upper) => format!("{lower} <= {name} <= {upper}"),
         None => format!("{name} >= {lower}"),

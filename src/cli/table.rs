@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use cbsolve::AtomicFile;
-use cbsolve::study::{Question, TableFormat, Tabulation};
+use cbsolve::study::{Question, Table, TableFormat, Tabulation};
 
 use super::exit::{Exit, Usage};
 use super::grid::GridArgs;
@@ -46,10 +46,10 @@ pub struct Args {
 pub struct LayoutArgs {
     /// Add the published formula or bounds with their source, marked where the value differs
     #[arg(long, visible_alias = "formula")]
-    pub known: bool,
+    known: bool,
     /// Add the extremal number ex(n, H, F), or beside a least n the Rado number
     #[arg(long)]
-    pub extremal: bool,
+    extremal: bool,
     /// One of text, csv, json, markdown, latex and b-file
     #[arg(long, value_name = "NAME", default_value = "text")]
     format: TableFormat,
@@ -73,8 +73,17 @@ impl LayoutArgs {
         }
     }
 
-    /// Opens the files, and then works through the rows.
-    pub fn emit(&self, mut rows: Tabulation) -> Result<Exit> {
+    /// Whether anything is asked for that only a table has.
+    pub fn needs_table(&self) -> bool {
+        let is_plain = matches!(self.format, TableFormat::Text | TableFormat::Json);
+        self.known || self.extremal || !is_plain || self.output.is_some() || self.plot.is_some()
+    }
+
+    pub fn apply(&self, table: Table) -> Table {
+        table.with_known(self.known).with_extremal(self.extremal)
+    }
+
+    pub fn open(&self) -> Result<Destinations> {
         if let Some(path) = &self.plot
             && path
                 .extension()
@@ -88,16 +97,30 @@ impl LayoutArgs {
         if self.output.is_some() && self.output == self.plot {
             bail!(Usage("--output and --plot name the same file".to_owned()));
         }
-        let mut output = self.output.as_ref().map(AtomicFile::create).transpose()?;
-        let plot = self.plot.as_ref().map(AtomicFile::create).transpose()?;
+        Ok(Destinations {
+            output: self.output.as_ref().map(AtomicFile::create).transpose()?,
+            plot: self.plot.as_ref().map(AtomicFile::create).transpose()?,
+        })
+    }
+}
+
+/// The files of a table, opened before the work.
+pub struct Destinations {
+    output: Option<AtomicFile>,
+    plot: Option<AtomicFile>,
+}
+
+impl Destinations {
+    /// Works through the rows. A file gets a table that was interrupted, but none that failed.
+    pub fn emit(mut self, mut rows: Tabulation) -> Result<Exit> {
         for text in &mut rows {
-            match &mut output {
+            match &mut self.output {
                 Some(file) => file.write_all(text?.as_bytes())?,
                 None => write(&text?)?,
             }
         }
-        output.map(AtomicFile::commit).transpose()?;
-        plot.map(|file| save(file, &rows.plot())).transpose()?;
+        self.output.map(AtomicFile::commit).transpose()?;
+        self.plot.map(|file| save(file, &rows.plot())).transpose()?;
         Ok(rows.halt().into())
     }
 }
@@ -108,10 +131,9 @@ pub fn run(args: Args) -> Result<Exit> {
     } else {
         args.grid.table(Question::Value, None)?
     };
-    let table = (table.with_known(args.layout.known))
-        .with_extremal(args.layout.extremal)
-        .verified(args.verify);
-    let solver = args.solver.solver();
-    args.layout
-        .emit(table.solve(&solver, args.layout.format())?)
+    let (table, solver) = (
+        args.layout.apply(table).verified(args.verify),
+        args.solver.solver(),
+    );
+    (args.layout.open()?).emit(table.solve(&solver, args.layout.format())?)
 }

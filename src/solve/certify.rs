@@ -8,6 +8,7 @@ use crate::certificate::Writer;
 use crate::engine::{Engine, Verdict};
 use crate::error::{Result, refuse};
 use crate::files::AtomicFile;
+use crate::game::Position;
 
 /// A certificate in the making. Nothing is at its path until it is finished.
 pub(crate) struct Certifier {
@@ -33,8 +34,10 @@ impl Certifier {
 
     /// Proves the solution's bounds. The time limit and the interrupt do not stop this, since
     /// it is what they are followed by. If memory runs out, the bounds shrink to those proved.
+    /// Bounds on a later position than the start are marked as an opening.
     pub fn prove(
         &mut self,
+        position: &Position,
         session: &mut Session,
         solution: &mut Solution,
         solver: &Solver,
@@ -46,7 +49,7 @@ impl Certifier {
                 .map(|bytes| bytes.saturating_add(bytes / 6)),
             ..Limits::default()
         });
-        let (start, found) = (session.model().start(), solution.bounds);
+        let (is_start, found) = (*position == session.model().start(), solution.bounds);
         let is_win_or_lose = session.model().rules().is_win_or_lose();
         let mut proved = Bounds {
             lower: 0,
@@ -58,9 +61,13 @@ impl Certifier {
             .into_iter()
             .chain(upper.map(|upper| Verdict::Below(upper + 1)))
         {
-            match session.prove(&start, verdict, &mut self.out, &budget) {
+            match session.prove(position, verdict, &mut self.out, &budget) {
                 Ok(node) => {
-                    self.out.claim(node)?;
+                    if is_start {
+                        self.out.claim(node)?;
+                    } else {
+                        self.out.opening(node)?;
+                    }
                     match verdict {
                         Verdict::AtLeast(_) => proved.lower = found.lower,
                         Verdict::Below(_) => proved.upper = found.upper,

@@ -148,7 +148,7 @@ impl Solver {
         }
         let mut solution = session.solve(goal, budget)?;
         if let Some(certifier) = certifier {
-            certifier.prove(&mut session, &mut solution, self)?;
+            certifier.prove(&session.model().start(), &mut session, &mut solution, self)?;
         }
         if self.leaks {
             std::mem::forget(session);

@@ -37,6 +37,10 @@ pub(crate) enum Goal {
 }
 
 impl Goal {
+    pub fn is_met(self, bounds: Bounds) -> bool {
+        self.next_question(bounds).is_none()
+    }
+
     /// The threshold to ask about next, unless the bounds are enough.
     ///
     /// The search ascends: a threshold that Red reaches is cheap to prove, and only the last
@@ -85,8 +89,18 @@ impl Session {
     /// Works on the start position. A halt is part of the solution, and no error.
     pub fn solve(&mut self, goal: Goal, budget: &Budget) -> Result<Solution> {
         let start = self.model.start();
-        let mut bounds = self.evident_bounds(&start);
-        let halt = match self.narrow(&start, &mut bounds, goal, budget) {
+        self.solve_from(&start, self.evident_bounds(&start), goal, budget)
+    }
+
+    /// The same for any position, from bounds that are evident or better.
+    pub fn solve_from(
+        &mut self,
+        position: &Position,
+        mut bounds: Bounds,
+        goal: Goal,
+        budget: &Budget,
+    ) -> Result<Solution> {
+        let halt = match self.narrow(position, &mut bounds, goal, budget) {
             Ok(()) => None,
             Err(error) => Some(error.halt().ok_or(error)?),
         };

@@ -5,6 +5,7 @@ use std::fmt;
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
+use crate::certificate::Bound;
 use crate::solve::Bounds;
 use crate::spec::Score;
 
@@ -14,7 +15,16 @@ impl Bounds {
         Self { lower, upper }
     }
 
-    fn top(self) -> Score {
+    /// These bounds, tightened by one more.
+    pub(super) fn with(self, bound: Bound) -> Self {
+        match bound {
+            Bound::AtLeast(k) => Self::new(self.lower.max(k), self.upper),
+            Bound::Below(k) => Self::new(self.lower, self.top().min(k.saturating_sub(1))),
+        }
+    }
+
+    /// The upper bound, or else the largest score.
+    pub(super) fn top(self) -> Score {
         self.upper.unwrap_or(Score::MAX)
     }
 

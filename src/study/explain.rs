@@ -79,9 +79,7 @@ impl MoveValues {
         let red_moves = self.mover == Some(Player::Red);
         for Choice { bounds, .. } in &mut self.moves {
             match value {
-                Some(value) if red_moves => {
-                    bounds.upper = bounds.upper.min(Some(value)).or(Some(value))
-                }
+                Some(value) if red_moves => bounds.upper = Some(bounds.top().min(value)),
                 Some(value) => bounds.lower = bounds.lower.max(value),
                 None => {}
             }
@@ -92,8 +90,7 @@ impl MoveValues {
             self.moves
                 .sort_by_key(|choice| Reverse(choice.bounds.lower));
         } else {
-            self.moves
-                .sort_by_key(|c| c.bounds.upper.unwrap_or(Score::MAX));
+            self.moves.sort_by_key(|c| c.bounds.top());
         }
         let first = self.moves.first().and_then(|choice| choice.bounds.value());
         let best = value.or(first.filter(|_| outcome.is_ok()));

@@ -1,10 +1,12 @@
-//! The workbench: tables, extremal numbers, explanations, play and the paper's strategies.
+//! The workbench: tables, extremal numbers, explanations, play, the paper's strategies and
+//! jobs for a cluster.
 
 mod bounds;
 mod escape;
 mod explain;
 mod extremal;
 mod formulas;
+mod jobs;
 mod known;
 mod orbits;
 mod picture;
@@ -23,6 +25,7 @@ use crate::error::{Halt, Result};
 
 pub use explain::Explanation;
 pub use extremal::Extremal;
+pub use jobs::{Jobs, Merged};
 pub use picture::PictureFormat;
 pub use play::Match;
 pub use rado::Rado;

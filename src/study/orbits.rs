@@ -26,6 +26,13 @@ fn layers(model: &Model, position: &Position) -> Option<[Vec<u64>; 3]> {
     Some([position.red, position.blue, *model.board()].map(matrix))
 }
 
+/// The relabelling that takes symmetric positions, with their host, to the same graphs.
+pub(super) fn canonical(model: &Model, position: &Position) -> Option<Permutation> {
+    let layers = layers(model, position)?;
+    let layers = layers.each_ref().map(Vec::as_slice);
+    Some(Labeller::default().label(&layers).canonical)
+}
+
 /// Generators of the group that keeps both players' edges and the host.
 pub(super) fn symmetries(model: &Model, position: &Position) -> Vec<Permutation> {
     let Some(layers) = layers(model, position) else {

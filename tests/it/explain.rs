@@ -139,24 +139,13 @@ fn names_stay_text_in_pictures() {
 }
 
 #[test]
-#[ignore = "needs pdflatex with TikZ, Graphviz and rsvg-convert"]
-fn outside_programs_accept_the_pictures_and_tables() {
+#[ignore = "needs Graphviz and rsvg-convert"]
+fn outside_programs_accept_the_pictures_and_plots() {
     let folder = tempfile::tempdir().unwrap();
     draw_all(folder.path());
     let table = "table --game board.json --red a_b% --blue <x> --bias 1:1..2 --plot plot.svg";
-    cbsolve_in(
-        folder.path(),
-        &format!("{table} --format latex -o names.tex"),
-    )
-    .exits(0);
-    let table = "table -n 4..6 -H P3,P4 -F P4,P5 --known --extremal --format latex -o table.tex";
     cbsolve_in(folder.path(), table).exits(0);
-    let inputs = ["cells", "graph", "names", "table"].map(|name| format!("\\input{{{name}}}\n\n"));
-    let preamble = r"\documentclass{article}\usepackage{tikz}\begin{document}";
-    let document = format!("{preamble}\n{}\\end{{document}}", inputs.concat());
-    fs::write(folder.path().join("paper.tex"), document).unwrap();
     for line in [
-        "pdflatex -halt-on-error -interaction=nonstopmode paper.tex",
         "dot -Tsvg cells.dot graph.dot",
         "rsvg-convert -f pdf cells.svg graph.svg plot.svg",
     ] {

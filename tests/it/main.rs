@@ -7,6 +7,7 @@ mod failures;
 mod fuzz;
 mod games;
 mod input;
+mod jobs;
 mod known;
 mod layers;
 mod manual;

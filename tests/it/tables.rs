@@ -253,3 +253,20 @@ fn bad_tables_are_refused_before_any_work() {
         cbsolve(&format!("table {arguments}")).fails(code, cause);
     }
 }
+
+#[test]
+fn a_verified_table_has_the_same_values() {
+    for table in [
+        "-n 1..7 -H K3,P3 -F P5",
+        "-n 3..5 -F K3 --rules last-move",
+        "--equation x-y=az --coefficient a=1..3",
+    ] {
+        let verified = rows(&format!("{table} --verify"));
+        assert_eq!(column(&verified, "/value"), column(&rows(table), "/value"));
+        assert!(
+            verified
+                .iter()
+                .all(|row| row["verified"] == true && row["value"].is_u64())
+        );
+    }
+}

@@ -34,7 +34,10 @@ pub(super) fn render(scene: &Scene) -> String {
     }
     for link in &scene.links {
         let ([u, v], style) = (link.ends, style(link.claim));
-        let number = (link.claim.number).map_or(String::new(), |i| format!(", label=\" {i} \""));
+        let ink = link.claim.owner.map_or("000000", colour);
+        let number = (link.claim.number).map_or(String::new(), |i| {
+            format!(", label=\" {i} \", fontcolor=\"#{ink}\"")
+        });
         out += &format!("  v{u} -- v{v} [{style}{number}];\n");
     }
     out + "}\n"

@@ -1,5 +1,6 @@
 //! Many games, one row each.
 
+mod answer;
 mod chart;
 mod columns;
 mod format;
@@ -8,13 +9,15 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use self::answer::Answer;
 use self::columns::Keys;
 use self::format::Printer;
 pub use self::format::TableFormat;
+use super::jobs::Merged;
 use super::known::{self, Known};
 use crate::error::{Error, Halt, Result, refuse};
 use crate::solve::{Bounds, Solver};
-use crate::spec::{Game, Score};
+use crate::spec::Game;
 
 /// What each row asks about its game.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,10 +31,18 @@ pub enum Question {
     LeastN,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-struct Entry {
-    game: Game,
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Entry {
+    pub(super) game: Game,
     coefficients: Vec<(char, i64)>,
+}
+
+impl Entry {
+    pub(super) fn new(game: Game, coefficients: &[(char, i64)]) -> Self {
+        let coefficients = coefficients.to_vec();
+        Self { game, coefficients }
+    }
 }
 
 /// A list of games to tabulate. Whatever differs between them becomes a column.
@@ -51,21 +62,11 @@ struct Entry {
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Table {
-    question: Question,
-    entries: Vec<Entry>,
+    pub(super) question: Question,
+    pub(super) entries: Vec<Entry>,
     extremal: bool,
     known: bool,
     verify: bool,
-}
-
-/// What was found out about one game.
-pub(super) struct Answer {
-    pub(super) bounds: Bounds,
-    pub(super) halt: Option<Halt>,
-    pub(super) engine: Option<String>,
-    pub(super) seconds: f64,
-    /// Whether the checker accepted a certificate of these bounds.
-    pub(super) verified: bool,
 }
 
 /// An answer with the optional columns.
@@ -76,7 +77,7 @@ struct Row {
     known_extremal: Option<Known>,
 }
 
-type Source<'a> = Box<dyn FnMut(usize, &Game) -> Result<Answer> + 'a>;
+type Source<'a> = Box<dyn Fn(&Game) -> Result<Answer> + 'a>;
 
 impl Table {
     /// A table with no rows yet.
@@ -89,8 +90,7 @@ impl Table {
 
     /// Adds a row. `coefficients` are the named numbers that went into its equation, if any.
     pub fn push(&mut self, game: Game, coefficients: &[(char, i64)]) {
-        let coefficients = coefficients.to_vec();
-        self.entries.push(Entry { game, coefficients });
+        self.entries.push(Entry::new(game, coefficients));
     }
 
     /// The games, in the order of their rows.
@@ -116,15 +116,36 @@ impl Table {
     /// Starts on the rows. The solver's limits hold for each cell by itself, and a cell that
     /// reaches one shows its bounds. An interrupt ends the table after the current row.
     pub fn solve<'a>(&'a self, solver: &'a Solver, format: TableFormat) -> Result<Tabulation<'a>> {
+        let answer = if self.verify {
+            Answer::verified
+        } else {
+            Answer::solved
+        };
         self.tabulate(
             solver,
             format,
-            Box::new(|_, game| self.answer(solver, game)),
+            Box::new(move |game| answer(self.question, solver, game)),
         )
     }
 
-    /// The same, with the answers from elsewhere.
-    pub(super) fn tabulate<'a>(
+    /// The same rows with the bounds that merged jobs prove. Only extremal numbers are solved.
+    pub fn of_merged<'a>(
+        &'a self,
+        merged: &'a Merged,
+        solver: &'a Solver,
+        format: TableFormat,
+    ) -> Result<Tabulation<'a>> {
+        if self.question != Question::Value {
+            refuse!("jobs give values, and no least n");
+        }
+        self.tabulate(
+            solver,
+            format,
+            Box::new(|game| Ok(Answer::certified(merged.certified(), game))),
+        )
+    }
+
+    fn tabulate<'a>(
         &'a self,
         solver: &'a Solver,
         format: TableFormat,
@@ -143,30 +164,6 @@ impl Table {
             rows: Vec::new(),
             halt: None,
             stage: Stage::Head,
-        })
-    }
-
-    fn answer(&self, solver: &Solver, game: &Game) -> Result<Answer> {
-        let (bounds, solution) = match self.question {
-            Question::Value => solver
-                .solve(game)
-                .map(|solution| (solution.bounds, solution))?,
-            Question::LeastN => {
-                let scan = solver.least_n(&game.into(), game.n().unwrap_or(0), |_, _| {})?;
-                let lower = scan
-                    .least_n()
-                    .unwrap_or(scan.searched_to().unwrap_or(0) + 1)
-                    as Score;
-                let bounds = Bounds::new(lower, scan.least_n().map(|n| n as Score));
-                (bounds, scan.solution().clone())
-            }
-        };
-        Ok(Answer {
-            bounds,
-            halt: solution.halt(),
-            engine: Some(solution.engine().to_string()),
-            seconds: solution.elapsed().as_secs_f64(),
-            verified: false,
         })
     }
 
@@ -240,7 +237,7 @@ impl Tabulation<'_> {
         let Some(entry) = entry.filter(|_| self.halt != Some(Halt::Interrupted)) else {
             return Ok(None);
         };
-        let row = (self.source)(index, &entry.game)
+        let row = (self.source)(&entry.game)
             .and_then(|answer| self.table.row(self.solver, &entry.game, answer))
             .map_err(|error| error.at(format_args!("row {}", index + 1)))?;
         self.halt = gravest(self.halt, row.answer.halt);

@@ -1,0 +1,55 @@
+//! `cbsolve job`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use cbsolve::study::Jobs;
+use serde_json::json;
+
+use super::exit::Exit;
+use super::output::{print, print_json};
+use super::solve::relation;
+use super::solver_args::SolverArgs;
+
+const EXAMPLES: &str = "\
+Examples:
+  cbsolve job work 7
+  seq 200 | parallel cbsolve job --threads 1 work";
+
+/// Run one of the jobs that `split` wrote
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, args_override_self = true)]
+pub struct Args {
+    /// The folder that `split` wrote
+    folder: PathBuf,
+    /// The job, counted from 1
+    number: usize,
+    /// Print one JSON document
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    solver: SolverArgs,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let solution = Jobs::open(&args.folder)?.run(args.number, &args.solver.solver())?;
+    let (number, lower, upper) = (args.number, solution.lower(), solution.upper());
+    if args.json {
+        print_json([json!({
+            "job": number,
+            "value": solution.value(),
+            "lower": lower,
+            "upper": upper,
+            "halted": solution.halt(),
+            "engine": solution.engine().to_string(),
+            "seconds": solution.elapsed().as_secs_f64(),
+        })])?;
+    } else {
+        let bounds = relation("value", lower, upper);
+        let halt = solution
+            .halt()
+            .map_or(String::new(), |halt| format!(" ({halt})"));
+        print(format_args!("job {number}: {bounds}{halt}"))?;
+    }
+    Ok(solution.halt().into())
+}

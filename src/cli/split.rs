@@ -1,0 +1,124 @@
+//! `cbsolve split`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use cbsolve::AtomicFile;
+use cbsolve::study::{Jobs, Question};
+use serde_json::json;
+
+use super::exit::{Exit, Usage};
+use super::grid::GridArgs;
+use super::output::{print, print_json, save};
+use super::solver_args::LimitArgs;
+
+const EXAMPLES: &str = "\
+One game is split into opening positions. With ranges or lists, as `table` takes them, each
+cell is a job.
+
+Examples:
+  cbsolve split -n 14 -H P4 -F P5 --jobs 200 -o work
+  cbsolve split -n 10..18 -H P4,K3 -F P5 -o work";
+
+const USUAL_JOBS: u32 = 100;
+
+/// Write independent jobs for a cluster, with a Slurm script
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The folder for the jobs and their results; every machine must see it
+    #[arg(short, long, value_name = "FOLDER")]
+    output: PathBuf,
+    /// Split one game into at least this many jobs, if it has them [default: 100]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    jobs: Option<u32>,
+    /// Only decide whether one game's value is at least K
+    #[arg(long, value_name = "K")]
+    at_least: Option<u64>,
+    /// Print one JSON document
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    grid: GridArgs,
+    #[command(flatten)]
+    limits: LimitArgs,
+}
+
+/// A path as one word of a shell command, which no program takes for an option.
+fn shell_word(path: &Path) -> Result<String> {
+    let prefix = if path.to_string_lossy().starts_with('-') {
+        "./"
+    } else {
+        ""
+    };
+    let path = Path::new(prefix).join(path);
+    match path.to_str().map(shlex::try_quote) {
+        Some(Ok(word)) => Ok(word.into_owned()),
+        _ => bail!(Usage(format!(
+            "the path {} is not valid text",
+            path.display()
+        ))),
+    }
+}
+
+/// Slurm reads `#SBATCH` lines only above the first command, and those hold nothing of the user's.
+fn slurm_script(count: usize, program: &str, folder: &str) -> String {
+    format!(
+        r#"#!/bin/sh
+#SBATCH --job-name=cbsolve
+#SBATCH --array=1-{count}
+#SBATCH --cpus-per-task=1
+#SBATCH --signal=B:TERM@60
+
+# Options before this script's name go to sbatch, and those after it to `cbsolve job`.
+# The TERM above lets a job that runs out of time save the bounds that it has proved.
+set -eu
+program={program}
+folder={folder}
+number=$((SLURM_ARRAY_TASK_ID + ${{CBSOLVE_OFFSET:-0}}))
+exec "${{CBSOLVE:-$program}}" job "$folder" "$number" --threads "${{SLURM_CPUS_PER_TASK:-1}}" "$@"
+"#
+    )
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let solver = args.limits.solver();
+    if args.grid.lacks_n() {
+        bail!(Usage(
+            "the board has no size; give it with -n, as in -n 14 or -n 10..18".into()
+        ));
+    }
+    let table = args.grid.table(Question::Value, None)?;
+    let program = std::env::current_exe().context("cannot find the running program")?;
+    let absolute = std::path::absolute(&args.output).context("--output")?;
+    let [program, absolute, folder] = [&program, &absolute, &args.output].map(|p| shell_word(p));
+    let (program, absolute, folder) = (program?, absolute?, folder?);
+    let jobs = match table.games().collect::<Vec<_>>()[..] {
+        [game] => {
+            let count = args.jobs.unwrap_or(USUAL_JOBS) as usize;
+            Jobs::split_game(&args.output, game, args.at_least, count, &solver)?
+        }
+        _ if args.jobs.is_some() || args.at_least.is_some() => bail!(Usage(
+            "each cell of a table is one job for its value; leave out --jobs and --at-least".into()
+        )),
+        _ => Jobs::split_table(&args.output, &table)?,
+    };
+    let (count, script) = (jobs.count(), args.output.join("slurm.sh"));
+    save(
+        AtomicFile::create(&script)?,
+        &slurm_script(count, &program, &absolute),
+    )?;
+    if args.json {
+        print_json([json!({ "jobs": count, "folder": args.output, "script": script })])?;
+    } else {
+        print(format_args!(
+            "Jobs written: {count}. Run them with one of\n  \
+             sbatch {}\n  \
+             seq {count} | parallel -q cbsolve job --threads 1 {folder}\n\
+             and then\n  \
+             cbsolve merge {folder}",
+            shell_word(&script)?
+        ))?;
+    }
+    Ok(Exit::Answered)
+}

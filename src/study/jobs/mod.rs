@@ -1,0 +1,213 @@
+//! Work for a cluster: independent jobs in a folder, and the merging of their results.
+//!
+//! A result is a certificate about one position. Merging finds each result's place by what it
+//! proves and never by its name, so nothing in the folder has to be trusted.
+
+mod merge;
+mod results;
+mod run;
+mod tree;
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+pub use self::merge::Merged;
+use super::explain::move_name;
+use super::table::{Entry, Question, Table};
+use crate::error::{Error, Result, quoted, refuse};
+use crate::files::{AtomicFile, read_text};
+use crate::game::{Model, Position};
+use crate::solve::{Goal, Solver};
+use crate::spec::{Game, Score};
+
+const VERSION: u32 = 1;
+const LIST: &str = "jobs.json";
+const RESULTS: &str = "results";
+const MOST_LIST_BYTES: u64 = 256 << 20;
+const MOST_JOBS: usize = 100_000;
+/// A certificate holds no more games than this.
+const MOST_ROWS: usize = 4096;
+
+/// The file `jobs.json`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct List {
+    version: u32,
+    /// Whether the rows are a table. If not, there is one row.
+    table: bool,
+    at_least: Option<Score>,
+    rows: Vec<Entry>,
+    jobs: Vec<Job>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Job {
+    /// Counted from 0.
+    row: usize,
+    /// The moves from that game's start to the position to solve.
+    moves: Vec<String>,
+}
+
+impl Job {
+    fn position(&self, model: &Model) -> Result<Position> {
+        self.moves.iter().try_fold(model.start(), |position, name| {
+            let mut moves = model.moves(&position).into_iter();
+            match moves.find(|&step| move_name(model, step) == *name) {
+                Some(step) => Ok(model.play(&position, step)),
+                None => refuse!("{LIST} is damaged: the move {} is illegal", quoted(name)),
+            }
+        })
+    }
+}
+
+/// A folder of independent jobs, numbered from 1, that together solve a game or a table.
+///
+/// ```
+/// use cbsolve::{Game, Solver, study::Jobs};
+///
+/// # let folder = tempfile::tempdir().unwrap();
+/// let game = Game::builder().n(6).count("P4".parse()?).forbid("P5".parse()?).build()?;
+/// let solver = Solver::new();
+/// let jobs = Jobs::split_game(&folder, &game, None, 5, &solver)?;
+/// for number in 1..=jobs.count() {
+///     jobs.run(number, &solver)?;
+/// }
+/// let merged = jobs.merge(&[], &folder.path().join("proof.cert"), &solver)?;
+/// assert_eq!(merged.certified().last().value(), Some(4));
+/// # Ok::<(), cbsolve::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Jobs {
+    folder: PathBuf,
+    list: List,
+}
+
+impl Jobs {
+    /// Splits a game into its opening positions up to symmetry, going just deep enough to make
+    /// `count` jobs if the game has that many. With `at_least` they decide only that threshold.
+    pub fn split_game(
+        folder: impl AsRef<Path>,
+        game: &Game,
+        at_least: Option<u64>,
+        count: usize,
+        solver: &Solver,
+    ) -> Result<Self> {
+        if count > MOST_JOBS {
+            return Err(Error::too_large(format_args!(
+                "there are too many jobs: the limit is {MOST_JOBS}"
+            )));
+        }
+        let goal = at_least.map_or(Goal::Value, Goal::Threshold);
+        let openings = tree::openings(game, goal, count, &solver.budget())?;
+        let list = List {
+            version: VERSION,
+            table: false,
+            at_least,
+            rows: vec![Entry::new(game.clone(), &[])],
+            jobs: (openings.into_iter().map(|moves| Job { row: 0, moves })).collect(),
+        };
+        Self::create(folder.as_ref(), list)
+    }
+
+    /// Makes a job of each cell in a table of values.
+    pub fn split_table(folder: impl AsRef<Path>, table: &Table) -> Result<Self> {
+        if table.question != Question::Value {
+            refuse!("a search for the least n cannot be split; give a range of n instead");
+        }
+        if !(1..=MOST_ROWS).contains(&table.entries.len()) {
+            refuse!("a table to split must have from 1 to {MOST_ROWS} rows");
+        }
+        let distinct = table.games().enumerate().unique_by(|&(_, game)| game);
+        let job = |(row, game)| {
+            Model::new(game).map(|_| Job {
+                row,
+                moves: Vec::new(),
+            })
+        };
+        let list = List {
+            version: VERSION,
+            table: true,
+            at_least: None,
+            rows: table.entries.clone(),
+            jobs: distinct.map(job).try_collect()?,
+        };
+        Self::create(folder.as_ref(), list)
+    }
+
+    fn create(folder: &Path, list: List) -> Result<Self> {
+        let path = folder.join(LIST);
+        // Jobs in a queue know only their numbers, so the list must not change under them.
+        if path.exists() && !Self::open(folder).is_ok_and(|old| old.list == list) {
+            refuse!(
+                "{} already holds other jobs; choose a new folder",
+                folder.display()
+            );
+        }
+        let jobs = Self {
+            folder: folder.to_owned(),
+            list,
+        };
+        jobs.make_results_folder()?;
+        let mut file = AtomicFile::create(path)?;
+        let text = serde_json::to_string_pretty(&jobs.list).map_err(Error::failed)?;
+        writeln!(file, "{text}").map_err(Error::failed)?;
+        file.commit().map(|()| jobs)
+    }
+
+    fn make_results_folder(&self) -> Result<()> {
+        let folder = self.folder.join(RESULTS);
+        fs::create_dir_all(&folder)
+            .map_err(|e| Error::failed(format_args!("cannot create {}: {e}", folder.display())))
+    }
+
+    /// The jobs that an earlier split left in `folder`.
+    pub fn open(folder: impl AsRef<Path>) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: u32,
+        }
+        let (folder, path) = (folder.as_ref().to_owned(), folder.as_ref().join(LIST));
+        let (text, name) = (read_text(&path, MOST_LIST_BYTES)?, path.display());
+        let damaged = |e| Error::bad_input(format_args!("{name} is not a list of jobs: {e}"));
+        let Versioned { version } = serde_json::from_str(&text).map_err(damaged)?;
+        if version != VERSION {
+            refuse!("{name} has version {version}, and this release reads version {VERSION}");
+        }
+        let list: List = serde_json::from_str(&text).map_err(damaged)?;
+        let most_rows = if list.table { MOST_ROWS } else { 1 };
+        if !(1..=most_rows).contains(&list.rows.len())
+            || list.jobs.iter().any(|job| job.row >= list.rows.len())
+        {
+            refuse!("{name} is damaged: its jobs do not match its rows");
+        }
+        Ok(Self { folder, list })
+    }
+
+    /// The number of jobs.
+    pub fn count(&self) -> usize {
+        self.list.jobs.len()
+    }
+
+    /// The threshold that the jobs decide, if they are not after the value.
+    pub fn at_least(&self) -> Option<u64> {
+        self.list.at_least
+    }
+
+    /// The table that was split, if it was one.
+    pub fn table(&self) -> Option<Table> {
+        self.list.table.then(|| {
+            let mut table = Table::new(Question::Value);
+            table.entries.clone_from(&self.list.rows);
+            table
+        })
+    }
+
+    fn goal(&self) -> Goal {
+        self.list.at_least.map_or(Goal::Value, Goal::Threshold)
+    }
+}

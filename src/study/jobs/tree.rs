@@ -1,0 +1,153 @@
+//! The first moves of a game, with symmetric positions joined.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::budget::Budget;
+use crate::certificate::Clock;
+use crate::engine::{Engine, Options};
+use crate::error::Result;
+use crate::game::{CellSet, Model, Move, Position, cells_of};
+use crate::solve::{Goal, Session};
+use crate::spec::Game;
+use crate::study::explain::move_name;
+use crate::study::orbits::{canonical, image, move_classes};
+use crate::symmetry::{IDENTITY, Permutation};
+
+/// Red's cells, Blue's cells and the board under canonical labels, and whose move it is.
+type Key = ([CellSet; 3], Clock);
+
+pub(super) struct Branch {
+    pub(super) step: Move,
+    pub(super) next: usize,
+    /// Takes the position after the move to that of node `next`.
+    pub(super) relabelling: Permutation,
+}
+
+pub(super) struct Node {
+    pub(super) position: Position,
+    canonical: Permutation,
+    /// One for each class of moves. Empty until the node is expanded.
+    pub(super) branches: Vec<Branch>,
+}
+
+pub(super) struct Tree {
+    /// It is asked only what a position shows without a search.
+    pub(super) session: Session,
+    /// The start position comes first.
+    pub(super) nodes: Vec<Node>,
+    index: FxHashMap<Key, usize>,
+}
+
+impl Tree {
+    pub(super) fn new(game: &Game) -> Result<Self> {
+        let options = Options {
+            engine: Engine::Search,
+            ..Options::default()
+        };
+        let mut tree = Self {
+            session: Session::new(game, &options)?,
+            nodes: Vec::new(),
+            index: FxHashMap::default(),
+        };
+        tree.locate(tree.model().start());
+        Ok(tree)
+    }
+
+    pub(super) fn model(&self) -> &Arc<Model> {
+        self.session.model()
+    }
+
+    /// The node of a position, made if need be, and the relabelling that leads to it.
+    pub(super) fn locate(&mut self, position: Position) -> (usize, Permutation) {
+        let model = self.session.model();
+        let labels = canonical(model, &position);
+        let relabel = |set: CellSet| match &labels {
+            Some(labels) => cells_of(&set)
+                .map(|cell| image(cell, labels).index())
+                .collect(),
+            None => set,
+        };
+        let sets = [position.red, position.blue, *model.board()].map(relabel);
+        let key = (sets, model.clock(position.turn, position.left));
+        let canonical = labels.unwrap_or(IDENTITY);
+        let id = *self.index.entry(key).or_insert_with(|| {
+            self.nodes.push(Node {
+                position,
+                canonical,
+                branches: Vec::new(),
+            });
+            self.nodes.len() - 1
+        });
+        let mut back = IDENTITY;
+        let n = model.vertices().unwrap_or(0);
+        for (v, &label) in self.nodes[id].canonical[..n].iter().enumerate() {
+            back[usize::from(label)] = v as u8;
+        }
+        let mut relabelling = IDENTITY;
+        for (image, &label) in relabelling.iter_mut().zip(&canonical[..n]) {
+            *image = back[usize::from(label)];
+        }
+        (id, relabelling)
+    }
+
+    /// Whether a node answers the question without a search.
+    pub(super) fn is_evident(&self, id: usize, goal: Goal) -> bool {
+        goal.is_met(self.session.evident_bounds(&self.nodes[id].position))
+    }
+
+    pub(super) fn expand(&mut self, id: usize) {
+        let (model, position) = (self.model().clone(), self.nodes[id].position);
+        let branch = |class: Vec<Move>| {
+            let (next, relabelling) = self.locate(model.play(&position, class[0]));
+            Branch {
+                step: class[0],
+                next,
+                relabelling,
+            }
+        };
+        let branches = move_classes(&model, &position).into_iter().map(branch);
+        self.nodes[id].branches = branches.collect();
+    }
+}
+
+/// The moves that lead to each of `count` or more positions, if there are so many, such that
+/// every game meets one of them or is decided earlier. The shallowest are expanded first.
+pub(super) fn openings(
+    game: &Game,
+    goal: Goal,
+    count: usize,
+    budget: &Budget,
+) -> Result<Vec<Vec<String>>> {
+    let mut tree = Tree::new(game)?;
+    let mut frontier = VecDeque::from([(0, Vec::new())]);
+    // A small game has its most positions in the middle, so the widest frontier is kept.
+    let (mut widest, mut width) = (None, 1);
+    while frontier.len() < count && !tree.is_evident(0, goal) {
+        budget.check()?;
+        let Some((id, moves)) = frontier.pop_front() else {
+            break;
+        };
+        let (mut known, before) = (tree.nodes.len(), frontier.len());
+        tree.expand(id);
+        for branch in &tree.nodes[id].branches {
+            // The first branch to a new node made it, so these moves give its very position.
+            if branch.next == known {
+                known += 1;
+                if !tree.is_evident(branch.next, goal) {
+                    let name = move_name(tree.model(), branch.step);
+                    frontier.push_back((branch.next, [&moves[..], &[name]].concat()));
+                }
+            }
+        }
+        if frontier.len() > width {
+            (widest, width) = (None, frontier.len());
+        } else if widest.is_none() {
+            let rest = frontier.iter().take(before).map(|(_, moves)| moves.clone());
+            widest = Some([moves].into_iter().chain(rest).collect());
+        }
+    }
+    Ok(widest.unwrap_or_else(|| frontier.into_iter().map(|(_, moves)| moves).collect()))
+}

@@ -1,0 +1,95 @@
+//! The answer for one row: solved, solved and verified, or read from a certificate.
+
+use std::fs::File;
+
+use super::Question;
+use crate::budget::{Budget, Limits};
+use crate::check::{Certified, Verifier};
+use crate::error::{Error, Halt, Result};
+use crate::solve::{Bounds, Solver};
+use crate::spec::{Game, Score};
+
+#[derive(Default)]
+pub(super) struct Answer {
+    pub(super) bounds: Bounds,
+    pub(super) halt: Option<Halt>,
+    pub(super) engine: Option<String>,
+    pub(super) seconds: f64,
+    /// Whether the checker accepted a certificate of these bounds.
+    pub(super) verified: bool,
+}
+
+/// What a scan shows about the least n.
+fn least_n(found: Option<usize>, searched_to: Option<usize>) -> Bounds {
+    let lower = found.unwrap_or(searched_to.unwrap_or(0) + 1);
+    Bounds::new(lower as Score, found.map(|n| n as Score))
+}
+
+impl Answer {
+    pub(super) fn solved(question: Question, solver: &Solver, game: &Game) -> Result<Self> {
+        let (bounds, solution) = match question {
+            Question::Value => solver
+                .solve(game)
+                .map(|solution| (solution.bounds, solution))?,
+            Question::LeastN => {
+                let scan = solver.least_n(&game.into(), game.n().unwrap_or(0), |_, _| {})?;
+                (
+                    least_n(scan.least_n(), scan.searched_to()),
+                    scan.solution().clone(),
+                )
+            }
+        };
+        Ok(Self {
+            bounds,
+            halt: solution.halt(),
+            engine: Some(solution.engine().to_string()),
+            seconds: solution.elapsed().as_secs_f64(),
+            verified: false,
+        })
+    }
+
+    /// The time limit is for solving. The check takes what it needs, and if something else
+    /// stops it, the row shows no bounds.
+    pub(super) fn verified(question: Question, solver: &Solver, game: &Game) -> Result<Self> {
+        let failed = |e| Error::failed(format_args!("cannot keep a temporary certificate: {e}"));
+        let folder = tempfile::tempdir().map_err(failed)?;
+        let path = folder.path().join("row.cert");
+        let mut answer = Self::solved(question, &solver.clone().certificate(&path), game)?;
+        let budget = Budget::start(Limits {
+            time: None,
+            reporter: None,
+            ..solver.limits.clone()
+        });
+        match Verifier::new().replay(File::open(&path).map_err(failed)?, &budget, |_| Ok(())) {
+            Ok(certified) => {
+                let proved = match question {
+                    Question::Value => Self::certified(&certified, game).bounds,
+                    Question::LeastN => least_n(certified.least_n(), certified.searched_to()),
+                };
+                if !proved.meets(answer.bounds) || answer.halt.is_none() && proved != answer.bounds
+                {
+                    return Err(Error::failed(format_args!(
+                        "the solver found {}, and its certificate proves {proved}",
+                        answer.bounds
+                    )));
+                }
+                (answer.bounds, answer.verified) = (proved, true);
+            }
+            Err(error) => {
+                answer.halt = Some(error.halt().ok_or(error)?);
+                answer.bounds = Bounds::default();
+            }
+        }
+        answer.seconds += budget.elapsed().as_secs_f64();
+        Ok(answer)
+    }
+
+    pub(super) fn certified(certified: &Certified, game: &Game) -> Self {
+        let proved = certified.games().find(|proved| proved.game() == game);
+        proved.map_or_else(Self::default, |proved| Self {
+            bounds: Bounds::new(proved.lower(), proved.upper()),
+            verified: true,
+            ..Self::default()
+        })
+    }
+}
