@@ -35,8 +35,18 @@ impl Writer {
         let folder = destination
             .folder()
             .map_or_else(std::env::temp_dir, Into::into);
+        Self::spooling(tempfile::spooled_tempfile_in(SPOOL_BYTES, folder))
+    }
+
+    /// A writer with no destination, for [`to_bytes`](Self::to_bytes).
+    #[cfg(test)]
+    pub(crate) fn unsaved() -> Self {
+        Self::spooling(tempfile::spooled_tempfile(SPOOL_BYTES))
+    }
+
+    fn spooling(spool: SpooledTempFile) -> Self {
         Self {
-            spool: tempfile::spooled_tempfile_in(SPOOL_BYTES, folder),
+            spool,
             spooled: 0,
             pending: [&MAGIC[..], &[VERSION]].concat(),
             body: Vec::new(),

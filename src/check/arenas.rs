@@ -128,9 +128,17 @@ impl Checker {
         if !lists.contains_key(&id) {
             let arena = self.facts.get(id)?;
             let mut forbidden = board.forbidden.within(&arena.red);
-            let list = board.unfinished_targets(&arena.red, &arena.open, |missing| {
-                Ok(fits(missing, arena.rounds) && forbidden.admits(missing)?)
-            })?;
+            let mut list = SetList::new(board.all.end());
+            board
+                .targets
+                .within(&arena.red)
+                .any_new(&arena.open, &mut |target| {
+                    let missing = target - &arena.red;
+                    if fits(&missing, arena.rounds) && forbidden.admits(&missing)? {
+                        list.push(&missing)?;
+                    }
+                    Ok(false)
+                })?;
             if *words > CACHE_WORDS {
                 (*lists, *words) = Default::default();
             }

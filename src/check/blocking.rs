@@ -66,12 +66,12 @@ impl Weights {
         self.by_missing.get(missing).copied().unwrap_or(1)
     }
 
-    /// The most of these targets, given by their missing cells, that Red gets if Blue moves next.
-    pub(super) fn bound(&self, targets: impl Iterator<Item = CellSet>) -> u64 {
-        targets.map(|missing| self.of(missing.len())).sum::<u64>() / ONE
+    /// The most of these targets, given by how many cells they miss, that Red gets if Blue moves next.
+    pub(super) fn bound(&self, targets: impl Iterator<Item = usize>) -> u64 {
+        targets.map(|missing| self.of(missing)).sum::<u64>() / ONE
     }
 
-    /// The same for each move of Red's, on a board of `cells` cells.
+    /// The same for each move of Red's, from the missing cells themselves, on a board of `cells` cells.
     pub(super) fn potential(
         &self,
         targets: impl Iterator<Item = CellSet>,

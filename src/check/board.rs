@@ -98,22 +98,13 @@ impl Board {
         Ok(())
     }
 
-    /// Lists the targets inside `held` and `open` together, but not inside `held`, that `keep`
-    /// accepts. It sees, and the list holds, only their cells outside `held`.
-    pub(super) fn unfinished_targets(
-        &self,
-        held: &CellSet,
-        open: &CellSet,
-        mut keep: impl FnMut(&CellSet) -> Checked<bool>,
-    ) -> Checked<SetList> {
+    /// The members of `family` inside `cells`.
+    pub(super) fn list(&self, family: Option<&Family>, cells: &CellSet) -> Checked<SetList> {
         let mut list = SetList::new(self.all.end());
-        self.targets.within(held).any_new(open, &mut |target| {
-            let missing = target - held;
-            if keep(&missing)? {
-                list.push(&missing)?;
-            }
-            Ok(false)
-        })?;
+        if let Some(family) = family {
+            let keep = &mut |member: &_| list.push(member).map(|()| false);
+            family.within(&CellSet::default()).any_new(cells, keep)?;
+        }
         Ok(list)
     }
 }

@@ -15,6 +15,7 @@ pub(super) struct Effort {
     spent: Cell<u64>,
     next_poll: Cell<u64>,
     limit: Cell<u64>,
+    per_record: Cell<u64>,
 }
 
 impl Effort {
@@ -24,11 +25,17 @@ impl Effort {
             spent: Cell::new(0),
             next_poll: Cell::new(0),
             limit: Cell::new(PER_RECORD),
+            per_record: Cell::new(PER_RECORD),
         }
     }
 
+    #[cfg(test)]
+    pub(super) fn allow(&self, per_record: u64) {
+        self.per_record.set(per_record);
+    }
+
     pub(super) fn start_record(&self) -> Checked {
-        self.limit.set(self.spent.get() + PER_RECORD);
+        self.limit.set(self.spent.get() + self.per_record.get());
         self.spend(64)
     }
 

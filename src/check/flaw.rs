@@ -41,8 +41,8 @@ pub(super) enum Flaw {
     UnansweredEnd,
     #[error("a cited step is about another position")]
     OtherPosition,
-    #[error("a cited position leaves out cell {0}, which can still be claimed")]
-    DroppedMove(Cell),
+    #[error("a cited position leaves out cell {0}, which still matters")]
+    DroppedCell(Cell),
     #[error("a cited bound is too weak")]
     WeakBound,
     #[error("the cited step is not about the start position")]

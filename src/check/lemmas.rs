@@ -185,7 +185,9 @@ impl Checker {
                 self.refutation_holds(link.to, cited, allowed, lacks, self.blue_bias())?;
             } else {
                 let (alive, held) = (self.alive(link.to)?, link.relabelling.set(core));
-                let potential = self.weights.bound(alive.avoiding(&held));
+                let potential = self
+                    .weights
+                    .bound(alive.avoiding(&held).map(|missing| missing.len()));
                 require(potential <= allowed, Flaw::LargePotential)?;
             }
             listed.insert(cell);

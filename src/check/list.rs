@@ -35,9 +35,12 @@ impl SetList {
     }
 
     /// The sets that have no cell in `cells`.
-    pub(super) fn avoiding<'a>(&'a self, cells: &'a CellSet) -> impl Iterator<Item = CellSet> + 'a {
-        let cells = cells.words();
-        let avoids = move |set: &&[u64]| set.iter().zip(cells).all(|(a, b)| a & b == 0);
+    pub(super) fn avoiding<'a>(
+        &'a self,
+        cells: &CellSet,
+    ) -> impl Iterator<Item = CellSet> + use<'a> {
+        let cells = cells.clone();
+        let avoids = move |set: &&[u64]| set.iter().zip(cells.words()).all(|(a, b)| a & b == 0);
         (self.words.chunks_exact(self.width).filter(avoids)).map(CellSet::from_words)
     }
 }

@@ -15,6 +15,8 @@
 //! 7. In a zone with nothing forbidden, Red gets at least every (b+1)-th best cell.
 //! 8. With nothing forbidden and no bound on rounds, wide lemmas follow from those they cite,
 //!    and a pairing denies Red every target that holds a pair.
+//! 9. With nothing forbidden, a cell that is in no target that can be completed has no effect,
+//!    except as a safe move under the avoidance rules.
 //!
 //! To read it, start with `rules` and `nodes`, which are all that an explicit strategy needs
 //! besides `settled`. Lemmas are in `arenas`, `lemmas` and `wide`. Copies are found in `shape`.
@@ -44,8 +46,7 @@ use std::cell::OnceCell;
 
 use crate::budget::Budget;
 use crate::certificate::{
-    Arena, Bound, Id, Link, Node, Permutation, Plan, Refutation, State, Step, WidePlan,
-    WideRefutation,
+    Arena, Bound, Id, Link, Node, Plan, Refutation, State, Step, WidePlan, WideRefutation,
 };
 use crate::spec::{Game, Player};
 use arenas::AliveCache;
@@ -53,7 +54,7 @@ use blocking::Weights;
 use board::Board;
 use effort::Effort;
 use facts::Facts;
-use flaw::{Checked, Flaw};
+use flaw::{Checked, Flaw, require};
 use list::SetList;
 pub use proved::{Certified, Proved};
 use rules::Referee;
@@ -112,12 +113,8 @@ impl Checker {
 
     /// The bound that `node` gives, which must be about the start position.
     fn claim(&self, node: Id<Node>) -> Checked<Bound> {
-        self.board().effort.start_record()?;
         let node = self.facts.get(node)?;
-        match self.same_position(&self.start, &Permutation::default(), &node.state) {
-            Ok(()) => Ok(node.bound),
-            Err(Flaw::OtherPosition | Flaw::DroppedMove(_)) => Err(Flaw::NotTheStart),
-            Err(flaw) => Err(flaw),
-        }
+        require(node.state == self.start, Flaw::NotTheStart)?;
+        Ok(node.bound)
     }
 }

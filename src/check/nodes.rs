@@ -3,22 +3,22 @@
 use super::flaw::{Checked, Flaw, require};
 use super::settled::Judge;
 use super::{Checker, facts};
-use crate::certificate::{Bound, Branch, CellSet, Citation, Node, NodeReason, Permutation, State};
+use crate::certificate::{
+    Bound, Branch, Cell, CellSet, Citation, Node, NodeReason, Permutation, State,
+};
 use crate::spec::Player;
 
 impl Checker {
     pub(super) fn node(&self, node: &Node) -> Checked<facts::Node> {
         let (state, bound) = (self.referee.admit(&node.state)?, node.bound);
+        let judge = Judge::new(&self.referee, &self.weights, &state);
         match &node.reason {
-            NodeReason::Settled => {
-                let settled = Judge::new(&self.referee, &state).settles(&state, bound)?;
-                require(settled, Flaw::Unsettled)
-            }
+            NodeReason::Settled => require(judge.settles(&state, bound)?, Flaw::Unsettled),
             NodeReason::Moves {
                 symmetries,
                 branches,
-            } => self.moves(&state, bound, symmetries, branches),
-            NodeReason::Same(citation) => self.cite(&state, bound, citation),
+            } => self.moves(&judge, &state, bound, symmetries, branches),
+            NodeReason::Same(citation) => self.cite(&judge, &state, bound, citation),
             NodeReason::Plans { link, plans } => self.by_plans(&state, bound, *link, plans),
             NodeReason::Refutation { link, refutation } => {
                 self.by_refutation(&state, bound, *link, *refutation)
@@ -33,6 +33,7 @@ impl Checker {
 
     fn moves(
         &self,
+        judge: &Judge,
         state: &State,
         bound: Bound,
         symmetries: &[Permutation],
@@ -40,14 +41,13 @@ impl Checker {
     ) -> Checked {
         let moves = self.referee.moves(state)?;
         require(!moves.is_empty(), Flaw::GameOver)?;
-        let mut judge = Judge::new(&self.referee, state);
         for Branch { cell, next } in branches {
             self.board().effort.spend(64)?;
             let is_legal = cell.map_or(moves.may_end_turn, |cell| moves.cells.contains(cell));
             require(is_legal, Flaw::IllegalMove)?;
             let after = self.referee.play(state, *cell)?;
             match next {
-                Some(citation) => self.cite(&after, bound, citation)?,
+                Some(citation) => self.cite(judge, &after, bound, citation)?,
                 None => require(judge.settles(&after, bound)?, Flaw::Unsettled)?,
             }
         }
@@ -64,17 +64,25 @@ impl Checker {
         let ends_turn = branches.iter().any(|branch| branch.cell.is_none());
         require(ends_turn || !moves.may_end_turn, Flaw::UnansweredEnd)?;
         let listed = branches.iter().filter_map(|branch| branch.cell).collect();
-        self.cover(state, &(&moves.cells - &listed), &listed, symmetries)
+        let mut others = self.uncovered(state, &(&moves.cells - &listed), &listed, symmetries)?;
+        if !others.is_empty() {
+            // One idle cell is as good a move as another (fact 9).
+            let idle = judge.idle(state)?;
+            if listed.meets(&idle) {
+                others = &others - &idle;
+            }
+        }
+        require_none(&others, Flaw::Unanswered)
     }
 
-    /// Each cell of `others` must be the image of a `listed` one under symmetries of the position.
-    fn cover(
+    /// The cells of `others` that no symmetry of the position takes a `listed` one to.
+    fn uncovered(
         &self,
         state: &State,
         others: &CellSet,
         listed: &CellSet,
         symmetries: &[Permutation],
-    ) -> Checked {
+    ) -> Checked<CellSet> {
         let sets = [&state.red, &state.blue, &state.free];
         let mut generators = Vec::new();
         for symmetry in symmetries {
@@ -84,7 +92,7 @@ impl Checker {
             generators.push(generator);
         }
         if others.is_empty() {
-            return Ok(());
+            return Ok(CellSet::default());
         }
         let twins = self.board().twins(&sets);
         let mut covered: CellSet = listed.iter().map(|cell| twins.least(cell)).collect();
@@ -97,14 +105,14 @@ impl Checker {
                 }
             }
         }
-        let missed = others
+        Ok(others
             .iter()
-            .find(|&cell| !covered.contains(twins.least(cell)));
-        missed.map_or(Ok(()), |cell| Err(Flaw::Unanswered(cell)))
+            .filter(|&cell| !covered.contains(twins.least(cell)))
+            .collect())
     }
 
     /// The cited node must give `bound` for `state`.
-    fn cite(&self, state: &State, bound: Bound, citation: &Citation) -> Checked {
+    fn cite(&self, judge: &Judge, state: &State, bound: Bound, citation: &Citation) -> Checked {
         let cited = self.facts.get(citation.node)?;
         let implies = match (cited.bound, bound) {
             (Bound::AtLeast(proved), Bound::AtLeast(wanted)) => proved >= wanted,
@@ -112,25 +120,36 @@ impl Checker {
             _ => false,
         };
         require(implies, Flaw::WeakBound)?;
-        self.same_position(state, &citation.permutation, &cited.state)
+        self.same_position(judge, state, &citation.permutation, &cited.state)
     }
 
-    /// `cited` must be `state` relabelled, less some free cells that are out of play (facts 1, 3).
-    pub(super) fn same_position(
+    /// `cited` must be `state` relabelled, less cells that no longer matter (facts 1, 3 and 9).
+    fn same_position(
         &self,
+        judge: &Judge,
         state: &State,
         permutation: &Permutation,
         cited: &State,
     ) -> Checked {
         let back = self.board().relabelling(permutation)?.inverse();
-        let free = back.set(&cited.free);
+        let [red, blue, free] = [&cited.red, &cited.blue, &cited.free].map(|set| back.set(set));
         let matches = cited.clock == state.clock
-            && back.set(&cited.red) == state.red
-            && back.set(&cited.blue) == state.blue
+            && red.is_subset(&state.red)
+            && blue.is_subset(&state.blue)
             && free.is_subset(&state.free);
         require(matches, Flaw::OtherPosition)?;
-        let lost = self.referee.in_play(state, &(&state.free - &free))?;
-        let first = lost.iter().next();
-        first.map_or(Ok(()), |cell| Err(Flaw::DroppedMove(cell)))
+        let in_play = self.referee.in_play(state, &(&state.free - &free))?;
+        let dropped = &(&(&state.red - &red) | &(&state.blue - &blue)) | &in_play;
+        if dropped.is_empty() {
+            return Ok(());
+        }
+        if self.referee.game.rules().is_avoidance() {
+            require_none(&in_play, Flaw::DroppedCell)?;
+        }
+        require_none(&(&dropped - &judge.idle(state)?), Flaw::DroppedCell)
     }
+}
+
+fn require_none(cells: &CellSet, flaw: fn(Cell) -> Flaw) -> Checked {
+    cells.iter().next().map_or(Ok(()), |cell| Err(flaw(cell)))
 }

@@ -1,6 +1,7 @@
 //! The nine rule sets: the turn order, the legal moves and the end of the game.
 
 use super::board::{Board, set_of};
+use super::family::Family;
 use super::flaw::{Checked, Flaw, require};
 use crate::certificate::{Cell, CellSet, Clock, State};
 use crate::spec::Player::{self, Blue, Red};
@@ -150,12 +151,29 @@ impl Referee {
         })
     }
 
+    /// Blue has targets only in maker-maker.
+    pub(super) fn targets_of(&self, player: Player) -> Option<&Family> {
+        match (player, self.game.rules()) {
+            (Red, _) => Some(&self.board.targets),
+            (Blue, Rules::MakerMaker) => Some(
+                self.board
+                    .blue_targets
+                    .as_ref()
+                    .unwrap_or(&self.board.targets),
+            ),
+            (Blue, _) => None,
+        }
+    }
+
     /// Whether this is maker-maker and `player` holds one of his targets.
     pub(super) fn has_won_race(&self, state: &State, player: Player) -> Checked<bool> {
-        match (self.game.rules(), player, &self.board.blue_targets) {
-            (Rules::MakerMaker, Red, _) => self.board.targets.occurs_in(&state.red),
-            (Rules::MakerMaker, Blue, Some(own)) => own.occurs_in(&state.blue),
-            (Rules::MakerMaker, Blue, None) => self.board.targets.occurs_in(&state.blue),
+        let held = if player == Red {
+            &state.red
+        } else {
+            &state.blue
+        };
+        match (self.game.rules(), self.targets_of(player)) {
+            (Rules::MakerMaker, Some(targets)) => targets.occurs_in(held),
             _ => Ok(false),
         }
     }

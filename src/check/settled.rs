@@ -1,67 +1,85 @@
-//! The bounds that a position shows without a move.
+//! What a position shows without a move: bounds on its value, and cells that no longer matter.
 
+use std::cell::OnceCell;
+
+use super::blocking::Weights;
 use super::flaw::Checked;
 use super::list::SetList;
 use super::rules::Referee;
 use crate::certificate::{Bound, CellSet, Clock, State};
-use crate::spec::{Player, Rules};
+use crate::spec::Player::{self, Blue, Red};
+use crate::spec::Rules;
 
 /// A whole target, in the shares of fact 4.
 const WHOLE: u64 = 720_720;
 
-/// Settles positions that are `origin` or come after it, listing its targets at most once.
+/// Judges `origin` and positions that come after it, listing its targets at most once.
 pub(super) struct Judge<'a> {
     referee: &'a Referee,
+    weights: &'a Weights,
     origin: &'a State,
-    /// The cells outside the origin's score of each target that may yet join it.
-    unfinished: Option<SetList>,
+    /// For Red and for Blue, the targets inside the origin's scored and free cells.
+    targets: [OnceCell<SetList>; 2],
 }
 
 impl<'a> Judge<'a> {
-    pub(super) fn new(referee: &'a Referee, origin: &'a State) -> Self {
+    pub(super) fn new(referee: &'a Referee, weights: &'a Weights, origin: &'a State) -> Self {
         Self {
             referee,
+            weights,
             origin,
-            unfinished: None,
+            targets: Default::default(),
         }
     }
 
-    pub(super) fn settles(&mut self, state: &State, bound: Bound) -> Checked<bool> {
+    pub(super) fn settles(&self, state: &State, bound: Bound) -> Checked<bool> {
         let (referee, rules) = (self.referee, self.referee.game.rules());
-        let red_wins = match bound {
+        let winner = match bound {
             Bound::AtLeast(0) => return Ok(true),
             Bound::Below(0) => return Ok(false),
             _ if !rules.is_win_or_lose() => return self.bounds_targets(state, bound),
             Bound::AtLeast(2..) => return Ok(false),
             Bound::Below(2..) => return Ok(true),
-            _ => bound == Bound::AtLeast(1),
+            Bound::AtLeast(1) => Red,
+            Bound::Below(1) => Blue,
         };
         match rules {
             Rules::LastMove => {
-                let loser = if red_wins { Player::Blue } else { Player::Red };
-                Ok(referee.mover(state.clock) == Some(loser) && referee.moves(state)?.is_empty())
+                let loser = Some(winner.opponent());
+                Ok(referee.mover(state.clock) == loser && referee.moves(state)?.is_empty())
             }
-            Rules::AvoiderEnforcer | Rules::AvoiderEnforcerMonotone => {
-                let targets = if red_wins {
-                    Bound::Below(1)
-                } else {
-                    Bound::AtLeast(1)
-                };
-                self.bounds_targets(state, targets)
-            }
-            _ if referee.has_won_race(state, Player::Blue)? => Ok(!red_wins),
-            _ => self.bounds_targets(state, bound),
+            Rules::AvoiderEnforcer | Rules::AvoiderEnforcerMonotone => match winner {
+                Red => self.bounds_targets(state, Bound::Below(1)),
+                Blue => self.bounds_targets(state, Bound::AtLeast(1)),
+            },
+            _ if referee.has_won_race(state, Blue)? => Ok(winner == Blue),
+            _ => Ok(self.wins_at_once(state, winner)? || self.bounds_targets(state, bound)?),
         }
     }
 
-    /// Whether `bound` holds of the final number of targets in the cells that count.
-    fn bounds_targets(&mut self, state: &State, bound: Bound) -> Checked<bool> {
+    /// Whether `player` is to move and can complete a target of his own.
+    fn wins_at_once(&self, state: &State, player: Player) -> Checked<bool> {
+        let (referee, held) = (self.referee, self.scored(state, player));
+        let is_mover = referee.mover(state.clock) == Some(player);
+        if let Some(targets) = referee.targets_of(player).filter(|_| is_mover) {
+            let targets = targets.within(&held);
+            for cell in referee.moves(state)?.cells.iter() {
+                if targets.completes(cell)? {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
+    }
+
+    /// Whether `bound` holds of the final number of Red's targets.
+    fn bounds_targets(&self, state: &State, bound: Bound) -> Checked<bool> {
         let (Bound::AtLeast(k) | Bound::Below(k)) = bound;
         let score = self
             .referee
             .board
             .targets
-            .count_in(&self.scored(state), k)?;
+            .count_in(&self.scored(state, Red), k)?;
         Ok(match bound {
             Bound::AtLeast(_) => score >= k,
             Bound::Below(_) => score < k && self.reach(state)? < k - score,
@@ -72,12 +90,32 @@ impl<'a> Judge<'a> {
         matches!(self.referee.game.rules(), Rules::Saturation | Rules::OwnBan)
     }
 
-    fn scored(&self, state: &State) -> CellSet {
-        if self.counts_union() {
-            &state.red | &state.blue
-        } else {
-            state.red.clone()
+    /// The cells in which the targets of `player` count.
+    fn scored(&self, state: &State, player: Player) -> CellSet {
+        match player {
+            Red if self.counts_union() => &state.red | &state.blue,
+            Red => state.red.clone(),
+            Blue => state.blue.clone(),
         }
+    }
+
+    /// The targets of `player` that lie inside `cells`.
+    fn targets_in(
+        &self,
+        player: Player,
+        cells: &CellSet,
+    ) -> Checked<impl Iterator<Item = CellSet> + use<'_>> {
+        let (board, known) = (&self.referee.board, &self.targets[player as usize]);
+        let list = match known.get() {
+            Some(list) => list,
+            None => {
+                let usable = &self.scored(self.origin, player) | &self.origin.free;
+                let list = board.list(self.referee.targets_of(player), &usable)?;
+                known.get_or_init(|| list)
+            }
+        };
+        board.effort.spend(list.size())?;
+        Ok(list.avoiding(&(&board.all - cells)))
     }
 
     /// The most claims that can still count, when `cells` cells are in play.
@@ -89,7 +127,7 @@ impl<'a> Judge<'a> {
                 Clock::Time(_) => 1,
             };
             cells -= taken;
-            if mover == Player::Red || self.counts_union() {
+            if mover == Red || self.counts_union() {
                 claims += taken;
             }
             clock = self.referee.after_turn(clock);
@@ -97,34 +135,74 @@ impl<'a> Judge<'a> {
         claims
     }
 
-    /// The most targets that can still be completed (fact 4).
-    fn reach(&mut self, state: &State) -> Checked<u64> {
-        let board = &self.referee.board;
+    /// The most targets that can still be completed (facts 4 and 6).
+    fn reach(&self, state: &State) -> Checked<u64> {
         let open = self.referee.in_play(state, &state.free)?;
         let claims = self.claims_left(state.clock, open.len());
         if claims == 0 {
             return Ok(0);
         }
-        let (scored, scored_before) = (self.scored(state), self.scored(self.origin));
-        let unfinished = match &mut self.unfinished {
-            Some(list) => list,
-            none => {
-                none.insert(
-                    board.unfinished_targets(&scored_before, &self.origin.free, |_| Ok(true))?,
-                )
-            }
-        };
-        board.effort.spend(unfinished.size())?;
-        let (mut targets, mut shares) = (0, vec![0; open.end()]);
-        for target in unfinished.avoiding(&(&(&self.origin.free - &open) - &scored)) {
-            let missing = &target - &scored;
-            if (1..=claims).contains(&missing.len()) {
-                let share = WHOLE.div_ceil(missing.len() as u64);
+        let alive = self.targets_in(Red, &(&self.scored(state, Red) | &open))?;
+        let (mut sizes, mut shares) = (Vec::new(), vec![0; open.end()]);
+        for missing in alive.map(|target| &target & &open) {
+            if let size @ 1.. = missing.len()
+                && size <= claims
+            {
+                let share = WHOLE.div_ceil(size as u64);
                 missing.iter().for_each(|cell| shares[cell] += share);
-                targets += 1;
+                sizes.push(size);
             }
         }
         shares.sort_unstable();
-        Ok(targets.min(shares.iter().rev().take(claims).sum::<u64>() / WHOLE))
+        let shared = shares.iter().rev().take(claims).sum::<u64>() / WHOLE;
+        let potential = match self.blue_answers_each_claim(state.clock) {
+            true => self.weights.bound(sizes.iter().copied()),
+            false => u64::MAX,
+        };
+        Ok(shared.min(sizes.len() as u64).min(potential))
+    }
+
+    /// Whether Blue, free to take any cells, has a whole turn before each single claim of Red's.
+    fn blue_answers_each_claim(&self, clock: Clock) -> bool {
+        let (referee, game) = (self.referee, &self.referee.game);
+        let has_turns = match (clock, game.script()) {
+            (Clock::Turn { due, .. }, _) => game.bias().of(Red) == 1 && due == game.bias().of(Blue),
+            (Clock::Time(time), Some(script)) => !script.turns[time as usize..]
+                .windows(2)
+                .any(|pair| pair == [Red; 2]),
+            _ => false,
+        };
+        has_turns
+            && (referee.blue_only_blocks() || game.rules() == Rules::MakerMaker)
+            && referee.mover(clock) == Some(Blue)
+            && referee.first_moves(clock).is_none()
+    }
+
+    /// The cells, held or free, that are in no target which is or can be completed (fact 9).
+    /// In the games that the fact does not cover there are none.
+    pub(super) fn idle(&self, state: &State) -> Checked<CellSet> {
+        let (referee, rules) = (self.referee, self.referee.game.rules());
+        let applies =
+            (referee.blue_only_blocks() || rules == Rules::MakerMaker || rules.is_avoidance())
+                && referee.board.forbidden.is_empty()
+                && referee.first_moves(state.clock).is_none();
+        if !applies {
+            return Ok(CellSet::default());
+        }
+        let mut idle = &(&state.red | &state.blue) | &state.free;
+        for player in [Red, Blue] {
+            let claims = match player {
+                Red if rules != Rules::AvoiderEnforcerMonotone => {
+                    self.claims_left(state.clock, state.free.len())
+                }
+                _ => usize::MAX,
+            };
+            for target in self.targets_in(player, &(&self.scored(state, player) | &state.free))? {
+                if target.meets(&idle) && (&target & &state.free).len() <= claims {
+                    idle = &idle - &target;
+                }
+            }
+        }
+        Ok(idle)
     }
 }

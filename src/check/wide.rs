@@ -142,8 +142,7 @@ impl Checker {
         let list = match self.all_targets.get() {
             Some(list) => list,
             None => {
-                let list =
-                    board.unfinished_targets(&CellSet::default(), &board.host, |_| Ok(true))?;
+                let list = board.list(Some(&board.targets), &board.host)?;
                 self.all_targets.get_or_init(|| list)
             }
         };

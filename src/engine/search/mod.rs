@@ -6,6 +6,7 @@
 
 mod outlook;
 mod proof;
+mod prospects;
 mod rules;
 mod shape;
 mod table;
@@ -41,8 +42,14 @@ struct Tuning {
     reach: bool,
     /// Where Blue only blocks, never let her take a cell that Red may not.
     dead_cells: bool,
-    /// Look every next position up before searching any.
-    lookahead: bool,
+    /// Stop where the Erdős-Selfridge potential is too small.
+    potential: bool,
+    /// Stop where the mover wins with one claim.
+    threats: bool,
+    /// With nothing forbidden, forget the cells that are in no alive target.
+    idle_cells: bool,
+    /// Look every next position up before searching any. By default, where that pays.
+    lookahead: Option<bool>,
     /// The most words for a list of a family's members. Past it they are found by local search.
     list_words: usize,
     /// The most entries in each shard of a table, whatever the memory.
@@ -56,7 +63,10 @@ impl Default for Tuning {
             symmetry: true,
             reach: true,
             dead_cells: true,
-            lookahead: true,
+            potential: true,
+            threats: true,
+            idle_cells: true,
+            lookahead: None,
             list_words: 1 << 20,
             shard_entries: usize::MAX,
             solo_positions: SOLO_POSITIONS,

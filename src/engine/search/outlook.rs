@@ -1,23 +1,20 @@
-//! What a position shows without search: its score, and the targets that are still alive.
+//! What a position shows without search, and which of its cells no longer matter.
 //!
-//! Let each alive target share one unit equally among its missing cells. A target that gets
-//! completed hands its whole unit to the cells claimed, so with `c` claims left the score rises
-//! by at most the `c` largest totals. The checker accepts exactly this bound.
-
-use std::ops::Range;
+//! The checker accepts exactly these bounds and reductions, and `docs/certificates.md` proves
+//! them: the shares (fact 4), the potential (fact 6) and idle cells (fact 9).
 
 use super::Tuning;
+use super::prospects::{FINISHED, Prospects, Stack};
 use super::rules::{Mechanics, Spot, list, widen};
 use crate::budget::Budget;
 use crate::cells::Mask;
 use crate::engine::Verdict;
 use crate::error::Result;
-use crate::spec::{Cell, Player, Rules, Score};
+use crate::spec::Player::{self, Blue, Red};
+use crate::spec::{Rules, Score};
 
 /// A unit that shares equally among up to 16 cells.
 const WHOLE: u64 = 720_720;
-/// The promise of a finished target. It halves with each missing cell.
-const FINISHED: i64 = 1 << 30;
 
 /// The targets of Red and of Blue, each unless they are too many to list.
 pub(super) struct Targets<const W: usize>([Option<Vec<Mask<W>>>; 2]);
@@ -34,16 +31,10 @@ impl<const W: usize> Targets<W> {
             list(model, model.blue_targets(), limit, budget)?,
         ]))
     }
-}
 
-/// One player's targets in one position.
-#[derive(Clone)]
-struct Prospects<const W: usize> {
-    held: Mask<W>,
-    finished: Score,
-    /// Where the surveyor keeps the missing cells of the alive ones, if they are listed.
-    alive: Option<Range<usize>>,
-    promise: i64,
+    pub(super) fn more_than(&self, count: usize) -> bool {
+        self.0[0].as_ref().is_none_or(|listed| listed.len() > count)
+    }
 }
 
 #[derive(Clone)]
@@ -52,130 +43,99 @@ pub(super) struct Outlook<const W: usize> {
     blue: Prospects<W>,
     /// The most claims that can still count.
     claims: usize,
+    /// Free cells that differ only in name, so that one move does for all.
+    pub(super) idle: Mask<W>,
 }
 
-/// Keeps the alive targets of the positions on the current line, each list cut from the last.
 pub(super) struct Surveyor<'a, const W: usize> {
     mechanics: &'a Mechanics<W>,
-    uses_reach: bool,
-    stack: Vec<Mask<W>>,
+    tuning: Tuning,
+    red: Stack<'a, W>,
+    blue: Stack<'a, W>,
     shares: Vec<u64>,
+    /// Whether Red can complete a target or not, but nothing else matters, and nothing is barred.
+    has_idle_cells: bool,
+    /// Whether Blue may take any cell, and answers each single claim of Red's.
+    has_potential: bool,
     /// The outlook on the empty board, which comes before any position.
     pub(super) origin: Outlook<W>,
 }
 
 impl<'a, const W: usize> Surveyor<'a, W> {
     pub(super) fn new(mechanics: &'a Mechanics<W>, targets: &Targets<W>, tuning: Tuning) -> Self {
-        let mut stack = Vec::new();
-        let [red, blue] = targets.0.each_ref().map(|listed| Prospects {
-            held: Mask::EMPTY,
-            finished: 0,
-            alive: listed.as_ref().map(|listed| {
-                stack.extend(listed);
-                stack.len() - listed.len()..stack.len()
-            }),
-            promise: 0,
-        });
+        let (model, rules) = (&*mechanics.model, mechanics.rules);
+        let (game, counts) = (model.game(), !rules.is_win_or_lose());
+        let is_making = matches!(
+            rules,
+            Rules::ConstructorBlocker | Rules::MakerBreaker | Rules::MakerMaker
+        );
+        let red_claims_singly = game.bias().of(Red) == 1
+            && game
+                .script()
+                .is_none_or(|script| !script.turns.windows(2).any(|t| t == [Red; 2]));
+        let has_potential = is_making && red_claims_singly;
+        let base = if has_potential {
+            1 + u64::from(game.bias().of(Blue))
+        } else {
+            2
+        };
+        let red = Stack::new(model.targets(), targets.0[0].as_deref(), counts, base);
+        let blue = Stack::new(model.blue_targets(), targets.0[1].as_deref(), counts, base);
         Self {
             mechanics,
-            uses_reach: tuning.reach,
-            stack,
-            shares: vec![0; 64 * W],
+            tuning,
             origin: Outlook {
-                red,
-                blue,
+                red: red.origin(),
+                blue: blue.origin(),
                 claims: 0,
+                idle: Mask::EMPTY,
             },
+            red,
+            blue,
+            shares: vec![0; 64 * W],
+            has_idle_cells: tuning.idle_cells
+                && (is_making || rules.is_avoidance())
+                && model.forbidden().is_empty()
+                && targets.0.iter().all(Option::is_some),
+            has_potential: tuning.potential && has_potential,
         }
     }
 
     /// The outlook of a position that follows `before`. It is valid until the next call with
     /// `before` or with an earlier outlook.
     pub(super) fn survey(&mut self, spot: &Spot<W>, before: &Outlook<W>) -> Outlook<W> {
-        let ends = [&before.red, &before.blue].map(|p| p.alive.as_ref().map_or(0, |list| list.end));
-        self.stack.truncate(ends[0].max(ends[1]));
         let (mechanics, free) = (self.mechanics, spot.free());
-        let claims = match mechanics.rules {
-            Rules::LastMove => 0,
-            _ => mechanics.claims_left(spot),
-        };
+        if mechanics.rules == Rules::LastMove {
+            return before.clone();
+        }
+        let claims = mechanics.claims_left(spot);
         // A monotone Avoider may claim more than he must, and lose by it.
-        let longest = match mechanics.rules {
-            Rules::AvoiderEnforcerMonotone => usize::MAX,
-            _ if self.uses_reach => claims,
-            _ => usize::MAX,
-        };
-        let red = self.update(
-            Player::Red,
-            &before.red,
-            mechanics.scored(spot),
-            free,
-            longest,
-        );
-        let blue = self.update(Player::Blue, &before.blue, spot.blue, free, usize::MAX);
-        Outlook { red, blue, claims }
-    }
-
-    fn update(
-        &mut self,
-        player: Player,
-        before: &Prospects<W>,
-        held: Mask<W>,
-        free: Mask<W>,
-        longest: usize,
-    ) -> Prospects<W> {
-        let Some(list) = before.alive.clone() else {
-            let finished = before.finished + self.completed(player, before, held);
-            return Prospects {
-                held,
-                finished,
-                alive: None,
-                promise: finished as i64,
-            };
-        };
-        let (start, mut finished, mut promise) = (self.stack.len(), before.finished, 0);
-        for index in list {
-            let missing = self.stack[index] - held;
-            if missing.is_subset(&free) {
-                match missing.len() {
-                    0 => finished += 1,
-                    size if size <= longest => {
-                        self.stack.push(missing);
-                        promise += FINISHED >> size.min(30);
-                    }
-                    _ => {}
-                }
-            }
-        }
-        let (alive, promise) = (
-            Some(start..self.stack.len()),
-            promise + finished as i64 * FINISHED,
-        );
-        Prospects {
-            held,
-            finished,
-            alive,
-            promise,
+        let is_limited = self.tuning.reach && mechanics.rules != Rules::AvoiderEnforcerMonotone;
+        let longest = if is_limited { claims } else { usize::MAX };
+        Outlook {
+            red: self
+                .red
+                .update(&before.red, mechanics.scored(spot), free, longest),
+            blue: self.blue.update(&before.blue, spot.blue, free, usize::MAX),
+            claims,
+            idle: Mask::EMPTY,
         }
     }
 
-    /// The targets that the new cells of `held` complete, by local search. One is enough in a
-    /// win-or-lose game.
-    fn completed(&self, player: Player, before: &Prospects<W>, held: Mask<W>) -> Score {
-        let model = &self.mechanics.model;
-        let family = match player {
-            Player::Red => model.targets(),
-            Player::Blue => model.blue_targets(),
-        };
-        let (mut so_far, mut count) = (widen(before.held), 0);
-        for cell in (held - before.held).iter() {
-            count += match self.mechanics.rules.is_win_or_lose() {
-                true => family.completes(&so_far, Cell::new(cell)).into(),
-                false => family.count_through(&so_far, Cell::new(cell)),
-            };
-            so_far.insert(cell);
+    /// Drops the idle cells of a position that its outlook does not decide. Under the avoidance
+    /// rules the free ones stay, since each is a safe move.
+    pub(super) fn reduce(&self, spot: &mut Spot<W>, outlook: &mut Outlook<W>) {
+        if !self.has_idle_cells || self.mechanics.first_moves(spot).is_some() {
+            return;
         }
-        count
+        spot.red &= outlook.red.relevant;
+        spot.blue &= outlook.blue.relevant;
+        let idle = spot.free() - outlook.red.relevant - outlook.blue.relevant;
+        if self.mechanics.rules.is_avoidance() {
+            outlook.idle = idle;
+        } else {
+            spot.close(idle);
+        }
     }
 
     /// The answer for `k`, if the position shows it. It does whenever the game is over.
@@ -194,55 +154,88 @@ impl<'a, const W: usize> Surveyor<'a, W> {
         };
         let (rules, score) = (self.mechanics.rules, outlook.red.finished);
         if rules == Rules::LastMove {
-            let mover = self.mechanics.mover(spot);
-            return spot
-                .free()
-                .is_empty()
-                .then(|| outcome(mover == Player::Blue));
+            return (spot.free().is_empty()).then(|| outcome(self.mechanics.mover(spot) == Blue));
         } else if outlook.blue.finished > 0 {
             return Some(outcome(false));
         }
-        let targets = match k.checked_sub(score) {
-            None | Some(0) => Verdict::AtLeast(score),
-            Some(wanted) => Verdict::Below(score + self.reach(spot, outlook, wanted)? + 1),
+        let targets = match k.saturating_sub(score) {
+            0 => Verdict::AtLeast(score),
+            wanted => match self.wins_at_once(spot, outlook) {
+                Some(winner) => outcome(winner == Red),
+                None => Verdict::Below(score + self.reach(spot, outlook, wanted)? + 1),
+            },
         };
         let has_target = matches!(targets, Verdict::AtLeast(_));
-        Some(match rules {
-            Rules::AvoiderEnforcer | Rules::AvoiderEnforcerMonotone => outcome(!has_target),
-            _ if rules.is_win_or_lose() => outcome(has_target),
-            _ => targets,
+        Some(match rules.is_win_or_lose() {
+            true => outcome(has_target != rules.is_avoidance()),
+            false => targets,
         })
+    }
+
+    /// The mover, if one claim wins him the game.
+    fn wins_at_once(&self, spot: &Spot<W>, outlook: &Outlook<W>) -> Option<Player> {
+        let mechanics = self.mechanics;
+        if !self.tuning.threats
+            || !matches!(mechanics.rules, Rules::MakerBreaker | Rules::MakerMaker)
+        {
+            return None;
+        }
+        let mover = mechanics.mover(spot);
+        let threats = if mover == Red {
+            outlook.red.threats
+        } else {
+            outlook.blue.threats
+        };
+        (spot.tick.left > 0 && threats.meets(&mechanics.choices(spot))).then_some(mover)
     }
 
     /// A bound below `wanted` on the targets that can still be completed, if there is one.
     fn reach(&mut self, spot: &Spot<W>, outlook: &Outlook<W>, wanted: Score) -> Option<Score> {
-        let (claims, free) = (outlook.claims, spot.free());
-        let red_is_out = spot.open(Player::Red).is_empty() && self.mechanics.rules != Rules::OwnBan;
-        if claims == 0 || red_is_out {
+        let (mechanics, red) = (self.mechanics, &outlook.red);
+        if outlook.claims == 0 || spot.open(Red).is_empty() && mechanics.rules != Rules::OwnBan {
             return Some(0);
-        } else if !self.uses_reach {
-            return None;
         }
-        let Some(alive) = outlook.red.alive.clone() else {
-            let targets = self.mechanics.model.targets();
-            let is_hopeless = outlook.red.finished == 0
-                && self.mechanics.rules.is_win_or_lose()
-                && !targets.any_within(&widen(outlook.red.held | free));
+        let Some(alive) = red.alive.clone() else {
+            let is_hopeless = self.tuning.reach
+                && mechanics.rules.is_win_or_lose()
+                && !self.red.family.any_within(&widen(red.held | spot.free()));
             return is_hopeless.then_some(0);
         };
-        let mut targets = 0;
+        let blue_has_turn = mechanics.mover(spot) == Blue
+            && spot.tick.left >= mechanics.model.game().bias().of(Blue)
+            && mechanics.first_moves(spot).is_none();
+        if alive.is_empty() && self.tuning.idle_cells {
+            Some(0)
+        } else if self.has_potential && blue_has_turn && red.potential / FINISHED < wanted {
+            Some(red.potential / FINISHED)
+        } else if self.tuning.reach {
+            self.shared_out(spot.free(), outlook, alive, wanted)
+        } else {
+            None
+        }
+    }
+
+    /// Each alive target shares one unit equally among its missing cells. A target that gets
+    /// completed hands its whole unit to the cells claimed.
+    fn shared_out(
+        &mut self,
+        free: Mask<W>,
+        outlook: &Outlook<W>,
+        alive: std::ops::Range<usize>,
+        wanted: Score,
+    ) -> Option<Score> {
+        let (claims, mut targets) = (outlook.claims, 0);
+        let missing = self.red.get(alive).iter().map(|&target| target & free);
+        let mut missing = missing.filter(|missing| missing.len() <= claims);
+        // One such target is enough to keep the bound from falling below 1.
+        if wanted == 1 {
+            return missing.next().is_none().then_some(0);
+        }
         free.iter().for_each(|cell| self.shares[cell] = 0);
-        for missing in &self.stack[alive] {
-            let size = missing.len();
-            if size <= claims {
-                // One such target is enough to keep the bound from falling below 1.
-                if wanted == 1 {
-                    return None;
-                }
-                let share = WHOLE.div_ceil(size as u64);
-                missing.iter().for_each(|cell| self.shares[cell] += share);
-                targets += 1;
-            }
+        for missing in missing {
+            let share = WHOLE.div_ceil(missing.len() as u64);
+            missing.iter().for_each(|cell| self.shares[cell] += share);
+            targets += 1;
         }
         let cells = free.len();
         for (place, cell) in free.iter().enumerate() {
@@ -256,16 +249,14 @@ impl<'a, const W: usize> Surveyor<'a, W> {
 
     /// A guess at how good the position is for `player`, for ordering moves.
     pub(super) fn appeal(&self, spot: &Spot<W>, outlook: &Outlook<W>, player: Player) -> i64 {
+        let promise =
+            |side: &Prospects<W>| (side.finished.min(1 << 28) * FINISHED + side.potential) as i64;
         let for_red = match self.mechanics.rules {
             // Nothing hints at the winner, so the smallest game is tried first.
             Rules::LastMove => return -(spot.free().len() as i64),
-            Rules::AvoiderEnforcer | Rules::AvoiderEnforcerMonotone => -outlook.red.promise,
-            _ => outlook.red.promise - outlook.blue.promise,
+            rules if rules.is_avoidance() => -promise(&outlook.red),
+            _ => promise(&outlook.red) - promise(&outlook.blue),
         };
-        if player == Player::Red {
-            for_red
-        } else {
-            -for_red
-        }
+        if player == Red { for_red } else { -for_red }
     }
 }

@@ -30,7 +30,7 @@ pub(super) fn write<const W: usize>(
         budget,
     };
     let origin = prover.worker.surveyor.origin.clone();
-    let citation = prover.cite(&shared.mechanics.spot(position), &origin, &IDENTITY)?;
+    let citation = prover.cite(shared.mechanics.spot(position), &origin, &IDENTITY)?;
     out.add(Node {
         state: shared.mechanics.model.state(position),
         bound: verdict.into(),
@@ -58,20 +58,20 @@ impl<const W: usize> Prover<'_, W> {
     /// of the search.
     fn cite(
         &mut self,
-        spot: &Spot<W>,
+        mut spot: Spot<W>,
         before: &Outlook<W>,
         own: &Permutation,
     ) -> Result<Option<Citation>> {
         self.worker.poll()?;
-        let outlook = self.worker.surveyor.survey(spot, before);
+        let mut outlook = self.worker.surveyor.survey(&spot, before);
         let k = self.k();
-        if let Some(found) = self.worker.surveyor.verdict(spot, &outlook, k) {
+        if let Some(found) = self.worker.surveyor.verdict(&spot, &outlook, k) {
             return self.agree(found).map(|()| None);
         }
-        let shape = self.worker.shaper.shape(spot);
+        let shape = self.worker.shape(&mut spot, &mut outlook);
         let node = match self.written.get(&shape.key) {
             Some(node) => node,
-            None => self.node(spot, &outlook, &shape)?,
+            None => self.node(&spot, &outlook, &shape)?,
         };
         let permutation = self.compose(&[own, &shape.canonical]);
         Ok(Some(Citation { node, permutation }))
@@ -91,11 +91,11 @@ impl<const W: usize> Prover<'_, W> {
             let symmetries = generators
                 .map(|g| self.compose(&[&own, g, canonical]))
                 .collect();
-            (self.worker.moves(spot).collect(), symmetries)
+            (self.worker.moves(spot, outlook).collect(), symmetries)
         };
         let (mut branches, before) = (Vec::with_capacity(moves.len()), self.out.steps());
         for step in moves {
-            let next = self.cite(&mechanics.play(spot, step), outlook, &own)?;
+            let next = self.cite(mechanics.play(spot, step), outlook, &own)?;
             let cell = match self.worker.relabel(step, canonical) {
                 Move::Claim(cell) => Some(cell.index()),
                 Move::EndTurn => None,

@@ -43,6 +43,11 @@ impl<const W: usize> Spot<W> {
     pub(super) fn free(&self) -> Mask<W> {
         self.open[0] | self.open[1]
     }
+
+    /// Takes free cells out of the game.
+    pub(super) fn close(&mut self, cells: Mask<W>) {
+        self.open = self.open.map(|open| open - cells);
+    }
 }
 
 pub(super) fn narrow<const W: usize>(set: &CellSet) -> Mask<W> {
@@ -202,18 +207,20 @@ impl<const W: usize> Mechanics<W> {
         claims
     }
 
+    /// The cells that the very first claim of a `.pg` game is held to, if that claim is next.
+    pub(super) fn first_moves(&self, spot: &Spot<W>) -> Option<&[Cell]> {
+        let listed = &self.model.game().script()?.first_moves;
+        let is_first = spot.tick.turn == 0 && Some(spot.tick.left) == self.model.quota(0);
+        (is_first && !listed.is_empty()).then_some(listed)
+    }
+
     /// The cells that the mover may claim. The game is not over.
     pub(super) fn choices(&self, spot: &Spot<W>) -> Mask<W> {
         let open = spot.open(self.mover(spot));
-        match self.model.game().script() {
-            Some(script)
-                if !script.first_moves.is_empty()
-                    && (spot.tick.turn, Some(spot.tick.left)) == (0, self.model.quota(0)) =>
-            {
-                open & script.first_moves.iter().map(|cell| cell.index()).collect()
-            }
-            _ => open,
-        }
+        let listed = self.first_moves(spot);
+        listed.map_or(open, |cells| {
+            open & cells.iter().map(|cell| cell.index()).collect()
+        })
     }
 
     /// The position after a legal move, and after any pass that it forces.
@@ -224,7 +231,7 @@ impl<const W: usize> Mechanics<W> {
             return next;
         };
         let (cell, mover) = (cell.index(), self.mover(spot));
-        next.open = next.open.map(|open| open.without(cell));
+        next.close(Mask::only(cell));
         if mover == Red || self.is_one_graph() {
             next.red.insert(cell);
         } else if self.keeps_blue() {

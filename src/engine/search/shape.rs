@@ -5,7 +5,7 @@
 
 use super::rules::{Mechanics, Spot, Tick};
 use crate::cells::{Mask, bits};
-use crate::spec::Cell;
+use crate::spec::{Cell, Rules};
 use crate::symmetry::{IDENTITY, Labeller, MAX_VERTICES, Permutation};
 
 /// A whole position in canonical labels, so that equal keys have equal values.
@@ -26,7 +26,7 @@ pub(super) struct Shaper<const W: usize> {
     ends: Vec<(u8, u8)>,
     all: Mask<W>,
     keeps_blue: bool,
-    /// On K_n, the cells held tell which are free, unless Blue's are forgotten.
+    /// On K_n, the cells held tell which are free, unless some are forgotten.
     free_is_implied: bool,
     rows: [[u64; MAX_VERTICES]; 3],
     /// Of the position last shaped: its classes of twins and its other automorphisms.
@@ -48,7 +48,8 @@ impl<const W: usize> Shaper<W> {
             all: (0..ends.len()).collect(),
             keeps_blue,
             free_is_implied: model.board().len() == ends.len()
-                && (keeps_blue || mechanics.is_one_graph()),
+                && (keeps_blue || mechanics.is_one_graph())
+                && mechanics.rules != Rules::MakerMaker,
             ends,
             rows: [[0; MAX_VERTICES]; 3],
             twins: Vec::new(),

@@ -63,6 +63,7 @@ pub(super) struct Shared<const W: usize> {
     pub(super) mechanics: Mechanics<W>,
     targets: Targets<W>,
     pub(super) tuning: Tuning,
+    looks_ahead: bool,
     pub(super) table: Table<Key<W>, Known>,
     marks: Vec<AtomicU64>,
     /// Set when some thread is done with the current question.
@@ -73,8 +74,12 @@ pub(super) struct Shared<const W: usize> {
 impl<const W: usize> Shared<W> {
     pub(super) fn new(model: &Arc<Model>, tuning: Tuning, budget: &Budget) -> Result<Self> {
         let mechanics = Mechanics::new(model, tuning, budget)?;
+        let targets = Targets::new(&mechanics, tuning, budget)?;
+        // It costs a canonical labelling per move, which is little beside a long list of targets.
+        let pays = model.vertices().is_none() || targets.more_than(2 * model.board().len());
         Ok(Self {
-            targets: Targets::new(&mechanics, tuning, budget)?,
+            targets,
+            looks_ahead: tuning.lookahead.unwrap_or(pays),
             mechanics,
             tuning,
             table: Table::new(tuning.shard_entries),
@@ -146,12 +151,12 @@ impl<'a, const W: usize> Worker<'a, W> {
     }
 
     pub(super) fn decide(mut self, position: &Position, k: Score) -> Result<Verdict, Stop> {
-        let spot = self.shared.mechanics.spot(position);
-        let outlook = self.surveyor.survey(&spot, &self.surveyor.origin.clone());
+        let mut spot = self.shared.mechanics.spot(position);
+        let mut outlook = self.surveyor.survey(&spot, &self.surveyor.origin.clone());
         let outcome = match self.surveyor.verdict(&spot, &outlook, k) {
             Some(verdict) => Ok(verdict),
             None => {
-                let shape = self.shaper.shape(&spot);
+                let shape = self.shape(&mut spot, &mut outlook);
                 match self.recall(&shape.key, k) {
                     Some(verdict) => Ok(verdict),
                     None => self
@@ -167,15 +172,26 @@ impl<'a, const W: usize> Worker<'a, W> {
         outcome
     }
 
+    /// Reduces a position that its outlook does not decide, and shapes it.
+    pub(super) fn shape(&mut self, spot: &mut Spot<W>, outlook: &mut Outlook<W>) -> Shape<W> {
+        self.surveyor.reduce(spot, outlook);
+        self.shaper.shape(spot)
+    }
+
     fn recall(&self, key: &Key<W>, k: Score) -> Option<Verdict> {
         self.shared.table.get(key)?.verdict(k)
     }
 
     /// One move of each orbit, in the position last shaped.
-    pub(super) fn moves(&self, spot: &Spot<W>) -> impl Iterator<Item = Move> + use<W> {
+    pub(super) fn moves(
+        &self,
+        spot: &Spot<W>,
+        outlook: &Outlook<W>,
+    ) -> impl Iterator<Item = Move> + use<W> {
         let cells = self
             .shaper
             .one_per_orbit(self.shared.mechanics.choices(spot));
+        let cells = (cells - outlook.idle) | outlook.idle.first().into_iter().collect();
         let end = (spot.tick.left == 0).then_some(Move::EndTurn);
         end.into_iter()
             .chain(cells.iter().map(|cell| Move::Claim(Cell::new(cell))))
@@ -231,13 +247,13 @@ impl<'a, const W: usize> Worker<'a, W> {
         let (mover, start, mut failure) = (mechanics.mover(spot), self.agenda.len(), None);
 
         // First the moves that need no search. The others are put in order.
-        for step in self.moves(spot) {
+        for step in self.moves(spot, outlook) {
             self.poll()?;
-            let next = mechanics.play(spot, step);
-            let seen = self.surveyor.survey(&next, outlook);
+            let mut next = mechanics.play(spot, step);
+            let mut seen = self.surveyor.survey(&next, outlook);
             let mut verdict = self.surveyor.verdict(&next, &seen, k);
-            if verdict.is_none() && self.shared.tuning.lookahead {
-                let key = self.shaper.shape(&next).key;
+            if verdict.is_none() && self.shared.looks_ahead {
+                let key = self.shape(&mut next, &mut seen).key;
                 verdict = self.recall(&key, k);
             }
             match verdict {
@@ -254,8 +270,9 @@ impl<'a, const W: usize> Worker<'a, W> {
         while let Some(&(appeal, step)) = self.agenda.get(place) {
             let may_wait = first_round.contains(&place);
             place += 1;
-            let next = mechanics.play(spot, step);
-            let shape = self.shaper.shape(&next);
+            let mut next = mechanics.play(spot, step);
+            let mut seen = self.surveyor.survey(&next, outlook);
+            let shape = self.shape(&mut next, &mut seen);
             let (mark, print) = self.mark(&shape.key);
             let verdict = match self.recall(&shape.key, k) {
                 Some(verdict) => verdict,
@@ -263,10 +280,7 @@ impl<'a, const W: usize> Worker<'a, W> {
                     self.agenda.push((appeal, step));
                     continue;
                 }
-                None => {
-                    let seen = self.surveyor.survey(&next, outlook);
-                    self.expand(&next, &seen, &shape, k)?.0
-                }
+                None => self.expand(&next, &seen, &shape, k)?.0,
             };
             if favours(verdict, mover) {
                 return Ok((verdict, Some(step)));

@@ -1,0 +1,290 @@
+//! A true proof is bent towards a false claim, and then patched at random where it fails.
+//! However that goes, the checker must never accept the claim.
+
+use rand::rngs::SmallRng;
+use rand::{Rng, SeedableRng};
+
+use super::*;
+use crate::Bias;
+use crate::certificate::{Citation, Permutation, PlanReason, RefutationReason, WideReason};
+use crate::oracle::Plain;
+use crate::random::{Case, Wanted};
+
+struct Mutator {
+    rng: SmallRng,
+    cells: usize,
+    /// The number of the step being changed.
+    here: u32,
+}
+
+impl Mutator {
+    fn pick(&mut self, choices: usize) -> usize {
+        self.rng.random_range(0..choices.max(1))
+    }
+
+    fn number(&mut self, number: &mut u64) {
+        *number = (*number + self.pick(3) as u64).saturating_sub(1);
+    }
+
+    fn cell(&mut self, cell: &mut Option<Cell>) {
+        *cell = Some(self.pick(self.cells + 1)).filter(|&cell| cell < self.cells);
+    }
+
+    fn set(&mut self, set: &mut CellSet) {
+        let cell = self.pick(self.cells);
+        *set = if set.contains(cell) {
+            set.without(cell)
+        } else {
+            set.with(cell)
+        };
+    }
+
+    /// Often a neighbour of the cited step, and sometimes this step or a later one.
+    fn id<T>(&mut self, id: &mut Id<T>) {
+        *id = Id::new(match self.pick(2) {
+            0 => (id.number() + self.pick(5) as u32).saturating_sub(2),
+            _ => self.pick(self.here as usize + 3) as u32,
+        });
+    }
+
+    fn permutation(&mut self, permutation: &mut Permutation) {
+        let mut images = permutation.images().to_vec();
+        let (i, j) = (self.pick(images.len()), self.pick(images.len()));
+        match self.pick(4) {
+            _ if images.is_empty() => images = vec![1, 0, 2, 3],
+            0 => images[i] = images[j],
+            _ => images.swap(i, j),
+        }
+        *permutation = Permutation::new(&images);
+    }
+
+    fn citation(&mut self, citation: &mut Citation) {
+        match self.pick(2) {
+            0 => self.id(&mut citation.node),
+            _ => self.permutation(&mut citation.permutation),
+        }
+    }
+
+    /// Drops an item or changes it.
+    fn list<T>(&mut self, items: &mut Vec<T>, change: impl FnOnce(&mut Self, &mut T)) {
+        let place = self.pick(items.len());
+        match items.get_mut(place) {
+            Some(item) if self.pick(2) == 0 => change(self, item),
+            Some(_) => drop(items.remove(place)),
+            None => {}
+        }
+    }
+
+    fn node(&mut self, node: &mut Node) {
+        let (Bound::AtLeast(k) | Bound::Below(k)) = &mut node.bound;
+        match (self.pick(10), &mut node.reason) {
+            (0, _) => self.number(k),
+            (1, _) => self.set(&mut node.state.red),
+            (2, _) => self.set(&mut node.state.free),
+            (3, _) => match &mut node.state.clock {
+                Clock::Turn { mover, .. } => *mover = mover.opponent(),
+                Clock::Time(time) => *time += 1,
+            },
+            (4, reason) => *reason = NodeReason::Settled,
+            (_, NodeReason::Settled) => self.set(&mut node.state.blue),
+            (5, NodeReason::Moves { symmetries, .. }) => self.list(symmetries, Self::permutation),
+            (choice, NodeReason::Moves { branches, .. }) => {
+                self.list(branches, |m, branch| match (choice, &mut branch.next) {
+                    (6, next) => *next = None,
+                    (7, Some(citation)) => m.citation(citation),
+                    _ => m.cell(&mut branch.cell),
+                })
+            }
+            (_, NodeReason::Same(citation)) => self.citation(citation),
+            (5, NodeReason::Plans { link, .. } | NodeReason::Refutation { link, .. }) => {
+                self.id(link)
+            }
+            (_, NodeReason::Plans { plans, .. }) => self.list(plans, Self::id),
+            (_, NodeReason::Refutation { refutation, .. }) => self.id(refutation),
+            (_, NodeReason::WidePlans(plans)) => self.list(plans, Self::id),
+            (_, NodeReason::WideRefutation(refutation)) => self.id(refutation),
+        }
+    }
+
+    fn step(&mut self, step: &mut Step) {
+        match (self.pick(6), step) {
+            (_, Step::Node(node)) => self.node(node),
+            (0..3, Step::Arena(arena)) => self.set(&mut arena.red),
+            (_, Step::Arena(arena)) => self.set(&mut arena.open),
+            (0..2, Step::Link(link)) => self.cell(&mut link.cell),
+            (2, Step::Link(link)) => self.id(&mut link.to),
+            (_, Step::Link(link)) => self.permutation(&mut link.permutation),
+            (0, Step::Plan(plan)) => self.number(&mut plan.least),
+            (1 | 2, Step::Plan(plan)) => self.set(&mut plan.zone),
+            (choice, Step::Plan(plan)) => match &mut plan.reason {
+                PlanReason::Move { link, .. } if choice == 3 => self.id(link),
+                PlanReason::Move { plans, .. } if choice == 4 => self.list(plans, Self::id),
+                PlanReason::Image { symmetry, .. } => self.permutation(symmetry),
+                reason => *reason = PlanReason::FreeZone,
+            },
+            (0, Step::Refutation(refutation)) => self.number(&mut refutation.most),
+            (1 | 2, Step::Refutation(refutation)) => self.set(&mut refutation.core),
+            (choice, Step::Refutation(refutation)) => match &mut refutation.reason {
+                RefutationReason::Moves(answers) => self.list(answers, |m, answer| {
+                    match (choice, &mut answer.refutation) {
+                        (3, cited) => *cited = None,
+                        (4, Some(cited)) => m.id(cited),
+                        _ => m.id(&mut answer.link),
+                    }
+                }),
+                RefutationReason::Image { symmetry, .. } => self.permutation(symmetry),
+            },
+            (0, Step::WidePlan(plan)) => self.number(&mut plan.least),
+            (1, Step::WidePlan(plan)) => self.set(&mut plan.needs),
+            (2, Step::WidePlan(plan)) => self.set(&mut plan.zone),
+            (3, Step::WidePlan(plan)) => self.cell(&mut plan.cell),
+            (_, Step::WidePlan(plan)) => self.list(&mut plan.plans, Self::id),
+            (0, Step::WideRefutation(refutation)) => self.number(&mut refutation.most),
+            (1, Step::WideRefutation(refutation)) => self.set(&mut refutation.core),
+            (2, Step::WideRefutation(refutation)) => self.set(&mut refutation.zone),
+            (choice, Step::WideRefutation(refutation)) => match &mut refutation.reason {
+                WideReason::Replies(replies) if choice > 3 => self.list(replies, Self::id),
+                WideReason::Pairing(pairs) if choice > 3 => {
+                    self.list(pairs, |m, pair| pair.0 = m.pick(m.cells))
+                }
+                reason => *reason = WideReason::Potential,
+            },
+        }
+    }
+}
+
+/// Makes a step promise its side one more than it did.
+fn overstate(step: &mut Step) {
+    match step {
+        Step::Node(Node {
+            bound: Bound::AtLeast(k),
+            ..
+        }) => *k += 1,
+        Step::Node(Node {
+            bound: Bound::Below(k),
+            ..
+        }) => *k = k.saturating_sub(1),
+        Step::Plan(plan) => plan.least += 1,
+        Step::Refutation(refutation) => refutation.most = refutation.most.saturating_sub(1),
+        Step::WidePlan(plan) => plan.least += 1,
+        Step::WideRefutation(refutation) => refutation.most = refutation.most.saturating_sub(1),
+        Step::Arena(_) | Step::Link(_) => {}
+    }
+}
+
+/// Other games on the same board, each with its value.
+fn neighbours(case: &Case) -> Vec<(Game, u64)> {
+    let (game, plain) = (&case.game, &case.plain);
+    let (builder, (red, blue)) = (|| GameBuilder::from(game), plain.bias);
+    let variants = [
+        (
+            builder().first(game.first().opponent()),
+            Plain {
+                red_first: !plain.red_first,
+                ..plain.clone()
+            },
+        ),
+        (
+            builder().bias(Bias::new(red, blue + 1).unwrap()),
+            Plain {
+                bias: (red, blue + 1),
+                ..plain.clone()
+            },
+        ),
+        (
+            builder().bias(Bias::new(red + 1, blue).unwrap()),
+            Plain {
+                bias: (red + 1, blue),
+                ..plain.clone()
+            },
+        ),
+        (
+            builder().rounds(1),
+            Plain {
+                rounds: Some(1),
+                ..plain.clone()
+            },
+        ),
+    ];
+    let built =
+        |(builder, plain): (GameBuilder, Plain)| Some((builder.build().ok()?, plain.value()));
+    variants.into_iter().filter_map(built).collect()
+}
+
+/// Retries each failing step with random changes. Gives the number of claims accepted.
+fn patch_and_claim(
+    game: &Game,
+    value: u64,
+    steps: &[Step],
+    claims: &[Id<Node>],
+    seed: u64,
+) -> usize {
+    let mut checker = Checker::new(game, &Budget::default()).unwrap();
+    let (rng, cells) = (SmallRng::seed_from_u64(seed), game.board().numbered_cells());
+    let mut mutator = Mutator {
+        rng,
+        cells,
+        here: 0,
+    };
+    let filler = Node {
+        state: checker.start.clone(),
+        bound: Bound::AtLeast(0),
+        reason: NodeReason::Settled,
+    };
+    for (here, original) in (0..).zip(steps) {
+        mutator.here = here;
+        // Some sound steps are changed too, for later ones to misuse.
+        let first = usize::from(mutator.pick(steps.len()) == 0);
+        let is_accepted = (first..40).any(|attempt| {
+            let mut step = original.clone();
+            (0..attempt.div_ceil(16)).for_each(|_| mutator.step(&mut step));
+            checker.accept(&step).is_ok()
+        });
+        if !is_accepted {
+            checker.accept(&filler.clone().into()).unwrap();
+        }
+    }
+    let bounds = claims.iter().filter_map(|&claim| checker.claim(claim).ok());
+    bounds
+        .inspect(|&bound| assert!(holds(bound, value), "{bound:?}, seed {seed}: {game}"))
+        .count()
+}
+
+fn no_false_claim_is_accepted(wanted: Wanted, engine: Engine) {
+    let mut accepted = 0;
+    for case in (Wanted {
+        free_cells: 8,
+        ..wanted
+    })
+    .cases(0..250)
+    {
+        let (steps, claims) = decoded_proof(&case.game, engine);
+        let mut overstated = steps.clone();
+        overstated.iter_mut().for_each(overstate);
+        let mut last_overstated = steps.clone();
+        claims
+            .iter()
+            .for_each(|id| overstate(&mut last_overstated[id.number() as usize]));
+        let value = case.value();
+        for (seed, steps) in (0..6).zip([&steps, &overstated, &last_overstated].iter().cycle()) {
+            accepted += patch_and_claim(&case.game, value, steps, &claims, case.seed * 6 + seed);
+        }
+        for (game, value) in neighbours(&case) {
+            accepted += patch_and_claim(&game, value, &steps, &claims, case.seed);
+        }
+    }
+    assert!(
+        accepted > 500,
+        "only {accepted} mutants got as far as a claim"
+    );
+}
+
+#[test]
+fn mutated_strategies_prove_nothing_false() {
+    no_false_claim_is_accepted(Wanted::ANY, Engine::Search);
+}
+
+#[test]
+fn mutated_lemmas_prove_nothing_false() {
+    no_false_claim_is_accepted(Wanted::CEGAR, Engine::Auto);
+}

@@ -1,0 +1,355 @@
+//! Reads a certificate as a strategy, and plays it against every line of the opponent under the
+//! plain rules of `game`. Where the certificate gives a bound and no move, minimax takes over.
+
+use std::collections::HashMap;
+
+use itertools::Itertools;
+
+use super::*;
+use crate::certificate::{Citation, Link, Permutation, PlanReason, RefutationReason, WideReason};
+use crate::game::{Model, Move, Position};
+use crate::random::Wanted;
+
+/// The steps that the strategy is following: one, or plans of which Blue will leave one whole.
+#[derive(Clone)]
+struct Cursor {
+    steps: Vec<u32>,
+    /// What the steps call each real cell.
+    labels: Vec<Cell>,
+}
+
+impl Cursor {
+    fn at<T>(&mut self, steps: &[Id<T>]) {
+        self.steps = steps.iter().map(|id| id.number()).collect();
+    }
+
+    fn relabel(&mut self, images: &[u8]) {
+        self.labels
+            .iter_mut()
+            .for_each(|cell| *cell = image(*cell, images));
+    }
+
+    fn real(&self, label: Cell) -> Cell {
+        self.labels.iter().position(|&cell| cell == label).unwrap()
+    }
+
+    fn touches(&self, held: &crate::game::CellSet, zone: &CellSet) -> bool {
+        held.iter().any(|cell| zone.contains(self.labels[cell]))
+    }
+}
+
+fn image(cell: Cell, images: &[u8]) -> Cell {
+    if images.is_empty() {
+        return cell;
+    }
+    let (u, v) = spec::Cell::new(cell).ends();
+    spec::Cell::edge(images[u].into(), images[v].into()).index()
+}
+
+fn inverse(permutation: &Permutation) -> Vec<u8> {
+    let images = permutation.images();
+    (0..images.len() as u8)
+        .sorted_by_key(|&v| images[usize::from(v)])
+        .collect()
+}
+
+fn claim(cell: Cell) -> Move {
+    Move::Claim(spec::Cell::new(cell))
+}
+
+struct Table<'a> {
+    model: &'a Model,
+    steps: &'a [Step],
+    bound: Bound,
+    values: HashMap<Position, u64>,
+    /// The moves that were read from the certificate.
+    read: usize,
+}
+
+impl<'a> Table<'a> {
+    fn step(&self, number: u32) -> &'a Step {
+        &self.steps[number as usize]
+    }
+
+    fn link(&self, id: Id<Link>) -> &'a Link {
+        let Step::Link(link) = self.step(id.number()) else {
+            panic!("no link")
+        };
+        link
+    }
+
+    fn minimax(&mut self, position: &Position) -> u64 {
+        if let Some(&value) = self.values.get(position) {
+            return value;
+        }
+        let (model, moves) = (self.model, self.model.moves(position));
+        let values = moves
+            .iter()
+            .map(|&step| self.minimax(&model.play(position, step)));
+        let best = if position.mover == Player::Red {
+            values.max()
+        } else {
+            values.min()
+        };
+        let value = best.unwrap_or_else(|| model.score(position));
+        self.values.insert(*position, value);
+        value
+    }
+
+    fn play(&mut self, position: &Position, mut cursor: Cursor) {
+        let moves = self.model.moves(position);
+        let is_own = matches!(self.bound, Bound::AtLeast(_)) == (position.mover == Player::Red);
+        self.resolve(&mut cursor);
+        if moves.is_empty() || cursor.steps.is_empty() {
+            let value = self.minimax(position);
+            assert!(holds(self.bound, value), "{value} in {}", self.model.game());
+        } else if !is_own {
+            for step in moves {
+                let mut cursor = cursor.clone();
+                self.see(step, &mut cursor);
+                self.play(&self.model.play(position, step), cursor);
+            }
+        } else if let Some(step) = self.choose(position, &moves, &mut cursor) {
+            assert!(moves.contains(&step), "{step:?} in {}", self.model.game());
+            self.read += 1;
+            self.play(&self.model.play(position, step), cursor);
+        } else {
+            self.play(position, cursor);
+        }
+    }
+
+    /// Follows the steps that only point to others.
+    fn resolve(&self, cursor: &mut Cursor) {
+        while let Some(&first) = cursor.steps.first() {
+            match self.step(first) {
+                Step::Node(node) => match &node.reason {
+                    NodeReason::Moves { .. } => return,
+                    NodeReason::Settled => cursor.steps.clear(),
+                    NodeReason::Same(citation) => Self::follow(Some(citation), cursor),
+                    NodeReason::Plans { link, plans } => self.cross(*link, plans, cursor),
+                    NodeReason::Refutation { link, refutation } => {
+                        self.cross(*link, &[*refutation], cursor)
+                    }
+                    NodeReason::WidePlans(plans) => cursor.at(plans),
+                    NodeReason::WideRefutation(refutation) => cursor.at(&[*refutation]),
+                },
+                Step::Refutation(lemma) => match &lemma.reason {
+                    RefutationReason::Image {
+                        refutation,
+                        symmetry,
+                    } => {
+                        cursor.relabel(&inverse(symmetry));
+                        cursor.at(&[*refutation]);
+                    }
+                    RefutationReason::Moves(_) => return,
+                },
+                _ => return,
+            }
+        }
+    }
+
+    fn follow(citation: Option<&Citation>, cursor: &mut Cursor) {
+        cursor.steps.clear();
+        if let Some(citation) = citation {
+            cursor.relabel(citation.permutation.images());
+            cursor.at(&[citation.node]);
+        }
+    }
+
+    fn cross<T>(&self, link: Id<Link>, lemmas: &[Id<T>], cursor: &mut Cursor) {
+        cursor.relabel(self.link(link).permutation.images());
+        cursor.at(lemmas);
+    }
+
+    /// The strategy's move, or `None` if it has only moved the cursor.
+    fn choose(&self, position: &Position, moves: &[Move], cursor: &mut Cursor) -> Option<Move> {
+        let is_whole = |step: &&Step| match step {
+            Step::Plan(plan) => !cursor.touches(&position.blue, &plan.zone),
+            Step::WidePlan(plan) => !cursor.touches(&position.blue, &plan.zone),
+            _ => true,
+        };
+        let step = cursor
+            .steps
+            .iter()
+            .map(|&number| self.step(number))
+            .find(is_whole);
+        let take_from = |cursor: &Cursor, cells: &CellSet| {
+            let mut wanted = cells.iter().map(|label| claim(cursor.real(label)));
+            wanted.find(|step| moves.contains(step)).or(Some(moves[0]))
+        };
+        match step.expect("Blue touched every plan") {
+            Step::Node(Node {
+                reason: NodeReason::Moves { branches, .. },
+                ..
+            }) => {
+                let step = branches[0]
+                    .cell
+                    .map_or(Move::EndTurn, |label| claim(cursor.real(label)));
+                Self::follow(branches[0].next.as_ref(), cursor);
+                return Some(step);
+            }
+            Step::Plan(lemma) => match &lemma.reason {
+                PlanReason::Move { link, plans } => {
+                    let step = claim(cursor.real(self.link(*link).cell.unwrap()));
+                    self.cross(*link, plans, cursor);
+                    return Some(step);
+                }
+                PlanReason::FreeZone => cursor.steps.clear(),
+                PlanReason::Image { plan, symmetry } => {
+                    cursor.relabel(&inverse(symmetry));
+                    cursor.at(&[*plan]);
+                }
+            },
+            Step::WidePlan(plan) => {
+                cursor.at(&plan.plans);
+                return take_from(cursor, &plan.cell.into_iter().collect());
+            }
+            Step::Refutation(refutation) => return take_from(cursor, &refutation.core),
+            Step::WideRefutation(refutation) => return take_from(cursor, &refutation.core),
+            step => panic!("{step:?} is no strategy"),
+        }
+        None
+    }
+
+    /// The place of the listed cell that a symmetry of `sets` takes the opponent's cell to.
+    fn match_up(
+        &self,
+        cell: Cell,
+        listed: &[Option<Cell>],
+        sets: &[&CellSet],
+        cursor: &mut Cursor,
+    ) -> Option<usize> {
+        let n = self.model.vertices().unwrap_or(0);
+        let label = cursor.labels[cell];
+        let (images, place) = (0..n as u8).permutations(n).find_map(|images| {
+            let place = listed
+                .iter()
+                .position(|&cell| cell == Some(image(label, &images)))?;
+            let keeps = |set: &&CellSet| set.iter().all(|cell| set.contains(image(cell, &images)));
+            sets.iter().all(keeps).then_some((images, place))
+        })?;
+        cursor.relabel(&images);
+        Some(place)
+    }
+
+    /// Moves the cursor past the opponent's move.
+    fn see(&self, step: Move, cursor: &mut Cursor) {
+        let cell = match step {
+            Move::Claim(cell) => Some(cell.index()),
+            Move::EndTurn => None,
+        };
+        match (self.step(cursor.steps[0]), cell) {
+            (
+                Step::Node(Node {
+                    state,
+                    reason: NodeReason::Moves { branches, .. },
+                    ..
+                }),
+                _,
+            ) => {
+                let listed = branches.iter().map(|branch| branch.cell).collect_vec();
+                let place = match cell {
+                    None => listed.iter().position(Option::is_none),
+                    // A dropped cell is as good as a pass, so any move may be imagined instead.
+                    Some(cell) if !state.free.contains(cursor.labels[cell]) => Some(0),
+                    Some(cell) => self.match_up(
+                        cell,
+                        &listed,
+                        &[&state.red, &state.blue, &state.free],
+                        cursor,
+                    ),
+                };
+                // What is left is an idle cell, for which minimax answers.
+                Self::follow(
+                    place.and_then(|place| branches[place].next.as_ref()),
+                    cursor,
+                );
+            }
+            (Step::Refutation(refutation), Some(cell)) => {
+                let (Step::Arena(arena), RefutationReason::Moves(answers)) =
+                    (self.step(refutation.arena.number()), &refutation.reason)
+                else {
+                    panic!("{refutation:?} is no strategy")
+                };
+                if arena.open.contains(cursor.labels[cell]) {
+                    let listed = answers
+                        .iter()
+                        .map(|answer| self.link(answer.link).cell)
+                        .collect_vec();
+                    let sets = [&arena.red, &arena.open, &refutation.core];
+                    match self
+                        .match_up(cell, &listed, &sets, cursor)
+                        .map(|place| &answers[place])
+                    {
+                        Some(answer) => {
+                            self.cross(answer.link, answer.refutation.as_slice(), cursor)
+                        }
+                        None => cursor.steps.clear(),
+                    }
+                }
+            }
+            (Step::WideRefutation(refutation), Some(cell)) => match &refutation.reason {
+                WideReason::Replies(replies) => {
+                    let is_whole = |reply: &&Id<_>| matches!(self.step(reply.number()), Step::WideRefutation(r) if !r.zone.contains(cell));
+                    cursor.at(&[*replies
+                        .iter()
+                        .find(is_whole)
+                        .expect("Red touched every reply")]);
+                }
+                _ => cursor.steps.clear(),
+            },
+            // Plans wait until Blue's turn is over.
+            _ => {}
+        }
+    }
+}
+
+fn strategies_hold_the_value(wanted: Wanted, engine: Engine) {
+    let mut read = 0;
+    for case in (Wanted {
+        free_cells: 8,
+        ..wanted
+    })
+    .cases(1000..1300)
+    {
+        let model = Model::new(&case.game).unwrap();
+        let (steps, claims) = decoded_proof(&case.game, engine);
+        let value = case.value();
+        for claim in claims {
+            let Step::Node(Node { bound, .. }) = steps[claim.number() as usize] else {
+                panic!()
+            };
+            assert!(
+                [Bound::AtLeast(value), Bound::Below(value + 1)].contains(&bound),
+                "{case}"
+            );
+            let mut table = Table {
+                model: &model,
+                steps: &steps,
+                bound,
+                values: HashMap::new(),
+                read: 0,
+            };
+            let labels = (0..case.game.board().numbered_cells()).collect();
+            table.play(
+                &model.start(),
+                Cursor {
+                    steps: vec![claim.number()],
+                    labels,
+                },
+            );
+            read += table.read;
+        }
+    }
+    assert!(read > 500, "only {read} moves came from certificates");
+}
+
+#[test]
+fn explicit_strategies_hold_the_value() {
+    strategies_hold_the_value(Wanted::ANY, Engine::Search);
+}
+
+#[test]
+fn lemmas_hold_the_value() {
+    strategies_hold_the_value(Wanted::CEGAR, Engine::Auto);
+}

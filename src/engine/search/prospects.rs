@@ -1,0 +1,137 @@
+//! The targets that one player can still complete, kept up to date along a line of play.
+
+use std::ops::Range;
+
+use super::rules::widen;
+use crate::cells::Mask;
+use crate::game::Family;
+use crate::spec::{Cell, Score};
+
+/// The weight of a finished target.
+pub(super) const FINISHED: u64 = 1 << 32;
+/// A target that misses this many cells, or more, has the least weight.
+const FAR: usize = 32;
+
+/// One player's targets in one position.
+#[derive(Clone)]
+pub(super) struct Prospects<const W: usize> {
+    pub(super) held: Mask<W>,
+    pub(super) finished: Score,
+    /// The cells of the finished targets.
+    spent: Mask<W>,
+    /// Where the alive ones are in the stack. `None` if targets are not listed, and then the
+    /// fields below mean nothing.
+    pub(super) alive: Option<Range<usize>>,
+    /// The cells of the targets that are finished or alive.
+    pub(super) relevant: Mask<W>,
+    /// The cells that would finish a target.
+    pub(super) threats: Mask<W>,
+    /// The weight of the alive targets.
+    pub(super) potential: u64,
+}
+
+/// One player's alive targets in the positions of the current line, each list cut from the last.
+pub(super) struct Stack<'a, const W: usize> {
+    pub(super) family: &'a Family,
+    targets: Vec<Mask<W>>,
+    is_listed: bool,
+    /// Whether more than one finished target makes a difference.
+    counts: bool,
+    /// By the number of missing cells.
+    weights: [u64; FAR + 1],
+}
+
+impl<'a, const W: usize> Stack<'a, W> {
+    /// Each missing cell divides a target's weight by `base`, rounding up.
+    pub(super) fn new(
+        family: &'a Family,
+        listed: Option<&[Mask<W>]>,
+        counts: bool,
+        base: u64,
+    ) -> Self {
+        Self {
+            family,
+            targets: listed.unwrap_or_default().to_vec(),
+            is_listed: listed.is_some(),
+            counts,
+            weights: std::array::from_fn(|size| {
+                FINISHED.div_ceil(base.saturating_pow(size as u32))
+            }),
+        }
+    }
+
+    /// The prospects on the empty board. Call it first.
+    pub(super) fn origin(&self) -> Prospects<W> {
+        Prospects {
+            held: Mask::EMPTY,
+            finished: 0,
+            spent: Mask::EMPTY,
+            alive: self.is_listed.then_some(0..self.targets.len()),
+            relevant: Mask::EMPTY,
+            threats: Mask::EMPTY,
+            potential: 0,
+        }
+    }
+
+    pub(super) fn get(&self, list: Range<usize>) -> &[Mask<W>] {
+        &self.targets[list]
+    }
+
+    /// The prospects later than `before`, where a target stays alive if it misses at most
+    /// `longest` cells, all of them free. They are valid until the next call with `before` or
+    /// with earlier prospects.
+    #[inline]
+    pub(super) fn update(
+        &mut self,
+        before: &Prospects<W>,
+        held: Mask<W>,
+        free: Mask<W>,
+        longest: usize,
+    ) -> Prospects<W> {
+        let mut now = Prospects {
+            held,
+            threats: Mask::EMPTY,
+            potential: 0,
+            ..before.clone()
+        };
+        let Some(list) = before.alive.clone() else {
+            now.finished += self.completed(before.held, held);
+            return now;
+        };
+        self.targets.truncate(list.end);
+        let (usable, mut relevant) = (held | free, Mask::EMPTY);
+        for index in list.clone() {
+            let target = self.targets[index];
+            if !target.is_subset(&usable) {
+                continue;
+            }
+            let missing = target - held;
+            let size = missing.len();
+            if size == 0 {
+                now.finished += 1;
+                now.spent |= target;
+            } else if size <= longest {
+                self.targets.push(target);
+                relevant |= target;
+                now.potential += self.weights[size.min(FAR)];
+                now.threats |= if size == 1 { missing } else { Mask::EMPTY };
+            }
+        }
+        now.alive = Some(list.end..self.targets.len());
+        now.relevant = relevant | now.spent;
+        now
+    }
+
+    /// The targets that the new cells of `held` complete, by local search.
+    fn completed(&self, before: Mask<W>, held: Mask<W>) -> Score {
+        let (mut so_far, mut count) = (widen(before), 0);
+        for cell in (held - before).iter() {
+            count += match self.counts {
+                true => self.family.count_through(&so_far, Cell::new(cell)),
+                false => self.family.completes(&so_far, Cell::new(cell)).into(),
+            };
+            so_far.insert(cell);
+        }
+        count
+    }
+}
