@@ -15,6 +15,18 @@ impl<const W: usize> Mask<W> {
         Self::EMPTY.with(cell)
     }
 
+    /// The same set in another width, which must hold it.
+    #[inline]
+    pub(crate) fn resized<const V: usize>(&self) -> Mask<V> {
+        debug_assert!(self.0.iter().skip(V).all(|&word| word == 0));
+        Mask(std::array::from_fn(|i| self.0.get(i).copied().unwrap_or(0)))
+    }
+
+    /// Bit `i` of word `w` stands for cell `64 * w + i`.
+    pub(crate) fn words(&self) -> &[u64; W] {
+        &self.0
+    }
+
     /// The word that holds `cell`. Every `W` in use is a power of two, so the
     /// remainder costs nothing and spares a bounds check.
     #[inline]

@@ -36,6 +36,8 @@ pub(crate) struct Labelling {
     /// Automorphisms of the given graph that generate its group together with
     /// the swaps of twins. Each keeps the order within a class of twins.
     pub(crate) generators: Vec<Permutation>,
+    /// Roughly the order of the group that `generators` alone generate.
+    pub(crate) generated_order: f64,
 }
 
 /// Labels one graph after another, reusing its buffers.
@@ -93,6 +95,7 @@ impl Default for Labeller {
                 canonical: IDENTITY,
                 twins: Vec::new(),
                 generators: Vec::new(),
+                generated_order: 1.0,
             },
         }
     }
@@ -115,6 +118,7 @@ impl Labeller {
         }
 
         self.result.generators.clear();
+        self.result.generated_order = 1.0;
         if !self.sort_by_invariant(layers, leaders, &class_of) {
             // The other layers seldom break a symmetry that the first one and the
             // invariants leave, and whether they do is itself invariant.
@@ -232,6 +236,8 @@ impl Labeller {
                 self.result.generators.push(lifted);
             }
         });
+        let group = self.nauty.statistics();
+        self.result.generated_order = group.group_size1 * 10f64.powi(group.group_size2 as i32);
         for (slot, &i) in self.merged.iter_mut().zip(self.nauty.labeling()) {
             slot.1 = leader[i as usize];
         }

@@ -1,5 +1,6 @@
 //! The engines. Each answers "does Red reach k?", and none imports another.
 
+mod cegar;
 mod search;
 
 use std::fmt;
@@ -147,10 +148,10 @@ impl Default for Options {
 }
 
 /// The engine that `options` ask for, never `Auto`.
-pub(crate) fn choose(_model: &Model, options: &Options) -> Engine {
+pub(crate) fn choose(model: &Model, options: &Options) -> Engine {
     match options.engine {
         Engine::Auto if options.external.is_some() => Engine::External,
-        // REGISTER: Engine::Auto if cegar::accepts(model).is_ok() => Engine::Cegar,
+        Engine::Auto if cegar::accepts(model).is_ok() => Engine::Cegar,
         Engine::Auto => Engine::Search,
         engine => engine,
     }
@@ -159,7 +160,7 @@ pub(crate) fn choose(_model: &Model, options: &Options) -> Engine {
 /// Starts the chosen engine. One that cannot solve the game soundly refuses and says why.
 pub(crate) fn start(model: &Arc<Model>, options: &Options) -> Result<Box<dyn Decider>> {
     match choose(model, options) {
-        // REGISTER: Engine::Cegar => cegar::start(model, options),
+        Engine::Cegar => cegar::start(model, options),
         Engine::Search => Ok(search::start(model, options)),
 
         // REGISTER: Engine::Qbf, Engine::Expand, Engine::External

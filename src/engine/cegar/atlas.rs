@@ -1,0 +1,201 @@
+//! Every class met so far, and the links between them.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use rustc_hash::FxHashMap;
+
+use super::board::Board;
+use super::class::{Arena, Class, ClassId, Link};
+use super::geometry::{Relabel, rows_of};
+use super::group::Group;
+use crate::cells::Mask;
+use crate::symmetry::Labeller;
+
+pub(super) struct Atlas<const W: usize> {
+    pub(super) board: Board<W>,
+    classes: boxcar::Vec<Class<W>>,
+    /// Arenas in canonical labels, reduced or not.
+    index: Mutex<FxHashMap<Arena<W>, Link>>,
+    /// Roughly the memory taken by classes and lemmas.
+    pub(super) bytes: AtomicUsize,
+}
+
+/// Where a move leads.
+#[derive(Clone, Copy)]
+pub(super) struct Step<'a, const W: usize> {
+    pub(super) class: &'a Class<W>,
+    pub(super) relabel: Relabel<W>,
+}
+
+impl<const W: usize> Step<'_, W> {
+    /// Those of Blue's cells that matter in the next class, in its labels.
+    #[inline(always)]
+    pub(super) fn carry(&self, blue: Mask<W>) -> Mask<W> {
+        self.relabel.set(blue) & self.class.arena.live
+    }
+
+    fn link(&self) -> Link {
+        Link {
+            class: self.class.id,
+            images: self.relabel.images().into(),
+        }
+    }
+}
+
+impl<const W: usize> Atlas<W> {
+    /// An entry of the index, with its share of the empty places.
+    const ENTRY_BYTES: usize = 2 * size_of::<(Arena<W>, Link)>();
+
+    pub(super) fn new(board: Board<W>) -> Self {
+        Self {
+            board,
+            classes: boxcar::Vec::new(),
+            index: Mutex::default(),
+            bytes: AtomicUsize::new(0),
+        }
+    }
+
+    fn index(&self) -> MutexGuard<'_, FxHashMap<Arena<W>, Link>> {
+        self.index.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn class_count(&self) -> usize {
+        self.classes.count()
+    }
+
+    #[inline(always)]
+    fn follow(&self, link: &Link) -> Step<'_, W> {
+        Step {
+            class: &self.classes[link.class.0 as usize],
+            relabel: Relabel::from_images(&link.images, self.board.order),
+        }
+    }
+
+    /// The class of any arena whose red cells are free of forbidden sets.
+    pub(super) fn enter(&self, mut arena: Arena<W>, labeller: &mut Labeller) -> Step<'_, W> {
+        arena.live = self.board.forbidden.legal(arena.red, arena.live);
+        self.classify(arena, labeller)
+    }
+
+    /// Where Red's claim of a live cell leads.
+    #[inline(always)]
+    pub(super) fn step(
+        &self,
+        class: &Class<W>,
+        cell: usize,
+        labeller: &mut Labeller,
+    ) -> Step<'_, W> {
+        let link = match class.move_at(cell).link.get() {
+            Some(link) => link,
+            None => self.link(class, class.group.leading_cell(cell), labeller),
+        };
+        let mut step = self.follow(link);
+        class.group.swap_into_lead(cell, &mut step.relabel);
+        step
+    }
+
+    /// Links a leading cell, and with it the rest of its orbit.
+    #[inline(never)]
+    fn link<'c>(&self, class: &'c Class<W>, cell: usize, labeller: &mut Labeller) -> &'c Link {
+        let Arena { red, live, rounds } = class.arena;
+        let after = Arena {
+            red: red.with(cell),
+            live: live.without(cell),
+            rounds: rounds.map(|left| left - 1),
+        };
+        let step = self.enter(after, labeller);
+        let link = class.move_at(cell).link.get_or_init(|| step.link());
+        let (mut next, mut pending) = (Some((cell, step.relabel)), Vec::new());
+        while let Some((cell, relabel)) = next {
+            for generator in &class.group.generators {
+                let image = generator.cell(cell);
+                class.move_at(image).link.get_or_init(|| {
+                    let relabel = generator.inverse().then(&relabel);
+                    pending.push((image, relabel));
+                    Step { relabel, ..step }.link()
+                });
+            }
+            next = pending.pop();
+        }
+        link
+    }
+
+    /// The class of an arena whose live cells are all legal.
+    fn classify(&self, mut arena: Arena<W>, labeller: &mut Labeller) -> Step<'_, W> {
+        let order = self.board.order;
+        let labelling = (order > 0).then(|| {
+            labeller.label(&[&rows_of(arena.red)[..order], &rows_of(arena.live)[..order]])
+        });
+        let canonical = labelling.map_or(Relabel::identity(0), |labelling| {
+            Relabel::new(&labelling.canonical, order)
+        });
+        (arena.red, arena.live) = (canonical.set(arena.red), canonical.set(arena.live));
+        let known = self.index().get(&arena).map(|link| self.follow(link));
+        let step = match known {
+            Some(step) => step,
+            None => {
+                self.bytes.fetch_add(Self::ENTRY_BYTES, Relaxed);
+                let group =
+                    labelling.map_or_else(Group::default, |labelling| Group::new(labelling, order));
+                match Class::build(&self.board, arena, group) {
+                    Ok(class) => self.add(class),
+                    Err(reduced) => {
+                        let step = self.classify(reduced, labeller);
+                        self.index().insert(arena, step.link());
+                        step
+                    }
+                }
+            }
+        };
+        Step {
+            class: step.class,
+            relabel: canonical.then(&step.relabel),
+        }
+    }
+
+    /// Adds a class, unless another thread has just done so.
+    fn add(&self, mut class: Class<W>) -> Step<'_, W> {
+        self.follow(self.index().entry(class.arena).or_insert_with(|| {
+            // Classes are added only under this lock, so the count is the next place.
+            class.id = ClassId(self.classes.count() as u32);
+            self.bytes
+                .fetch_add(class.bytes() + class.store().bytes, Relaxed);
+            let class = &self.classes[self.classes.push(class)];
+            Step {
+                class,
+                relabel: Relabel::identity(self.board.order),
+            }
+            .link()
+        }))
+    }
+
+    /// Keeps, within `bytes`, the classes whose lemmas took the most work for their size.
+    pub(super) fn forget_down_to(&mut self, bytes: usize) {
+        let size = |class: &Class<W>| class.bytes() + class.store().bytes + Self::ENTRY_BYTES;
+        let worth = |class: &Class<W>| class.store().work as f32 / size(class) as f32;
+        let mut ranked: Vec<_> = self
+            .classes
+            .iter()
+            .map(|(place, class)| (worth(class), place))
+            .collect();
+        ranked.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
+        let (mut kept, mut room) = (vec![false; ranked.len()], bytes);
+        for (_, place) in ranked.into_iter().filter(|&(worth, _)| worth > 0.0) {
+            if let Some(left) = room.checked_sub(size(&self.classes[place])) {
+                (kept[place], room) = (true, left);
+            }
+        }
+        self.index = Mutex::default();
+        self.bytes = AtomicUsize::new(0);
+        let classes = std::mem::take(&mut self.classes).into_iter().zip(kept);
+        for mut class in classes.filter_map(|(class, kept)| kept.then_some(class)) {
+            class
+                .moves
+                .iter_mut()
+                .for_each(|step| drop(step.link.take()));
+            self.bytes.fetch_add(Self::ENTRY_BYTES, Relaxed);
+            self.add(class);
+        }
+    }
+}

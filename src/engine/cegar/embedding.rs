@@ -1,0 +1,378 @@
+//! Searching a large group for an automorphism that lays one set of edges inside another.
+//!
+//! This is subgraph matching with forward checking. A vertex may go only within
+//! its orbit, and every pair keeps its colour, so a finished map is an
+//! automorphism. The search gives up after a fixed effort: a missed match costs
+//! a position searched again, never a wrong answer.
+
+use super::cpu::accelerated;
+use super::geometry::{Relabel, Rows, all_vertices, ends, rows_of};
+use super::group::Group;
+use crate::cells::{Mask, bits};
+use crate::symmetry::{IDENTITY, MAX_VERTICES, Permutation};
+
+/// The vertices that one search may place.
+const EFFORT: u32 = 100;
+
+/// The sets around a vertex that an automorphism carries along with it.
+#[derive(Clone, Copy)]
+struct Surroundings {
+    orbit: u64,
+    twins: u64,
+    component: u64,
+    red: u64,
+    live: u64,
+    /// Numbers the orbit.
+    orbit_index: u8,
+}
+
+/// What the search needs to know about a class.
+pub(super) struct Frame(Box<[Surroundings]>);
+
+/// Counts of a set's edges by the orbits of their ends. No automorphism changes them.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Census([u16; 16]);
+
+impl Census {
+    /// A lower bound on the edges of this set that stay outside `host`, whatever the automorphism.
+    #[inline]
+    pub(super) fn excess_over(&self, host: &Self) -> usize {
+        let excess = self
+            .0
+            .iter()
+            .zip(&host.0)
+            .map(|(a, b)| a.saturating_sub(*b));
+        excess.sum::<u16>() as usize
+    }
+}
+
+/// A set of edges, laid out for the search.
+pub(super) struct Figure<R> {
+    pub(super) census: Census,
+    /// The adjacency rows, then for each vertex the twins that the set does not tell from it.
+    rows: R,
+}
+
+pub(super) type StoredFigure = Figure<Box<[u64]>>;
+pub(super) type QueryFigure = Figure<[u64; 2 * MAX_VERTICES]>;
+
+impl StoredFigure {
+    pub(super) fn bytes(&self) -> usize {
+        size_of_val(self) + size_of_val(&*self.rows)
+    }
+}
+
+impl QueryFigure {
+    pub(super) fn stored(&self, order: usize) -> StoredFigure {
+        Figure {
+            census: self.census,
+            rows: self.rows[..2 * order].into(),
+        }
+    }
+}
+
+impl Frame {
+    pub(super) fn new<const W: usize>(
+        group: &Group<W>,
+        red: &Rows,
+        live: &Rows,
+        order: usize,
+    ) -> Self {
+        let orbits = group.orbits(order);
+        let active_leaders: u64 = (0..order)
+            .filter(|&v| live[v] != 0)
+            .fold(0, |all, v| all | 1 << orbits[v].trailing_zeros());
+        let surroundings = |v: usize| {
+            let (mut component, mut seen) = (1 << v, 0);
+            while let Some(w) = bits(component & !seen).next() {
+                seen |= 1 << w;
+                component |= red[w];
+            }
+            let earlier = all_vertices(orbits[v].trailing_zeros() as usize);
+            Surroundings {
+                orbit: orbits[v],
+                twins: group.twins(v),
+                component,
+                red: red[v],
+                live: live[v],
+                orbit_index: (active_leaders & earlier).count_ones() as u8,
+            }
+        };
+        Self((0..order).map(surroundings).collect())
+    }
+
+    pub(super) fn order(&self) -> usize {
+        self.0.len()
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        size_of_val(&*self.0)
+    }
+
+    #[inline]
+    pub(super) fn census<const W: usize>(&self, set: Mask<W>) -> Census {
+        let mut census = Census::default();
+        for (u, v) in set.iter().map(ends) {
+            let (a, b) = (
+                self.0[u].orbit_index as usize,
+                self.0[v].orbit_index as usize,
+            );
+            let (low, high) = (a.min(b), a.max(b));
+            census.0[(high * (high + 1) / 2 + low) % 16] += 1;
+        }
+        census
+    }
+
+    pub(super) fn figure<const W: usize>(
+        &self,
+        group: &Group<W>,
+        set: Mask<W>,
+        census: Census,
+    ) -> QueryFigure {
+        let order = self.0.len();
+        let mut rows = [0; 2 * MAX_VERTICES];
+        rows[..order].copy_from_slice(&rows_of(set)[..order]);
+        let twins = group.twins_within(&rows, order);
+        rows[order..2 * order].copy_from_slice(&twins[..order]);
+        Figure { census, rows }
+    }
+}
+
+/// Where one vertex may still go.
+#[derive(Clone, Copy, Default)]
+struct Domain {
+    vertex: usize,
+    /// The images that keep every colour.
+    allowed: u64,
+    /// The images that also miss no edge.
+    exact: u64,
+}
+
+/// The search, with its reusable stack.
+#[derive(Default)]
+pub(super) struct Embedder {
+    domains: Vec<Domain>,
+}
+
+struct Attempt<'a> {
+    frame: &'a [Surroundings],
+    pattern: &'a [u64],
+    host: &'a [u64],
+    host_twins: &'a [u64],
+    domains: &'a mut [Domain],
+    image: Permutation,
+    effort: u32,
+}
+
+impl Embedder {
+    /// An automorphism that takes `pattern` into `host`.
+    #[inline]
+    pub(super) fn embed_exactly<const W: usize>(
+        &mut self,
+        frame: &Frame,
+        pattern: &Figure<impl AsRef<[u64]>>,
+        host: &Figure<impl AsRef<[u64]>>,
+    ) -> Option<Relabel<W>> {
+        (pattern.census.excess_over(&host.census) == 0)
+            .then(|| self.embed(frame, pattern, host, 0))?
+    }
+
+    /// An automorphism that takes all but `slack` edges of `pattern` into `host`.
+    pub(super) fn embed<const W: usize>(
+        &mut self,
+        frame: &Frame,
+        pattern: &Figure<impl AsRef<[u64]>>,
+        host: &Figure<impl AsRef<[u64]>>,
+        slack: usize,
+    ) -> Option<Relabel<W>> {
+        let (pattern, host) = (pattern.rows.as_ref(), host.rows.as_ref());
+        let to = accelerated(
+            #[inline(always)]
+            || self.search(frame, pattern, host, slack),
+        )?;
+        Some(Relabel::new(&to, frame.order()))
+    }
+
+    #[inline(always)]
+    fn search(
+        &mut self,
+        frame: &Frame,
+        pattern: &[u64],
+        host: &[u64],
+        slack: usize,
+    ) -> Option<Permutation> {
+        let order = frame.0.len();
+        let pattern = &pattern[..order];
+        let (host, host_twins) = host.split_at(order);
+        // `with_degree[d]` holds the host's vertices of degree at least `d`.
+        let mut with_degree = [0u64; MAX_VERTICES];
+        for (v, row) in host.iter().enumerate() {
+            with_degree[row.count_ones() as usize % MAX_VERTICES] |= 1 << v;
+        }
+        for degree in (1..order).rev() {
+            with_degree[degree - 1] |= with_degree[degree];
+        }
+        if self.domains.len() < order * (order + 1) / 2 {
+            self.domains
+                .resize(order * (order + 1) / 2, Domain::default());
+        }
+        let (mut count, mut short) = (0, 0);
+        for (vertex, row) in pattern.iter().enumerate().filter(|(_, row)| **row != 0) {
+            let (orbit, degree) = (frame.0[vertex].orbit, row.count_ones() as usize);
+            let allowed = orbit & with_degree[degree.saturating_sub(slack)];
+            let exact = orbit & with_degree[degree];
+            short += usize::from(exact == 0);
+            if allowed == 0 || short > 2 * slack {
+                return None;
+            }
+            self.domains[count] = Domain {
+                vertex,
+                allowed,
+                exact,
+            };
+            count += 1;
+        }
+        let mut attempt = Attempt {
+            frame: &frame.0,
+            pattern,
+            host,
+            host_twins,
+            domains: &mut self.domains,
+            image: IDENTITY,
+            effort: EFFORT,
+        };
+        let found = attempt.place(0, count, slack, 0, 0);
+        found.then_some(attempt.image)
+    }
+}
+
+/// The images of `w` that agree with `from` going to `to`.
+#[inline]
+fn agreeing(from: &Surroundings, to: &Surroundings, w: usize) -> u64 {
+    let side = |here: u64, there: u64| there ^ (here >> w & 1).wrapping_sub(1);
+    side(from.twins, to.twins)
+        & side(from.component, to.component)
+        & side(from.red, to.red)
+        & side(from.live, to.live)
+}
+
+impl Attempt<'_> {
+    /// Places the `count` vertices whose domains start at `base`.
+    fn place(&mut self, base: usize, count: usize, slack: usize, placed: u64, used: u64) -> bool {
+        accelerated(
+            #[inline(always)]
+            || self.place_next(base, count, slack, placed, used),
+        )
+    }
+
+    #[inline(always)]
+    fn place_next(
+        &mut self,
+        base: usize,
+        count: usize,
+        slack: usize,
+        placed: u64,
+        used: u64,
+    ) -> bool {
+        let options = |d: &Domain| if slack == 0 { d.exact } else { d.allowed };
+        let urgency = |d: &Domain| {
+            let row = self.pattern[d.vertex];
+            (options(d).count_ones() << 8) + 255
+                - 2 * (row & placed).count_ones()
+                - row.count_ones()
+        };
+        let Some(chosen) = (base..base + count).min_by_key(|&i| urgency(&self.domains[i])) else {
+            return self.complete(placed, used);
+        };
+        self.domains.swap(base, chosen);
+        let domain = self.domains[base];
+        let (u, row) = (domain.vertex, self.pattern[domain.vertex]);
+        let placed_neighbours: u64 = bits(row & placed).map(|w| 1 << self.image[w]).sum();
+        let mut candidates = options(&domain);
+        while candidates != 0 && self.effort > 0 {
+            let preferred = if candidates & domain.exact != 0 {
+                candidates & domain.exact
+            } else {
+                candidates
+            };
+            let x = preferred.trailing_zeros() as usize;
+            candidates &= !self.host_twins[x];
+            let missed = (placed_neighbours & !self.host[x]).count_ones() as usize;
+            let to_come = (row & !placed)
+                .count_ones()
+                .saturating_sub((self.host[x] & !used).count_ones());
+            if missed + to_come as usize > slack {
+                continue;
+            }
+            self.effort -= 1;
+            self.image[u] = x as u8;
+            if self.narrow(base, count, x, slack - missed)
+                && self.place(
+                    base + count,
+                    count - 1,
+                    slack - missed,
+                    placed | 1 << u,
+                    used | 1 << x,
+                )
+            {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Copies the other domains up the stack once the first has gone to `x`. False if one runs dry.
+    #[inline(always)]
+    fn narrow(&mut self, base: usize, count: usize, x: usize, slack: usize) -> bool {
+        let u = self.domains[base].vertex;
+        let (from, to) = (self.frame[u], self.frame[x]);
+        let (now, next) = self.domains[base + 1..].split_at_mut(count - 1);
+        let mut reachable = 0;
+        for (domain, slot) in now.iter().zip(next) {
+            let allowed = domain.allowed & agreeing(&from, &to, domain.vertex) & !(1 << x);
+            let adjacent = self.host[x] | (self.pattern[u] >> domain.vertex & 1).wrapping_sub(1);
+            let exact = domain.exact & allowed & adjacent;
+            let options = if slack == 0 { exact } else { allowed };
+            if options == 0 {
+                return false;
+            }
+            reachable |= options;
+            *slot = Domain {
+                vertex: domain.vertex,
+                allowed,
+                exact,
+            };
+        }
+        reachable.count_ones() as usize + 1 >= count
+    }
+
+    /// Extends the map to the vertices that the pattern leaves out: first one
+    /// vertex of each class of twins, and then their twins.
+    fn complete(&mut self, placed: u64, mut used: u64) -> bool {
+        let all = all_vertices(self.frame.len());
+        let touched = bits(placed).fold(0, |touched, v| touched | self.frame[v].twins);
+        if let Some(u) = bits(all & !touched).next() {
+            let agrees =
+                |v: usize| agreeing(&self.frame[v], &self.frame[self.image[v] as usize], u);
+            let mut candidates =
+                bits(placed).fold(self.frame[u].orbit & !used, |c, v| c & agrees(v));
+            while candidates != 0 && self.effort > 0 {
+                let x = candidates.trailing_zeros() as usize;
+                candidates &= !self.frame[x].twins;
+                self.image[u] = x as u8;
+                if self.complete(placed | 1 << u, used | 1 << x) {
+                    return true;
+                }
+                self.effort = self.effort.saturating_sub(1);
+            }
+            return false;
+        }
+        for u in bits(all & !placed) {
+            let twin = (self.frame[u].twins & placed).trailing_zeros() as usize;
+            let x = (self.frame[self.image[twin] as usize].twins & !used).trailing_zeros();
+            self.image[u] = x as u8;
+            used |= 1 << x;
+        }
+        true
+    }
+}

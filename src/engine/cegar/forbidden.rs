@@ -1,0 +1,222 @@
+//! Finding forbidden sets through a given cell.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::geometry::{Rows, all_vertices, edge, ends, rows_of, twin_classes};
+use crate::cells::{Mask, bits};
+use crate::game::Model;
+use crate::spec::{Board, Cell, Graph, Pattern};
+use crate::symmetry::{Labeller, MAX_VERTICES, twins_of};
+
+/// One vertex of a pattern, in the order in which the search places them.
+struct Placement {
+    /// The earlier placements that it is joined to.
+    neighbours: u64,
+    degree: u32,
+    /// An earlier twin. Twins are interchangeable, so their images may be taken to increase.
+    after: Option<usize>,
+}
+
+/// A pattern with one directed edge placed first.
+struct Anchored(Vec<Placement>);
+
+impl Anchored {
+    fn new(rows: &[u64], u: usize, v: usize) -> Self {
+        let mut order = vec![u, v];
+        let mut placed: u64 = 1 << u | 1 << v;
+        let attachment =
+            |w: usize, placed: u64| ((rows[w] & placed).count_ones(), rows[w].count_ones());
+        while let Some(next) = (0..rows.len())
+            .filter(|&w| placed >> w & 1 == 0 && rows[w] != 0)
+            .max_by_key(|&w| attachment(w, placed))
+        {
+            order.push(next);
+            placed |= 1 << next;
+        }
+        let placement = |(i, &w): (usize, &usize)| Placement {
+            neighbours: (0..i)
+                .filter(|&j| rows[w] >> order[j] & 1 != 0)
+                .map(|j| 1 << j)
+                .sum(),
+            degree: rows[w].count_ones(),
+            after: (2..i).rfind(|&j| twins_of(w, 1 << order[j], &[rows]) != 1 << w),
+        };
+        Self(order.iter().enumerate().map(placement).collect())
+    }
+
+    fn extends(&self, rows: &Rows, image: &mut [u8; MAX_VERTICES], at: usize, unused: u64) -> bool {
+        let Some(placement) = self.0.get(at) else {
+            return true;
+        };
+        let row = |j: usize| rows[image[j % MAX_VERTICES] as usize % MAX_VERTICES];
+        let mut candidates = bits(placement.neighbours).fold(unused, |c, j| c & row(j));
+        if let Some(twin) = placement.after {
+            candidates &= !1 << image[twin];
+        }
+        if at + 1 == self.0.len() {
+            return candidates != 0;
+        }
+        bits(candidates).any(|w| {
+            image[at] = w as u8;
+            rows[w].count_ones() >= placement.degree
+                && self.extends(rows, image, at + 1, unused & !(1 << w))
+        })
+    }
+}
+
+/// The forbidden sets of a game.
+pub(super) struct Forbidden {
+    order: usize,
+    /// The engine asks about plain graphs so often that they get a search of their own.
+    patterns: Vec<Anchored>,
+    /// Any other family is left to the model.
+    model: Option<Arc<Model>>,
+}
+
+/// A set of cells in both of the forms that [`Forbidden`] searches.
+pub(super) struct Holding<const W: usize> {
+    cells: Mask<W>,
+    rows: Rows,
+}
+
+impl<const W: usize> Holding<W> {
+    /// Adds a cell that is absent, or removes one that is present.
+    #[inline]
+    pub(super) fn toggle(&mut self, cell: usize) {
+        let only = Mask::only(cell);
+        self.cells = (self.cells | only) - (self.cells & only);
+        self.rows.toggle(ends(cell));
+    }
+}
+
+/// One search for each directed edge of `graph`, up to symmetry.
+fn anchorings(graph: &Graph, labeller: &mut Labeller) -> Vec<Anchored> {
+    let order = graph.vertices();
+    let mut rows = Rows::EMPTY;
+    graph.edges().iter().for_each(|&edge| rows.toggle(edge));
+    let arcs = || (0..order).flat_map(|u| bits(rows[u]).map(move |v| (u, v)));
+    let distinct = arcs().unique_by(|&(u, v)| {
+        let (mut arc, mut around_tail) = (Rows::EMPTY, Rows::EMPTY);
+        arc.toggle((u, v));
+        bits(rows[u]).for_each(|w| around_tail.toggle((u, w)));
+        let to = labeller
+            .label(&[&rows[..order], &arc[..order], &around_tail[..order]])
+            .canonical;
+        (
+            to[u],
+            to[v],
+            arcs().map(|(a, b)| (to[a], to[b])).sorted().collect_vec(),
+        )
+    });
+    distinct
+        .map(|(u, v)| Anchored::new(&rows[..order], u, v))
+        .collect()
+}
+
+impl Forbidden {
+    pub(super) fn new(model: &Arc<Model>) -> Self {
+        let order = model.vertices().unwrap_or(0);
+        let graphs: Option<Vec<&Graph>> = match model.game().board() {
+            _ if model.forbidden().is_empty() => Some(Vec::new()),
+            Board::Graph { forbid, .. } => (forbid.iter())
+                .map(|pattern| match pattern {
+                    Pattern::Graph(graph) => Some(graph),
+                    _ => None,
+                })
+                .collect(),
+            _ => None,
+        };
+        let mut labeller = Labeller::default();
+        let fitting = graphs
+            .iter()
+            .flatten()
+            .filter(|graph| graph.vertices() <= order);
+        Self {
+            order,
+            patterns: fitting
+                .flat_map(|graph| anchorings(graph, &mut labeller))
+                .collect(),
+            model: graphs.is_none().then(|| Arc::clone(model)),
+        }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.patterns.is_empty() && self.model.is_none()
+    }
+
+    #[inline]
+    pub(super) fn holding<const W: usize>(&self, cells: Mask<W>) -> Holding<W> {
+        let rows = if self.patterns.is_empty() {
+            Rows::EMPTY
+        } else {
+            rows_of(cells)
+        };
+        Holding { cells, rows }
+    }
+
+    /// Whether `held` and `cell` together contain a forbidden set through `cell`.
+    #[inline]
+    pub(super) fn through<const W: usize>(&self, held: &Holding<W>, cell: usize) -> bool {
+        if let Some(model) = &self.model {
+            return model
+                .forbidden()
+                .completes(&held.cells.resized(), Cell::new(cell));
+        }
+        let (u, v) = ends(cell);
+        let mut image = [0; MAX_VERTICES];
+        (image[0], image[1]) = (u as u8, v as u8);
+        let degree = |a: usize, b: usize| (held.rows[a] | 1 << b).count_ones();
+        let unused = all_vertices(self.order) & !(1 << u | 1 << v);
+        self.patterns.iter().any(|pattern| {
+            degree(u, v) >= pattern.0[0].degree
+                && degree(v, u) >= pattern.0[1].degree
+                && pattern.extends(&held.rows, &mut image, 2, unused)
+        })
+    }
+
+    /// Whether `held` stays free of forbidden sets when `more` joins it, given
+    /// that it does when any one cell of `more` joins it.
+    pub(super) fn allows_all<const W: usize>(&self, held: &mut Holding<W>, more: Mask<W>) -> bool {
+        let mut added = Mask::<W>::EMPTY;
+        let allowed = more.iter().all(|cell| {
+            let legal = added.is_empty() || !self.through(held, cell);
+            held.toggle(cell);
+            added.insert(cell);
+            legal
+        });
+        added.iter().for_each(|cell| held.toggle(cell));
+        allowed
+    }
+
+    /// The cells of `open` that may join `red`.
+    pub(super) fn legal<const W: usize>(&self, red: Mask<W>, open: Mask<W>) -> Mask<W> {
+        if self.is_empty() {
+            return open;
+        }
+        let held = self.holding(red);
+        if self.model.is_some() {
+            return open
+                .iter()
+                .filter(|&cell| !self.through(&held, cell))
+                .collect();
+        }
+        // Edges that join the same two classes of twins share one verdict.
+        let mut leader = [0; MAX_VERTICES];
+        twin_classes(all_vertices(self.order), &[&held.rows[..]], |twins| {
+            bits(twins).for_each(|v| leader[v] = twins.trailing_zeros() as u8);
+        });
+        let (mut tested, mut legal) = (Rows::EMPTY, Rows::EMPTY);
+        let verdict = |&cell: &usize| {
+            let (u, v) = ends(cell);
+            let (a, b) = (leader[u].min(leader[v]) as usize, leader[u].max(leader[v]));
+            if tested[a] >> b & 1 == 0 {
+                tested[a] |= 1 << b;
+                legal[a] |= u64::from(!self.through(&held, edge(u, v))) << b;
+            }
+            legal[a] >> b & 1 != 0
+        };
+        open.iter().filter(verdict).collect()
+    }
+}

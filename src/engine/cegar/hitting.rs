@@ -1,0 +1,95 @@
+//! Blue's abstraction on bit sets: a few cells that touch every zone.
+//!
+//! Blue's reply must touch every plan, or the untouched one still wins. With a
+//! single claim that means lying in their intersection, so no SAT call is needed.
+//! Two or three claims branch on the smallest zone.
+
+use crate::cells::Mask;
+
+/// With more claims than this in a turn, the SAT solver is faster than branching.
+pub(super) const MOST_CLAIMS: usize = 3;
+
+/// At most `claims` cells of `open` that touch all of `zones`, added to `chosen`.
+/// `best` picks the cell of a set to try first.
+#[inline(always)]
+pub(super) fn hit<const W: usize>(
+    zones: impl Iterator<Item = Mask<W>> + Clone,
+    open: Mask<W>,
+    claims: usize,
+    best: &impl Fn(Mask<W>) -> Option<usize>,
+) -> Option<Mask<W>> {
+    match (zones.clone().next(), claims) {
+        (None, _) => Some(Mask::EMPTY),
+        (_, 0) => None,
+        (_, 1) => best(zones.fold(open, |common, zone| common & zone)).map(Mask::only),
+        _ => branch(&zones.collect::<Vec<_>>(), open, claims, best),
+    }
+}
+
+fn branch<const W: usize>(
+    zones: &[Mask<W>],
+    mut open: Mask<W>,
+    claims: usize,
+    best: &impl Fn(Mask<W>) -> Option<usize>,
+) -> Option<Mask<W>> {
+    let Some(mut options) = zones.iter().map(|&zone| zone & open).min_by_key(Mask::len) else {
+        return Some(Mask::EMPTY);
+    };
+    if claims == 1 {
+        return best(zones.iter().fold(open, |common, &zone| common & zone)).map(Mask::only);
+    }
+    let mut left = Vec::with_capacity(zones.len());
+    while let Some(cell) = best(options) {
+        left.clear();
+        left.extend(zones.iter().filter(|zone| !zone.contains(cell)));
+        (options, open) = (options.without(cell), open.without(cell));
+        if let Some(rest) = branch(&left, open, claims - 1, best) {
+            return Some(rest.with(cell));
+        }
+    }
+    None
+}
+
+/// Whether no `claims` cells of `open` touch all of `zones`.
+#[inline(always)]
+pub(super) fn is_unstoppable<const W: usize>(
+    zones: impl Iterator<Item = Mask<W>> + Clone,
+    open: Mask<W>,
+    claims: usize,
+) -> bool {
+    hit(zones, open, claims, &|cells: Mask<W>| cells.first()).is_none()
+}
+
+/// Moves to the front a few of `items` whose zones no `claims` cells of `open` touch
+/// all of, and counts them. That must be so of all the items. Earlier ones are preferred.
+pub(super) fn few_unstoppable<const W: usize, T>(
+    items: &mut [T],
+    zone: impl Fn(&T) -> Mask<W>,
+    open: Mask<W>,
+    claims: usize,
+) -> usize {
+    let mut count = 0;
+    while let Some(reply) = hit(
+        items[..count].iter().map(&zone),
+        open,
+        claims,
+        &|cells: Mask<W>| cells.first(),
+    ) {
+        let Some(escape) = items[count..]
+            .iter()
+            .position(|item| !zone(item).meets(&reply))
+        else {
+            return items.len();
+        };
+        items[count..=count + escape].rotate_right(1);
+        count += 1;
+    }
+    for i in (0..count).rev() {
+        let others = items[..i].iter().chain(&items[i + 1..count]);
+        if is_unstoppable(others.map(&zone), open, claims) {
+            items[i..count].rotate_left(1);
+            count -= 1;
+        }
+    }
+    count
+}

@@ -1,0 +1,216 @@
+//! A list of sets that finds those inside a given set, or nearly so.
+//!
+//! Past a few dozen, the sets are also kept transposed: a block has one column of
+//! bits per cell, with a bit for each of 512 sets. A query then costs one vector
+//! operation per cell and block, however wide the sets are.
+
+use crate::cells::{Mask, bits};
+
+/// Up to this many sets, scanning them is as fast as the columns.
+const FEW: usize = 24;
+const BLOCK: usize = 512;
+
+/// One bit for each set of a block.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+struct Column([u64; BLOCK / 64]);
+
+impl Column {
+    #[inline(always)]
+    fn zip(self, other: Self, combine: impl Fn(u64, u64) -> u64) -> Self {
+        let mut words = self.0;
+        for (word, other) in words.iter_mut().zip(other.0) {
+            *word = combine(*word, other);
+        }
+        Self(words)
+    }
+
+    #[inline(always)]
+    fn is_empty(&self) -> bool {
+        self.0.iter().fold(0, |any, word| any | word) == 0
+    }
+
+    /// Calls `visit` with each set's place in the block, the last first, until it returns true.
+    #[inline(always)]
+    fn any(&self, mut visit: impl FnMut(usize) -> bool) -> bool {
+        if self.is_empty() {
+            return false;
+        }
+        for (index, &word) in self.0.iter().enumerate().rev() {
+            for bit in bits(word.reverse_bits()) {
+                if visit(64 * index + 63 - bit) {
+                    return true;
+                }
+            }
+        }
+        false
+    }
+}
+
+/// Sets with a note each. None contains a later one.
+pub(super) struct SetIndex<const W: usize, Note> {
+    entries: Vec<(Mask<W>, Note)>,
+    /// For each block, the column of the places in use and then one column per cell.
+    columns: Vec<Column>,
+    /// The columns of a block.
+    width: usize,
+    /// Places whose sets have been superseded.
+    vacant: Vec<u32>,
+}
+
+impl<const W: usize, Note: Copy> SetIndex<W, Note> {
+    /// An index for sets of cells below `cells`.
+    pub(super) fn new(cells: usize) -> Self {
+        Self {
+            entries: Vec::new(),
+            columns: Vec::new(),
+            width: cells + 1,
+            vacant: Vec::new(),
+        }
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.entries.capacity() * size_of::<(Mask<W>, Note)>()
+            + self.columns.capacity() * size_of::<Column>()
+    }
+
+    /// Calls `visit` with each set that has at most `slack` cells in `outside`,
+    /// until it returns true.
+    #[inline(always)]
+    pub(super) fn any_avoiding(
+        &self,
+        outside: Mask<W>,
+        slack: usize,
+        mut visit: impl FnMut(Mask<W>, Note) -> bool,
+    ) -> bool {
+        if self.columns.is_empty() {
+            for &(set, note) in self.entries.iter().rev() {
+                if (set & outside).len() <= slack && visit(set, note) {
+                    return true;
+                }
+            }
+            return false;
+        }
+        let mut end = self.columns.len();
+        let mut first = self.entries.len().next_multiple_of(BLOCK);
+        while end > 0 {
+            let (block, cells) = (
+                self.columns[end - self.width],
+                &self.columns[end - self.width + 1..end],
+            );
+            (end, first) = (end - self.width, first - BLOCK);
+            let (mut once, mut twice) = (Column::default(), Column::default());
+            let found = match slack {
+                0 => {
+                    for cell in outside.iter() {
+                        once = once.zip(cells[cell], |a, b| a | b);
+                    }
+                    block.zip(once, |a, b| a & !b)
+                }
+                1 => {
+                    for cell in outside.iter() {
+                        twice = twice.zip(once.zip(cells[cell], |a, b| a & b), |a, b| a | b);
+                        once = once.zip(cells[cell], |a, b| a | b);
+                    }
+                    block.zip(twice, |a, b| a & !b)
+                }
+                _ => block,
+            };
+            let passes = |place: usize| {
+                let (set, note) = self.entries[first + place];
+                (set & outside).len() <= slack && visit(set, note)
+            };
+            if found.any(passes) {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Adds a set and drops those that contain it.
+    #[inline(always)]
+    pub(super) fn insert(&mut self, set: Mask<W>, note: Note) {
+        if self.columns.is_empty() {
+            self.entries.retain(|(old, _)| !set.is_subset(old));
+            self.entries.push((set, note));
+            if self.entries.len() > FEW {
+                self.columns = vec![Column::default(); self.width];
+                (0..self.entries.len()).for_each(|place| self.toggle(place));
+            }
+            return;
+        }
+        for block in 0..self.entries.len().div_ceil(BLOCK) {
+            let columns = &self.columns[block * self.width..][..self.width];
+            let mut supersets = columns[0];
+            for cell in set.iter() {
+                supersets = supersets.zip(columns[cell + 1], |a, b| a & b);
+            }
+            supersets.any(|place| {
+                self.toggle(block * BLOCK + place);
+                self.vacant.push((block * BLOCK + place) as u32);
+                false
+            });
+        }
+        let place = self
+            .vacant
+            .pop()
+            .map_or(self.entries.len(), |place| place as usize);
+        if place == self.entries.len() {
+            if place.is_multiple_of(BLOCK) {
+                self.columns
+                    .resize(self.columns.len() + self.width, Column::default());
+            }
+            self.entries.push((set, note));
+        }
+        self.entries[place] = (set, note);
+        self.toggle(place);
+    }
+
+    /// Enters the set at `place` into the columns, or takes it out.
+    #[inline(always)]
+    fn toggle(&mut self, place: usize) {
+        let columns = &mut self.columns[place / BLOCK * self.width..];
+        let (word, bit) = (place % BLOCK / 64, 1 << (place % 64));
+        columns[0].0[word] ^= bit;
+        for cell in self.entries[place].0.iter() {
+            columns[cell + 1].0[word] ^= bit;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::rngs::SmallRng;
+    use rand::{Rng, SeedableRng};
+
+    use super::*;
+
+    #[test]
+    fn queries_match_a_plain_list_across_several_blocks() {
+        let mut rng = SmallRng::seed_from_u64(1);
+        let mut random =
+            |size: usize| -> Mask<2> { (0..size).map(|_| rng.random_range(50..80)).collect() };
+        let (mut index, mut plain) = (SetIndex::new(80), Vec::<Mask<2>>::new());
+        for round in 0..3000 {
+            let set = random(4 + round % 5);
+            index.insert(set, ());
+            plain.retain(|old| !set.is_subset(old));
+            plain.push(set);
+
+            let (outside, slack) = (random(12), round % 3);
+            let mut found = Vec::new();
+            super::super::cpu::accelerated(|| {
+                index.any_avoiding(outside, slack, |set, ()| {
+                    found.push(set);
+                    false
+                })
+            });
+            let mut expected = plain.clone();
+            expected.retain(|&set| (set & outside).len() <= slack);
+            found.sort();
+            expected.sort();
+            assert_eq!(found, expected);
+        }
+        assert!(plain.len() > 2 * BLOCK && plain.len() < 3000);
+    }
+}

@@ -1,0 +1,135 @@
+//! Making a refutation ask for fewer of Blue's cells.
+//!
+//! A cell can go if stored lemmas and the potential refute every move without it,
+//! the move to that cell included. Each move keeps a *witness*, the cells that its
+//! last refutation used, so only the moves that used the cell are looked up again.
+
+use smallvec::SmallVec;
+
+use super::atlas::Step;
+use super::lemma::Refutation;
+use super::potential::whole;
+use super::search::{Node, Search};
+use crate::cells::Mask;
+
+/// After this many cells have proved necessary, the rest, which more moves use, are not tried.
+const MOST_FAILURES: usize = 3;
+
+impl<'a, const W: usize> Search<'a, W> {
+    /// The refutation of a position whose moves are on `choices` from `from` on, each refuted.
+    #[inline(always)]
+    pub(super) fn shrunk_refutation(&mut self, node: Node<'a, W>, from: usize) -> Refutation<W> {
+        let mut best = Refutation {
+            core: node.blue,
+            most: node.need - 1,
+        };
+        if !self.shared.atlas.board.techniques.shrink {
+            return best;
+        }
+        let mut witnessed = Mask::EMPTY;
+        node.blue
+            .iter()
+            .for_each(|cell| self.worker.rises[cell] = 0);
+        for i in from..self.choices.len() {
+            if let (cell, Some(refutation)) = (self.choices[i].cell, self.choices[i].refuted) {
+                let step = self.shared.atlas.step(node.class, cell, &mut self.labeller);
+                let used = self.note_witness(node, cell, &step, refutation);
+                used.iter().for_each(|cell| self.worker.rises[cell] += 1);
+                witnessed.insert(cell);
+            }
+        }
+        let mut by_use: SmallVec<[(u64, usize); 32]> = node
+            .blue
+            .iter()
+            .map(|cell| (self.worker.rises[cell], cell))
+            .collect();
+        by_use.sort_unstable();
+        let mut failures = 0;
+        for (_, cell) in by_use {
+            let core = best.core.without(cell);
+            match self.bound(Node { blue: core, ..node }, Some(cell), &mut witnessed) {
+                Some(most) => best = Refutation { core, most },
+                None => failures += 1,
+            }
+            if failures >= MOST_FAILURES {
+                break;
+            }
+        }
+        if best.core == node.blue {
+            best.most = self.bound(node, None, &mut witnessed).unwrap_or(best.most);
+        }
+        best
+    }
+
+    /// Notes why the move to `cell` fails, and gives the cells that it takes.
+    #[inline(always)]
+    fn note_witness(
+        &mut self,
+        node: Node<W>,
+        cell: usize,
+        step: &Step<W>,
+        refutation: Refutation<W>,
+    ) -> Mask<W> {
+        let core = step.relabel.inverse().set(refutation.core) & node.blue;
+        self.worker.witnesses[cell] = Refutation {
+            core,
+            most: refutation.most + node.class.move_at(cell).gain,
+        };
+        core
+    }
+
+    /// With Blue to move, the bound that the potential gives, if it is below the need.
+    #[inline(always)]
+    pub(super) fn potential_bound(&self, node: Node<W>) -> Option<u32> {
+        let total = node.class.potential.as_ref()?.total(
+            &node.class.gains,
+            node.blue,
+            &self.shared.atlas.board.weights,
+        );
+        Some(whole(total)).filter(|&most| most < node.need)
+    }
+
+    /// The most that Red gains, if what is known shows it below the need. The move to
+    /// `suspect` is the likeliest to get through, and is tried first.
+    #[inline(always)]
+    fn bound(
+        &mut self,
+        node: Node<'a, W>,
+        suspect: Option<usize>,
+        witnessed: &mut Mask<W>,
+    ) -> Option<u32> {
+        let mut most = 0;
+        let mut unanswered = node.free();
+        for cell in (*witnessed & unanswered).iter() {
+            let witness = &self.worker.witnesses[cell];
+            if witness.core.is_subset(&node.blue) {
+                (unanswered, most) = (unanswered.without(cell), most.max(witness.most));
+            }
+        }
+        unanswered &= node.class.group.distinct_moves(node.free(), node.blue);
+        let (mut unanswered, by_potential) = self.hopeful_moves(node, unanswered);
+        let mut next_cell = suspect
+            .filter(|&cell| unanswered.contains(cell))
+            .or(unanswered.first());
+        while let Some(cell) = next_cell {
+            if node.class.move_at(cell).gain >= node.need {
+                return None;
+            }
+            let step = self.shared.atlas.step(node.class, cell, &mut self.labeller);
+            let next = node.after(cell, &step);
+            let refutation = match self.potential_bound(next) {
+                Some(most) => Refutation {
+                    core: next.blue,
+                    most,
+                },
+                None => self.stored_defence(next, self.shared.atlas.board.bias)?,
+            };
+            self.note_witness(node, cell, &step, refutation);
+            witnessed.insert(cell);
+            most = most.max(self.worker.witnesses[cell].most);
+            unanswered.remove(cell);
+            next_cell = unanswered.first();
+        }
+        Some(most.max(by_potential))
+    }
+}

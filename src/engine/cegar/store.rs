@@ -1,0 +1,234 @@
+//! The lemmas of one class, and looking them up.
+//!
+//! Every image of a lemma under the class's automorphisms is a lemma too. With a
+//! small group all images are stored, and a lookup is a search for subsets. With a
+//! large one each lemma is stored once, as a figure to embed.
+
+use std::sync::{PoisonError, RwLockReadGuard};
+
+use super::class::{Class, Symmetry};
+use super::embedding::{Embedder, Frame, QueryFigure, StoredFigure};
+use super::lemma::{Lemma, Plan, Refutation};
+use super::set_index::SetIndex;
+use crate::cells::Mask;
+
+/// The lemmas of one kind with one value.
+struct Shelf<const W: usize> {
+    value: u32,
+    /// Each zone with its opening move, or each core.
+    sets: SetIndex<W, Option<u16>>,
+    /// Only with a large group.
+    figures: Vec<(StoredFigure, Lemma<W>)>,
+}
+
+#[derive(Default)]
+pub(super) struct Store<const W: usize> {
+    /// In order of value, as are `refutations`.
+    plans: Vec<Shelf<W>>,
+    refutations: Vec<Shelf<W>>,
+    /// The positions searched to find the lemmas.
+    pub(super) work: u64,
+    pub(super) bytes: usize,
+}
+
+impl<const W: usize> Store<W> {
+    #[inline(always)]
+    fn plans_for(&self, need: u32) -> impl Iterator<Item = &Shelf<W>> {
+        self.plans
+            .iter()
+            .rev()
+            .take_while(move |shelf| shelf.value >= need)
+    }
+
+    #[inline(always)]
+    fn refutations_for(&self, need: u32) -> impl Iterator<Item = &Shelf<W>> {
+        self.refutations
+            .iter()
+            .take_while(move |shelf| shelf.value < need)
+    }
+
+    fn shelf_for(&mut self, lemma: &Lemma<W>, cells: usize) -> &mut Shelf<W> {
+        let (shelves, value) = match lemma {
+            Lemma::Plan(plan) => (&mut self.plans, plan.least),
+            Lemma::Refutation(refutation) => (&mut self.refutations, refutation.most),
+        };
+        let at = shelves
+            .binary_search_by_key(&value, |shelf| shelf.value)
+            .unwrap_or_else(|at| {
+                self.bytes += size_of::<Shelf<W>>();
+                shelves.reserve_exact(1);
+                shelves.insert(
+                    at,
+                    Shelf {
+                        value,
+                        sets: SetIndex::new(cells),
+                        figures: Vec::new(),
+                    },
+                );
+                at
+            });
+        &mut shelves[at]
+    }
+}
+
+impl<const W: usize> Class<W> {
+    #[inline(always)]
+    pub(super) fn store(&self) -> RwLockReadGuard<'_, Store<W>> {
+        self.store.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Adds to `found` the stored plans for `need` that `blue` does not touch. It tries no embedding.
+    #[inline(always)]
+    pub(super) fn gather_plans(&self, blue: Mask<W>, need: u32, found: &mut Vec<Plan<W>>) {
+        for shelf in self.store().plans_for(need) {
+            shelf.sets.any_avoiding(blue, 0, |zone, opening| {
+                found.push(Plan {
+                    zone,
+                    least: shelf.value,
+                    opening,
+                });
+                false
+            });
+        }
+    }
+
+    /// With a large group, an image of a plan for `need` that `blue` does not touch.
+    pub(super) fn embed_plan(
+        &self,
+        blue: Mask<W>,
+        need: u32,
+        embedder: &mut Embedder,
+    ) -> Option<Plan<W>> {
+        let Symmetry::Large(frame) = &self.symmetry else {
+            return None;
+        };
+        let store = self.store();
+        store.plans_for(need).next()?;
+        let (census, mut query) = (frame.census(blue), None);
+        let figures = store
+            .plans_for(need)
+            .flat_map(|shelf| shelf.figures.iter().rev());
+        figures
+            .filter(|(figure, _)| census.excess_over(&figure.census) == 0)
+            .find_map(|(figure, lemma)| {
+                let Lemma::Plan(plan) = lemma else {
+                    return None;
+                };
+                let query = query.get_or_insert_with(|| frame.figure(&self.group, blue, census));
+                Some(plan.relabelled(&embedder.embed(frame, query, figure, 0)?.inverse()))
+            })
+    }
+
+    /// A refutation of `need` that has at most `slack` cells outside `blue`.
+    #[inline(always)]
+    pub(super) fn find_refutation(
+        &self,
+        blue: Mask<W>,
+        need: u32,
+        slack: usize,
+        embedder: &mut Embedder,
+    ) -> Option<Refutation<W>> {
+        let store = self.store();
+        let mut found = None;
+        for shelf in store.refutations_for(need) {
+            let note = |core, _| {
+                found
+                    .replace(Refutation {
+                        core,
+                        most: shelf.value,
+                    })
+                    .is_none()
+            };
+            if shelf.sets.any_avoiding(self.arena.live - blue, slack, note) {
+                return found;
+            }
+        }
+        let Symmetry::Large(frame) = &self.symmetry else {
+            return None;
+        };
+        store.refutations_for(need).next()?;
+        self.embed_refutation(&store, frame, blue, need, slack, embedder)
+    }
+
+    fn embed_refutation(
+        &self,
+        store: &Store<W>,
+        frame: &Frame,
+        blue: Mask<W>,
+        need: u32,
+        slack: usize,
+        embedder: &mut Embedder,
+    ) -> Option<Refutation<W>> {
+        let (census, mut query) = (frame.census(blue), None);
+        let figures = store
+            .refutations_for(need)
+            .flat_map(|shelf| shelf.figures.iter().rev());
+        figures
+            .filter(|(figure, _)| figure.census.excess_over(&census) <= slack)
+            .find_map(|(figure, lemma)| {
+                let Lemma::Refutation(refutation) = lemma else {
+                    return None;
+                };
+                let query = query.get_or_insert_with(|| frame.figure(&self.group, blue, census));
+                Some(refutation.relabelled(&embedder.embed(frame, figure, query, slack)?))
+            })
+    }
+
+    /// The cells that a lemma lets Blue hold, or asks him to, laid out for embedding.
+    pub(super) fn figure_of(&self, frame: &Frame, lemma: &Lemma<W>) -> QueryFigure {
+        let blue = match lemma {
+            Lemma::Plan(plan) => self.arena.live - plan.zone,
+            Lemma::Refutation(refutation) => refutation.core,
+        };
+        frame.figure(&self.group, blue, frame.census(blue))
+    }
+
+    /// Stores a lemma that took `work` positions to find, in place of those that it
+    /// implies. Returns the bytes by which the store grew.
+    #[inline(always)]
+    pub(super) fn learn(&self, lemma: Lemma<W>, work: u64, embedder: &mut Embedder) -> usize {
+        let mut store = self.store.write().unwrap_or_else(PoisonError::into_inner);
+        let bytes_before = store.bytes;
+        let shelf = store.shelf_for(&lemma, self.slots.len());
+        let mut grown = 0usize.wrapping_sub(shelf.sets.bytes());
+        let others = self.listed_automorphisms();
+        for i in 0..=others.len() {
+            let image = others
+                .get(i)
+                .map_or(lemma, |relabel| lemma.relabelled(relabel));
+            if i == others.len() || image.set() != lemma.set() {
+                let opening = if let Lemma::Plan(plan) = image {
+                    plan.opening
+                } else {
+                    None
+                };
+                shelf.sets.insert(image.set(), opening);
+            }
+        }
+        grown = grown.wrapping_add(shelf.sets.bytes());
+        if let Symmetry::Large(frame) = &self.symmetry {
+            grown += self.shelve_figure(shelf, frame, lemma, embedder);
+        }
+        store.bytes += grown;
+        store.work += work;
+        store.bytes - bytes_before
+    }
+
+    fn shelve_figure(
+        &self,
+        shelf: &mut Shelf<W>,
+        frame: &Frame,
+        lemma: Lemma<W>,
+        embedder: &mut Embedder,
+    ) -> usize {
+        let (new, count) = (self.figure_of(frame, &lemma), shelf.figures.len());
+        shelf.figures.retain(|(old, _)| match lemma {
+            Lemma::Plan(_) => embedder.embed_exactly::<W>(frame, old, &new).is_none(),
+            Lemma::Refutation(_) => embedder.embed_exactly::<W>(frame, &new, old).is_none(),
+        });
+        let figure = new.stored(frame.order());
+        let bytes = figure.bytes() + size_of_val(&lemma);
+        shelf.figures.push((figure, lemma));
+        bytes * shelf.figures.len().saturating_sub(count)
+    }
+}
