@@ -52,11 +52,13 @@ impl<R: Read> Reader<R> {
         let decoder = MultiGzDecoder::new(Counted { source, count: 0 });
         let is_gzip = decoder.header().is_some();
         let mut stream = BufReader::with_capacity(1 << 16, decoder);
-        let mut head = [0; MAGIC.len() + 1];
-        match stream.read_exact(&mut head) {
-            Err(e) if is_gzip => return Err(broken(&e)),
-            Err(e) if e.raw_os_error().is_some() => refuse!("cannot be read: {e}"),
-            Ok(()) if head.starts_with(MAGIC) => {}
+        let mut head = Vec::new();
+        let read = (&mut stream)
+            .take(MAGIC.len() as u64 + 1)
+            .read_to_end(&mut head);
+        match read {
+            Err(e) if is_gzip || e.raw_os_error().is_some() => return Err(broken(&e)),
+            Ok(length) if length > MAGIC.len() && head.starts_with(MAGIC) => {}
             _ => refuse!("this is not a certificate; solve --certificate FILE writes one"),
         }
         let version = head[MAGIC.len()];

@@ -1,5 +1,7 @@
 //! The integration tests, in one binary.
 
+mod certificates;
+mod damage;
 mod engines;
 mod explain;
 mod extremal;

@@ -1,0 +1,113 @@
+//! Times solving, certifying and verifying side by side, on one thread, and gives the sizes.
+//!
+//! `cargo bench --bench certificates -- TEXT` runs only the groups whose name holds TEXT.
+
+#[path = "../tests/it/known.rs"]
+mod known;
+
+use std::path::Path;
+use std::process::Command;
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
+
+/// The instances on which the speed of `cegar` is measured, with their values.
+const SUITE: [(&str, u64); 10] = [
+    ("solve -n 14 -H P3 -F P4", 30),
+    ("solve -n 10 -H P4 -F P5", 12),
+    ("solve -n 11 -H K3 -F P5", 2),
+    ("solve -n 14 -H K2 -F S3", 13),
+    ("solve -n 12 -H S2 -F S3", 10),
+    ("solve -n 8 -H K2 -F S4", 11),
+    ("solve -n 8 -H K3", 6),
+    ("solve -n 9 -H K2 -F K3", 13),
+    ("solve -n 9 -H K2 -F C4", 12),
+    ("solve -n 8 -H K3 -F C4", 2),
+];
+
+const OTHER_GAMES: [(&str, u64); 3] = [
+    ("solve -n 12 -F K3 --rules last-move", 1),
+    ("solve -n 8 -H hamilton-cycle --rules maker-breaker", 1),
+    ("least-n --progression 4", 13),
+];
+
+/// A command is repeated, up to this often, while it has taken less than a second in all.
+const RUNS: usize = 9;
+
+/// The least time of a few runs, each of which must give `expected`.
+fn seconds(arguments: &[&str], key: &str, expected: u64) -> Result<f64> {
+    let (mut least, all) = (f64::MAX, Instant::now());
+    for _ in (0..RUNS).take_while(|_| all.elapsed().as_secs() < 1) {
+        let started = Instant::now();
+        let mut command = Command::new(env!("CARGO_BIN_EXE_cbsolve"));
+        let output = command.args(arguments).arg("--json").output()?;
+        least = least.min(started.elapsed().as_secs_f64());
+        let answer: Value = serde_json::from_slice(&output.stdout).unwrap_or_default();
+        let complaint = String::from_utf8_lossy(&output.stderr);
+        ensure!(
+            answer[key] == expected,
+            "{arguments:?} gave {}, not {expected}. {complaint}",
+            answer[key]
+        );
+    }
+    Ok(least)
+}
+
+/// Prints one row, and gives the costs of certifying and of verifying as ratios to solving.
+fn measure(arguments: &str, expected: u64, path: &Path) -> Result<[f64; 2]> {
+    let key = if arguments.starts_with("least-n") {
+        "least_n"
+    } else {
+        "value"
+    };
+    let words = shlex::split(arguments).context("unbalanced quotes")?;
+    let plain: Vec<_> = words
+        .iter()
+        .map(String::as_str)
+        .chain(["--threads", "1"])
+        .collect();
+    let file = path
+        .to_str()
+        .context("the temporary folder's name is not UTF-8")?;
+    let solve = seconds(&plain, key, expected)?;
+    let certify = seconds(
+        &[&plain[..], &["--certificate", file]].concat(),
+        key,
+        expected,
+    )? / solve;
+    let verify = seconds(&["verify", file], key, expected)? / solve;
+    let size = path.metadata()?.len() as f64 / 1000.0;
+    println!("{solve:9.3} {certify:9.2} {verify:9.2} {size:10.1}  {arguments}");
+    Ok([certify, verify])
+}
+
+fn main() -> Result<()> {
+    let filter = std::env::args()
+        .skip(1)
+        .find(|argument| argument != "--bench");
+    let folder = tempfile::tempdir()?;
+    let rows = known::rows("constructor-blocker");
+    let rows: Vec<_> = rows
+        .iter()
+        .map(|row| (&*row.arguments, row.expected))
+        .collect();
+    for (name, games) in [
+        ("suite", &SUITE[..]),
+        ("other games", &OTHER_GAMES),
+        ("known values", &rows),
+    ] {
+        if filter.as_ref().is_some_and(|text| !name.contains(text)) {
+            continue;
+        }
+        println!("{name}\n  solve s certify x  verify x    size kB");
+        let mut logs = [0.0; 2];
+        for &(arguments, expected) in games {
+            let ratios = measure(arguments, expected, &folder.path().join("proof"))?;
+            logs = [0, 1].map(|i| logs[i] + ratios[i].ln());
+        }
+        let [certify, verify] = logs.map(|sum| (sum / games.len() as f64).exp());
+        println!("{:9} {certify:9.2} {verify:9.2}  geometric means\n", "");
+    }
+    Ok(())
+}
