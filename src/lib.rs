@@ -38,6 +38,7 @@ mod budget;
 mod cells;
 mod certificate;
 mod check;
+mod encode;
 mod engine;
 mod error;
 mod files;
@@ -51,10 +52,12 @@ mod symmetry;
 
 pub use budget::{Interrupt, Progress};
 pub use check::{Certified, Proved, Verifier};
+pub use encode::{Counter, Encoding, FormulaFormat, Recipe};
 pub use engine::{Abstraction, Engine};
 pub use error::{Error, ErrorKind, Halt};
 pub use files::AtomicFile;
-pub use solve::{Scan, Solution, Solver};
+pub use formula::Formula;
+pub use solve::{FormulaAnswer, Scan, Solution, Solver};
 pub use spec::{Bias, Equation, Game, GameBuilder, Graph, Hypergraph, Pattern, Player, Rules};
 
 // Unit tests share the oracle and the random games of the integration tests.

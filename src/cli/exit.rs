@@ -13,6 +13,9 @@ pub enum Exit {
     Failed = 1,
     BadInput = 2,
     Limit = 3,
+    /// The answers of `qbf`, as QBF solvers give them.
+    True = 10,
+    False = 20,
     Interrupted = 130,
 }
 

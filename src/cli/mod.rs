@@ -1,7 +1,9 @@
 //! Arguments, printing and exit codes. It uses only the public API.
 
+mod compare;
 mod exit;
 mod explain;
+mod export;
 mod extremal;
 mod game_args;
 mod grid;
@@ -12,6 +14,8 @@ mod memory;
 mod merge;
 mod output;
 mod play;
+mod qbf;
+mod recipe_args;
 mod signals;
 mod solve;
 mod solver_args;
@@ -49,6 +53,9 @@ enum Command {
     Explain(explain::Args),
     Play(play::Args),
     Strategy(strategy::Args),
+    Export(export::Args),
+    Qbf(qbf::Args),
+    Compare(compare::Args),
     Split(split::Args),
     Job(job::Args),
     Merge(merge::Args),
@@ -72,6 +79,9 @@ impl Command {
             Self::Split(args) => split::run(args),
             Self::Job(args) => job::run(args),
             Self::Merge(args) => merge::run(args),
+            Self::Export(args) => export::run(args),
+            Self::Qbf(args) => qbf::run(args),
+            Self::Compare(args) => compare::run(args),
         }
     }
 }

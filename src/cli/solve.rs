@@ -1,14 +1,14 @@
 //! `cbsolve solve`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use cbsolve::{Game, Player, Rules, Solution, Solver};
+use cbsolve::{AtomicFile, Engine, Game, Player, Rules, Solution, Solver};
 use serde_json::{Value, json};
 
 use super::exit::Exit;
 use super::game_args::{GameArgs, set};
-use super::output::{print, print_json, run_json};
+use super::output::{note, print, print_json, run_json};
 use super::solver_args::SolverArgs;
 
 const EXAMPLES: &str = "\
@@ -28,6 +28,14 @@ pub struct Args {
     /// Also write a proof of the result, for verify to check
     #[arg(long, value_name = "FILE")]
     certificate: Option<PathBuf>,
+    /// If K is not reached, also write a DRAT refutation of `export --format dimacs` (engine expand)
+    #[arg(
+        long,
+        value_name = "FILE",
+        requires = "at_least",
+        conflicts_with = "certificate"
+    )]
+    drat: Option<PathBuf>,
     /// Print one JSON document
     #[arg(long)]
     json: bool,
@@ -41,9 +49,10 @@ pub fn run(args: Args) -> Result<Exit> {
     let game = args.game.game()?;
     let solver = args.solver.solver().leak_tables(true);
     let solver = set(solver, args.certificate, Solver::certificate);
-    let solution = match args.at_least {
-        Some(k) => solver.at_least(&game, k)?,
-        None => solver.solve(&game)?,
+    let solution = match (args.at_least, args.drat) {
+        (Some(k), Some(path)) => at_least_with_drat(&solver, &game, k, &path)?,
+        (Some(k), None) => solver.at_least(&game, k)?,
+        (None, _) => solver.solve(&game)?,
     };
     if args.json {
         print_json([
@@ -54,6 +63,17 @@ pub fn run(args: Args) -> Result<Exit> {
         print(answer_text(&game, &solution, args.at_least))?;
     }
     Ok(solution.halt().into())
+}
+
+/// Only a refutation is worth keeping, so any other outcome leaves `path` as it was.
+fn at_least_with_drat(solver: &Solver, game: &Game, k: u64, path: &Path) -> Result<Solution> {
+    let mut proof = AtomicFile::create(path)?;
+    let solution = solver.at_least_with_drat(game, k, &mut proof)?;
+    match solution.reaches(k) {
+        Some(false) => proof.commit()?,
+        _ => note("no DRAT proof was written, since the formula was not refuted"),
+    }
+    Ok(solution)
 }
 
 fn answer_json(game: &Game, solution: &Solution, at_least: Option<u64>) -> Value {
@@ -69,6 +89,9 @@ fn answer_json(game: &Game, solution: &Solution, at_least: Option<u64>) -> Value
         answer["at_least"] = k.into();
         answer["reached"] = solution.reaches(k).into();
     }
+    if solution.engine() == Engine::External {
+        answer["uncertified"] = true.into();
+    }
     answer
 }
 
@@ -81,6 +104,9 @@ fn answer_text(game: &Game, solution: &Solution, at_least: Option<u64>) -> Strin
     };
     if let Some(halt) = solution.halt() {
         text += &format!(" ({halt})");
+    }
+    if solution.engine() == Engine::External {
+        text += " (uncertified: the answer of an external solver)";
     }
     with_conventions(game, text)
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 use cbsolve::{Abstraction, Engine, Solver, Verifier};
 
 use super::game_args::set;
+use super::recipe_args::RecipeArgs;
 use super::{memory, output, signals};
 
 #[derive(clap::Args)]
@@ -25,6 +26,8 @@ pub struct SolverArgs {
     threads: Option<u16>,
     #[command(flatten)]
     limits: LimitArgs,
+    #[command(flatten)]
+    recipe: RecipeArgs,
 }
 
 impl SolverArgs {
@@ -37,6 +40,7 @@ impl SolverArgs {
             .limits
             .solver()
             .engine(self.engine)
+            .recipe(self.recipe.recipe())
             .abstraction(self.abstraction);
         let solver = set(solver, self.solver.as_deref(), Solver::external_solver);
         set(solver, threads, Solver::threads)
@@ -49,7 +53,7 @@ impl SolverArgs {
 pub struct LimitArgs {
     /// Stop after this many seconds and print what is proved
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, allow_negative_numbers = true)]
-    time_limit: Option<Duration>,
+    pub time_limit: Option<Duration>,
     /// Use at most this much memory, such as 512M or 4G [default: 3/4 of the machine's]
     #[arg(long, value_name = "SIZE", value_parser = memory::parse_size)]
     memory_limit: Option<u64>,

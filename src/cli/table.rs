@@ -1,7 +1,7 @@
 //! `cbsolve table`.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use cbsolve::AtomicFile;
@@ -84,7 +84,19 @@ impl LayoutArgs {
     }
 
     pub fn open(&self) -> Result<Destinations> {
-        if let Some(path) = &self.plot
+        Destinations::open(self.output.as_deref(), self.plot.as_deref())
+    }
+}
+
+/// The files of a table, opened before the work.
+pub struct Destinations {
+    pub output: Option<AtomicFile>,
+    pub plot: Option<AtomicFile>,
+}
+
+impl Destinations {
+    pub fn open(output: Option<&Path>, plot: Option<&Path>) -> Result<Self> {
+        if let Some(path) = plot
             && path
                 .extension()
                 .is_some_and(|e| !e.eq_ignore_ascii_case("svg"))
@@ -94,23 +106,15 @@ impl LayoutArgs {
                 path.display()
             )));
         }
-        if self.output.is_some() && self.output == self.plot {
+        if output.is_some() && output == plot {
             bail!(Usage("--output and --plot name the same file".to_owned()));
         }
-        Ok(Destinations {
-            output: self.output.as_ref().map(AtomicFile::create).transpose()?,
-            plot: self.plot.as_ref().map(AtomicFile::create).transpose()?,
+        Ok(Self {
+            output: output.map(AtomicFile::create).transpose()?,
+            plot: plot.map(AtomicFile::create).transpose()?,
         })
     }
-}
 
-/// The files of a table, opened before the work.
-pub struct Destinations {
-    output: Option<AtomicFile>,
-    plot: Option<AtomicFile>,
-}
-
-impl Destinations {
     /// Works through the rows. A file gets a table that was interrupted, but none that failed.
     pub fn emit(mut self, mut rows: Tabulation) -> Result<Exit> {
         for text in &mut rows {

@@ -1,6 +1,9 @@
 //! The engines. Each answers "does Red reach k?", and none imports another.
 
 mod cegar;
+pub(crate) mod expand;
+pub(crate) mod external;
+pub(crate) mod qbf;
 mod search;
 
 use std::fmt;
@@ -10,6 +13,7 @@ use std::sync::Arc;
 
 use crate::budget::Budget;
 use crate::certificate::{Bound, Id, Node, Writer};
+use crate::encode::Recipe;
 use crate::error::{Error, Result, refuse};
 use crate::game::{Model, Position};
 use crate::spec::{Score, keyword};
@@ -28,6 +32,17 @@ impl From<Verdict> for Bound {
         match verdict {
             Verdict::AtLeast(k) => Self::AtLeast(k),
             Verdict::Below(k) => Self::Below(k),
+        }
+    }
+}
+
+impl Verdict {
+    /// The verdict of an engine that proves just what it was asked.
+    fn plain(reached: bool, k: Score) -> Self {
+        if reached {
+            Self::AtLeast(k)
+        } else {
+            Self::Below(k)
         }
     }
 }
@@ -133,6 +148,7 @@ pub(crate) struct Options {
     pub abstraction: Abstraction,
     /// The command line of an outside solver.
     pub external: Option<String>,
+    pub recipe: Recipe,
     pub threads: NonZeroUsize,
 }
 
@@ -142,6 +158,7 @@ impl Default for Options {
             engine: Engine::default(),
             abstraction: Abstraction::default(),
             external: None,
+            recipe: Recipe::default(),
             threads: NonZeroUsize::MIN,
         }
     }
@@ -161,9 +178,9 @@ pub(crate) fn choose(model: &Model, options: &Options) -> Engine {
 pub(crate) fn start(model: &Arc<Model>, options: &Options) -> Result<Box<dyn Decider>> {
     match choose(model, options) {
         Engine::Cegar => cegar::start(model, options),
-        Engine::Search => Ok(search::start(model, options)),
-
-        // REGISTER: Engine::Qbf, Engine::Expand, Engine::External
-        engine => refuse!("the engine {engine} is not available"),
+        Engine::Search | Engine::Auto => Ok(search::start(model, options)),
+        Engine::Qbf => qbf::start(model, options),
+        Engine::Expand => expand::start(model, options),
+        Engine::External => external::start(model, options),
     }
 }

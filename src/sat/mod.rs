@@ -4,6 +4,7 @@
 mod cadical;
 mod varisat;
 
+pub(crate) use self::varisat::solve_with_drat;
 use crate::budget::Budget;
 use crate::error::Halt;
 use crate::formula::{ClauseSink, Lit, Var};

@@ -1,18 +1,18 @@
 //! The varisat back end.
 //!
 //! varisat has no time limit and no interrupt, but it stops when its proof cannot be written.
-//! So every solver writes a proof to a [`Watch`], which throws it away and fails once the budget
-//! is spent. That leaves the solver unusable, and it is rebuilt from a copy of its clauses.
+//! So every solver writes a proof to a [`Watch`], which fails once the budget is spent.
+//! That leaves the solver unusable, and it is rebuilt from a copy of its clauses.
 
 use std::cell::{Cell, RefCell};
 use std::io::{self, Write};
 use std::rc::Rc;
 
-use varisat::{ExtendFormula, ProofFormat, Solver};
+use varisat::{ExtendFormula, ProofFormat, Solver, solver::SolverError};
 
 use crate::budget::Budget;
-use crate::error::Halt;
-use crate::formula::{Clauses, Lit, Var};
+use crate::error::{Error, Halt, Result};
+use crate::formula::{Clauses, Cnf, Lit, Var};
 
 /// The budget of the running call, if there is one, and why it ended the call.
 #[derive(Default)]
@@ -21,19 +21,19 @@ struct Call {
     halt: Cell<Option<Halt>>,
 }
 
-struct Watch(Rc<Call>);
+struct Watch<W>(Rc<Call>, W);
 
-impl Write for Watch {
+impl<W: Write> Write for Watch<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if let Some(Err(halt)) = self.0.budget.borrow().as_ref().map(Budget::check) {
             self.0.halt.set(Some(halt));
             return Err(io::ErrorKind::TimedOut.into());
         }
-        Ok(bytes.len())
+        self.1.write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        Ok(())
+        self.1.flush()
     }
 }
 
@@ -108,8 +108,35 @@ impl Varisat {
 fn watched_solver(call: &Rc<Call>) -> Solver<'static> {
     let mut solver = Solver::new();
     // Only the native format allows assumptions and clauses added between calls.
-    solver.write_proof(Watch(Rc::clone(call)), ProofFormat::Varisat);
+    solver.write_proof(Watch(Rc::clone(call), io::sink()), ProofFormat::Varisat);
     solver
+}
+
+/// Decides a formula in one call and writes DRAT, which is a proof if the answer is no.
+pub(crate) fn solve_with_drat(cnf: &Cnf, proof: &mut dyn Write, budget: &Budget) -> Result<bool> {
+    let call = Rc::new(Call::default());
+    call.budget.replace(Some(budget.clone()));
+    let failed = |error| match (call.halt.get(), error) {
+        (Some(halt), _) => halt.into(),
+        (None, SolverError::ProofIoError { cause }) => Error::failed(cause),
+        (None, error) => Error::failed(error),
+    };
+    let mut solver = Solver::new();
+    solver.write_proof(Watch(Rc::clone(&call), &mut *proof), ProofFormat::Drat);
+    // The proof uses varisat's numbers, which are ours if they are made in order.
+    for _ in 0..cnf.variables {
+        solver.new_var();
+    }
+    let mut scratch = Vec::new();
+    for (index, clause) in cnf.clauses.iter().enumerate() {
+        if index.is_multiple_of(4096) {
+            budget.check()?;
+        }
+        solver.add_clause(convert(clause, &mut scratch));
+    }
+    let satisfiable = solver.solve().map_err(failed)?;
+    solver.close_proof().map_err(failed)?;
+    Ok(satisfiable)
 }
 
 fn convert_one(lit: Lit) -> varisat::Lit {

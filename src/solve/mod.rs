@@ -1,6 +1,7 @@
 //! Picks an engine and searches for the value.
 
 mod certify;
+mod formulas;
 mod least_n;
 mod session;
 mod solution;
@@ -16,6 +17,7 @@ use crate::engine::{Abstraction, Engine, Options};
 use crate::error::Result;
 use crate::spec::Game;
 pub(crate) use certify::Certifier;
+pub use formulas::FormulaAnswer;
 pub use least_n::Scan;
 pub(crate) use session::{Bounds, Goal, Session};
 pub use solution::Solution;

@@ -2,6 +2,7 @@
 //! jobs for a cluster.
 
 mod bounds;
+mod compare;
 mod escape;
 mod explain;
 mod extremal;
@@ -23,6 +24,7 @@ use itertools::Itertools;
 
 use crate::error::{Halt, Result};
 
+pub use compare::{Comparison, ComparisonReport};
 pub use explain::Explanation;
 pub use extremal::Extremal;
 pub use jobs::{Jobs, Merged};

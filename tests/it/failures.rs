@@ -160,7 +160,9 @@ mod linux {
     use super::*;
     use crate::run::{Run, command};
 
-    const QUICK: [&str; 5] = [
+    const QUICK: [&str; 7] = [
+        "export -n 5 -H K3 --at-least 1",
+        "compare -n 4 -H K3",
         "solve -n 5 -H K3",
         "solve -n 5 -H K3 --json",
         "least-n --progression 3",
@@ -179,6 +181,9 @@ mod linux {
     fn a_signal_exits_130_and_leaves_no_temporary_file() {
         let long = [
             format!("solve {HARD}"),
+            "solve -n 12 -H K4 --engine qbf".to_owned(),
+            "solve -n 8 -H K3 -F P5 --at-least 2 --drat proof".to_owned(),
+            "export -n 40 -H K3 --at-least 300 -o formula".to_owned(),
             "least-n -H K6 --rules maker-breaker".to_owned(),
         ];
         for (arguments, signal) in long.iter().cartesian_product(["-INT", "-TERM"]) {

@@ -97,6 +97,18 @@ fn graphs_on_the_command_line() {
 }
 
 #[test]
+fn qdimacs() {
+    let seeds = [
+        "c x\np cnf 4 3\ne 1 0\na 2 0\ne 3 4 0\n1 -2 3 0\n-1 4 0\n2 -3 -4 0\n",
+        "p cnf 70 2\r\na 64 0\r\ne 0\r\n64 9\r\n0 -9 0 c y\r\n%\r\n0\r\n",
+        "p cnf 2147483647 1\na 2147483647 0\n-2147483647 1 0",
+    ];
+    fuzz(&seeds, |bytes| {
+        parse(bytes).is_some_and(|formula| Solver::new().solve_formula(&formula).is_ok())
+    });
+}
+
+#[test]
 fn graph_files() {
     let seeds = [
         "A title\nsource,target,weight\n\"a b\",c,1\nc,d,2\n",

@@ -1,11 +1,15 @@
 //! The integration tests, in one binary.
 
 mod certificates;
+mod compare;
 mod damage;
+mod encodings;
 mod engines;
 mod explain;
+mod external;
 mod extremal;
 mod failures;
+mod formula_files;
 mod fuzz;
 mod games;
 mod input;
@@ -14,6 +18,7 @@ mod known;
 mod layers;
 mod manual;
 mod oracle;
+mod qbf;
 mod random;
 mod run;
 mod strategies;

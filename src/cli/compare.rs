@@ -1,0 +1,108 @@
+//! `cbsolve compare`.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use cbsolve::study::{Comparison, Question, TableFormat};
+use cbsolve::{Counter, Encoding, Solver};
+
+use super::exit::{Exit, Usage};
+use super::game_args::set;
+use super::grid::GridArgs;
+use super::output::{save, write};
+use super::recipe_args::DepthArgs;
+use super::solver_args::LimitArgs;
+use super::table::Destinations;
+
+const EXAMPLES: &str = "\
+--time-limit holds for each run, and is 10 seconds unless given. Any disagreement is an error.
+
+Examples:
+  cbsolve compare -n 5 -H P4 -F P5
+  cbsolve compare -n 4..6 -H K3 --solver qbf --solver depqbf --plot cactus.svg
+  cbsolve compare -n 6 -H P4 -F P5 --at-least 5 --encoding corrective --format csv";
+
+const TIME_LIMIT: Duration = Duration::from_secs(10);
+
+/// Run encodings against QBF solvers, and report size, time and agreement
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Ask about this score [default: the value, and one more]
+    #[arg(long, value_name = "K", allow_negative_numbers = true)]
+    at_least: Option<u64>,
+    /// Some of direct, corrective and pairing [default: all that are sound]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    encoding: Vec<Encoding>,
+    /// Some of totalizer, sequential and adder [default: all]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    counter: Vec<Counter>,
+    /// qbf, expand, or an outside solver's command; repeat it for more [default: qbf and expand]
+    #[arg(long, value_name = "COMMAND")]
+    solver: Vec<String>,
+    /// One of text, csv, json and markdown
+    #[arg(long, value_name = "NAME", default_value = "text")]
+    format: TableFormat,
+    /// The same as --format json
+    #[arg(long, conflicts_with = "format")]
+    json: bool,
+    /// Write the table to this file instead
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Also draw a cactus plot
+    #[arg(long, value_name = "FILE.svg")]
+    plot: Option<PathBuf>,
+    #[command(flatten)]
+    grid: GridArgs,
+    #[command(flatten)]
+    depths: DepthArgs,
+    #[command(flatten)]
+    limits: LimitArgs,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    ensure!(
+        !args.grid.lacks_n(),
+        Usage("give the board's size or a range of sizes, as in -n 4..6".into())
+    );
+    let games = args.grid.table(Question::Value, None)?;
+    let mut comparison = set(
+        Comparison::new(games.games().cloned()),
+        args.at_least,
+        Comparison::at_least,
+    );
+    comparison = args
+        .encoding
+        .into_iter()
+        .fold(comparison, Comparison::encoding);
+    comparison = args
+        .counter
+        .into_iter()
+        .fold(comparison, Comparison::counter);
+    comparison = args
+        .solver
+        .iter()
+        .map(String::as_str)
+        .fold(comparison, Comparison::solver);
+    let format = if args.json {
+        TableFormat::Json
+    } else {
+        args.format
+    };
+    // An empty comparison finds a format that will be refused, before any time is spent.
+    Comparison::new([]).run(&Solver::new())?.render(format)?;
+
+    let solver = (args.limits.solver().recipe(args.depths.recipe()))
+        .time_limit(args.limits.time_limit.unwrap_or(TIME_LIMIT));
+    let Destinations { output, plot } =
+        Destinations::open(args.output.as_deref(), args.plot.as_deref())?;
+    let report = comparison.run(&solver)?;
+    match output {
+        Some(file) => save(file, &report.render(format)?)?,
+        None => write(&report.render(format)?)?,
+    }
+    plot.map(|file| save(file, &report.plot())).transpose()?;
+    report.check()?;
+    Ok(report.halt().into())
+}

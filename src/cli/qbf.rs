@@ -1,0 +1,77 @@
+//! `cbsolve qbf`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use cbsolve::{ErrorKind, Formula, FormulaAnswer};
+use serde_json::json;
+
+use super::exit::Exit;
+use super::output::{print, print_json};
+use super::solver_args::LimitArgs;
+
+const EXAMPLES: &str = "\
+Examples:
+  cbsolve qbf formula.qdimacs --time-limit 60
+  cbsolve export -n 6 -H P4 -F P5 --at-least 3 | cbsolve qbf -";
+
+/// Solve any QDIMACS file; the exit code is 10 for true and 20 for false
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The formula, or - for standard input
+    file: PathBuf,
+    /// Print one JSON document
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    limits: LimitArgs,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let is_stdin = args.file == Path::new("-");
+    let formula = Formula::read(if is_stdin {
+        Path::new("/dev/stdin")
+    } else {
+        &args.file
+    })?;
+    // Progress lines tell of bounds on a value, and a formula has none.
+    let solver = args.limits.solver().on_progress(|_| ());
+    let (answer, halt) = match solver.solve_formula(&formula) {
+        Ok(answer) => (Some(answer), None),
+        Err(error) => match error.kind() {
+            ErrorKind::Halted(halt) => (None, Some(halt)),
+            _ => return Err(error.into()),
+        },
+    };
+    let is_true = answer.as_ref().map(FormulaAnswer::is_true);
+    let assignment = answer.as_ref().map(FormulaAnswer::assignment);
+    let (variables, clauses) = (formula.variables(), formula.clauses());
+    if args.json {
+        print_json([json!({
+            "verdict": is_true,
+            "assignment": assignment,
+            "variables": variables,
+            "clauses": clauses,
+            "halted": halt,
+        })])?;
+    } else {
+        let mut text = halt.map(|halt| format!("c {halt}\n")).unwrap_or_default();
+        text += &format!(
+            "s cnf {} {variables} {clauses}",
+            is_true.map_or(-1, i8::from)
+        );
+        text.extend(
+            assignment
+                .unwrap_or_default()
+                .iter()
+                .map(|lit| format!("\nV {lit} 0")),
+        );
+        print(text)?;
+    }
+    Ok(match is_true {
+        Some(true) => Exit::True,
+        Some(false) => Exit::False,
+        None => halt.into(),
+    })
+}

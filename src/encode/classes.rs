@@ -1,0 +1,108 @@
+//! Telling which positions are the same game.
+
+use itertools::Itertools;
+
+use crate::game::{CellSet, Model, Position, cells_of};
+use crate::spec::{Cell, MAX_VERTICES, Player, Rules};
+use crate::symmetry::{Labeller, Labelling};
+
+/// Equal keys belong to positions with the same value.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct Key(Box<[u64]>);
+
+pub(super) struct Classes<'a> {
+    model: &'a Model,
+    /// The vertices of a graph board, if positions are to be relabelled.
+    vertices: Option<usize>,
+    /// The pairs of vertices that the host lacks. A relabelling must respect them.
+    missing: CellSet,
+    cells: usize,
+    labeller: Labeller,
+}
+
+impl<'a> Classes<'a> {
+    /// Identifies equal positions and, on a graph board, isomorphic ones.
+    pub(super) fn up_to_symmetry(model: &'a Model) -> Self {
+        Classes {
+            vertices: model.vertices(),
+            ..Classes::labelled(model)
+        }
+    }
+
+    /// Identifies equal positions only.
+    pub(super) fn labelled(model: &'a Model) -> Self {
+        let cells = model.game().board().numbered_cells();
+        Classes {
+            model,
+            vertices: None,
+            missing: (0..cells).collect::<CellSet>() - *model.board(),
+            cells,
+            labeller: Labeller::default(),
+        }
+    }
+
+    /// Whether the rules never ask who owns a cell.
+    pub(super) fn is_colourless(&self) -> bool {
+        matches!(self.model.rules(), Rules::Saturation | Rules::LastMove)
+    }
+
+    fn layers(&self, position: &Position) -> Vec<CellSet> {
+        let mut layers = match self.is_colourless() {
+            true => vec![position.union()],
+            false => vec![position.red, position.blue],
+        };
+        layers.extend((!self.missing.is_empty()).then_some(self.missing));
+        layers
+    }
+
+    fn label(&mut self, layers: &[CellSet]) -> Option<&Labelling> {
+        let n = self.vertices?;
+        let mut rows = [[0; MAX_VERTICES]; 3];
+        for (rows, layer) in rows.iter_mut().zip(layers) {
+            for (u, v) in cells_of(layer).map(Cell::ends) {
+                rows[u] |= 1 << v;
+                rows[v] |= 1 << u;
+            }
+        }
+        Some(
+            self.labeller
+                .label(&rows.each_ref().map(|rows| &rows[..n])[..layers.len()]),
+        )
+    }
+
+    pub(super) fn key(&mut self, position: &Position) -> Key {
+        let (layers, cells) = (self.layers(position), self.cells);
+        // The turn's number matters only in a game that counts turns.
+        let turn = match self.model.turn_limit() {
+            Some(_) => position.turn,
+            None => (position.mover == Player::Red).into(),
+        };
+        let mut words = vec![0; 1 + (layers.len() * cells).div_ceil(64)];
+        words[0] = u64::from(turn) << 32 | u64::from(position.left);
+        let relabelling = self.label(&layers).map(|labelling| &labelling.canonical);
+        for (depth, layer) in layers.iter().enumerate() {
+            for cell in cells_of(layer) {
+                let image = relabelling.map_or(cell, |to| {
+                    let (u, v) = cell.ends();
+                    Cell::edge(to[u].into(), to[v].into())
+                });
+                let bit = 64 + depth * cells + image.index();
+                words[bit / 64] |= 1 << (bit % 64);
+            }
+        }
+        Key(words.into())
+    }
+
+    /// The automorphisms that only permute twins: a lower bound on all of them, and usually close.
+    pub(super) fn symmetries(&mut self, position: &Position) -> f64 {
+        let layers = self.layers(position);
+        let twins = self
+            .label(&layers)
+            .map(|l| l.twins.iter().copied().collect_vec());
+        let factors = twins
+            .into_iter()
+            .flatten()
+            .flat_map(|class| 1..=class.count_ones());
+        factors.map(f64::from).product()
+    }
+}

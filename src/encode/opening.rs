@@ -1,0 +1,200 @@
+//! Symmetry breaking: the first claims choose among positions up to isomorphism.
+//!
+//! Isomorphic positions have the same value, so a player loses nothing if he is offered one claim
+//! for each class of the positions that he could reach, and play goes on from that class's first
+//! member. The isomorphisms are those of the whole position, host and start included.
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::Question;
+use super::binary::Number;
+use super::classes::Classes;
+use super::schedule::Turn;
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::formula::{Bit, Circuit, Quantifier};
+use crate::game::{CellSet, Model, Move, Position, cells_of};
+use crate::spec::{Player, Rules};
+
+/// The opening ends early rather than hold more positions than this after one claim.
+const WIDTH: usize = 500;
+
+/// One claim.
+struct Layer {
+    turn: Turn,
+    /// For each position before the claim, where in `positions` it can lead.
+    children: Vec<Vec<usize>>,
+    positions: Vec<Position>,
+}
+
+pub(super) struct Opening {
+    root: Position,
+    layers: Vec<Layer>,
+}
+
+/// Who holds each cell, by its index.
+pub(super) struct Holdings {
+    pub red: Vec<Bit>,
+    pub blue: Vec<Bit>,
+}
+
+impl Opening {
+    /// Takes up to `claims` claims off the front of `turns`, while there is symmetry to break.
+    /// A first claim that the game restricts is always taken, so no encoding need know the rule.
+    pub(super) fn take(
+        question: &Question,
+        claims: u32,
+        turns: &mut Vec<Turn>,
+        budget: &Budget,
+    ) -> Result<Opening> {
+        let (model, root) = (question.model, question.position);
+        let mut opening = Opening {
+            root,
+            layers: Vec::new(),
+        };
+        while let Some(turn) = turns.first_mut() {
+            let is_forced = opening.layers.is_empty() && model.first_moves(&root).is_some();
+            if !is_forced && opening.layers.len() >= claims as usize {
+                break;
+            }
+            let Some(layer) = opening.next_layer(model, *turn, is_forced, budget)? else {
+                break;
+            };
+            opening.layers.push(layer);
+            (turn.quota, turn.free) = (turn.quota - 1, turn.free - 1);
+            if turn.quota == 0 && model.rules() != Rules::AvoiderEnforcerMonotone {
+                turns.remove(0);
+            }
+        }
+        Ok(opening)
+    }
+
+    pub(super) fn claims(&self) -> usize {
+        self.layers.len()
+    }
+
+    /// The cells that are no longer free, however the opening went.
+    pub(super) fn always_taken(&self) -> CellSet {
+        self.leaves()
+            .iter()
+            .map(Position::union)
+            .reduce(|a, b| a & b)
+            .unwrap_or_default()
+    }
+
+    fn leaves(&self) -> &[Position] {
+        self.layers
+            .last()
+            .map_or(std::slice::from_ref(&self.root), |layer| &layer.positions)
+    }
+
+    fn next_layer(
+        &self,
+        model: &Model,
+        turn: Turn,
+        is_forced: bool,
+        budget: &Budget,
+    ) -> Result<Option<Layer>> {
+        let mut classes = Classes::up_to_symmetry(model);
+        let mut layer = Layer {
+            turn,
+            children: Vec::new(),
+            positions: Vec::new(),
+        };
+        let (mut places, mut is_symmetric) = (FxHashMap::default(), false);
+        for parent in self.leaves() {
+            let moves = model.moves(parent);
+            // A game that has ended, or a turn that was passed or may end, needs the full rules.
+            let is_in_step = parent.turn + 1 == self.root.turn + turn.number && turn.quota > 0;
+            if moves.is_empty() || moves.contains(&Move::EndTurn) || !is_in_step {
+                return Ok(None);
+            }
+            let mut children = Vec::new();
+            for &step in &moves {
+                budget.check()?;
+                let child = model.play(parent, step);
+                children.push(*places.entry(classes.key(&child)).or_insert_with(|| {
+                    layer.positions.push(child);
+                    layer.positions.len() - 1
+                }));
+                if layer.positions.len() > WIDTH && !is_forced {
+                    return Ok(None);
+                }
+            }
+            let children = children.into_iter().unique().collect_vec();
+            is_symmetric |= children.len() < moves.len();
+            layer.children.push(children);
+        }
+        Ok((is_symmetric || is_forced).then_some(layer))
+    }
+
+    /// The clause families O1 to O3 of `encodings/README.md`.
+    pub(super) fn build(&self, model: &Model, circuit: &mut Circuit) -> Holdings {
+        let mut reached = vec![Bit::TRUE];
+        for layer in &self.layers {
+            reached = layer.build(model, &reached, circuit);
+        }
+        let mut holdings = |player| {
+            let cell = |cell| {
+                let holds = self
+                    .leaves()
+                    .iter()
+                    .map(|leaf| leaf.held(player).contains(cell));
+                if let Ok(always) = holds.clone().all_equal_value() {
+                    return Bit::Known(always);
+                }
+                let bit = circuit.helper();
+                for (&leaf, holds) in reached.iter().zip(holds) {
+                    circuit.clause([!leaf, if holds { bit } else { !bit }]); // O3
+                }
+                bit
+            };
+            (0..model.game().board().numbered_cells())
+                .map(cell)
+                .collect()
+        };
+        Holdings {
+            red: holdings(Player::Red),
+            blue: holdings(Player::Blue),
+        }
+    }
+}
+
+impl Layer {
+    fn build(&self, model: &Model, parents: &[Bit], circuit: &mut Circuit) -> Vec<Bit> {
+        if self.positions.len() == 1 {
+            return vec![Bit::TRUE];
+        }
+        let Turn { player, number, .. } = self.turn;
+        let widest = self.children.iter().map(Vec::len).max().unwrap_or(1);
+        let pick = (player == Player::Blue)
+            .then(|| Number::new(circuit, widest, format_args!("turn {number} blue picks")));
+        let board = model.game().board();
+        let position = |position: &Position| {
+            let [red, blue] = [position.red, position.blue]
+                .map(|held| cells_of(&held).map(|cell| board.cell_name(cell)).join(","));
+            circuit.choice(
+                Quantifier::Exists,
+                format_args!("turn {number} reaches red {red} blue {blue}"),
+            )
+        };
+        let reached = self.positions.iter().map(position).collect_vec();
+        for (&parent, children) in parents.iter().zip(&self.children) {
+            let Some(pick) = &pick else {
+                circuit.clause(
+                    children
+                        .iter()
+                        .map(|&child| reached[child])
+                        .chain([!parent]),
+                ); // O1
+                continue;
+            };
+            for (index, &child) in children.iter().enumerate() {
+                let other = pick.differs(index, children.len());
+                circuit.clause(other.chain([!parent, reached[child]])); // O2
+            }
+        }
+        reached
+    }
+}

@@ -1,0 +1,112 @@
+//! The engine `external`: someone else's QBF solver, run on the written-out formula.
+//!
+//! Nothing checks its answers, so they are believed only when they are given plainly: exit code
+//! 10 or 20, and no line that says otherwise.
+
+mod process;
+mod transcript;
+
+use std::sync::Arc;
+
+use super::{Decider, Options, Verdict};
+use crate::budget::Budget;
+use crate::encode::{Question, Recipe};
+use crate::error::{Error, Result, quoted, refuse};
+use crate::formula::Census;
+use crate::game::{Model, Position};
+use crate::spec::Score;
+
+/// A command line. It is split into words as a shell would, but no shell ever sees it.
+pub(crate) struct OutsideSolver {
+    program: String,
+    arguments: Vec<String>,
+}
+
+impl OutsideSolver {
+    pub(crate) fn new(command: &str) -> Result<Self> {
+        // A path with spaces or backslashes in it needs no quotes.
+        let words = match std::path::Path::new(command).is_file() {
+            true => Some(vec![command.to_owned()]),
+            false => shlex::split(command),
+        };
+        let Some(mut arguments) = words else {
+            refuse!(
+                "the solver command {} has an unclosed quote",
+                quoted(command)
+            );
+        };
+        if arguments.is_empty() {
+            refuse!("the solver command is empty; name a QBF solver, as in --solver depqbf");
+        }
+        let program = arguments.remove(0);
+        Ok(OutsideSolver { program, arguments })
+    }
+
+    /// Writes the formula to a temporary file, whose path is the command's last argument.
+    pub(crate) fn solve(&self, formula: &Census, budget: &Budget) -> Result<bool> {
+        let unwritable = |e| {
+            Error::failed(format_args!(
+                "cannot write a temporary file for the solver: {e}"
+            ))
+        };
+        // A folder also catches whatever the solver writes beside its input.
+        let folder = tempfile::Builder::new()
+            .prefix("cbsolve-")
+            .tempdir()
+            .map_err(unwritable)?;
+        // Some solvers choose their parser by the file's extension.
+        let path = folder.path().join("formula.qdimacs");
+        let mut file = std::fs::File::create(&path).map_err(unwritable)?;
+        formula
+            .write_qdimacs(&[], &mut file)
+            .map_err(|e| e.at(path.display()))?;
+        drop(file);
+        let mut command = std::process::Command::new(&self.program);
+        command.args(&self.arguments).arg(&path);
+        let outcome = process::run(command, budget).and_then(|(status, text)| text.verdict(status));
+        outcome.map_err(|e| match e.halt() {
+            Some(_) => e,
+            None => e.at(format_args!("the solver {}", quoted(&self.program))),
+        })
+    }
+}
+
+pub(super) fn start(model: &Arc<Model>, options: &Options) -> Result<Box<dyn Decider>> {
+    let Some(command) = &options.external else {
+        refuse!("the engine external needs a QBF solver to run, as in --solver depqbf");
+    };
+    options.recipe.encoding_for(model)?;
+    let (model, solver) = (Arc::clone(model), OutsideSolver::new(command)?);
+    Ok(Box::new(External {
+        model,
+        recipe: options.recipe,
+        solver,
+        formulas: 0,
+    }))
+}
+
+struct External {
+    model: Arc<Model>,
+    recipe: Recipe,
+    solver: OutsideSolver,
+    formulas: u64,
+}
+
+impl Decider for External {
+    fn decide(&mut self, &position: &Position, k: Score, budget: &Budget) -> Result<Verdict> {
+        let question = Question {
+            model: &self.model,
+            position,
+            k,
+        };
+        let reached = question.decide(&self.recipe, budget, |encoder| {
+            self.formulas += 1;
+            self.solver.solve(&Census::take(encoder, budget)?, budget)
+        })?;
+        Ok(Verdict::plain(reached, k))
+    }
+
+    fn stats(&self) -> Vec<(&'static str, u64)> {
+        vec![("formulas", self.formulas)]
+    }
+}

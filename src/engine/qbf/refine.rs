@@ -1,0 +1,129 @@
+//! Counterexample-guided refinement of one abstraction per quantifier block.
+//!
+//! This is clausal abstraction (Rabe and Tentrup's CAQE; Janota and Marques-Silva's clause
+//! selection). Each block's SAT solver proposes a candidate, the blocks inside decide it, and the
+//! reason for its failure refines the solver. The recursion is written as a loop over levels,
+//! because a formula may have more blocks than a stack has room for.
+
+use super::exists::Exists;
+use super::forall::Forall;
+use super::matrix::{Assignment, Level, Matrix, PartId};
+use super::plan::Planner;
+use crate::budget::Budget;
+use crate::error::Halt;
+use crate::formula::{Lit, Qbf};
+use crate::sat::Backend;
+
+pub(crate) struct Answer {
+    pub is_true: bool,
+    /// A winning move for the outermost block, or nothing if its owner loses.
+    pub witness: Vec<Lit>,
+    pub lemmas: u64,
+}
+
+pub(crate) fn solve(qbf: &Qbf, backend: Backend, budget: &Budget) -> Result<Answer, Halt> {
+    let matrix = Matrix::new(qbf, budget)?;
+    let mut run = Run {
+        matrix: &matrix,
+        assignment: Assignment::new(qbf.prefix.variables()),
+        planner: Planner::new(&matrix),
+        exists: Vec::new(),
+        forall: Vec::new(),
+        backend,
+        budget,
+    };
+    let (mut level, mut lemmas) = (0, 0);
+    let is_true = loop {
+        budget.check()?;
+        match run.visit(level)? {
+            Next::Inwards => level += 1,
+            Next::Refined(outer) => {
+                level = outer;
+                lemmas += 1;
+                budget.add_work(0, 1);
+            }
+            Next::Done(is_true) => break is_true,
+        }
+    };
+    let owner_wins = is_true == matrix.is_existential(0);
+    let outermost = matrix.blocks[0].vars.iter().filter(|_| owner_wins);
+    let witness = outermost
+        .map(|&var| run.assignment.true_literal(var))
+        .collect();
+    Ok(Answer {
+        is_true,
+        witness,
+        lemmas,
+    })
+}
+
+enum Next {
+    /// The block has a candidate, for the next block to answer.
+    Inwards,
+    /// This level has a new lemma, and must choose again.
+    Refined(Level),
+    Done(bool),
+}
+
+struct Run<'a> {
+    matrix: &'a Matrix,
+    assignment: Assignment,
+    planner: Planner<'a>,
+    /// The blocks reached so far. They alternate, so level `l` is at `l / 2` in its list.
+    exists: Vec<Exists>,
+    forall: Vec<Forall>,
+    backend: Backend,
+    budget: &'a Budget,
+}
+
+impl Run<'_> {
+    fn visit(&mut self, level: Level) -> Result<Next, Halt> {
+        let (matrix, budget) = (self.matrix, self.budget);
+        if matrix.is_existential(level) {
+            if self.exists.len() == level / 2 {
+                self.exists
+                    .push(Exists::new(matrix, level, self.backend, budget)?);
+            }
+            Ok(
+                match self.exists[level / 2].choose(&mut self.assignment, budget)? {
+                    Some(clause) => self.refuted(level, clause),
+                    None if level + 1 == matrix.blocks.len() => self.won(level, Vec::new()),
+                    None => Next::Inwards,
+                },
+            )
+        } else {
+            if self.forall.len() == level / 2 {
+                self.forall.push(Forall::new(level, self.backend));
+            }
+            Ok(
+                match self.forall[level / 2].choose(matrix, &mut self.assignment, budget)? {
+                    Some(_) if level == 0 => Next::Done(true),
+                    Some(plan) => self.won(level - 1, plan),
+                    None => Next::Inwards,
+                },
+            )
+        }
+    }
+
+    /// An existential block has no move. The clause goes to the last block that could satisfy it.
+    fn refuted(&mut self, level: Level, mut clause: Vec<Lit>) -> Next {
+        let matrix = self.matrix;
+        let home = matrix.home(&clause);
+        if home == level {
+            return Next::Done(false);
+        }
+        clause.retain(|lit| matrix.level(lit.var()) <= home);
+        self.exists[home / 2].add_clause(matrix, clause.into_iter());
+        Next::Refined(home)
+    }
+
+    /// An existential block's move wins, given the plan. The block before it must try another.
+    fn won(&mut self, level: Level, plan: Vec<PartId>) -> Next {
+        let Some(outer) = level.checked_sub(1) else {
+            return Next::Done(true);
+        };
+        let plan = self.planner.pass_outwards(level, plan, &self.assignment);
+        self.forall[outer / 2].add_plan(self.matrix, &plan);
+        Next::Refined(outer)
+    }
+}

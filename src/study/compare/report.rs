@@ -1,0 +1,255 @@
+//! The rows of a comparison: as a table, as a plot, and checked against each other.
+
+use std::time::Duration;
+
+use itertools::Itertools;
+use serde_json::{Value, json};
+
+use crate::encode::{Counter, Encoding};
+use crate::error::{Error, Halt, Result, refuse};
+use crate::formula::Size;
+use crate::spec::Game;
+use crate::study::TableFormat;
+use crate::study::escape::{csv_record, markdown, plain};
+use crate::study::plot::{Plot, Point, Scale, Series};
+
+/// The keys of a row that tables show.
+const COLUMNS: [&str; 10] = [
+    "n",
+    "at_least",
+    "encoding",
+    "counter",
+    "solver",
+    "variables",
+    "clauses",
+    "alternations",
+    "seconds",
+    "verdict",
+];
+
+#[derive(Clone, Debug)]
+pub(super) enum Outcome {
+    Verdict(bool),
+    Halted(Halt),
+    TooLarge,
+    Failed(Error),
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Row {
+    pub game: Game,
+    pub k: u64,
+    /// The expansion has neither an encoding nor a counter.
+    pub encoding: Option<Encoding>,
+    pub counter: Option<Counter>,
+    pub solver: String,
+    pub size: Option<Size>,
+    pub time: Duration,
+    pub outcome: Outcome,
+    /// What the default engine says, if it finished.
+    pub expected: Option<bool>,
+}
+
+impl Row {
+    fn verdict(&self) -> Option<bool> {
+        match self.outcome {
+            Outcome::Verdict(verdict) => Some(verdict),
+            _ => None,
+        }
+    }
+
+    /// What the run proves about the game.
+    fn reached(&self) -> Option<bool> {
+        self.verdict()
+            .filter(|&is_true| !is_true || self.encoding.is_none_or(Encoding::is_exact))
+    }
+
+    fn note(&self) -> Option<String> {
+        match &self.outcome {
+            Outcome::Verdict(_) => self
+                .reached()
+                .is_none()
+                .then(|| "proves nothing".to_owned()),
+            Outcome::Halted(halt) => Some(halt.to_string()),
+            Outcome::TooLarge => Some("too large".to_owned()),
+            Outcome::Failed(_) => Some("the solver failed".to_owned()),
+        }
+    }
+
+    fn contender(&self) -> String {
+        match self.encoding.zip(self.counter) {
+            Some((encoding, counter)) => format!("{} on {encoding}, {counter}", self.solver),
+            None => self.solver.clone(),
+        }
+    }
+
+    fn json(&self) -> Value {
+        json!({
+            "n": self.game.n(),
+            "at_least": self.k,
+            "encoding": self.encoding.map(|encoding| encoding.to_string()),
+            "counter": self.counter.map(|counter| counter.to_string()),
+            "solver": self.solver,
+            "variables": self.size.map(|size| size.variables),
+            "clauses": self.size.map(|size| size.clauses),
+            "alternations": self.size.map(|size| size.alternations),
+            "seconds": self.time.as_secs_f64(),
+            "verdict": self.verdict(),
+            "reached": self.reached(),
+            "note": self.note(),
+            "game": self.game,
+        })
+    }
+
+    /// The columns, and then the note.
+    fn fields(&self) -> Vec<String> {
+        let json = self.json();
+        let field = |key: &str| match &json[key] {
+            Value::Null if key == "verdict" => "unknown".to_owned(),
+            Value::Null => String::new(),
+            Value::String(text) => text.clone(),
+            _ if key == "seconds" => format!("{:.3}", self.time.as_secs_f64()),
+            value => value.to_string(),
+        };
+        headings().map(field).collect()
+    }
+}
+
+fn headings<'a>() -> impl Iterator<Item = &'a str> {
+    COLUMNS.into_iter().chain(["note"])
+}
+
+/// What a [`Comparison`](super::Comparison) measured.
+#[derive(Clone, Debug)]
+pub struct ComparisonReport {
+    pub(super) rows: Vec<Row>,
+    pub(super) halt: Option<Halt>,
+}
+
+impl ComparisonReport {
+    /// The interrupt that ended the comparison early. A limit ends only the run that reaches it.
+    pub fn halt(&self) -> Option<Halt> {
+        self.halt
+    }
+
+    fn disagreement(&self) -> Option<String> {
+        let mut questions = self.rows.chunk_by(|a, b| a.k == b.k && a.game == b.game);
+        questions.find_map(|rows| {
+            let referee = rows[0].expected.map(|reached| (reached, "the default engine".to_owned()));
+            let claims = rows.iter().filter_map(|row| Some((row.reached()?, row.contender())));
+            let mut pairs = referee.into_iter().chain(claims).tuple_windows();
+            let ((first, one), (second, other)) = pairs.find(|(a, b)| a.0 != b.0)?;
+            let Row { game, k, .. } = &rows[0];
+            Some(format!("disagreement on whether Red reaches {k} in {game}: {one} says {first}, and {other} says {second}"))
+        })
+    }
+
+    /// Fails if two verdicts disagree, with each other or the default engine, or a solver broke.
+    pub fn check(&self) -> Result<()> {
+        if let Some(disagreement) = self.disagreement() {
+            return Err(Error::failed(plain(&disagreement)));
+        }
+        self.rows.iter().try_for_each(|row| match &row.outcome {
+            Outcome::Failed(error) => Err(error.clone()),
+            _ => Ok(()),
+        })
+    }
+
+    /// The rows as text, CSV, JSON or Markdown. The other formats are refused.
+    pub fn render(&self, format: TableFormat) -> Result<String> {
+        let games = || self.rows.chunk_by(|a, b| a.game == b.game);
+        Ok(match format {
+            TableFormat::Text => games().map(text_table).join("\n"),
+            TableFormat::Markdown => games().map(markdown_table).join("\n"),
+            TableFormat::Csv => {
+                let record =
+                    |row: &Row| csv_record(row.fields().into_iter().chain([row.game.to_string()]));
+                csv_record(headings().chain(["game"])) + &self.rows.iter().map(record).join("")
+            }
+            TableFormat::Json => {
+                let rows = self.rows.iter().map(Row::json).collect_vec();
+                let agree = self.disagreement().is_none();
+                format!(
+                    "{:#}\n",
+                    json!({"rows": rows, "agree": agree, "halted": self.halt})
+                )
+            }
+            _ => refuse!("a comparison is written as text, csv, json or markdown"),
+        })
+    }
+
+    /// A cactus plot in SVG: for each contender, the times of the questions it settled, in order.
+    pub fn plot(&self) -> String {
+        let series = |name: String| {
+            let settled = self
+                .rows
+                .iter()
+                .filter(|row| row.contender() == name && row.reached().is_some());
+            let times = settled
+                .map(|row| row.time.max(Duration::from_micros(1)))
+                .sorted();
+            let points = (1..)
+                .zip(times)
+                .map(|(nth, time)| Point::exact(nth.into(), time.as_secs_f64()))
+                .collect();
+            Series { name, points }
+        };
+        let plot = Plot {
+            title: "Time to settle each question, fastest first".to_owned(),
+            x_label: "questions settled".to_owned(),
+            y_label: "seconds".to_owned(),
+            y_scale: Scale::Logarithmic,
+            series: self
+                .rows
+                .iter()
+                .map(Row::contender)
+                .unique()
+                .map(series)
+                .collect(),
+        };
+        plot.to_svg()
+    }
+}
+
+/// The headings and the rows of one game, escaped.
+fn lines(rows: &[Row], escape: fn(&str) -> String) -> Vec<Vec<String>> {
+    let lines =
+        std::iter::once(headings().map(String::from).collect()).chain(rows.iter().map(Row::fields));
+    lines
+        .map(|fields: Vec<String>| fields.iter().map(|field| escape(field)).collect())
+        .collect()
+}
+
+fn text_table(rows: &[Row]) -> String {
+    let lines = lines(rows, plain);
+    let width = |column: usize| {
+        lines
+            .iter()
+            .map(|line| line[column].chars().count())
+            .max()
+            .unwrap_or(0)
+    };
+    let widths = (0..COLUMNS.len()).map(width).chain([0]).collect_vec();
+    let align = |line: &Vec<String>| {
+        let mut fields = line
+            .iter()
+            .zip(&widths)
+            .map(|(field, width)| format!("{field:>width$}"));
+        format!("{}\n", fields.join("  ").trim_end())
+    };
+    format!(
+        "{}\n{}",
+        plain(&rows[0].game.to_string()),
+        lines.iter().map(align).join("")
+    )
+}
+
+fn markdown_table(rows: &[Row]) -> String {
+    let mut lines = lines(rows, markdown);
+    lines.insert(1, headings().map(|_| "--:".to_owned()).collect());
+    let body = lines
+        .iter()
+        .map(|line| format!("| {} |\n", line.join(" | ")))
+        .join("");
+    format!("{}\n\n{body}", markdown(&rows[0].game.to_string()))
+}
