@@ -99,6 +99,8 @@ struct Meter {
     /// Microseconds since the start, as is `next_report`.
     next_tick: AtomicU64,
     next_report: AtomicU64,
+    /// When the work is to pause, in microseconds since the start.
+    pause: AtomicU64,
     out_of_memory: AtomicBool,
     positions: AtomicU64,
     lemmas: AtomicU64,
@@ -118,6 +120,7 @@ impl Budget {
             started: Instant::now(),
             next_tick: AtomicU64::new(TICK.as_micros() as u64),
             next_report: AtomicU64::new(REPORT.as_micros() as u64),
+            pause: AtomicU64::new(u64::MAX),
             out_of_memory: AtomicBool::new(false),
             positions: AtomicU64::new(0),
             lemmas: AtomicU64::new(0),
@@ -133,7 +136,8 @@ impl Budget {
             return Err(Halt::Interrupted);
         }
         let elapsed = self.elapsed();
-        if meter.limits.time.is_some_and(|limit| elapsed >= limit) {
+        let is_paused = elapsed.as_micros() as u64 >= meter.pause.load(Relaxed);
+        if is_paused || meter.limits.time.is_some_and(|limit| elapsed >= limit) {
             return Err(Halt::Time);
         }
         if is_due(&meter.next_tick, elapsed, TICK) {
@@ -162,6 +166,14 @@ impl Budget {
                 elapsed,
             });
         }
+    }
+
+    /// Makes the time seem to run out after `delay`, until this is called again.
+    pub fn pause_after(&self, delay: Option<Duration>) {
+        let at = delay.map_or(u64::MAX, |delay| {
+            (self.elapsed() + delay).as_micros() as u64
+        });
+        self.0.pause.store(at, Relaxed);
     }
 
     pub fn elapsed(&self) -> Duration {

@@ -99,6 +99,15 @@ impl<const W: usize> Mask<W> {
         self.iter().next()
     }
 
+    /// One more than the greatest cell, or zero.
+    #[inline]
+    pub(crate) fn end(&self) -> usize {
+        let last = self.0.iter().rposition(|&word| word != 0);
+        last.map_or(0, |word| {
+            64 * (word + 1) - self.0[word].leading_zeros() as usize
+        })
+    }
+
     /// The cells in increasing order.
     #[inline]
     pub(crate) fn iter(&self) -> Cells<W> {

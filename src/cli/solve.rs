@@ -33,9 +33,12 @@ pub struct Args {
         long,
         value_name = "FILE",
         requires = "at_least",
-        conflicts_with = "certificate"
+        conflicts_with_all = ["certificate", "checkpoint"]
     )]
     drat: Option<PathBuf>,
+    /// Resume from this file if it exists, and save to it from time to time
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
     /// Print one JSON document
     #[arg(long)]
     json: bool,
@@ -49,6 +52,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let game = args.game.game()?;
     let solver = args.solver.solver().leak_tables(true);
     let solver = set(solver, args.certificate, Solver::certificate);
+    let solver = set(solver, args.checkpoint, Solver::checkpoint);
     let solution = match (args.at_least, args.drat) {
         (Some(k), Some(path)) => at_least_with_drat(&solver, &game, k, &path)?,
         (Some(k), None) => solver.at_least(&game, k)?,

@@ -12,7 +12,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use crate::budget::Budget;
-use crate::certificate::{Bound, Id, Node, Writer};
+use crate::certificate::{Bound, Id, Node, Step, Writer};
 use crate::encode::Recipe;
 use crate::error::{Error, Result, refuse};
 use crate::game::{Model, Position};
@@ -67,6 +67,24 @@ pub(crate) trait Decider {
         _budget: &Budget,
     ) -> Result<Id<Node>> {
         refuse!("this engine gives no certificate")
+    }
+
+    /// Adds to a checkpoint what has been learned since the last call, and proves `verdicts`.
+    /// `out` is the same each time, and holds the steps that were restored.
+    fn save(
+        &mut self,
+        position: &Position,
+        verdicts: &[Verdict],
+        out: &mut Writer,
+        budget: &Budget,
+    ) -> Result<Vec<Id<Node>>> {
+        let prove = |&verdict| self.prove(position, verdict, out, budget);
+        verdicts.iter().map(prove).collect()
+    }
+
+    /// Learns what it can from a checked step of a checkpoint. They come in order, before any question.
+    fn restore(&mut self, _number: u32, _step: &Step, _budget: &Budget) -> Result<()> {
+        Ok(())
     }
 
     /// Named counts of the work done so far.

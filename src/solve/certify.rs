@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use super::{Bounds, Session, Solution, Solver};
-use crate::budget::{Budget, Limits};
 use crate::certificate::Writer;
 use crate::engine::{Engine, Verdict};
 use crate::error::{Result, refuse};
@@ -42,13 +41,7 @@ impl Certifier {
         solution: &mut Solution,
         solver: &Solver,
     ) -> Result<()> {
-        let budget = Budget::start(Limits {
-            memory: solver
-                .limits
-                .memory
-                .map(|bytes| bytes.saturating_add(bytes / 6)),
-            ..Limits::default()
-        });
+        let budget = solver.budget_for_proofs();
         let (is_start, found) = (*position == session.model().start(), solution.bounds);
         let is_win_or_lose = session.model().rules().is_win_or_lose();
         let mut proved = Bounds {

@@ -58,7 +58,7 @@ impl Solver {
         loop {
             let game = game.clone().n(n).build()?;
             let mut last =
-                self.run_certified(&game, Goal::Threshold(1), &budget, certifier.as_mut())?;
+                self.run_certified(&game, Goal::Threshold(1), &budget, certifier.as_mut(), None)?;
             for &(name, count) in &last.stats {
                 *totals.entry(name).or_default() += count;
             }

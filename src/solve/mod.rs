@@ -1,6 +1,7 @@
 //! Picks an engine and searches for the value.
 
 mod certify;
+mod checkpoint;
 mod formulas;
 mod least_n;
 mod session;
@@ -17,6 +18,7 @@ use crate::engine::{Abstraction, Engine, Options};
 use crate::error::Result;
 use crate::spec::Game;
 pub(crate) use certify::Certifier;
+use checkpoint::Checkpoint;
 pub use formulas::FormulaAnswer;
 pub use least_n::Scan;
 pub(crate) use session::{Bounds, Goal, Session};
@@ -29,6 +31,7 @@ pub struct Solver {
     pub(crate) options: Options,
     pub(crate) limits: Limits,
     certificate: Option<PathBuf>,
+    checkpoint: Option<PathBuf>,
     leaks: bool,
 }
 
@@ -95,6 +98,14 @@ impl Solver {
         self
     }
 
+    /// Makes [`solve`](Self::solve) and [`at_least`](Self::at_least) resume from this file if it
+    /// exists, and save to it from time to time and when they end. The file is checked when it is
+    /// loaded. One that is damaged or is for another game is an error, and is left as it is.
+    pub fn checkpoint(mut self, path: impl AsRef<Path>) -> Self {
+        self.checkpoint = Some(path.as_ref().to_owned());
+        self
+    }
+
     /// Never frees an engine's tables. That saves time in a program that solves one game and
     /// exits.
     pub fn leak_tables(mut self, leak: bool) -> Self {
@@ -118,6 +129,18 @@ impl Solver {
         Budget::start(self.limits.clone())
     }
 
+    /// Writing a proof follows a time limit or an interrupt, so only memory limits it.
+    fn budget_for_proofs(&self) -> Budget {
+        let memory = self
+            .limits
+            .memory
+            .map(|bytes| bytes.saturating_add(bytes / 6));
+        Budget::start(Limits {
+            memory,
+            ..Limits::default()
+        })
+    }
+
     fn certifier(&self) -> Result<Option<Certifier>> {
         self.certificate
             .as_deref()
@@ -127,14 +150,16 @@ impl Solver {
 
     fn answer(&self, game: &Game, goal: Goal) -> Result<Solution> {
         let mut certifier = self.certifier()?;
-        let solution = self.run_certified(game, goal, &self.budget(), certifier.as_mut())?;
+        let checkpoint = self.checkpoint.as_deref();
+        let solution =
+            self.run_certified(game, goal, &self.budget(), certifier.as_mut(), checkpoint)?;
         certifier.map_or(Ok(()), Certifier::finish)?;
         Ok(solution)
     }
 
     /// Writes no certificate.
     pub(crate) fn run(&self, game: &Game, goal: Goal, budget: &Budget) -> Result<Solution> {
-        self.run_certified(game, goal, budget, None)
+        self.run_certified(game, goal, budget, None, None)
     }
 
     pub(crate) fn run_certified(
@@ -143,12 +168,16 @@ impl Solver {
         goal: Goal,
         budget: &Budget,
         mut certifier: Option<&mut Certifier>,
+        checkpoint: Option<&Path>,
     ) -> Result<Solution> {
         let mut session = Session::new(game, &self.options)?;
         if let Some(certifier) = &mut certifier {
             certifier.start_game(&session)?;
         }
-        let mut solution = session.solve(goal, budget)?;
+        let mut solution = match checkpoint {
+            Some(path) => Checkpoint::solve(path, &mut session, goal, budget, self)?,
+            None => session.solve(goal, budget)?,
+        };
         if let Some(certifier) = certifier {
             certifier.prove(&session.model().start(), &mut session, &mut solution, self)?;
         }

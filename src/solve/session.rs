@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::Solution;
 use crate::budget::Budget;
-use crate::certificate::{Id, Node, NodeReason, Writer};
+use crate::certificate::{Id, Node, NodeReason, Step, Writer};
 use crate::engine::{self, Decider, Engine, Options, Verdict};
-use crate::error::{Error, Result};
+use crate::error::{Error, Halt, Result};
 use crate::game::{Model, Position};
 use crate::spec::{Game, Score};
 
@@ -104,14 +104,33 @@ impl Session {
             Ok(()) => None,
             Err(error) => Some(error.halt().ok_or(error)?),
         };
-        let (engine, stats, elapsed) = (self.engine, self.stats(), budget.elapsed());
-        Ok(Solution {
+        Ok(self.solution(bounds, halt, budget))
+    }
+
+    pub fn solution(&self, bounds: Bounds, halt: Option<Halt>, budget: &Budget) -> Solution {
+        Solution {
             bounds,
             halt,
-            engine,
-            stats,
-            elapsed,
-        })
+            engine: self.engine,
+            stats: self.stats(),
+            elapsed: budget.elapsed(),
+        }
+    }
+
+    /// See [`Decider::save`]. The verdicts are about the start position, and not evident.
+    pub fn save(
+        &mut self,
+        verdicts: &[Verdict],
+        out: &mut Writer,
+        budget: &Budget,
+    ) -> Result<Vec<Id<Node>>> {
+        self.decider
+            .save(&self.model.start(), verdicts, out, budget)
+    }
+
+    /// See [`Decider::restore`].
+    pub fn restore(&mut self, number: u32, step: &Step, budget: &Budget) -> Result<()> {
+        self.decider.restore(number, step, budget)
     }
 
     /// The final score under best play from `position`.

@@ -9,6 +9,7 @@ use super::board::Board;
 use super::class::{Arena, Class, ClassId, Link};
 use super::geometry::{Relabel, rows_of};
 use super::group::Group;
+use super::lemma::Lemma;
 use crate::cells::Mask;
 use crate::symmetry::Labeller;
 
@@ -18,7 +19,7 @@ pub(super) struct Atlas<const W: usize> {
     /// Arenas in canonical labels, reduced or not.
     index: Mutex<FxHashMap<Arena<W>, Link>>,
     /// Roughly the memory taken by classes and lemmas.
-    pub(super) bytes: AtomicUsize,
+    bytes: AtomicUsize,
 }
 
 /// Where a move leads.
@@ -58,6 +59,28 @@ impl<const W: usize> Atlas<W> {
 
     fn index(&self) -> MutexGuard<'_, FxHashMap<Arena<W>, Link>> {
         self.index.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Counts more memory as taken, and gives the total.
+    pub(super) fn grow(&self, bytes: usize) -> usize {
+        self.bytes.fetch_add(bytes, Relaxed) + bytes
+    }
+
+    /// The class of `arena`, with `lemma` in its labels, unless the arena reduces further.
+    pub(super) fn locate(
+        &self,
+        arena: Arena<W>,
+        lemma: Lemma<W>,
+        labeller: &mut Labeller,
+    ) -> Option<(&Class<W>, Lemma<W>)> {
+        let known = self.index().get(&arena).map(|link| self.follow(link));
+        let Step { class, relabel } = known.unwrap_or_else(|| self.enter(arena, labeller));
+        if class.arena == arena {
+            return Some((class, lemma));
+        }
+        let is_whole = relabel.set(arena.live) == class.arena.live
+            && relabel.set(arena.red) == class.arena.red;
+        is_whole.then(|| (class, lemma.relabelled(&relabel)))
     }
 
     pub(super) fn class_count(&self) -> usize {
@@ -135,7 +158,7 @@ impl<const W: usize> Atlas<W> {
         let step = match known {
             Some(step) => step,
             None => {
-                self.bytes.fetch_add(Self::ENTRY_BYTES, Relaxed);
+                self.grow(Self::ENTRY_BYTES);
                 let group =
                     labelling.map_or_else(Group::default, |labelling| Group::new(labelling, order));
                 match Class::build(&self.board, arena, group) {
@@ -159,8 +182,7 @@ impl<const W: usize> Atlas<W> {
         self.follow(self.index().entry(class.arena).or_insert_with(|| {
             // Classes are added only under this lock, so the count is the next place.
             class.id = ClassId(self.classes.count() as u32);
-            self.bytes
-                .fetch_add(class.bytes() + class.store().bytes, Relaxed);
+            self.grow(class.bytes() + class.store().bytes);
             let class = &self.classes[self.classes.push(class)];
             Step {
                 class,
@@ -194,7 +216,7 @@ impl<const W: usize> Atlas<W> {
                 .moves
                 .iter_mut()
                 .for_each(|step| drop(step.link.take()));
-            self.bytes.fetch_add(Self::ENTRY_BYTES, Relaxed);
+            self.grow(Self::ENTRY_BYTES);
             self.add(class);
         }
     }

@@ -98,10 +98,7 @@ impl<const W: usize> Class<W> {
             techniques,
             ..
         } = board;
-        let cells = (arena.red | arena.live)
-            .iter()
-            .last()
-            .map_or(0, |last| last + 1);
+        let cells = (arena.red | arena.live).end();
         let mut tallies = vec![Tally::default(); cells];
         let (mut unfinished, mut full_potential, mut sets) = (0, 0.0, Vec::new());
         // Twins are interchangeable, so it is enough to look at the first few of each class.

@@ -8,6 +8,7 @@ mod atlas;
 mod blue;
 mod board;
 mod class;
+mod classes;
 mod cpu;
 mod driver;
 mod embedding;
@@ -20,23 +21,23 @@ mod memory;
 mod potential;
 mod prove;
 mod red;
+mod restore;
 mod search;
 mod set_index;
 mod shrink;
 mod store;
 mod targets;
 mod team;
+#[cfg(test)]
+mod tests;
+mod wide;
 
 use std::sync::Arc;
 
 use self::board::{Board, Techniques};
-use self::class::Arena;
-use self::driver::{Driver, Question};
-use self::lemma::Lemma;
-use self::prove::{Written, contradiction};
+use self::classes::Classes;
+use self::wide::Wide;
 use super::{Decider, Options, Verdict};
-use crate::budget::Budget;
-use crate::certificate::{Id, Node, NodeReason, Writer};
 use crate::error::{Result, refuse};
 use crate::game::{Model, Position};
 use crate::spec::{Player, Rules, Score};
@@ -66,123 +67,42 @@ pub(super) fn accepts(model: &Model) -> Result<()> {
 
 pub(super) fn start(model: &Arc<Model>, options: &Options) -> Result<Box<dyn Decider>> {
     accepts(model)?;
-    Ok(match model.game().board().numbered_cells().div_ceil(64) {
-        0..=1 => Box::new(Cegar::<1>::new(model, options)),
-        2 => Box::new(Cegar::<2>::new(model, options)),
-        3..=4 => Box::new(Cegar::<4>::new(model, options)),
-        5..=8 => Box::new(Cegar::<8>::new(model, options)),
-        _ => Box::new(Cegar::<32>::new(model, options)),
-    })
+    Ok(with_techniques(model, options, Techniques::ALL))
 }
 
-struct Cegar<const W: usize> {
-    model: Arc<Model>,
-    options: Options,
+/// The engine with the narrowest masks that hold the board.
+fn with_techniques(
+    model: &Arc<Model>,
+    options: &Options,
     techniques: Techniques,
-    /// Made at the first question, since listing the targets needs a budget.
-    driver: Option<Driver<W>>,
-}
-
-impl<const W: usize> Cegar<W> {
-    fn new(model: &Arc<Model>, options: &Options) -> Self {
-        Self {
-            model: Arc::clone(model),
-            options: options.clone(),
-            techniques: Techniques::ALL,
-            driver: None,
-        }
-    }
-
-    fn driver(&mut self, budget: &Budget) -> Result<&mut Driver<W>> {
-        let driver = match self.driver.take() {
-            Some(driver) => driver,
-            None => Driver::new(
-                Board::new(&self.model, self.techniques, budget)?,
-                &self.options,
-                budget,
-            ),
-        };
-        Ok(self.driver.insert(driver))
-    }
-
-    /// The targets that Red holds, and the question whether he reaches `k`, unless he has.
-    fn question(&self, position: &Position, k: Score) -> (Score, Option<Question<W>>) {
-        let held = self.model.targets().count(&position.red);
-        let question = (k > held).then(|| Question {
-            arena: Arena {
-                red: position.red.resized(),
-                live: (*self.model.board() - position.red).resized(),
-                rounds: self.model.rounds_left(position),
-            },
-            blue: position.blue.resized(),
-            claims: if position.mover == Player::Blue {
-                position.left as usize
-            } else {
-                0
-            },
-            // No list of targets is as long as the largest need.
-            need: u32::try_from(k - held).unwrap_or(u32::MAX),
-        });
-        (held, question)
+) -> Box<dyn Decider> {
+    let words = model.game().board().numbered_cells().div_ceil(64);
+    let abstraction = options.abstraction;
+    match (wide::suits(model, techniques), words) {
+        (true, 0..=1) => Box::new(Wide::<1>::new(model, abstraction, techniques)),
+        (true, 2..=4) => Box::new(Wide::<4>::new(model, abstraction, techniques)),
+        (true, _) => Box::new(Wide::<32>::new(model, abstraction, techniques)),
+        (false, 0..=1) => Box::new(Classes::<1>::new(model, options, techniques)),
+        (false, 2) => Box::new(Classes::<2>::new(model, options, techniques)),
+        (false, 3..=4) => Box::new(Classes::<4>::new(model, options, techniques)),
+        (false, 5..=8) => Box::new(Classes::<8>::new(model, options, techniques)),
+        (false, _) => Box::new(Classes::<32>::new(model, options, techniques)),
     }
 }
 
-impl<const W: usize> Decider for Cegar<W> {
-    fn decide(&mut self, position: &Position, k: Score, budget: &Budget) -> Result<Verdict> {
-        let (held, question) = self.question(position, k);
-        let reached = match question {
-            None => held,
-            Some(question) => match self.driver(budget)?.decide(&question, budget)? {
-                Lemma::Plan(plan) => held + Score::from(plan.least),
-                Lemma::Refutation(refutation) => {
-                    return Ok(Verdict::Below(held + Score::from(refutation.most) + 1));
-                }
-            },
-        };
-        Ok(Verdict::AtLeast(if self.model.rules().is_win_or_lose() {
-            1
-        } else {
-            reached
-        }))
+/// The claims that Blue makes before Red next moves.
+fn claims_before_red(position: &Position) -> usize {
+    match position.mover {
+        Player::Red => 0,
+        Player::Blue => position.left as usize,
     }
+}
 
-    fn prove(
-        &mut self,
-        position: &Position,
-        verdict: Verdict,
-        out: &mut Writer,
-        budget: &Budget,
-    ) -> Result<Id<Node>> {
-        let (Verdict::AtLeast(k) | Verdict::Below(k)) = verdict;
-        let reason = match self.question(position, k).1 {
-            None => NodeReason::Settled,
-            Some(question) => {
-                self.driver(budget)?
-                    .prove(&mut Written::default(), out, budget, |prover| {
-                        prover.root(&question)
-                    })?
-            }
-        };
-        if matches!(reason, NodeReason::Refutation { .. }) != matches!(verdict, Verdict::Below(_)) {
-            return Err(contradiction());
-        }
-        out.add(Node {
-            state: self.model.state(position),
-            bound: verdict.into(),
-            reason,
-        })
-    }
-
-    fn stats(&self) -> Vec<(&'static str, u64)> {
-        let Some(driver) = &self.driver else {
-            return Vec::new();
-        };
-        vec![
-            ("positions", driver.total(|worker| worker.positions)),
-            ("classes", driver.atlas.class_count() as u64),
-            ("lemmas", driver.total(|worker| worker.lemmas)),
-            ("sat_calls", driver.total(|worker| worker.sat_calls)),
-            ("forgettings", driver.forgettings),
-        ]
-    }
+/// The verdict when Red gets this many targets.
+fn verdict_at_least(model: &Model, targets: Score) -> Verdict {
+    Verdict::AtLeast(if model.rules().is_win_or_lose() {
+        1
+    } else {
+        targets
+    })
 }

@@ -164,17 +164,12 @@ impl<'a, const W: usize> Prover<'_, 'a, W> {
 
     /// Writes a lemma that was learned about `arena`, which is a class's.
     pub(super) fn milestone(&mut self, arena: Arena<W>, lemma: Lemma<W>) -> Proving<()> {
-        let step = self
+        let located = self
             .search
             .shared
             .atlas
-            .enter(arena, &mut self.search.labeller);
-        let lemma = if step.class.arena == arena {
-            lemma
-        } else {
-            lemma.relabelled(&step.relabel)
-        };
-        self.lemma(step.class, lemma).map(drop)
+            .locate(arena, lemma, &mut self.search.labeller);
+        located.map_or(Ok(()), |(class, lemma)| self.lemma(class, lemma).map(drop))
     }
 
     fn page(&mut self, class: &Class<W>) -> Proving<usize> {

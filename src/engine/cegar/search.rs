@@ -1,7 +1,5 @@
 //! One thread's state while it searches. The two blocks are in `red` and `blue`.
 
-use std::sync::atomic::Ordering::Relaxed;
-
 use rustc_hash::FxHashMap;
 
 use super::abstraction::SatBlock;
@@ -22,7 +20,7 @@ use crate::symmetry::Labeller;
 /// The positions between two looks at the budget and the other threads.
 const POLL: u64 = 16;
 /// A lemma that took this many positions is worth a place in a checkpoint.
-const MILESTONE: u64 = 500;
+pub(super) const MILESTONE: u64 = 500;
 
 /// Why a search was abandoned. Its lemmas stay, so starting again loses little.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,7 +60,6 @@ pub(super) struct Shared<'a, const W: usize> {
 pub(super) struct Worker<const W: usize> {
     ticks: u64,
     pub(super) positions: u64,
-    pub(super) lemmas: u64,
     pub(super) sat_calls: u64,
     /// Costly lemmas that no checkpoint holds yet.
     pub(super) milestones: Vec<(Arena<W>, Lemma<W>)>,
@@ -163,9 +160,7 @@ impl<'a, const W: usize> Search<'a, W> {
             ..
         } = self.shared;
         budget.add_work(POLL, std::mem::take(&mut self.new_lemmas));
-        let bytes = atlas
-            .bytes
-            .fetch_add(std::mem::take(&mut self.new_bytes), Relaxed);
+        let bytes = atlas.grow(std::mem::take(&mut self.new_bytes));
         if allowance.is_spent(bytes, budget) {
             return Err(Stop::Crowded);
         }
@@ -210,7 +205,6 @@ impl<'a, const W: usize> Search<'a, W> {
     /// Stores a lemma that took `work` positions to find.
     #[inline(always)]
     pub(super) fn learn(&mut self, class: &Class<W>, lemma: Lemma<W>, work: u64) {
-        self.worker.lemmas += 1;
         self.new_lemmas += 1;
         self.new_bytes += class.learn(lemma, work, &mut self.worker.embedder);
         if work >= MILESTONE {

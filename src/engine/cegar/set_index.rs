@@ -47,7 +47,7 @@ impl Column {
     }
 }
 
-/// Sets with a note each. None contains a later one.
+/// Sets with a note each.
 pub(super) struct SetIndex<const W: usize, Note> {
     entries: Vec<(Mask<W>, Note)>,
     /// For each block, the column of the places in use and then one column per cell.
@@ -127,11 +127,12 @@ impl<const W: usize, Note: Copy> SetIndex<W, Note> {
         false
     }
 
-    /// Adds a set and drops those that contain it.
+    /// Adds a set, and drops those that contain it if it `supersedes` their notes.
     #[inline(always)]
-    pub(super) fn insert(&mut self, set: Mask<W>, note: Note) {
+    pub(super) fn insert(&mut self, set: Mask<W>, note: Note, supersedes: impl Fn(&Note) -> bool) {
         if self.columns.is_empty() {
-            self.entries.retain(|(old, _)| !set.is_subset(old));
+            self.entries
+                .retain(|(old, note)| !(set.is_subset(old) && supersedes(note)));
             self.entries.push((set, note));
             if self.entries.len() > FEW {
                 self.columns = vec![Column::default(); self.width];
@@ -146,8 +147,11 @@ impl<const W: usize, Note: Copy> SetIndex<W, Note> {
                 supersets = supersets.zip(columns[cell + 1], |a, b| a & b);
             }
             supersets.any(|place| {
-                self.toggle(block * BLOCK + place);
-                self.vacant.push((block * BLOCK + place) as u32);
+                let place = block * BLOCK + place;
+                if supersedes(&self.entries[place].1) {
+                    self.toggle(place);
+                    self.vacant.push(place as u32);
+                }
                 false
             });
         }
@@ -193,7 +197,7 @@ mod tests {
         let (mut index, mut plain) = (SetIndex::new(80), Vec::<Mask<2>>::new());
         for round in 0..3000 {
             let set = random(4 + round % 5);
-            index.insert(set, ());
+            index.insert(set, (), |()| true);
             plain.retain(|old| !set.is_subset(old));
             plain.push(set);
 

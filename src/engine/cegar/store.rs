@@ -202,7 +202,7 @@ impl<const W: usize> Class<W> {
                 } else {
                     None
                 };
-                shelf.sets.insert(image.set(), opening);
+                shelf.sets.insert(image.set(), opening, |_| true);
             }
         }
         grown = grown.wrapping_add(shelf.sets.bytes());

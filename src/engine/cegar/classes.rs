@@ -1,0 +1,185 @@
+//! The engine for games with symmetry or forbidden sets, whose lemmas belong to classes.
+
+use std::sync::Arc;
+
+use super::board::{Board, Techniques};
+use super::class::Arena;
+use super::driver::{Driver, Question};
+use super::lemma::Lemma;
+use super::prove::{Written, contradiction};
+use super::restore::Restorer;
+use super::{claims_before_red, verdict_at_least};
+use crate::budget::Budget;
+use crate::certificate::{Id, Node, NodeReason, Step, Writer};
+use crate::engine::{Decider, Options, Verdict};
+use crate::error::Result;
+use crate::game::{Model, Position};
+use crate::spec::Score;
+
+pub(super) struct Classes<const W: usize> {
+    model: Arc<Model>,
+    options: Options,
+    techniques: Techniques,
+    /// Made at the first question, since listing the targets needs a budget.
+    driver: Option<Driver<W>>,
+    checkpoint: Written<W>,
+    restorer: Option<Restorer<W>>,
+}
+
+impl<const W: usize> Classes<W> {
+    pub(super) fn new(model: &Arc<Model>, options: &Options, techniques: Techniques) -> Self {
+        Self {
+            model: Arc::clone(model),
+            options: options.clone(),
+            techniques,
+            driver: None,
+            checkpoint: Written::default(),
+            restorer: None,
+        }
+    }
+
+    pub(super) fn driver(&mut self, budget: &Budget) -> Result<&mut Driver<W>> {
+        let driver = match self.driver.take() {
+            Some(driver) => driver,
+            None => Driver::new(
+                Board::new(&self.model, self.techniques, budget)?,
+                &self.options,
+                budget,
+            ),
+        };
+        Ok(self.driver.insert(driver))
+    }
+
+    /// The targets that Red holds, and the question whether he reaches `k`, unless he has.
+    fn question(&self, position: &Position, k: Score) -> (Score, Option<Question<W>>) {
+        let held = self.model.targets().count(&position.red);
+        let question = (k > held).then(|| Question {
+            arena: Arena {
+                red: position.red.resized(),
+                live: (*self.model.board() - position.red).resized(),
+                rounds: self.model.rounds_left(position),
+            },
+            blue: position.blue.resized(),
+            claims: claims_before_red(position),
+            // No list of targets is as long as the largest need.
+            need: u32::try_from(k - held).unwrap_or(u32::MAX),
+        });
+        (held, question)
+    }
+
+    fn node(
+        &mut self,
+        position: &Position,
+        verdict: Verdict,
+        written: &mut Written<W>,
+        out: &mut Writer,
+        budget: &Budget,
+    ) -> Result<Id<Node>> {
+        let (Verdict::AtLeast(k) | Verdict::Below(k)) = verdict;
+        let reason = match self.question(position, k).1 {
+            None => NodeReason::Settled,
+            Some(question) => self
+                .driver(budget)?
+                .prove(written, out, budget, |prover| prover.root(&question))?,
+        };
+        if matches!(reason, NodeReason::Refutation { .. }) != matches!(verdict, Verdict::Below(_)) {
+            return Err(contradiction());
+        }
+        out.add(Node {
+            state: self.model.state(position),
+            bound: verdict.into(),
+            reason,
+        })
+    }
+
+    fn save_into(
+        &mut self,
+        position: &Position,
+        verdicts: &[Verdict],
+        written: &mut Written<W>,
+        out: &mut Writer,
+        budget: &Budget,
+    ) -> Result<Vec<Id<Node>>> {
+        let driver = self.driver(budget)?;
+        let milestones: Vec<_> = driver
+            .workers
+            .iter_mut()
+            .flat_map(|worker| std::mem::take(&mut worker.milestones))
+            .collect();
+        driver.prove(written, out, budget, |prover| {
+            milestones
+                .iter()
+                .try_for_each(|&(arena, lemma)| prover.milestone(arena, lemma))
+        })?;
+        verdicts
+            .iter()
+            .map(|&verdict| self.node(position, verdict, written, out, budget))
+            .collect()
+    }
+}
+
+impl<const W: usize> Decider for Classes<W> {
+    fn decide(&mut self, position: &Position, k: Score, budget: &Budget) -> Result<Verdict> {
+        self.restorer = None;
+        let (held, Some(question)) = self.question(position, k) else {
+            return Ok(verdict_at_least(&self.model, k));
+        };
+        Ok(match self.driver(budget)?.decide(&question, budget)? {
+            Lemma::Plan(plan) => verdict_at_least(&self.model, held + Score::from(plan.least)),
+            Lemma::Refutation(refutation) => {
+                Verdict::Below(held + Score::from(refutation.most) + 1)
+            }
+        })
+    }
+
+    fn prove(
+        &mut self,
+        position: &Position,
+        verdict: Verdict,
+        out: &mut Writer,
+        budget: &Budget,
+    ) -> Result<Id<Node>> {
+        self.node(position, verdict, &mut Written::default(), out, budget)
+    }
+
+    fn save(
+        &mut self,
+        position: &Position,
+        verdicts: &[Verdict],
+        out: &mut Writer,
+        budget: &Budget,
+    ) -> Result<Vec<Id<Node>>> {
+        let mut written = std::mem::take(&mut self.checkpoint);
+        let nodes = self.save_into(position, verdicts, &mut written, out, budget);
+        self.checkpoint = written;
+        nodes
+    }
+
+    fn restore(&mut self, number: u32, step: &Step, budget: &Budget) -> Result<()> {
+        self.driver(budget)?;
+        let Self {
+            driver: Some(driver),
+            checkpoint,
+            restorer,
+            ..
+        } = self
+        else {
+            return Ok(());
+        };
+        restorer
+            .get_or_insert_default()
+            .restore(number, step, &driver.atlas, checkpoint)
+    }
+
+    fn stats(&self) -> Vec<(&'static str, u64)> {
+        let Some(driver) = &self.driver else {
+            return Vec::new();
+        };
+        vec![
+            ("positions", driver.total(|worker| worker.positions)),
+            ("classes", driver.atlas.class_count() as u64),
+            ("sat_calls", driver.total(|worker| worker.sat_calls)),
+            ("forgettings", driver.forgettings),
+        ]
+    }
+}

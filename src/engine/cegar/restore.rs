@@ -1,0 +1,97 @@
+//! Learning lemmas back from the checked steps of a checkpoint.
+
+use rustc_hash::FxHashMap;
+
+use super::atlas::Atlas;
+use super::class::Arena;
+use super::embedding::Embedder;
+use super::lemma::{Lemma, Plan, Refutation};
+use super::prove::Written;
+use crate::certificate::{self as file, Id, PlanReason, RefutationReason, Step};
+use crate::error::Result;
+use crate::symmetry::Labeller;
+
+/// The steps that later ones refer to.
+#[derive(Default)]
+pub(super) struct Restorer<const W: usize> {
+    arenas: FxHashMap<u32, Arena<W>>,
+    /// The move of each link.
+    openings: FxHashMap<u32, u16>,
+    labeller: Labeller,
+    embedder: Embedder,
+}
+
+impl<const W: usize> Restorer<W> {
+    /// The lemma that a step states, unless it is only the image of another.
+    fn read(&mut self, number: u32, step: &Step) -> Option<(Id<file::Arena>, Lemma<W>)> {
+        match step {
+            Step::Arena(arena) => {
+                let (red, live) = (arena.red.iter().collect(), arena.open.iter().collect());
+                self.arenas.insert(
+                    number,
+                    Arena {
+                        red,
+                        live,
+                        rounds: arena.rounds,
+                    },
+                );
+                None
+            }
+            Step::Link(link) => {
+                self.openings.insert(number, link.cell? as u16);
+                None
+            }
+            Step::Plan(plan) => {
+                let opening = match &plan.reason {
+                    PlanReason::Move { link, .. } => Some(*self.openings.get(&link.number())?),
+                    PlanReason::FreeZone => None,
+                    PlanReason::Image { .. } => return None,
+                };
+                Some((
+                    plan.arena,
+                    Lemma::Plan(Plan {
+                        zone: plan.zone.iter().collect(),
+                        least: plan.least.try_into().ok()?,
+                        opening,
+                    }),
+                ))
+            }
+            Step::Refutation(refutation)
+                if matches!(refutation.reason, RefutationReason::Moves(_)) =>
+            {
+                let (core, most) = (
+                    refutation.core.iter().collect(),
+                    refutation.most.try_into().ok()?,
+                );
+                Some((
+                    refutation.arena,
+                    Lemma::Refutation(Refutation { core, most }),
+                ))
+            }
+            _ => None,
+        }
+    }
+
+    /// Learns what step `number` states, and notes in `written` that the next checkpoint holds it.
+    pub(super) fn restore(
+        &mut self,
+        number: u32,
+        step: &Step,
+        atlas: &Atlas<W>,
+        written: &mut Written<W>,
+    ) -> Result<()> {
+        let Some((id, lemma)) = self.read(number, step) else {
+            return Ok(());
+        };
+        let Some(&arena) = self.arenas.get(&id.number()) else {
+            return Ok(());
+        };
+        if let Some((class, lemma)) = atlas.locate(arena, lemma, &mut self.labeller) {
+            atlas.grow(class.learn(lemma, 1, &mut self.embedder));
+            if class.arena == arena {
+                written.adopt(arena, id, lemma, number)?;
+            }
+        }
+        Ok(())
+    }
+}

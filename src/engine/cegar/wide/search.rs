@@ -1,0 +1,400 @@
+//! The two blocks, over wide lemmas.
+
+use std::sync::Arc;
+
+use super::super::abstraction::{Proposal, SatBlock};
+use super::super::board::Board;
+use super::super::cpu::accelerated;
+use super::super::hitting::{MOST_CLAIMS, few_unstoppable, hit};
+use super::super::memory::Allowance;
+use super::super::potential::{ONE, whole};
+use super::super::search::MILESTONE;
+use super::lemma::{Lemma, Reason, Shared, Store};
+use super::pairing;
+use crate::budget::Budget;
+use crate::cells::Mask;
+use crate::engine::Abstraction;
+use crate::error::Halt;
+use crate::spec::Score;
+
+/// With Blue to move: plans that he cannot all touch, or a refutation that he completes.
+pub(super) type Outcome<const W: usize> = Result<Vec<Shared<W>>, Shared<W>>;
+
+/// A pairing is sought while about one search in this many has succeeded, and ever more seldom otherwise.
+const PAIRING_ODDS: u64 = 8;
+
+#[derive(Clone, Copy)]
+struct Node<'a, const W: usize> {
+    red: Mask<W>,
+    blue: Mask<W>,
+    /// Includes every target that Blue has not touched.
+    targets: &'a [Mask<W>],
+    k: Score,
+    budget: &'a Budget,
+}
+
+pub(super) struct Search<const W: usize> {
+    board: Board<W>,
+    cells: Mask<W>,
+    abstraction: Abstraction,
+    allowance: Allowance,
+    pub(super) plans: Store<W>,
+    pub(super) refutations: Store<W>,
+    /// Costly lemmas that no checkpoint holds yet.
+    pub(super) milestones: Vec<Shared<W>>,
+    positions: u64,
+    pairing_tries: u64,
+    pairings: u64,
+}
+
+impl<const W: usize> Search<W> {
+    pub(super) fn new(
+        board: Board<W>,
+        cells: Mask<W>,
+        abstraction: Abstraction,
+        budget: &Budget,
+    ) -> Self {
+        let width = cells.end();
+        Self {
+            board,
+            cells,
+            abstraction,
+            allowance: Allowance::new(budget),
+            plans: Store::new(width),
+            refutations: Store::new(width),
+            milestones: Vec::new(),
+            positions: 0,
+            pairing_tries: 0,
+            pairings: 0,
+        }
+    }
+
+    pub(super) fn stats(&self) -> Vec<(&'static str, u64)> {
+        vec![("positions", self.positions), ("pairings", self.pairings)]
+    }
+
+    /// Red holds fewer than `k` targets, and Blue has `claims` to make.
+    pub(super) fn root(
+        &mut self,
+        red: Mask<W>,
+        blue: Mask<W>,
+        claims: usize,
+        k: Score,
+        budget: &Budget,
+    ) -> Result<Outcome<W>, Halt> {
+        let targets = self.board.targets.all().to_vec();
+        let node = Node {
+            red,
+            blue,
+            targets: &targets,
+            k,
+            budget,
+        };
+        match self
+            .refutations
+            .fitting(blue, red, claims, |most| most < k)
+            .pop()
+        {
+            Some(refutation) => Ok(Err(refutation)),
+            None => self.blue(node, claims),
+        }
+    }
+
+    fn poll(&mut self, budget: &Budget) -> Result<(), Halt> {
+        self.positions += 1;
+        if !self.positions.is_multiple_of(16) {
+            return Ok(());
+        }
+        budget.add_work(16, 16);
+        if self
+            .allowance
+            .is_spent(self.plans.bytes() + self.refutations.bytes(), budget)
+        {
+            // The open blocks hold on to the lemmas that they have used.
+            self.allowance.make_room(budget);
+            (self.plans, self.refutations) =
+                (Store::new(self.cells.end()), Store::new(self.cells.end()));
+            self.milestones.clear();
+        }
+        budget.check()
+    }
+
+    /// The potential of the targets that Blue has not touched, and for each cell how much Red's claim raises it.
+    #[inline(always)]
+    fn weigh(&self, node: Node<W>) -> (u64, Vec<u64>) {
+        let (mut total, mut rises) = (0, vec![0; self.cells.end()]);
+        for target in node
+            .targets
+            .iter()
+            .filter(|target| !target.meets(&node.blue))
+        {
+            let (missing, weights) = (*target - node.red, &self.board.weights);
+            let size = missing.len();
+            total += weights.of(size);
+            missing
+                .iter()
+                .for_each(|cell| rises[cell] += weights.of(size - 1) - weights.of(size));
+        }
+        (total, rises)
+    }
+
+    fn blue(&mut self, node: Node<W>, claims: usize) -> Result<Outcome<W>, Halt> {
+        accelerated(
+            #[inline(always)]
+            || {
+                let free = self.cells - node.red - node.blue;
+                let mut plans = self
+                    .plans
+                    .fitting(node.red, node.blue, 0, |least| least >= node.k);
+                let uses_sat = self.abstraction == Abstraction::Sat || claims > MOST_CLAIMS;
+                let mut block = uses_sat.then(|| SatBlock::new(claims.min(free.len())));
+                let (_, rises) = self.weigh(node);
+                let best = |cells: Mask<W>| cells.iter().max_by_key(|&cell| rises[cell]);
+                loop {
+                    let zones = plans.iter().map(|plan| plan.zone & free);
+                    let reply = match &mut block {
+                        None => hit(zones, free, claims, &best),
+                        Some(block) => match block.propose(Mask::EMPTY, zones, node.budget)? {
+                            Proposal::Reply(reply) => Some(reply),
+                            Proposal::Unstoppable(_) => None,
+                        },
+                    };
+                    let Some(mut reply) = reply else {
+                        plans.sort_by_cached_key(|plan| plan.zone.len());
+                        let count = few_unstoppable(&mut plans, |plan| plan.zone, free, claims);
+                        plans.truncate(count);
+                        return Ok(Ok(plans));
+                    };
+                    while let Some(cell) = best(free - reply).filter(|_| reply.len() < claims) {
+                        reply.insert(cell);
+                    }
+                    let lemma = self.red(Node {
+                        blue: node.blue | reply,
+                        ..node
+                    })?;
+                    match lemma.reason {
+                        Reason::Move(..) => plans.push(lemma),
+                        _ => return Ok(Err(lemma)),
+                    }
+                }
+            },
+        )
+    }
+
+    fn red(&mut self, node: Node<W>) -> Result<Shared<W>, Halt> {
+        accelerated(
+            #[inline(always)]
+            || {
+                let before = self.positions;
+                self.poll(node.budget)?;
+                let alive: Vec<_> = node
+                    .targets
+                    .iter()
+                    .copied()
+                    .filter(|target| !target.meets(&node.blue))
+                    .collect();
+                let lemma = Arc::new(self.decide(Node {
+                    targets: &alive,
+                    ..node
+                })?);
+                match lemma.reason {
+                    Reason::Move(..) => self.plans.insert(&lemma),
+                    _ => self.refutations.insert(&lemma),
+                }
+                if self.positions - before >= MILESTONE {
+                    self.milestones.push(Arc::clone(&lemma));
+                }
+                Ok(lemma)
+            },
+        )
+    }
+
+    /// Here `node.targets` are exactly those that Blue has not touched.
+    #[inline(always)]
+    fn decide(&mut self, node: Node<W>) -> Result<Lemma<W>, Halt> {
+        let (free, bias) = (self.cells - node.red - node.blue, self.board.bias);
+        let held = node
+            .targets
+            .iter()
+            .filter(|target| target.is_subset(&node.red))
+            .count() as Score;
+        if let Some(plan) = finishing_move(node, held) {
+            return Ok(plan);
+        }
+        let (total, rises) = self.weigh(node);
+        let is_empty = total == held * ONE;
+        let most = Score::from(whole(total + rises.iter().max().unwrap_or(&0)));
+        if most < node.k && (self.board.techniques.potential || is_empty) {
+            return Ok(self.by_potential(node));
+        }
+
+        let mut refutations = self
+            .refutations
+            .fitting(node.blue, node.red, bias, |most| most < node.k);
+        let mut may_pair = held + 1 == node.k && self.board.techniques.pairing;
+        loop {
+            let zones = refutations.iter().map(|refutation| refutation.zone);
+            let Some(cell) = zones
+                .fold(free, |common, zone| common & zone)
+                .iter()
+                .max_by_key(|&cell| rises[cell])
+            else {
+                return Ok(by_replies(node, refutations, free));
+            };
+            if std::mem::take(&mut may_pair)
+                && let Some(refutation) = self.by_pairing(node, held)
+            {
+                return Ok(refutation);
+            }
+            match self.blue(
+                Node {
+                    red: node.red.with(cell),
+                    ..node
+                },
+                bias,
+            )? {
+                Err(refutation) => refutations.push(refutation),
+                Ok(plans) => {
+                    let zone = plans
+                        .iter()
+                        .fold(Mask::only(cell), |all, plan| all | plan.zone);
+                    return Ok(Lemma {
+                        needs: zone & node.red,
+                        zone,
+                        value: node.k,
+                        reason: Reason::Move(Some(cell), plans),
+                    });
+                }
+            }
+        }
+    }
+
+    /// Drops Blue's cells one by one, as long as `admit` accepts the targets that this revives.
+    fn core_for(&self, blue: Mask<W>, mut admit: impl FnMut(&[Mask<W>]) -> bool) -> Mask<W> {
+        let (mut core, mut revived) = (blue, Vec::new());
+        for cell in blue.iter() {
+            revived.clear();
+            revived.extend(
+                self.board
+                    .targets
+                    .all()
+                    .iter()
+                    .filter(|&&target| target & core == Mask::only(cell)),
+            );
+            if admit(&revived) {
+                core.remove(cell);
+            }
+        }
+        core
+    }
+
+    fn by_potential(&self, node: Node<W>) -> Lemma<W> {
+        let bound = |targets: &[Mask<W>]| {
+            let (total, rises) = self.weigh(Node {
+                blue: Mask::EMPTY,
+                targets,
+                ..node
+            });
+            Score::from(whole(total + rises.iter().max().unwrap_or(&0)))
+        };
+        let mut targets = node.targets.to_vec();
+        let core = self.core_for(node.blue, |revived| {
+            let count = targets.len();
+            targets.extend(revived);
+            let is_held = revived.is_empty() || bound(&targets) < node.k;
+            targets.truncate(if is_held { targets.len() } else { count });
+            is_held
+        });
+        let zone = targets.iter().fold(core, |all, &target| all | target) - node.red;
+        Lemma {
+            needs: core,
+            zone,
+            value: bound(&targets),
+            reason: Reason::Potential,
+        }
+    }
+
+    fn by_pairing(&mut self, node: Node<W>, held: Score) -> Option<Lemma<W>> {
+        let allowed = PAIRING_ODDS * (self.pairings + 1) + self.positions.isqrt();
+        if self.pairing_tries >= allowed {
+            return None;
+        }
+        self.pairing_tries += 1;
+        let missing = node.targets.iter().map(|&target| target - node.red);
+        let pairs = pairing::find(
+            &missing
+                .filter(|cells| !cells.is_empty())
+                .collect::<Vec<_>>(),
+        )?;
+        self.pairings += 1;
+        let is_paired = |target: &Mask<W>| {
+            pairs
+                .iter()
+                .any(|&(a, b)| target.contains(a) && target.contains(b))
+        };
+        let core = self.core_for(node.blue, |revived| revived.iter().all(is_paired));
+        let zone = pairs.iter().fold(core, |all, &(a, b)| all.with(a).with(b));
+        Some(Lemma {
+            needs: core,
+            zone,
+            value: held,
+            reason: Reason::Pairing(pairs),
+        })
+    }
+}
+
+/// The plan of one claim that brings Red from `held` targets to the threshold.
+#[inline(always)]
+fn finishing_move<const W: usize>(node: Node<W>, held: Score) -> Option<Lemma<W>> {
+    let mut last_cells: Vec<usize> = node
+        .targets
+        .iter()
+        .map(|&target| target - node.red)
+        .filter(|missing| missing.len() == 1)
+        .filter_map(|missing| missing.first())
+        .collect();
+    last_cells.sort_unstable();
+    let cell = last_cells
+        .chunk_by(|a, b| a == b)
+        .find(|run| held + run.len() as Score >= node.k)?[0];
+    let finished = node
+        .targets
+        .iter()
+        .filter(|target| target.is_subset(&node.red.with(cell)));
+    let zone = finished
+        .take(node.k as usize)
+        .fold(Mask::EMPTY, |all, &target| all | target);
+    Some(Lemma {
+        needs: zone & node.red,
+        zone,
+        value: node.k,
+        reason: Reason::Move(Some(cell), Vec::new()),
+    })
+}
+
+/// The refutation made of `refutations`, of which no free cell touches all.
+#[inline(always)]
+fn by_replies<const W: usize>(
+    node: Node<W>,
+    mut refutations: Vec<Shared<W>>,
+    free: Mask<W>,
+) -> Lemma<W> {
+    refutations.sort_by_cached_key(|refutation| refutation.zone.len());
+    let count = few_unstoppable(&mut refutations, |refutation| refutation.zone, free, 1);
+    refutations.truncate(count);
+    let (mut needs, mut zone, mut common, mut value) = (Mask::EMPTY, Mask::EMPTY, node.blue, 0);
+    for refutation in &refutations {
+        needs |= refutation.needs & node.blue;
+        (zone, common, value) = (
+            zone | refutation.zone,
+            common & refutation.zone,
+            value.max(refutation.value),
+        );
+    }
+    Lemma {
+        needs: needs | common,
+        zone,
+        value,
+        reason: Reason::Replies(refutations),
+    }
+}
