@@ -1,6 +1,8 @@
 //! What the command cannot reach: the board's own shortcuts, and Theorem 2.1 under hostile bans.
 
 use itertools::Itertools;
+use rand::rngs::SmallRng;
+use rand::{Rng, SeedableRng};
 
 use super::board::{Advice, Board, Edge, Forbidden, Vertex};
 use super::opponents::Random;
@@ -51,10 +53,12 @@ fn the_sparse_board_keeps_the_same_rules_as_the_model() {
 /// The guarantee of `mind`, with no table and no cut-off.
 fn naive_guarantee(theorem: &Theorem, board: &mut Board, mind: &Mind, side: Player) -> Score {
     let mut mind = mind.clone();
-    let choices = match follow_if(board.mover() == side, &mut mind, board) {
-        Some(edge) => vec![edge],
-        None if board.first_legal().is_none() => return 0,
-        None => board.edges().filter(|&edge| board.allows(edge)).collect(),
+    let choices = if board.first_legal().is_none() {
+        return 0;
+    } else if board.mover() == side {
+        vec![follow(&mut mind, board).unwrap().edge]
+    } else {
+        board.edges().filter(|&edge| board.allows(edge)).collect()
     };
     let scores = choices.into_iter().map(|edge| {
         let score = theorem.claim(board, edge) + naive_guarantee(theorem, board, &mind, side);
@@ -63,12 +67,6 @@ fn naive_guarantee(theorem: &Theorem, board: &mut Board, mind: &Mind, side: Play
     });
     let (least, most) = scores.minmax().into_option().unwrap();
     if side == Player::Red { least } else { most }
-}
-
-fn follow_if(is_his_move: bool, mind: &mut Mind, board: &Board) -> Option<Edge> {
-    is_his_move
-        .then(|| follow(mind, board))?
-        .map(|turn| turn.edge)
 }
 
 #[test]
@@ -143,5 +141,44 @@ fn constructor_wins_the_forbidden_neighbourhood_game() {
         };
         assert!(short.len() <= allowed, "{case}: {short:?}");
         assert!(short.iter().all(|&v| board.degree(v) == k - 1), "{case}");
+    }
+}
+
+/// Constructor grows a few stars in random proportions, feeding each the vertices that Blocker
+/// has cut off from the others. In the P5-free game he joins the first two at a random moment.
+#[test]
+fn blocker_holds_down_constructors_who_build_stars() {
+    for (pair, seed) in GAMES[..2].iter().cartesian_product(0..300) {
+        let mut rng = SmallRng::seed_from_u64(seed);
+        let (n, hubs) = (rng.random_range(60..90), rng.random_range(2..=3));
+        let (joins_at, loyalty) = (2 * rng.random_range(0..4), rng.random_range(0.0..1.0));
+        let theorem = theorem(n, *pair);
+        let (mut board, mut mind) = (Board::new(n, theorem.forbidden), theorem.mind(Player::Blue));
+        let (mut score, mut hub) = (0, 0);
+        while let Some(any) = board.first_legal() {
+            if !rng.random_bool(loyalty) {
+                hub = (hub + 1) % hubs;
+            }
+            let spoke = |hub: Vertex| {
+                let leaves = board.isolated().filter(|&v| v >= hubs);
+                let leaves = leaves.filter(|&v| board.is_legal(Edge::new(hub, v)));
+                leaves
+                    .max_by_key(|&v| board.blue(v).len())
+                    .map(|v| Edge::new(hub, v))
+            };
+            let middle = Some(Edge::new(0, 1)).filter(|&edge| {
+                *pair == GAMES[1] && board.moves().len() >= joins_at && board.is_legal(edge)
+            });
+            let edge = middle.or(spoke(hub)).or((0..hubs).find_map(spoke));
+            score += theorem.claim(&mut board, edge.unwrap_or(any));
+            if let Some(turn) = follow(&mut mind, &board) {
+                assert!(turn.lacking.is_none() && board.allows(turn.edge));
+                board.play(turn.edge);
+            }
+        }
+        assert!(
+            score <= theorem.bound(Player::Blue),
+            "{pair:?}, seed {seed}"
+        );
     }
 }
