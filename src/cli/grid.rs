@@ -28,7 +28,7 @@ pub struct GridArgs {
     /// Let a letter of the equation run through a range, as in a=1..5; repeat it for more letters
     #[arg(long, value_name = "LETTER=RANGE", requires = "equation")]
     coefficient: Vec<String>,
-    /// Give each graph in a file for -H or -F its own rows, instead of making them one family
+    /// Give each graph of -H K2,K3 or of a file its own rows, instead of making them a family
     #[arg(long)]
     each: bool,
 }
@@ -226,35 +226,13 @@ fn hosts(list: &str) -> Result<Vec<Graph>> {
     Ok(items(list, Graph::load)?.concat())
 }
 
-/// Loads each item of a list such as `P3,K2,3,C4`, `0-1;0-1,1-2` or `S2..S5`.
-/// Whatever loads as a whole is one item.
+/// Loads each item of a list such as `P3;K2,3;0-1,1-2` or `S2..S5`, or else of one file.
 fn items<T>(list: &str, load: impl Fn(&str) -> Result<T, cbsolve::Error>) -> Result<Vec<T>> {
-    let whole = load(list);
-    if whole.is_ok() || Path::new(list).exists() {
-        return Ok(vec![whole?]);
+    if Path::new(list).exists() {
+        return Ok(vec![load(list)?]);
     }
-    let mut loaded = Vec::new();
-    for part in list.split(';') {
-        if let Ok(item) = load(part) {
-            loaded.push(item);
-            continue;
-        }
-        // A comma before a bare number belongs to a name, as in K2,3 and K_{2,3}.
-        let is_number = |piece: &str| !piece.contains(char::is_alphabetic);
-        let names = part
-            .split(',')
-            .map(str::to_owned)
-            .coalesce(|a, b| match is_number(&b) {
-                true => Ok(format!("{a},{b}")),
-                false => Err((a, b)),
-            });
-        for name in names {
-            for name in name_range(name.trim())? {
-                loaded.push(load(&name)?);
-            }
-        }
-    }
-    Ok(loaded)
+    let names = list.split(';').map(|item| name_range(item.trim()));
+    names.flatten_ok().map(|name| Ok(load(&name?)?)).collect()
 }
 
 /// The names in `P3..P5` or `P3..5`, or else the text itself.

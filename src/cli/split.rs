@@ -18,7 +18,7 @@ cell is a job.
 
 Examples:
   cbsolve split -n 14 -H P4 -F P5 --jobs 200 -o work
-  cbsolve split -n 10..18 -H P4,K3 -F P5 -o work";
+  cbsolve split -n 10..18 -H P4,K3 --each -F P5 -o work";
 
 const USUAL_JOBS: u32 = 100;
 

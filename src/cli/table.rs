@@ -13,12 +13,12 @@ use super::output::{save, write};
 use super::solver_args::SolverArgs;
 
 const EXAMPLES: &str = "\
--H, -F and --host take lists, such as P3,K3,C4 or S2..S5, and --bias takes 1:1..3 or 1:1,2:1.
+-H, -F and --host take lists, such as \"P3;K3;C4\" or S2..S5; --bias takes 1:1..3 or 1:1,2:1.
 Without -n, each row is the least n that Red wins. --time-limit holds for each cell.
 
 Examples:
   cbsolve table -n 4..10 -H P3 -F P4 --known
-  cbsolve table -n 4..7 -H K2,K3 -F P4..P5 --extremal --format latex
+  cbsolve table -n 4..7 -H \"K2;K3\" -F P4..P5 --extremal --format latex
   cbsolve table -n 4..6 -H K3 --bias 1:1..3 --plot triangles.svg
   cbsolve table --equation \"a(x-y)=bz\" --coefficient a=1..3 --coefficient b=2..3 --known";
 

@@ -273,7 +273,7 @@ fn the_slurm_script_keeps_a_folder_name_as_text() {
 fn gnu_parallel_runs_the_jobs_and_merge_survives_a_lost_and_a_damaged_result() {
     let folder = tempfile::tempdir().unwrap();
     let run = |arguments: &str| cbsolve_in(folder.path(), arguments);
-    let advice = run("split -n 8..9 -H P4,K3 -F P5 -o table").exits(0).stdout
+    let advice = run("split -n 8..9 -H P4;K3 -F P5 -o table").exits(0).stdout
         + &run("split -n 9 -H P4 -F P5 --jobs 2 -o 'my work'")
             .exits(0)
             .stdout;

@@ -105,7 +105,7 @@ fn no_result_is_shown_beside_another_game() {
 
 #[test]
 fn ranges_and_lists_make_a_row_for_each_combination() {
-    let table = rows("-n 3,4..5 -H K2,K2,3 -F P3..P4 --bias 1:1..2");
+    let table = rows("-n 3,4..5 -H K2;K2,3 -F P3..P4 --bias 1:1..2");
     assert_eq!(table.len(), 24);
     for row in &table {
         let solution =
@@ -121,7 +121,7 @@ fn ranges_and_lists_make_a_row_for_each_combination() {
         24
     );
     assert_eq!(
-        column(&rows("-n 4 -H K2 -F none,C3 -F C4"), "/game/forbid"),
+        column(&rows("-n 4 -H K2 -F none;C3 -F C4"), "/game/forbid"),
         json!([["C4"], ["C3", "C4"]])
     );
 
@@ -237,9 +237,9 @@ fn bad_tables_are_refused_before_any_work() {
         ("-n four -H K3", 2, "not a number or a range"),
         ("-n 1..9999999999999 -H K3", 2, "too large"),
         ("-n 60..70 -H K3", 2, "limit is 64"),
-        ("-n 4 -H K3,Q", 2, "'Q'"),
+        ("-n 4 -H K3;Q", 2, "'Q'"),
         ("-n 4 -H K3 --bias 1..9999:1..9999", 2, "too large"),
-        ("-n 4..5 -H K2,K3 --format b-file", 2, "one sequence"),
+        ("-n 4..5 -H K2,K3 --each --format b-file", 2, "one sequence"),
         (
             "-n 4 --equation x+y=z --coefficient a=1..2",
             2,
@@ -257,7 +257,7 @@ fn bad_tables_are_refused_before_any_work() {
 #[test]
 fn a_verified_table_has_the_same_values() {
     for table in [
-        "-n 1..7 -H K3,P3 -F P5",
+        "-n 1..7 -H K3,P3 --each -F P5",
         "-n 3..5 -F K3 --rules last-move",
         "--equation x-y=az --coefficient a=1..3",
     ] {
