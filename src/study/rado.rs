@@ -123,7 +123,7 @@ impl fmt::Display for Rado {
         let targets = board.split_once(", ").map_or(&*board, |(_, rest)| rest);
         write!(f, "\n2 colours, {targets}")?;
         if self.bounds.lower > 1 {
-            let [red, blue] = self.colouring.each_ref().map(|class| super::list(class));
+            let [red, blue] = self.colouring.each_ref().map(super::list);
             let n = self.bounds.lower - 1;
             write!(
                 f,
