@@ -244,3 +244,109 @@ fields! {
     WidePlan { needs, zone, least, cell, plans }
     WideRefutation { core, zone, most, reason }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The choices that no engine need use, so that no stored file may hold them.
+    #[test]
+    fn lemmas_have_the_bytes_of_version_1() {
+        let set = |cells: &[Cell]| cells.iter().copied().collect::<CellSet>();
+        let (arena, symmetry) = (Id::new(0), Permutation::new(&[1, 0]));
+        let plan = |reason| Plan {
+            arena,
+            zone: set(&[9]),
+            least: 300,
+            reason,
+        };
+        let wide = |reason| WideRefutation {
+            core: set(&[0]),
+            zone: set(&[0, 1]),
+            most: 2,
+            reason,
+        };
+        let node = |reason| Node {
+            state: State {
+                red: set(&[]),
+                blue: set(&[1]),
+                free: set(&[2]),
+                clock: Clock::Time(7),
+            },
+            bound: Bound::Below(3),
+            reason,
+        };
+        let image = RefutationReason::Image {
+            refutation: Id::new(4),
+            symmetry: symmetry.clone(),
+        };
+        let (needs, zone, plans) = (set(&[0]), set(&[1]), vec![Id::new(3)]);
+        let cases: [(Step, &[u8]); 9] = [
+            (
+                plan(PlanReason::FreeZone).into(),
+                &[7, 5, 2, 0, 2, 172, 2, 1],
+            ),
+            (
+                plan(PlanReason::Image {
+                    plan: Id::new(4),
+                    symmetry,
+                })
+                .into(),
+                &[7, 5, 2, 0, 2, 172, 2, 2, 1, 2, 1, 0],
+            ),
+            (
+                Refutation {
+                    arena,
+                    core: set(&[]),
+                    most: 3,
+                    reason: image,
+                }
+                .into(),
+                &[8, 5, 0, 3, 1, 1, 2, 1, 0],
+            ),
+            (
+                WidePlan {
+                    needs,
+                    zone,
+                    least: 4,
+                    cell: Some(6),
+                    plans: plans.clone(),
+                }
+                .into(),
+                &[9, 1, 1, 1, 2, 4, 1, 6, 1, 2],
+            ),
+            (
+                wide(WideReason::Replies(vec![Id::new(1)])).into(),
+                &[10, 1, 1, 1, 3, 2, 0, 1, 4],
+            ),
+            (
+                wide(WideReason::Pairing(vec![(5, 6)])).into(),
+                &[10, 1, 1, 1, 3, 2, 1, 1, 5, 6],
+            ),
+            (wide(WideReason::Potential).into(), &[10, 1, 1, 1, 3, 2, 2]),
+            (
+                node(NodeReason::WidePlans(plans)).into(),
+                &[4, 0, 1, 2, 1, 4, 1, 7, 1, 3, 5, 1, 2],
+            ),
+            (
+                node(NodeReason::WideRefutation(Id::new(2))).into(),
+                &[4, 0, 1, 2, 1, 4, 1, 7, 1, 3, 6, 3],
+            ),
+        ];
+        for (step, expected) in cases {
+            let (mut bytes, here) = (Vec::new(), 5);
+            step.put(&mut Encoder {
+                bytes: &mut bytes,
+                here,
+            });
+            assert_eq!(bytes, expected, "{step:?}");
+            assert_eq!(
+                Step::get(&mut Decoder {
+                    bytes: expected,
+                    here
+                }),
+                Ok(step)
+            );
+        }
+    }
+}

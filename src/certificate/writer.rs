@@ -38,7 +38,7 @@ impl Writer {
         Self::spooling(tempfile::spooled_tempfile_in(SPOOL_BYTES, folder))
     }
 
-    /// A writer with no destination, for [`to_bytes`](Self::to_bytes).
+    /// A writer with no destination, for [`file_bytes`](Self::file_bytes).
     #[cfg(test)]
     pub(crate) fn unsaved() -> Self {
         Self::spooling(tempfile::spooled_tempfile(SPOOL_BYTES))
@@ -101,7 +101,7 @@ impl Writer {
 
     /// The file that [`save`](Self::save) would write.
     #[cfg(test)]
-    pub(crate) fn to_bytes(&mut self) -> Vec<u8> {
+    pub(crate) fn file_bytes(&mut self) -> Vec<u8> {
         let mut bytes = Vec::new();
         self.write_to(&mut bytes).unwrap();
         bytes

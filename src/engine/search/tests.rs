@@ -46,7 +46,7 @@ fn agrees(case: &Case, value: Score, tuning: Tuning, threads: usize, name: &str)
         let node = search.prove(&start, verdict, &mut out, &budget).unwrap();
         out.claim(node).unwrap();
     }
-    let certified = Verifier::new().verify_from(&out.to_bytes()[..]);
+    let certified = Verifier::new().verify_from(&out.file_bytes()[..]);
     let certified = certified.unwrap_or_else(|e| panic!("{name}: {e}, {case}"));
     assert_eq!(certified.last().value(), Some(value), "{name}: {case}");
 }
