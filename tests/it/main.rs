@@ -1,6 +1,7 @@
 //! The integration tests, in one binary.
 
 mod certificates;
+mod checkpoints;
 mod compare;
 mod damage;
 mod encodings;

@@ -34,7 +34,7 @@ mod wide;
 
 use std::sync::Arc;
 
-use self::board::{Board, Techniques};
+use self::board::Techniques;
 use self::classes::Classes;
 use self::wide::Wide;
 use super::{Decider, Options, Verdict};

@@ -1,0 +1,111 @@
+//! How far the main engine gets in a minute, what a second thread gains, and how it keeps to a memory limit.
+//!
+//! `cargo bench --bench reach -- PART` runs one of the parts `sizes`, `threads` and `memory`.
+
+mod support;
+
+use anyhow::{Result, ensure};
+
+use support::{Measured, cbsolve, filter, measure};
+
+/// H, F and n.
+type Instance = (&'static str, &'static str, u32);
+
+const SIZES: &[Instance] = &[
+    ("P3", "P4", 30),
+    ("P4", "P5", 18),
+    ("K3", "P5", 22),
+    ("K2", "S3", 24),
+    ("S2", "S4", 9),
+    ("K3", "none", 9),
+    ("K2", "K3", 10),
+    ("K2", "C4", 11),
+    ("K3", "C4", 12),
+    ("K3", "K4", 9),
+];
+const THREADS: &[Instance] = &[("K2", "K3", 10), ("K3", "none", 9)];
+const MEMORY: (Instance, u32) = (("P4", "P5", 20), 40);
+
+fn solve((count, forbid, n): Instance, options: &str) -> Result<Measured> {
+    measure(&mut cbsolve(&format!(
+        "solve -n {n} -H {count} -F {forbid} {options}"
+    )))
+}
+
+fn result(run: &Measured) -> Result<String> {
+    let json = run.json()?;
+    Ok(match (json["value"].as_u64(), json["upper"].as_u64()) {
+        (Some(value), _) => value.to_string(),
+        (None, Some(upper)) => format!("{} to {upper}", json["lower"]),
+        (None, None) => format!("at least {}", json["lower"]),
+    })
+}
+
+fn sizes() -> Result<()> {
+    println!("| H | F | n | value | seconds | MiB |\n|---|---|--:|--:|--:|--:|");
+    for &instance @ (count, forbid, n) in SIZES {
+        let run = solve(instance, "--threads 2 --time-limit 60 --memory-limit 8G")?;
+        println!(
+            "| {count} | {forbid} | {n} | {} | {:.1} | {:.0} |",
+            result(&run)?,
+            run.seconds,
+            run.peak_mib
+        );
+    }
+    Ok(())
+}
+
+fn threads() -> Result<()> {
+    println!("| H | F | n | one thread, s | two threads, s | ratio |\n|---|---|--:|--:|--:|--:|");
+    for &instance @ (count, forbid, n) in THREADS {
+        let (one, two) = (
+            solve(instance, "--threads 1")?,
+            solve(instance, "--threads 2")?,
+        );
+        ensure!(
+            result(&one)? == result(&two)?,
+            "the value depends on the threads"
+        );
+        println!(
+            "| {count} | {forbid} | {n} | {:.1} | {:.1} | {:.2} |",
+            one.seconds,
+            two.seconds,
+            one.seconds / two.seconds
+        );
+    }
+    Ok(())
+}
+
+fn memory() -> Result<()> {
+    println!(
+        "| H | F | n | limit, MiB | peak, MiB | value | seconds |\n|---|---|--:|--:|--:|--:|--:|"
+    );
+    let (instance @ (count, forbid, n), tight) = MEMORY;
+    for limit in [8192, tight] {
+        let run = solve(
+            instance,
+            &format!("--threads 2 --time-limit 60 --memory-limit {limit}M"),
+        )?;
+        println!(
+            "| {count} | {forbid} | {n} | {limit} | {:.0} | {} | {:.1} |",
+            run.peak_mib,
+            result(&run)?,
+            run.seconds
+        );
+    }
+    Ok(())
+}
+
+fn main() -> Result<()> {
+    for (name, part) in [
+        ("sizes", sizes as fn() -> _),
+        ("threads", threads),
+        ("memory", memory),
+    ] {
+        if name.contains(&filter()) {
+            part()?;
+            println!();
+        }
+    }
+    Ok(())
+}
