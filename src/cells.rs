@@ -40,6 +40,12 @@ impl<const W: usize> Mask<W> {
         self.0[Self::word(cell)] |= 1 << (cell % 64);
     }
 
+    /// Costs no branch, for a condition that is hard to predict.
+    #[inline]
+    pub(crate) fn insert_if(&mut self, cell: usize, condition: bool) {
+        self.0[Self::word(cell)] |= u64::from(condition) << (cell % 64);
+    }
+
     #[inline]
     pub(crate) fn remove(&mut self, cell: usize) {
         self.0[Self::word(cell)] &= !(1 << (cell % 64));

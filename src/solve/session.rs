@@ -43,11 +43,20 @@ impl Goal {
 
     /// The threshold to ask about next, unless the bounds are enough.
     ///
-    /// The search ascends: a threshold that Red reaches is cheap to prove, and only the last
-    /// one has to be refuted.
+    /// Thresholds cost more the nearer they are to the value, and one that Red reaches tends
+    /// to cost less than one that he misses. So the search climbs by a quarter of the lower
+    /// bound until it overshoots, and then by a quarter of the gap.
     fn next_question(self, bounds: Bounds) -> Option<Score> {
         match self {
-            Self::Value => bounds.value().is_none().then_some(bounds.lower + 1),
+            Self::Value => {
+                let span = bounds
+                    .upper
+                    .map_or(bounds.lower, |upper| upper - bounds.lower);
+                bounds
+                    .value()
+                    .is_none()
+                    .then_some(bounds.lower + 1 + span / 4)
+            }
             Self::Threshold(k) => bounds.reaches(k).is_none().then_some(k),
         }
     }

@@ -7,10 +7,9 @@
 use super::abstraction::{Proposal, SatBlock};
 use super::class::Symmetry;
 use super::cpu::accelerated;
-use super::hitting::{MOST_CLAIMS, hit, is_unstoppable};
+use super::hitting::{MOST_CLAIMS, few_unstoppable, hit, is_unstoppable};
 use super::lemma::{Lemma, Plan, Refutation};
-use super::potential::ONE;
-use super::search::{Node, Search, Searched};
+use super::search::{Node, Rank, Search, Searched, Worker};
 use crate::cells::Mask;
 use crate::engine::Abstraction;
 use crate::spec::Player;
@@ -140,7 +139,7 @@ impl<'a, const W: usize> Search<'a, W> {
         let within = |cells: Mask<W>| {
             ranking
                 .iter()
-                .map(|&(_, cell)| usize::from(cell))
+                .map(|rank| rank.item())
                 .filter(move |&cell| cells.contains(cell))
         };
         let zones = self.plans[from..].iter().map(|plan| plan.zone);
@@ -191,30 +190,44 @@ impl<'a, const W: usize> Search<'a, W> {
         )?)
     }
 
-    /// Pushes `cells` on `replies`, those that Red would most like to claim first.
+    /// Pushes `cells` on `replies`, those that Red would most like to claim first. Ties go
+    /// to a cell that brings stored refutations near, since they will then settle more.
     #[inline(always)]
     fn rank_replies(&mut self, node: Node<'a, W>, cells: Mask<W>) {
         let (class, from) = (node.class, self.replies.len());
-        let weights = &self.shared.atlas.board.weights;
+        if cells.len() <= 1 {
+            return self
+                .replies
+                .extend(cells.iter().map(|cell| Rank::new(0.0, cell)));
+        }
+        let Worker { rises, nearly, .. } = &mut *self.worker;
         if let Some(potential) = &class.potential {
             potential.rises(
                 &class.gains,
                 node.blue,
                 cells,
-                weights,
-                &mut self.worker.rises,
+                &self.shared.atlas.board.weights,
+                rises,
             );
         }
+        cells.iter().for_each(|cell| nearly[cell] = 0.0);
+        class.near_refutations(node.blue, node.need, |core| {
+            (core & cells).iter().for_each(|cell| nearly[cell] += 1.0)
+        });
+        // Where Red needs little of the potential, it says little, and his threats matter more.
+        let alarm = 3.0 * (1.0 - 2.0 * node.need as f32 / class.full_potential).max(0.0);
         for cell in cells.iter() {
             let urgency = match class.potential {
-                Some(_) => {
-                    self.worker.rises[cell] as i64 as f32 / ONE as f32 / class.full_potential
-                }
+                Some(_) => rises[cell] as i64 as f32,
                 None => class.move_at(cell).share,
             };
-            self.replies.push((urgency, cell as u16));
+            let bonus = 0.1 * nearly[cell] / (nearly[cell] + 4.0);
+            self.replies.push(Rank::new(
+                urgency * (1.0 + bonus) * (1.0 + alarm * class.move_at(cell).gain as f32),
+                cell,
+            ));
         }
-        self.replies[from..].sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
+        self.replies[from..].sort_unstable();
     }
 
     /// The zone that Red needs for the plans from `from` on, which Blue cannot all
@@ -222,8 +235,19 @@ impl<'a, const W: usize> Search<'a, W> {
     #[inline(always)]
     pub(super) fn joint_plan(&mut self, node: Node<W>, from: usize, claims: usize) -> Plan<W> {
         let union = |plans: &[Plan<W>]| plans.iter().fold(Mask::EMPTY, |all, plan| all | plan.zone);
+        if claims > 1 {
+            // Testing cell by cell would cost too much.
+            self.plans[from..].sort_unstable_by_key(|plan| plan.zone.len());
+            let count = few_unstoppable(
+                &mut self.plans[from..],
+                |plan| plan.zone,
+                node.free(),
+                claims,
+            );
+            self.plans.truncate(from + count);
+        }
         let mut zone = union(&self.plans[from..]);
-        let mut untried = if self.shared.atlas.board.techniques.shrink {
+        let mut untried = if self.shared.atlas.board.techniques.shrink && claims <= 1 {
             zone
         } else {
             Mask::EMPTY

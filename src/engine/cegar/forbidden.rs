@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::geometry::{Rows, all_vertices, edge, ends, rows_of, twin_classes};
+use super::geometry::{Rows, all_vertices, edge, ends, twin_classes};
 use crate::cells::{Mask, bits};
 use crate::game::Model;
 use crate::spec::{Board, Cell, Graph, Pattern};
@@ -14,7 +14,7 @@ use crate::symmetry::{Labeller, MAX_VERTICES, twins_of};
 struct Placement {
     /// The earlier placements that it is joined to.
     neighbours: u64,
-    degree: u32,
+    is_leaf: bool,
     /// An earlier twin. Twins are interchangeable, so their images may be taken to increase.
     after: Option<usize>,
 }
@@ -40,29 +40,45 @@ impl Anchored {
                 .filter(|&j| rows[w] >> order[j] & 1 != 0)
                 .map(|j| 1 << j)
                 .sum(),
-            degree: rows[w].count_ones(),
+            is_leaf: rows[w].is_power_of_two(),
             after: (2..i).rfind(|&j| twins_of(w, 1 << order[j], &[rows]) != 1 << w),
         };
         Self(order.iter().enumerate().map(placement).collect())
     }
 
-    fn extends(&self, rows: &Rows, image: &mut [u8; MAX_VERTICES], at: usize, unused: u64) -> bool {
+    /// Whether the placements from `at` on fit among the `unused` vertices. Only
+    /// `inner` vertices have two neighbours or more.
+    fn extends(
+        &self,
+        rows: &Rows,
+        inner: u64,
+        image: &mut [u8; MAX_VERTICES],
+        at: usize,
+        unused: u64,
+    ) -> bool {
         let Some(placement) = self.0.get(at) else {
             return true;
         };
-        let row = |j: usize| rows[image[j % MAX_VERTICES] as usize % MAX_VERTICES];
-        let mut candidates = bits(placement.neighbours).fold(unused, |c, j| c & row(j));
-        if let Some(twin) = placement.after {
-            candidates &= !1 << image[twin];
-        }
-        if at + 1 == self.0.len() {
+        let candidates = placement.candidates(rows, inner, image, unused);
+        let Some(next) = self.0.get(at + 1) else {
             return candidates != 0;
-        }
+        };
         bits(candidates).any(|w| {
-            image[at] = w as u8;
-            rows[w].count_ones() >= placement.degree
-                && self.extends(rows, image, at + 1, unused & !(1 << w))
+            image[at % MAX_VERTICES] = w as u8;
+            let unused = unused & !(1 << w);
+            next.candidates(rows, inner, image, unused) != 0
+                && (at + 2 == self.0.len() || self.extends(rows, inner, image, at + 1, unused))
         })
+    }
+}
+
+impl Placement {
+    #[inline(always)]
+    fn candidates(&self, rows: &Rows, inner: u64, image: &[u8; MAX_VERTICES], unused: u64) -> u64 {
+        let image = |j: usize| image[j % MAX_VERTICES] as usize % MAX_VERTICES;
+        let able = if self.is_leaf { unused } else { unused & inner };
+        let in_order = self.after.map_or(able, |twin| able & !1 << image(twin));
+        bits(self.neighbours).fold(in_order, |candidates, j| candidates & rows[image(j)])
     }
 }
 
@@ -79,6 +95,8 @@ pub(super) struct Forbidden {
 pub(super) struct Holding<const W: usize> {
     cells: Mask<W>,
     rows: Rows,
+    /// The vertices with two neighbours or more.
+    inner: u64,
 }
 
 impl<const W: usize> Holding<W> {
@@ -87,7 +105,10 @@ impl<const W: usize> Holding<W> {
     pub(super) fn toggle(&mut self, cell: usize) {
         let only = Mask::only(cell);
         self.cells = (self.cells | only) - (self.cells & only);
-        self.rows.toggle(ends(cell));
+        let (u, v) = ends(cell);
+        self.rows.toggle((u, v));
+        let is_inner = |w: usize| u64::from(self.rows[w] & self.rows[w].wrapping_sub(1) != 0) << w;
+        self.inner = self.inner & !(1 << u | 1 << v) | is_inner(u) | is_inner(v);
     }
 }
 
@@ -148,12 +169,18 @@ impl Forbidden {
 
     #[inline]
     pub(super) fn holding<const W: usize>(&self, cells: Mask<W>) -> Holding<W> {
-        let rows = if self.patterns.is_empty() {
-            Rows::EMPTY
-        } else {
-            rows_of(cells)
+        let mut held = Holding {
+            cells,
+            rows: Rows::EMPTY,
+            inner: 0,
         };
-        Holding { cells, rows }
+        if !self.patterns.is_empty() {
+            for (u, v) in cells.iter().map(ends) {
+                held.inner |= u64::from(held.rows[u] != 0) << u | u64::from(held.rows[v] != 0) << v;
+                held.rows.toggle((u, v));
+            }
+        }
+        held
     }
 
     /// Whether `held` and `cell` together contain a forbidden set through `cell`.
@@ -167,24 +194,26 @@ impl Forbidden {
         let (u, v) = ends(cell);
         let mut image = [0; MAX_VERTICES];
         (image[0], image[1]) = (u as u8, v as u8);
-        let degree = |a: usize, b: usize| (held.rows[a] | 1 << b).count_ones();
+        let fits = |placement: &Placement, w: usize| placement.is_leaf || held.rows[w] != 0;
         let unused = all_vertices(self.order) & !(1 << u | 1 << v);
         self.patterns.iter().any(|pattern| {
-            degree(u, v) >= pattern.0[0].degree
-                && degree(v, u) >= pattern.0[1].degree
-                && pattern.extends(&held.rows, &mut image, 2, unused)
+            fits(&pattern.0[0], u)
+                && fits(&pattern.0[1], v)
+                && pattern.extends(&held.rows, held.inner, &mut image, 2, unused)
         })
     }
 
     /// Whether `held` stays free of forbidden sets when `more` joins it, given
     /// that it does when any one cell of `more` joins it.
     pub(super) fn allows_all<const W: usize>(&self, held: &mut Holding<W>, more: Mask<W>) -> bool {
-        let mut added = Mask::<W>::EMPTY;
-        let allowed = more.iter().all(|cell| {
-            let legal = added.is_empty() || !self.through(held, cell);
-            held.toggle(cell);
-            added.insert(cell);
-            legal
+        let (mut added, mut cells) = (Mask::<W>::EMPTY, more.iter());
+        let mut last = cells.next();
+        let allowed = cells.all(|cell| {
+            if let Some(previous) = last.replace(cell) {
+                held.toggle(previous);
+                added.insert(previous);
+            }
+            !self.through(held, cell)
         });
         added.iter().for_each(|cell| held.toggle(cell));
         allowed

@@ -26,6 +26,7 @@ pub(super) fn hit<const W: usize>(
     }
 }
 
+/// As `hit`, for two claims or more.
 fn branch<const W: usize>(
     zones: &[Mask<W>],
     mut open: Mask<W>,
@@ -35,15 +36,21 @@ fn branch<const W: usize>(
     let Some(mut options) = zones.iter().map(|&zone| zone & open).min_by_key(Mask::len) else {
         return Some(Mask::EMPTY);
     };
-    if claims == 1 {
-        return best(zones.iter().fold(open, |common, &zone| common & zone)).map(Mask::only);
-    }
-    let mut left = Vec::with_capacity(zones.len());
+    let mut left = Vec::new();
     while let Some(cell) = best(options) {
-        left.clear();
-        left.extend(zones.iter().filter(|zone| !zone.contains(cell)));
         (options, open) = (options.without(cell), open.without(cell));
-        if let Some(rest) = branch(&left, open, claims - 1, best) {
+        let mut untouched = zones.iter().filter(|zone| !zone.contains(cell)).peekable();
+        let rest = if claims == 2 && untouched.peek().is_some() {
+            let common = untouched.try_fold(open, |common, &zone| {
+                Some(common & zone).filter(|common| !common.is_empty())
+            });
+            common.and_then(best).map(Mask::only)
+        } else {
+            left.clear();
+            left.extend(untouched);
+            branch(&left, open, claims - 1, best)
+        };
+        if let Some(rest) = rest {
             return Some(rest.with(cell));
         }
     }

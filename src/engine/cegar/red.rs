@@ -1,11 +1,13 @@
 //! Red's block (∃): find a move that wins, or refute them all.
 
+use smallvec::SmallVec;
+
 use super::atlas::Step;
 use super::cpu::accelerated;
 use super::hitting::is_unstoppable;
 use super::lemma::{Lemma, Plan, Refutation};
 use super::potential::{ONE, whole};
-use super::search::{Node, Search, Searched};
+use super::search::{Node, Rank, Search, Searched};
 use crate::cells::Mask;
 use crate::spec::Player;
 
@@ -46,6 +48,7 @@ impl<'a, const W: usize> Search<'a, W> {
                     None => Lemma::Refutation(self.shrunk_refutation(node, from)),
                 };
                 self.choices.truncate(from);
+                self.has_just_lost = matches!(lemma, Lemma::Refutation(_));
                 self.learn(node.class, lemma, self.worker.positions - positions);
                 self.close();
                 Ok(lemma)
@@ -92,28 +95,52 @@ impl<'a, const W: usize> Search<'a, W> {
                 refuted,
             });
         }
-        self.choices[from..].sort_unstable_by(|a, b| b.promise.total_cmp(&a.promise));
 
-        // A move that stored plans already win needs no search.
-        for i in from..self.choices.len() {
-            if let Choice {
-                cell,
-                next,
-                refuted: None,
-                ..
-            } = self.choices[i]
-                && let Some(plan) = self.known_win(next)
-            {
-                return Ok(Some(self.opened_with(node, cell, plan)));
+        // A move that stored lemmas already settle needs no search. Positions come in long
+        // runs of wins or losses, so the kind that settled the last one is looked for first.
+        let is_screened = self.has_just_lost;
+        if is_screened {
+            for i in from..self.choices.len() {
+                if self.choices[i].refuted.is_none() {
+                    self.choices[i].refuted =
+                        self.stored_defence(self.choices[i].next, atlas.board.bias);
+                }
             }
         }
-        if let Some(plan) = self.free_zone(node, from) {
+        let mut untried: SmallVec<[Rank; 32]> = (self.choices[from..].iter().enumerate())
+            .filter(|(_, choice)| choice.refuted.is_none())
+            .map(|(i, choice)| Rank::new(choice.promise, i))
+            .collect();
+        untried.sort_unstable();
+        for rank in &mut untried {
+            let Choice {
+                cell,
+                next,
+                promise,
+                ..
+            } = self.choices[from + rank.item()];
+            match self.known_win(next) {
+                Ok(plan) => return Ok(Some(self.opened_with(node, cell, plan))),
+                // Few replies left to search make for a small proof.
+                Err(replies) => {
+                    *rank = Rank::new(
+                        promise / (1.0 + replies as f32).sqrt().sqrt().sqrt(),
+                        rank.item(),
+                    )
+                }
+            }
+        }
+        untried.sort_unstable();
+        let cells = untried
+            .iter()
+            .map(|rank| self.choices[from + rank.item()].cell);
+        if let Some(plan) = self.free_zone(node, from, cells) {
             return Ok(Some(plan));
         }
 
         let mut has_searched = false;
         for is_last_pass in [false, true] {
-            for i in from..self.choices.len() {
+            for i in untried.iter().map(|rank| from + rank.item()) {
                 let Choice {
                     cell,
                     next,
@@ -123,7 +150,9 @@ impl<'a, const W: usize> Search<'a, W> {
                 else {
                     continue;
                 };
-                self.choices[i].refuted = self.stored_defence(next, atlas.board.bias);
+                if has_searched || !is_screened {
+                    self.choices[i].refuted = self.stored_defence(next, atlas.board.bias);
+                }
                 if self.choices[i].refuted.is_some()
                     || has_searched && !is_last_pass && self.is_taken(next, Player::Blue)
                 {
@@ -189,20 +218,26 @@ impl<'a, const W: usize> Search<'a, W> {
         (bound, unblocked * (1.0 + gain as f32))
     }
 
-    /// With Blue to move, a win by stored plans alone.
+    /// With Blue to move, a win by stored plans alone, or else roughly how many replies they leave him.
     #[inline(always)]
-    fn known_win(&mut self, node: Node<W>) -> Option<Plan<W>> {
+    fn known_win(&mut self, node: Node<W>) -> Result<Plan<W>, usize> {
         let (from, claims) = (self.plans.len(), self.shared.atlas.board.bias);
-        if self.uses_sat(claims) {
-            return None;
-        }
         node.class
             .gather_plans(node.blue, node.need, &mut self.plans);
         let zones = self.plans[from..].iter().map(|plan| plan.zone);
-        let win =
-            is_unstoppable(zones, node.free(), claims).then(|| self.joint_plan(node, from, claims));
+        let replies = zones
+            .clone()
+            .fold(node.free(), |common, zone| common & zone);
+        let is_won = replies.is_empty()
+            && !self.uses_sat(claims)
+            && is_unstoppable(zones, node.free(), claims);
+        let outcome = if is_won {
+            Ok(self.joint_plan(node, from, claims))
+        } else {
+            Err(replies.len())
+        };
         self.plans.truncate(from);
-        win
+        outcome
     }
 
     /// The plan that claims `cell` and then relies on `rest`.
@@ -220,7 +255,12 @@ impl<'a, const W: usize> Search<'a, W> {
     /// Within such a zone no claim is illegal and no gain shrinks. So by always taking
     /// the best cell left, Red gets at least every (1+b)-th in order of gain.
     #[inline(always)]
-    fn free_zone(&self, node: Node<W>, from: usize) -> Option<Plan<W>> {
+    fn free_zone(
+        &self,
+        node: Node<W>,
+        from: usize,
+        best_first: impl Iterator<Item = usize> + Clone,
+    ) -> Option<Plan<W>> {
         let (board, arena) = (&self.shared.atlas.board, &node.class.arena);
         let (period, rounds) = (
             board.bias + 1,
@@ -250,7 +290,7 @@ impl<'a, const W: usize> Search<'a, W> {
         let mut held = board.forbidden.holding(arena.red);
         let (mut zone, mut least) = (Mask::EMPTY, 0);
         for &(gain, level) in node.class.gains.levels() {
-            for cell in choices.iter().map(|choice| choice.cell).chain(level.iter()) {
+            for cell in best_first.clone().chain(level.iter()) {
                 if !(level & open).contains(cell) {
                     continue;
                 }

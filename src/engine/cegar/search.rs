@@ -66,6 +66,7 @@ pub(super) struct Worker<const W: usize> {
     pub(super) embedder: Embedder,
     /// By cell, for whoever has just filled it.
     pub(super) rises: Vec<u64>,
+    pub(super) nearly: Vec<f32>,
     /// By cell, why the move fails, in the labels of the class at hand. See `shrink`.
     pub(super) witnesses: Vec<Refutation<W>>,
 }
@@ -85,6 +86,22 @@ impl<const W: usize> Node<'_, W> {
     }
 }
 
+/// A small number with a merit that is not negative. Sorting puts the greatest merit first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Rank(u64);
+
+impl Rank {
+    #[inline(always)]
+    pub(super) fn new(merit: f32, item: usize) -> Self {
+        Self(u64::from(!merit.to_bits()) << 32 | item as u64)
+    }
+
+    #[inline(always)]
+    pub(super) fn item(self) -> usize {
+        self.0 as u32 as usize
+    }
+}
+
 pub(super) struct Search<'a, const W: usize> {
     pub(super) shared: Shared<'a, W>,
     pub(super) worker: &'a mut Worker<W>,
@@ -92,11 +109,13 @@ pub(super) struct Search<'a, const W: usize> {
     /// A stack, with a run of untouched plans for each of Blue's open blocks.
     pub(super) plans: Vec<Plan<W>>,
     /// A stack, with a run of ranked cells for each of Blue's open blocks.
-    pub(super) replies: Vec<(f32, u16)>,
+    pub(super) replies: Vec<Rank>,
     /// A stack, with a run for each of Red's open blocks.
     pub(super) choices: Vec<Choice<'a, W>>,
     /// One SAT problem per class, need and number of claims.
     pub(super) blocks: FxHashMap<(ClassId, u32, usize), SatBlock<W>>,
+    /// Whether the last position with Red to move was refuted.
+    pub(super) has_just_lost: bool,
     /// The open positions, kept only in a team.
     path: Vec<Key>,
     started_at: u64,
@@ -108,6 +127,7 @@ pub(super) struct Search<'a, const W: usize> {
 impl<'a, const W: usize> Search<'a, W> {
     pub(super) fn new(shared: Shared<'a, W>, worker: &'a mut Worker<W>) -> Self {
         worker.rises.resize(64 * W, 0);
+        worker.nearly.resize(64 * W, 0.0);
         worker.witnesses.resize(64 * W, Refutation::default());
         Self {
             shared,
@@ -118,6 +138,7 @@ impl<'a, const W: usize> Search<'a, W> {
             replies: Vec::new(),
             choices: Vec::new(),
             blocks: FxHashMap::default(),
+            has_just_lost: false,
             path: Vec::new(),
             new_lemmas: 0,
             new_bytes: 0,

@@ -1,18 +1,18 @@
 //! A list of sets that finds those inside a given set, or nearly so.
 //!
 //! Past a few dozen, the sets are also kept transposed: a block has one column of
-//! bits per cell, with a bit for each of 512 sets. A query then costs one vector
+//! bits per cell, with a bit for each of 256 sets. A query then costs one vector
 //! operation per cell and block, however wide the sets are.
 
 use crate::cells::{Mask, bits};
 
 /// Up to this many sets, scanning them is as fast as the columns.
 const FEW: usize = 24;
-const BLOCK: usize = 512;
+const BLOCK: usize = 256;
 
 /// One bit for each set of a block.
 #[derive(Clone, Copy, Default)]
-#[repr(align(64))]
+#[repr(align(32))]
 struct Column([u64; BLOCK / 64]);
 
 impl Column {
@@ -114,6 +114,15 @@ impl<const W: usize, Note: Copy> SetIndex<W, Note> {
                     }
                     block.zip(twice, |a, b| a & !b)
                 }
+                2 => {
+                    let mut thrice = Column::default();
+                    for cell in outside.iter() {
+                        thrice = thrice.zip(twice.zip(cells[cell], |a, b| a & b), |a, b| a | b);
+                        twice = twice.zip(once.zip(cells[cell], |a, b| a & b), |a, b| a | b);
+                        once = once.zip(cells[cell], |a, b| a | b);
+                    }
+                    block.zip(thrice, |a, b| a & !b)
+                }
                 _ => block,
             };
             let passes = |place: usize| {
@@ -201,7 +210,7 @@ mod tests {
             plain.retain(|old| !set.is_subset(old));
             plain.push(set);
 
-            let (outside, slack) = (random(12), round % 3);
+            let (outside, slack) = (random(12), round % 4);
             let mut found = Vec::new();
             super::super::cpu::accelerated(|| {
                 index.any_avoiding(outside, slack, |set, ()| {

@@ -70,7 +70,10 @@ impl<'a, const W: usize> Search<'a, W> {
         step: &Step<W>,
         refutation: Refutation<W>,
     ) -> Mask<W> {
-        let core = step.relabel.inverse().set(refutation.core) & node.blue;
+        let mut core = Mask::EMPTY;
+        for held in node.blue.iter() {
+            core.insert_if(held, refutation.core.contains(step.relabel.cell(held)));
+        }
         self.worker.witnesses[cell] = Refutation {
             core,
             most: refutation.most + node.class.move_at(cell).gain,

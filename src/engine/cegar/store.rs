@@ -92,6 +92,24 @@ impl<const W: usize> Class<W> {
         }
     }
 
+    /// Shows each stored core for `need` with at most two cells outside `blue`. It tries no embedding.
+    #[inline(always)]
+    pub(super) fn near_refutations(
+        &self,
+        blue: Mask<W>,
+        need: u32,
+        mut visit: impl FnMut(Mask<W>),
+    ) {
+        for shelf in self.store().refutations_for(need) {
+            shelf
+                .sets
+                .any_avoiding(self.arena.live - blue, 2, |core, _| {
+                    visit(core);
+                    false
+                });
+        }
+    }
+
     /// With a large group, an image of a plan for `need` that `blue` does not touch.
     pub(super) fn embed_plan(
         &self,
