@@ -10,10 +10,26 @@ const GAME: &str = "-H --count -F --forbid --host --equation --distinct --progre
                     --rules --first --bias --red --blue --rounds";
 const LIMITS: &str = "--time-limit --memory-limit";
 const ENGINE: &str = "--engine --abstraction --solver --threads";
+const FORMULA: &str = "--encoding --counter --break-symmetry --real-turns";
+const GRID: &str = "-n --coefficient --each";
+const REPORT: &str = "--format --json -o --output --plot";
 
+#[rustfmt::skip]
 const COMMANDS: &[(&str, &[&str])] = &[
-    ("solve", &["-n --at-least --certificate --json", GAME, ENGINE, LIMITS]),
-    ("least-n", &["--max-n --certificate --json", GAME, ENGINE, LIMITS]),
+    ("solve", &["-n --at-least --certificate --checkpoint --json", GAME, ENGINE, FORMULA, LIMITS]),
+    ("verify", &["--json", LIMITS]),
+    ("least-n", &["--max-n --certificate --json", GAME, ENGINE, FORMULA, LIMITS]),
+    ("table", &["--known --extremal --verify --max-n", REPORT, GRID, GAME, ENGINE, FORMULA, LIMITS]),
+    ("extremal", &["-n --max-n --json", GAME, LIMITS]),
+    ("explain", &["-n --picture --json", GAME, ENGINE, FORMULA, LIMITS]),
+    ("play", &["-n --as", GAME, ENGINE, FORMULA, LIMITS]),
+    ("strategy", &["-n -H --count -F --forbid --constructor --blocker --seed --json", LIMITS]),
+    ("export", &["-n --at-least --format -o --output", GAME, FORMULA, LIMITS]),
+    ("qbf", &["--json", LIMITS]),
+    ("compare", &["--at-least --solver", REPORT, GRID, GAME, FORMULA, LIMITS]),
+    ("split", &["-o --output --jobs --at-least --json", GRID, GAME, LIMITS]),
+    ("job", &["--json", ENGINE, FORMULA, LIMITS]),
+    ("merge", &["--certificate --known --extremal", REPORT, LIMITS]),
     ("completions", &[]),
     ("man", &[]),
 ];
@@ -42,7 +58,13 @@ fn commands_and_options_are_pinned_and_documented() {
     let listed = listed.filter_map(|line| line.split_whitespace().next()).filter(|&name| name != "help");
     assert_eq!(listed.sorted().collect_vec(), COMMANDS.iter().map(|pin| pin.0).sorted().collect_vec());
 
-    let manual = [include_str!("../../docs/commands.md"), include_str!("../../docs/games.md")].concat();
+    let manual = [
+        include_str!("../../docs/clusters.md"),
+        include_str!("../../docs/commands.md"),
+        include_str!("../../docs/games.md"),
+        include_str!("../../docs/strategies.md"),
+    ]
+    .concat();
     for (command, pinned) in COMMANDS {
         let pinned = pinned.iter().flat_map(|group| group.split(' ')).sorted().collect_vec();
         assert_eq!(options(&help(command)), pinned, "{command}");
@@ -84,6 +106,16 @@ fn json_keys_are_pinned() {
             "engine game halted least_n rows searched_to seconds stats",
             Some(("/rows/0", "n red_wins")),
         ),
+        ("verify proof", "game games least_n lower openings searched_to seconds steps upper valid value", Some(("/games/0", "game lower openings steps upper value"))),
+        ("table -n 4..5 -H K3", "halted rows seconds", Some(("/rows/0", "engine game halted lower n seconds upper value verified"))),
+        ("extremal -n 4 -H K2 -F K3", "cells game graph6 halted known lower seconds upper value", None),
+        ("extremal --progression 3", "colouring game halted known lower seconds upper value", None),
+        ("explain -n 5 -H K3", "engine final game halted line lower mover moves seconds stats upper value", Some(("/moves/0", "equivalent lower move optimal upper value"))),
+        ("strategy -n 9 -H P3 -F P4", "blocker constructor game guarantee moves score seconds theorem", None),
+        ("compare -n 4 -H K3", "agree halted rows", Some(("/rows/0", "alternations at_least clauses counter encoding game n note reached seconds solver variables verdict"))),
+        ("split -n 5 -H K3 --jobs 1 -o work", "folder jobs script", None),
+        ("job work 1", "engine halted job lower seconds upper value", None),
+        ("merge work", "at_least certificate game lower needed reached rejected upper value", None),
     ] {
         let answer = cbsolve_in(folder.path(), &format!("{arguments} --json")).exits(0).json();
         assert_eq!(keys(&answer), top, "{arguments}");
@@ -109,4 +141,26 @@ fn game_records_of_version_1_are_written_and_read() {
         assert_eq!(record.to_string(), line);
         assert_eq!(json!(serde_json::from_str::<Game>(line).unwrap()), record);
     }
+}
+
+/// The names that the library exports. The command line and the other tests call their methods,
+/// so a changed signature does not compile.
+#[test]
+fn the_exported_names_are_pinned() {
+    let exported = |module: &'static str| {
+        let lists = module.split("\npub use ").skip(1).map(|rest| rest.split(';').next().unwrap());
+        let words = lists.flat_map(|list| list.split(|c: char| !c.is_alphanumeric()));
+        words.filter(|word| word.starts_with(char::is_uppercase)).sorted().join(" ")
+    };
+    assert_eq!(
+        exported(include_str!("../../src/lib.rs")),
+        "Abstraction AtomicFile Bias Certified Counter Encoding Engine Equation Error ErrorKind \
+         Formula FormulaAnswer FormulaFormat Game GameBuilder Graph Halt Hypergraph Interrupt \
+         Pattern Player Progress Proved Recipe Rules Scan Solution Solver Verifier"
+    );
+    assert_eq!(
+        exported(include_str!("../../src/study/mod.rs")),
+        "Comparison ComparisonReport Contestant Duel DuelReport Explanation Extremal Jobs Match \
+         Merged PictureFormat Question Rado Table TableFormat Tabulation"
+    );
 }
