@@ -5,12 +5,17 @@ use super::flaw::Checked;
 use crate::certificate::{Cell, CellSet};
 
 /// Whether some `claims` cells touch all the zones.
-pub(super) fn can_touch_all(zones: &[&CellSet], claims: u32, effort: &Effort) -> Checked<bool> {
-    touches_all(zones, claims, &CellSet::default(), effort)
+pub(super) fn can_touch_all(zones: &mut [&CellSet], claims: u32, effort: &Effort) -> Checked<bool> {
+    touches_all(zones, claims, CellSet::default(), effort)
 }
 
 /// The same with no cell of `tried`. One of the cells must be in the smallest zone.
-fn touches_all(zones: &[&CellSet], claims: u32, tried: &CellSet, effort: &Effort) -> Checked<bool> {
+fn touches_all(
+    zones: &mut [&CellSet],
+    claims: u32,
+    mut tried: CellSet,
+    effort: &Effort,
+) -> Checked<bool> {
     effort.spend(8 * zones.len())?;
     let Some(&first) = zones.first() else {
         return Ok(true);
@@ -18,21 +23,17 @@ fn touches_all(zones: &[&CellSet], claims: u32, tried: &CellSet, effort: &Effort
     if claims <= 1 {
         let common = zones
             .iter()
-            .fold(first - tried, |common, zone| &common & zone);
+            .fold(first - &tried, |common, zone| &common & zone);
         return Ok(claims == 1 && !common.is_empty());
     }
     let choices = zones
         .iter()
-        .map(|&zone| zone - tried)
+        .map(|&zone| zone - &tried)
         .min_by_key(CellSet::len);
-    let mut tried = tried.clone();
     for cell in choices.unwrap_or_default().iter() {
-        let untouched: Vec<_> = zones
-            .iter()
-            .copied()
-            .filter(|z| !z.contains(cell))
-            .collect();
-        if touches_all(&untouched, claims - 1, &tried, effort)? {
+        effort.spend(zones.len())?;
+        let untouched = itertools::partition(&mut *zones, |zone| !zone.contains(cell));
+        if touches_all(&mut zones[..untouched], claims - 1, tried.clone(), effort)? {
             return Ok(true);
         }
         tried.insert(cell);

@@ -38,7 +38,8 @@ impl Board {
             spec::Board::Listed(board) => (0, board.cells.len()),
         };
         let family = |sets| Family::listed(sets, cells, &effort);
-        let listed = |sets: &[Vec<spec::Cell>]| family(sets.iter().map(|s| set_of(s)).collect());
+        let member = |set: &Vec<spec::Cell>| set.iter().map(|cell| cell.index() as u16).collect();
+        let listed = |sets: &[Vec<spec::Cell>]| family(sets.iter().map(member).collect());
         let all: CellSet = (0..cells).collect();
         let mut host = all.clone();
         let (targets, forbidden) = match game.board() {

@@ -3,12 +3,17 @@
 
 use std::rc::Rc;
 
+use smallvec::SmallVec;
+
 use super::effort::Effort;
 use super::flaw::Checked;
 use super::graph::{Rows, ends, rows_of, toggle};
 use super::shape::{Shape, Visit};
 use crate::certificate::{Cell, CellSet};
 use crate::spec::Pattern;
+
+/// The cells of a listed set, in order.
+pub(super) type Member = SmallVec<[u16; 8]>;
 
 pub(super) struct Family {
     members: Members,
@@ -17,7 +22,7 @@ pub(super) struct Family {
 
 enum Members {
     /// The sets, and for each cell the places of those that hold it.
-    Listed(Vec<CellSet>, Vec<Vec<u32>>),
+    Listed(Vec<Member>, Vec<Vec<u32>>),
     /// The copies of some patterns among this many vertices.
     Copies(Vec<Shape>, usize),
 }
@@ -32,10 +37,11 @@ pub(super) struct Within<'a> {
 
 impl Family {
     /// The sets differ, and their cells are below `cells`.
-    pub(super) fn listed(sets: Vec<CellSet>, cells: usize, effort: &Rc<Effort>) -> Self {
+    pub(super) fn listed(sets: Vec<Member>, cells: usize, effort: &Rc<Effort>) -> Self {
         let mut through = vec![Vec::new(); cells];
         for (place, set) in sets.iter().enumerate() {
-            set.iter().for_each(|cell| through[cell].push(place as u32));
+            set.iter()
+                .for_each(|cell| through[usize::from(*cell)].push(place as u32));
         }
         let (members, effort) = (Members::Listed(sets, through), effort.clone());
         Self { members, effort }
@@ -95,9 +101,10 @@ impl Within<'_> {
         match &self.family.members {
             Members::Listed(sets, through) => {
                 effort.spend(through[cell].len())?;
-                let cells = self.cells.with(cell);
+                let is_held = |other| other == cell || self.cells.contains(other);
                 for set in through[cell].iter().map(|&place| &sets[place as usize]) {
-                    if set.is_subset(&cells) && visit(set)? {
+                    let cells = set.iter().map(|&cell| Cell::from(cell));
+                    if cells.clone().all(is_held) && visit(&cells.collect())? {
                         return Ok(true);
                     }
                 }

@@ -109,7 +109,7 @@ impl Checker {
             Flaw::NotInside,
         )?;
         require(
-            !can_touch_all(&zones, claims, &self.board().effort)?,
+            !can_touch_all(&mut zones, claims, &self.board().effort)?,
             Flaw::Blockable,
         )
     }

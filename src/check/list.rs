@@ -3,8 +3,8 @@
 use super::flaw::{Checked, Flaw, require};
 use crate::certificate::CellSet;
 
-/// The most words in a list: 512 MiB.
-const MAX_WORDS: usize = 1 << 26;
+/// The most words in a list: 256 MiB.
+const MAX_WORDS: usize = 1 << 25;
 
 pub(super) struct SetList {
     /// The words of each set.

@@ -3,19 +3,22 @@
 use rustc_hash::FxHashSet;
 
 use super::effort::Effort;
+use super::family::Member;
 use super::flaw::{Checked, Flaw, require};
 use crate::certificate::CellSet;
 use crate::spec::Equation;
 
 const MAX_TARGETS: usize = 1 << 23;
 
-pub(super) fn progressions(n: usize, terms: usize) -> Vec<CellSet> {
+pub(super) fn progressions(n: usize, terms: usize) -> Vec<Member> {
     if terms == 1 {
-        return (0..n).map(|cell| CellSet::from_iter([cell])).collect();
+        return (0..n)
+            .map(|cell| Member::from_slice(&[cell as u16]))
+            .collect();
     }
     let from = |first: usize| {
         let gaps = 1..=(n - 1 - first) / (terms - 1);
-        gaps.map(move |gap| (0..terms).map(|i| first + i * gap).collect())
+        gaps.map(move |gap| (0..terms).map(|i| (first + i * gap) as u16).collect())
     };
     (0..n).flat_map(from).collect()
 }
@@ -26,7 +29,7 @@ pub(super) fn solutions(
     n: usize,
     distinct: bool,
     effort: &Effort,
-) -> Checked<Vec<CellSet>> {
+) -> Checked<Vec<Member>> {
     let mut coefficients = equation.coefficients().to_vec();
     coefficients.sort_unstable_by_key(|&c| (-c.abs(), c));
     let mut search = Solutions {
@@ -43,7 +46,7 @@ struct Solutions<'a> {
     n: i64,
     distinct: bool,
     effort: &'a Effort,
-    found: FxHashSet<CellSet>,
+    found: FxHashSet<Member>,
 }
 
 impl Solutions<'_> {
@@ -52,7 +55,8 @@ impl Solutions<'_> {
     fn extend(&mut self, open: &[i64], sum: i64, least: i64, values: &CellSet) -> Checked {
         let Some((&coefficient, rest)) = open.split_first() else {
             if sum == 0 {
-                self.found.insert(values.clone());
+                self.found
+                    .insert(values.iter().map(|cell| cell as u16).collect());
             }
             return require(self.found.len() <= MAX_TARGETS, Flaw::TooHard);
         };

@@ -63,9 +63,9 @@ impl Checker {
             )?;
             exposed.push(&plan.zone - red);
         }
-        let zones: Vec<_> = exposed.iter().collect();
+        let mut zones: Vec<_> = exposed.iter().collect();
         require(
-            !can_touch_all(&zones, claims, &self.board().effort)?,
+            !can_touch_all(&mut zones, claims, &self.board().effort)?,
             Flaw::Blockable,
         )
     }
