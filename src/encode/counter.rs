@@ -120,9 +120,9 @@ fn totalizer(circuit: &mut Circuit, bits: Vec<Bit>, k: usize) -> Result<Bit> {
         bits,
         clauses: 0,
     };
-    totalizer
-        .encode_lb(k..=k, &mut bridge, &mut vars)
-        .map_err(Error::failed)?;
+    let encoded = totalizer.encode_lb(k..=k, &mut bridge, &mut vars);
+    bridge.circuit.check()?;
+    encoded.map_err(Error::failed)?;
     let outputs = totalizer.enforce_lb(k).map_err(Error::failed)?;
     let outputs = outputs.into_iter().map(|lit| bridge.bit(lit)).collect_vec();
     Ok(bridge.circuit.all(Polarity::Positive, outputs))
@@ -160,6 +160,9 @@ impl CollectClauses for Bridge<'_, '_> {
             self.circuit.clause(bits);
             self.clauses += 1;
         }
-        Ok(())
+        // This is the only way to stop RustSAT when the circuit has failed.
+        self.circuit
+            .check()
+            .or(Err(rustsat::OutOfMemory::ExternalApi))
     }
 }

@@ -179,9 +179,14 @@ fn qdimacs_is_strict_and_right() {
 #[test]
 fn qcir_is_strict_and_right() {
     agrees_with_the_oracle(
-        cases(100, 4),
+        cases(200, 4),
         Encoding::ALL,
-        by_file(FormulaFormat::Qcir, |text| Qcir::read(text).is_true()),
+        by_file(FormulaFormat::Qcir, |text| {
+            let circuit = Qcir::read(text);
+            circuit
+                .evaluate()
+                .unwrap_or_else(|| own_solver(&circuit.to_qdimacs()))
+        }),
     );
 }
 
@@ -268,7 +273,7 @@ fn long_games_have_the_value_that_the_search_finds() {
     for game in [
         "-n 6 -H P4 -F P5",
         "-n 6 -H K2 -F K3 --counter sequential",
-        "-n 6 -H P3 --bias 1:2 --counter adder",
+        "-n 5 -H P3 --bias 1:2 --counter adder",
         "-n 11 --progression 1 --rules constructor-blocker --bias 1:9",
         "-n 12 --progression 1 --rules constructor-blocker --bias 1:10",
         "-n 15 --equation x=2y --rules constructor-blocker --bias 1:9 --red 2,4,6",

@@ -111,19 +111,14 @@ impl Qcir {
         }
     }
 
-    pub fn is_true(&self) -> bool {
+    /// The truth value, if there are few enough variables to try them all.
+    pub fn evaluate(&self) -> Option<bool> {
         let mut values = vec![None; self.prefix.len() + self.gates.len() + 1];
-        self.search(0, &mut values, &mut HashMap::new())
+        (self.prefix.len() <= 16).then(|| self.search(0, &mut values))
     }
 
     /// Tries both values of each variable in turn, until the output is known without the rest.
-    /// What is left to decide depends only on the open gates and variables that feed the output.
-    fn search(
-        &self,
-        depth: usize,
-        values: &mut Vec<Option<bool>>,
-        known: &mut HashMap<Vec<i32>, bool>,
-    ) -> bool {
+    fn search(&self, depth: usize, values: &mut [Option<bool>]) -> bool {
         let value = |values: &[Option<bool>], l: i32| {
             values[l.unsigned_abs() as usize].map(|v| v == (l > 0))
         };
@@ -142,30 +137,48 @@ impl Qcir {
         if let Some(answer) = value(values, self.output) {
             return answer;
         }
-        let mut open = BTreeSet::from([self.output]);
-        for gate in self.gates.iter().rev() {
-            if open.contains(&gate.name) {
-                open.extend(
-                    gate.inputs
-                        .iter()
-                        .map(|l| l.abs())
-                        .filter(|&name| value(values, name).is_none()),
-                );
-            }
-        }
-        let mut rest = self.prefix[depth..].iter();
-        let depth = depth + rest.position(|(name, _)| open.contains(name)).unwrap();
-        let key = Vec::from_iter(open);
-        if let Some(&answer) = known.get(&key) {
-            return answer;
-        }
         let (name, is_existential) = self.prefix[depth];
         let owner_wins = [false, true].into_iter().any(|choice| {
             values[name as usize] = Some(choice);
-            self.search(depth + 1, values, known) == is_existential
+            self.search(depth + 1, values) == is_existential
         });
         values[name as usize] = None;
-        known.insert(key, owner_wins == is_existential);
         owner_wins == is_existential
+    }
+
+    /// The same formula by Tseitin's translation, with each gate quantified right after its inputs.
+    pub fn to_qdimacs(&self) -> String {
+        let mut blocks = vec![Vec::new(); self.prefix.len()];
+        let mut place: HashMap<i32, usize> =
+            self.prefix.iter().map(|&(name, _)| name).zip(0..).collect();
+        let mut clauses = vec![vec![self.output]];
+        for Gate {
+            name,
+            is_and,
+            inputs,
+        } in &self.gates
+        {
+            let last = inputs.iter().map(|l| place[&l.abs()]).max().unwrap();
+            place.insert(*name, last);
+            blocks[last].push(name);
+            let sign = if *is_and { 1 } else { -1 };
+            clauses.extend(inputs.iter().map(|l| vec![-sign * name, sign * l]));
+            clauses.push(
+                inputs
+                    .iter()
+                    .map(|l| -sign * l)
+                    .chain([sign * name])
+                    .collect(),
+            );
+        }
+        let mut text = format!("p cnf {} {}\n", place.len(), clauses.len());
+        for (&(name, is_existential), gates) in self.prefix.iter().zip(blocks) {
+            let quantifier = if is_existential { 'e' } else { 'a' };
+            text += &format!("{quantifier} {name} 0\ne {} 0\n", gates.iter().join(" "));
+        }
+        text + &clauses
+            .iter()
+            .map(|clause| format!("{} 0\n", clause.iter().join(" ")))
+            .join("")
     }
 }
