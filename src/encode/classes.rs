@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use crate::game::{CellSet, Model, Position, cells_of};
-use crate::spec::{Cell, MAX_VERTICES, Player, Rules};
+use crate::game::{CellSet, Model, Position, adjacency, cells_of};
+use crate::spec::{Cell, Player, Rules};
 use crate::symmetry::{Labeller, Labelling};
 
 /// Equal keys belong to positions with the same value.
@@ -57,17 +57,10 @@ impl<'a> Classes<'a> {
 
     fn label(&mut self, layers: &[CellSet]) -> Option<&Labelling> {
         let n = self.vertices?;
-        let mut rows = [[0; MAX_VERTICES]; 3];
-        for (rows, layer) in rows.iter_mut().zip(layers) {
-            for (u, v) in cells_of(layer).map(Cell::ends) {
-                rows[u] |= 1 << v;
-                rows[v] |= 1 << u;
-            }
-        }
-        Some(
-            self.labeller
-                .label(&rows.each_ref().map(|rows| &rows[..n])[..layers.len()]),
-        )
+        let matrix = |layer: usize| adjacency(layers.get(layer).unwrap_or(&CellSet::EMPTY));
+        let rows = [0, 1, 2].map(matrix);
+        let rows = rows.each_ref().map(|rows| &rows[..n]);
+        Some(self.labeller.label(&rows[..layers.len()]))
     }
 
     pub(super) fn key(&mut self, position: &Position) -> Key {

@@ -14,7 +14,7 @@ use crate::symmetry::Labeller;
 /// An adjacency matrix.
 pub(super) type Rows = [u64; MAX_VERTICES];
 
-pub(super) fn adjacency(edges: &CellSet) -> Rows {
+pub(crate) fn adjacency(edges: &CellSet) -> Rows {
     let mut rows = [0; MAX_VERTICES];
     cells_of(edges).for_each(|edge| toggle(&mut rows, edge));
     rows

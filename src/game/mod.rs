@@ -16,6 +16,7 @@ use crate::cells::Mask;
 use crate::error::{Error, Result, refuse};
 use crate::spec::{Board, Cell, Game, MAX_CELLS, Player, Rules};
 use copies::Copies;
+pub(crate) use copies::adjacency;
 pub(crate) use family::Family;
 pub(crate) use play::{Move, Position};
 use sets::Sets;
