@@ -157,11 +157,6 @@ impl Solver {
         Ok(solution)
     }
 
-    /// Writes no certificate.
-    pub(crate) fn run(&self, game: &Game, goal: Goal, budget: &Budget) -> Result<Solution> {
-        self.run_certified(game, goal, budget, None, None)
-    }
-
     pub(crate) fn run_certified(
         &self,
         game: &Game,

@@ -53,7 +53,7 @@ fn agrees(model: &Model, engine: &mut dyn Decider, value: Score, what: &str) {
         out.claim(node.unwrap_or_else(|e| panic!("{e}: {what}")))
             .unwrap();
     }
-    let certified = Verifier::new().verify_from(&out.to_bytes()[..]);
+    let certified = Verifier::new().verify_from(&out.file_bytes()[..]);
     let certified = certified.unwrap_or_else(|e| panic!("{e}: {what}"));
     assert_eq!(certified.last().value(), Some(value), "{what}");
 }
@@ -171,7 +171,7 @@ fn restored_lemmas_spare_the_search() {
             _ => Ok(()),
         };
         Verifier::new()
-            .replay(&out.to_bytes()[..], &budget, restore)
+            .replay(&out.file_bytes()[..], &budget, restore)
             .unwrap();
         assert_eq!(second.decide(&model.start(), k, &budget).unwrap(), verdict);
         assert!(first.stats()[0] > ("positions", 0));
