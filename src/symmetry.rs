@@ -42,7 +42,9 @@ pub(crate) struct Labelling {
 
 /// Labels one graph after another, reusing its buffers.
 pub(crate) struct Labeller {
-    nauty: CanonautManager,
+    /// By the words in a row of the matrix. A manager that has seen a wide graph keeps
+    /// stale bits, which derail its search of a narrower one.
+    managers: Vec<CanonautManager>,
     matrix: Vec<usize>,
     colours: Vec<u32>,
     /// The classes of twins, each as its least vertex, with an invariant.
@@ -85,9 +87,7 @@ pub(crate) fn twins_of(u: usize, candidates: u64, layers: &[&[u64]]) -> u64 {
 impl Default for Labeller {
     fn default() -> Self {
         Self {
-            nauty: CanonautManager::new(8)
-                .with_canonization()
-                .with_automorphism_callback(note_generator),
+            managers: Vec::new(),
             matrix: Vec::new(),
             colours: Vec::new(),
             merged: Vec::new(),
@@ -122,11 +122,11 @@ impl Labeller {
         if !self.sort_by_invariant(layers, leaders, &class_of) {
             // The other layers seldom break a symmetry that the first one and the
             // invariants leave, and whether they do is itself invariant.
-            self.run_nauty(&layers[..1]);
+            let mut manager = self.run_nauty(&layers[..1]);
             if !self.generators_preserve(&layers[1..]) {
-                self.run_nauty(layers);
+                manager = self.run_nauty(layers);
             }
-            self.adopt_nauty_result(&class_of);
+            self.adopt_nauty_result(manager, &class_of);
         }
 
         self.result.twins.clear();
@@ -172,7 +172,8 @@ impl Labeller {
 
     /// Labels the merged graph. Each layer is a copy of its vertices, joined to
     /// the copy before it, as the nauty manual advises for coloured edges.
-    fn run_nauty(&mut self, layers: &[&[u64]]) {
+    /// Gives the place of the manager that holds the result.
+    fn run_nauty(&mut self, layers: &[&[u64]]) -> usize {
         let order = self.merged.len();
         let total = order * layers.len();
         let words = words_needed(total);
@@ -196,7 +197,13 @@ impl Labeller {
             }
         }
         FOUND.with_borrow_mut(Vec::clear);
-        self.nauty.canonize_with_colors(&self.matrix, &self.colours);
+        while self.managers.len() < words {
+            let manager = CanonautManager::new(8).with_canonization();
+            self.managers
+                .push(manager.with_automorphism_callback(note_generator));
+        }
+        self.managers[words - 1].canonize_with_colors(&self.matrix, &self.colours);
+        words - 1
     }
 
     fn generators_preserve(&self, layers: &[&[u64]]) -> bool {
@@ -218,8 +225,8 @@ impl Labeller {
     }
 
     /// Lifts nauty's generators to the whole graph and puts `merged` in its order.
-    fn adopt_nauty_result(&mut self, class_of: &[u64]) {
-        let order = self.merged.len();
+    fn adopt_nauty_result(&mut self, manager: usize, class_of: &[u64]) {
+        let (nauty, order) = (&self.managers[manager], self.merged.len());
         let mut leader = IDENTITY;
         for (slot, &(_, u)) in leader.iter_mut().zip(&self.merged) {
             *slot = u;
@@ -236,9 +243,9 @@ impl Labeller {
                 self.result.generators.push(lifted);
             }
         });
-        let group = self.nauty.statistics();
+        let group = nauty.statistics();
         self.result.generated_order = group.group_size1 * 10f64.powi(group.group_size2 as i32);
-        for (slot, &i) in self.merged.iter_mut().zip(self.nauty.labeling()) {
+        for (slot, &i) in self.merged.iter_mut().zip(nauty.labeling()) {
             slot.1 = leader[i as usize];
         }
     }
@@ -249,6 +256,9 @@ mod tests {
     use std::collections::HashSet;
 
     use itertools::Itertools;
+    use rand::rngs::SmallRng;
+    use rand::seq::SliceRandom;
+    use rand::{Rng, SeedableRng};
 
     use super::*;
 
@@ -288,6 +298,34 @@ mod tests {
             image(&layers, &labelling.canonical)
         };
         (0..graphs).map(canonical).collect::<HashSet<_>>().len()
+    }
+
+    #[test]
+    fn one_labeller_takes_wide_and_narrow_graphs_in_any_order() {
+        let (mut rng, mut labeller) = (SmallRng::seed_from_u64(1), Labeller::default());
+        for _ in 0..300 {
+            // Disjoint cycles, which counting neighbours cannot tell apart, with paths of other colours.
+            let length = rng.random_range(5..=9);
+            let order = length * rng.random_range(1..=MAX_VERTICES / length);
+            let mut layers = vec![vec![0; order]; rng.random_range(1..=3)];
+            for (step, rows) in layers.iter_mut().enumerate() {
+                for u in (0..order).filter(|u| step == 0 || u % length == step) {
+                    let v = u / length * length + (u + step + 1) % length;
+                    rows[u] |= 1 << v;
+                    rows[v] |= 1 << u;
+                }
+            }
+            let mut shuffle = IDENTITY;
+            shuffle[..order].shuffle(&mut rng);
+            let [first, second] = [image(&layers, &shuffle), layers].map(|layers| {
+                let labelling = labeller.label(&layers.iter().map(Vec::as_slice).collect_vec());
+                for generator in &labelling.generators {
+                    assert_eq!(image(&layers, generator), layers);
+                }
+                image(&layers, &labelling.canonical)
+            });
+            assert_eq!(first, second);
+        }
     }
 
     /// The counts are OEIS A000088 and A004102.

@@ -4,6 +4,7 @@ use std::num::NonZeroUsize;
 use std::ops::Range;
 
 use cbsolve::{Abstraction, Engine, ErrorKind, Solver};
+use itertools::Itertools;
 
 use crate::random::Wanted;
 use crate::run::cbsolve;
@@ -133,5 +134,24 @@ fn shortcuts_that_are_unsound_are_not_taken() {
                 "{engine} assumes that {shortcut}"
             );
         }
+    }
+}
+
+#[test]
+fn counting_the_images_of_63_twins_does_not_overflow() {
+    let star = (1..64).map(|leaf| format!("0-{leaf}")).join(",");
+    let run = cbsolve(&format!(
+        "solve -n 64 -H {star},1-2 --red {star} --rules maker-breaker --engine cegar --json"
+    ));
+    assert_eq!(run.exits(0).json()["value"], 1);
+}
+
+#[test]
+fn hosts_that_need_wide_and_narrow_labellings_are_solved() {
+    for engine in ["cegar", "search"] {
+        let run = cbsolve(&format!(
+            "solve --host 5C7 -H P3 -F P4 --rounds 3 --engine {engine} --json"
+        ));
+        assert_eq!(run.exits(0).json()["value"], 1, "{engine}");
     }
 }

@@ -60,9 +60,10 @@ impl<const W: usize> Group<W> {
     /// The number of sets that swaps of twins make of `vertices`, which takes leading twins.
     pub(super) fn twin_images(&self, vertices: u64) -> u64 {
         let among_twins = vertices & (self.followers | self.followers >> 1);
+        // Each quotient counts sets of 64 vertices, so it fits in a word. The product may not.
         bits(among_twins).fold(1, |images, v| {
             let (taken, size) = (v - self.leader(v), self.twins(v).count_ones() as usize);
-            images.saturating_mul((size - taken) as u64) / (taken + 1) as u64
+            (u128::from(images) * (size - taken) as u128 / (taken + 1) as u128) as u64
         })
     }
 
