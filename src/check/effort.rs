@@ -1,4 +1,4 @@
-//! A cap on the search that one record may cause, so that no file can hang the checker.
+//! A cap on the search that one record may cause, so that checking time grows only with the file.
 
 use std::cell::Cell;
 

@@ -2,9 +2,13 @@
 
 use std::ops::RangeInclusive;
 
+use super::pattern::FamilyWeight;
 use super::{Bias, Board, Cell, Equation, Game, Graph, Hypergraph, Pattern, Player, Rules};
 use super::{MAX_CELLS, MAX_VERTICES};
 use crate::error::{Error, Result, quoted, refuse};
+
+/// The most moves that a `.pg` game may list. No board has more than half as many cells.
+const MAX_TIMES: usize = 2 * MAX_CELLS;
 
 /// Collects the choices that make a [`Game`]. Each method matches a command-line option.
 #[derive(Clone, Debug, Default)]
@@ -253,6 +257,10 @@ impl GameBuilder {
                 refuse!("the pattern {pattern} has no edges; a single edge is K2, or P2");
             }
         }
+        for family in [&self.count, &self.forbid] {
+            let mut weight = FamilyWeight::default();
+            family.iter().try_for_each(|pattern| weight.add(pattern))?;
+        }
         Ok(Board::Graph {
             n: self.size(MAX_VERTICES, "vertices")?,
             host: self.host.clone(),
@@ -291,6 +299,12 @@ impl GameBuilder {
         ];
         if let Some((_, option)) = options.iter().find(|(is_given, _)| *is_given) {
             refuse!("a .pg file brings its own rules and turn order; leave out {option}");
+        }
+        if script.turns.len() > MAX_TIMES {
+            return Err(Error::too_large(format_args!(
+                "the game is too long: it lists {} times, and the limit is {MAX_TIMES}",
+                script.turns.len()
+            )));
         }
         let rules = match script.blue_targets[..] {
             [] => Rules::MakerBreaker,

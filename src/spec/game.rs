@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::hypergraph::Script;
 use super::record::Record;
+use super::text::is_word;
 use super::text::plain;
 use super::{Bias, Cell, Equation, GameBuilder, Graph, Hypergraph, Pattern, Player, Rules};
 use crate::error::{Result, quoted, refuse};
@@ -353,12 +354,12 @@ impl fmt::Display for Game {
         }
         for player in [Player::Red, Player::Blue] {
             if !self.start(player).is_empty() {
-                write!(
-                    f,
-                    "; {} starts with {}",
-                    role(player),
-                    self.start_names(player).join(",")
-                )?;
+                let shown = |name: String| match name.splitn(2, '-').all(is_word) {
+                    true => name,
+                    false => format!("{name:?}"),
+                };
+                let names = self.start_names(player).into_iter().map(shown);
+                write!(f, "; {} starts with {}", role(player), names.format(","))?;
             }
         }
         Ok(())

@@ -7,6 +7,7 @@ use std::str::FromStr;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use super::text::is_word;
 use super::{edge_list, graph_file, graph_name, graph6};
 use crate::error::{Error, Result, quoted, refuse};
 
@@ -108,6 +109,11 @@ impl Graph {
         self.edges.binary_search(&(u.min(v), u.max(v))).is_ok()
     }
 
+    /// Vertices and edges together, as a measure of the memory that it takes.
+    pub(super) fn weight(&self) -> usize {
+        self.labels.len() + self.edges.len()
+    }
+
     /// The graph in graph6, without a prefix or a line end.
     pub fn to_graph6(&self) -> String {
         graph6::encode(self)
@@ -144,11 +150,15 @@ impl FromStr for Graph {
 impl fmt::Display for Graph {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mentioned = self.edges.iter().flat_map(|&(u, v)| [u, v]).unique();
+        // A label such as `1,1-2` would make the list read as another graph.
+        let is_listable = || {
+            self.edges.len() <= 15
+                && mentioned.count() == self.vertices().max(1)
+                && self.labels.iter().all(|label| is_word(label))
+        };
         match &self.name {
             Some(name) => f.write_str(name),
-            None if self.edges.len() > 15 || mentioned.count() < self.vertices().max(1) => {
-                write!(f, "g6:{}", self.to_graph6())
-            }
+            None if !is_listable() => write!(f, "g6:{}", self.to_graph6()),
             None => {
                 let edges = self.edges.iter().format_with(",", |&(u, v), write| {
                     write(&format_args!("{}-{}", self.labels[u], self.labels[v]))

@@ -106,7 +106,7 @@ fn collect(graphs: impl Iterator<Item = Result<Graph>>) -> Result<Vec<Graph>> {
     let (mut all, mut size) = (Vec::new(), 0);
     for graph in graphs {
         let graph = graph?;
-        size += graph.vertices() + graph.edges().len();
+        size += graph.weight();
         if size > MAX_SIZE {
             return Err(Error::too_large(format_args!(
                 "the file holds too many graphs: the limit is {MAX_SIZE} vertices and edges in all"

@@ -210,6 +210,10 @@ impl TryFrom<Record> for Hypergraph {
         let set = |set: &Vec<Name>| names.set(set.iter().map(|name| name.0.as_str()));
         let script = match record.pg {
             None => None,
+            // A first move on a cell that Red may not claim would break the engines' reasoning.
+            Some(_) if record.forbidden.iter().any(|sets| !sets.is_empty()) => {
+                refuse!("a game with the key pg can have no forbidden sets")
+            }
             Some(script) => Some(Script {
                 turns: script.turns,
                 blue_targets: family("blue target", script.blue_targets.iter().map(set))?,

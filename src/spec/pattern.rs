@@ -79,6 +79,28 @@ impl Pattern {
     }
 }
 
+/// The vertices and edges of a family so far.
+#[derive(Default)]
+pub(super) struct FamilyWeight(usize);
+
+impl FamilyWeight {
+    const MOST: usize = 2_000_000;
+
+    pub(super) fn add(&mut self, pattern: &Pattern) -> Result<()> {
+        self.0 += match pattern {
+            Pattern::Graph(graph) => graph.weight(),
+            _ => 1,
+        };
+        if self.0 > Self::MOST {
+            return Err(Error::too_large(format_args!(
+                "the family is too large: the limit is {} vertices and edges in all",
+                Self::MOST
+            )));
+        }
+        Ok(())
+    }
+}
+
 impl From<Graph> for Pattern {
     fn from(graph: Graph) -> Self {
         Self::Graph(graph)

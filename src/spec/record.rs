@@ -1,7 +1,9 @@
 //! A game in JSON. Reading one goes through the builder, and never opens a file.
 
-use serde::{Deserialize, Serialize};
+use serde::de::{self, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
 
+use super::pattern::FamilyWeight;
 use super::{Bias, Equation, Game, GameBuilder, Graph, Hypergraph, Pattern, Player, Rules};
 use crate::error::{Error, Result, refuse};
 
@@ -17,9 +19,9 @@ pub(super) struct Record {
     #[serde(skip_serializing_if = "Option::is_none")]
     host: Option<Graph>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    count: Option<Vec<Pattern>>,
+    count: Option<Family>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    forbid: Option<Vec<Pattern>>,
+    forbid: Option<Family>,
     #[serde(skip_serializing_if = "Option::is_none")]
     equation: Option<Equation>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -37,6 +39,33 @@ pub(super) struct Record {
     blue: Vec<String>,
 }
 
+/// A short name can stand for a large graph, so a family is weighed while it is read.
+#[derive(Default, Serialize)]
+struct Family(Vec<Pattern>);
+
+impl<'de> Deserialize<'de> for Family {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_seq(Self::default())
+    }
+}
+
+impl<'de> Visitor<'de> for Family {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str("a list of patterns")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<Self, A::Error> {
+        let mut weight = FamilyWeight::default();
+        while let Some(pattern) = items.next_element()? {
+            weight.add(&pattern).map_err(de::Error::custom)?;
+            self.0.push(pattern);
+        }
+        Ok(self)
+    }
+}
+
 impl From<Game> for Record {
     fn from(game: Game) -> Self {
         let on_graph = matches!(game.board, super::Board::Graph { .. });
@@ -45,8 +74,8 @@ impl From<Game> for Record {
             version: VERSION,
             n: choices.n,
             host: choices.host,
-            count: on_graph.then_some(choices.count),
-            forbid: on_graph.then_some(choices.forbid),
+            count: on_graph.then_some(Family(choices.count)),
+            forbid: on_graph.then_some(Family(choices.forbid)),
             distinct: choices.equation.is_some().then_some(choices.distinct),
             equation: choices.equation,
             progression: choices.progression,
@@ -72,8 +101,8 @@ impl TryFrom<Record> for Game {
         let choices = GameBuilder {
             n: record.n,
             host: record.host,
-            count: record.count.unwrap_or_default(),
-            forbid: record.forbid.unwrap_or_default(),
+            count: record.count.unwrap_or_default().0,
+            forbid: record.forbid.unwrap_or_default().0,
             equation: record.equation,
             distinct: record.distinct.unwrap_or_default(),
             progression: record.progression,

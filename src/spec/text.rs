@@ -71,3 +71,8 @@ macro_rules! serde_as_text {
     )*};
 }
 pub(super) use serde_as_text;
+
+/// Whether `text` can stand in a sentence or a list without being taken for part of it.
+pub(super) fn is_word(text: &str) -> bool {
+    !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || c == '_')
+}

@@ -45,3 +45,47 @@ fn the_oracle_gives_values_that_other_programs_found() {
     assert_eq!(value(4, RuleSet::OwnBan, (1, 1)), 4);
     assert_eq!(value(5, RuleSet::OwnBan, (1, 1)), 2);
 }
+
+fn from_record(keys: &str) -> Result<Game, String> {
+    let record = format!(r#"{{"version": 1, "red": [], "blue": [], {keys}}}"#);
+    serde_json::from_str(&record).map_err(|error| error.to_string())
+}
+
+fn scripted(forbidden: &str, turns: &str) -> Result<Game, String> {
+    from_record(&format!(
+        r#""hypergraph": {{"cells": ["a", "b", "c"], "targets": [["b", "c"]], "forbidden": {forbidden},
+        "pg": {{"turns": [{turns}], "blue_targets": [], "first_moves": ["a"], "red": [], "blue": []}}}}"#
+    ))
+}
+
+#[test]
+fn a_listed_turn_order_has_no_forbidden_sets_and_a_bounded_length() {
+    let turns = r#""blue", "red", "red""#;
+    scripted("[]", turns).unwrap();
+    let error = scripted(r#"[["a"]]"#, turns).unwrap_err();
+    assert!(error.contains("no forbidden sets"), "{error}");
+    let error = scripted("[]", &[turns; 2000].join(",")).unwrap_err();
+    assert!(error.contains("6000 times"), "{error}");
+}
+
+#[test]
+fn a_short_record_cannot_name_a_huge_family() {
+    let names = [r#""K1000""#; 1000].join(",");
+    let error = from_record(&format!(r#""n": 3, "count": [{names}]"#)).unwrap_err();
+    assert!(error.contains("family is too large"), "{error}");
+}
+
+#[test]
+fn labels_cannot_make_a_game_read_as_another() {
+    let edge = r#"{"vertices": ["0", "1,1-2,0-2"], "edges": [[0, 1]]}"#;
+    let game = from_record(&format!(r#""n": 3, "count": [{edge}]"#)).unwrap();
+    assert_eq!(game.notation().unwrap(), "g(3, g6:A_, none)");
+
+    let record = r#"{"version": 1, "red": ["a; b"], "blue": [],
+        "hypergraph": {"cells": ["a; b", "c"], "targets": [["c"]]}}"#;
+    let game: Game = serde_json::from_str(record).unwrap();
+    assert!(
+        game.to_string().ends_with(r#"starts with "a; b""#),
+        "{game}"
+    );
+}
