@@ -20,6 +20,8 @@ pub(super) struct Atlas<const W: usize> {
     index: Mutex<FxHashMap<Arena<W>, Link>>,
     /// Roughly the memory taken by classes and lemmas.
     bytes: AtomicUsize,
+    /// How often classes have been forgotten.
+    pub(super) forgettings: u64,
 }
 
 /// Where a move leads.
@@ -54,6 +56,7 @@ impl<const W: usize> Atlas<W> {
             classes: boxcar::Vec::new(),
             index: Mutex::default(),
             bytes: AtomicUsize::new(0),
+            forgettings: 0,
         }
     }
 
@@ -208,6 +211,7 @@ impl<const W: usize> Atlas<W> {
                 (kept[place], room) = (true, left);
             }
         }
+        self.forgettings += 1;
         self.index = Mutex::default();
         self.bytes = AtomicUsize::new(0);
         let classes = std::mem::take(&mut self.classes).into_iter().zip(kept);
@@ -216,6 +220,7 @@ impl<const W: usize> Atlas<W> {
                 .moves
                 .iter_mut()
                 .for_each(|step| drop(step.link.take()));
+            class.survey.take();
             self.grow(Self::ENTRY_BYTES);
             self.add(class);
         }

@@ -49,12 +49,14 @@ impl<'a, const W: usize> Search<'a, W> {
                 self.open(node, Player::Blue);
                 node.class
                     .gather_plans(node.blue, node.need, &mut self.plans);
-                let mut is_first = true;
+                // A reply that misses a plan loses, so cells found useless stay useless.
+                let (mut is_first, mut useful) = (true, node.free());
                 let lemma = loop {
-                    let reply = match self.propose(node, claims, from, ranked, is_first)? {
-                        Ok(reply) => reply,
-                        Err(plan) => break Lemma::Plan(plan),
-                    };
+                    let reply =
+                        match self.propose(node, claims, from, ranked, is_first, &mut useful)? {
+                            Ok(reply) => reply,
+                            Err(plan) => break Lemma::Plan(plan),
+                        };
                     let next = Node {
                         blue: node.blue | reply,
                         ..node
@@ -109,6 +111,7 @@ impl<'a, const W: usize> Search<'a, W> {
         from: usize,
         ranked: usize,
         is_first: bool,
+        useful: &mut Mask<W>,
     ) -> Searched<Result<Mask<W>, Plan<W>>> {
         let mut open = node.free();
         let mut reply = None;
@@ -133,7 +136,7 @@ impl<'a, const W: usize> Search<'a, W> {
             reply = Some(Mask::EMPTY);
         }
         if self.replies.len() == ranked {
-            self.rank_replies(node, open);
+            self.rank_replies(node, open)?;
         }
         let ranking = &self.replies[ranked..];
         let within = |cells: Mask<W>| {
@@ -144,7 +147,7 @@ impl<'a, const W: usize> Search<'a, W> {
         };
         let zones = self.plans[from..].iter().map(|plan| plan.zone);
         let Some(mut reply) =
-            reply.or_else(|| hit(zones, open, claims, &|cells| within(cells).next()))
+            reply.or_else(|| hit(zones, useful, claims, &|cells| within(cells).next()))
         else {
             return Ok(Err(self.joint_plan(node, from, claims)));
         };
@@ -193,13 +196,14 @@ impl<'a, const W: usize> Search<'a, W> {
     /// Pushes `cells` on `replies`, those that Red would most like to claim first. Ties go
     /// to a cell that brings stored refutations near, since they will then settle more.
     #[inline(always)]
-    fn rank_replies(&mut self, node: Node<'a, W>, cells: Mask<W>) {
+    fn rank_replies(&mut self, node: Node<'a, W>, cells: Mask<W>) -> Searched<()> {
         let (class, from) = (node.class, self.replies.len());
         if cells.len() <= 1 {
-            return self
-                .replies
+            self.replies
                 .extend(cells.iter().map(|cell| Rank::new(0.0, cell)));
+            return Ok(());
         }
+        let is_surveyed = self.survey(class)?.is_some();
         let Worker { rises, nearly, .. } = &mut *self.worker;
         if let Some(potential) = &class.potential {
             potential.rises(
@@ -218,16 +222,23 @@ impl<'a, const W: usize> Search<'a, W> {
         let alarm = 3.0 * (1.0 - 2.0 * node.need as f32 / class.full_potential).max(0.0);
         for cell in cells.iter() {
             let urgency = match class.potential {
-                Some(_) => rises[cell] as i64 as f32,
+                Some(_) => self.worker.rises[cell] as i64 as f32,
                 None => class.move_at(cell).share,
             };
-            let bonus = 0.1 * nearly[cell] / (nearly[cell] + 4.0);
+            let ways = if is_surveyed {
+                self.ways_through(node, cell)
+            } else {
+                1.0
+            };
+            let nearly = self.worker.nearly[cell];
+            let bonus = 0.1 * nearly / (nearly + 4.0);
             self.replies.push(Rank::new(
-                urgency * (1.0 + bonus) * (1.0 + alarm * class.move_at(cell).gain as f32),
+                urgency * ways * (1.0 + bonus) * (1.0 + alarm * class.move_at(cell).gain as f32),
                 cell,
             ));
         }
         self.replies[from..].sort_unstable();
+        Ok(())
     }
 
     /// The zone that Red needs for the plans from `from` on, which Blue cannot all

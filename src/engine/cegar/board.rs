@@ -27,6 +27,8 @@ pub(super) struct Techniques {
     pub(super) potential: bool,
     pub(super) free_zone: bool,
     pub(super) shrink: bool,
+    /// The positions to search for each class before a survey builds another.
+    pub(super) survey_after: Option<u64>,
     pub(super) wide_lemmas: bool,
     pub(super) pairing: bool,
 }
@@ -39,6 +41,7 @@ impl Techniques {
         potential: true,
         free_zone: true,
         shrink: true,
+        survey_after: Some(8),
         wide_lemmas: true,
         pairing: true,
     };

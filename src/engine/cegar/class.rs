@@ -10,6 +10,7 @@ use super::geometry::{Images, Relabel, rows_of, vertices_of};
 use super::group::Group;
 use super::potential::{Gains, ONE, Potential};
 use super::store::Store;
+use super::survey::Survey;
 use crate::cells::Mask;
 
 /// With more automorphisms than this, a lemma's images are matched and not stored.
@@ -56,6 +57,7 @@ pub(super) struct Class<const W: usize> {
     /// Every live cell is legal and lies in a target that is alive.
     pub(super) arena: Arena<W>,
     pub(super) store: RwLock<Store<W>>,
+    pub(super) survey: OnceLock<Survey>,
     pub(super) gains: Gains<W>,
     /// Absent where too many targets are alive.
     pub(super) potential: Option<Potential<W>>,
@@ -118,7 +120,11 @@ impl<const W: usize> Class<W> {
             }
             if missing.len() > 1 {
                 unfinished += images;
-                sets.extend((unfinished <= MOST_WEIGHED).then_some(missing));
+                if unfinished <= MOST_WEIGHED && images == 1 {
+                    sets.push(missing);
+                } else if unfinished <= MOST_WEIGHED {
+                    group.push_twin_images(missing, vertices_of(target), &mut sets);
+                }
             }
         });
 
@@ -163,17 +169,8 @@ impl<const W: usize> Class<W> {
             });
         }
 
-        let potential = (techniques.potential && unfinished <= MOST_WEIGHED).then(|| {
-            if sets.len() as u64 != unfinished {
-                sets.clear();
-                let admit = |vertices: u64| (vertices & !usable == 0).then_some(());
-                targets.alive(&arena, forbidden, admit, |target, ()| {
-                    sets.push(target - arena.red)
-                });
-                sets.retain(|missing| missing.len() > 1);
-            }
-            Potential::new(sets)
-        });
+        let potential =
+            (techniques.potential && unfinished <= MOST_WEIGHED).then(|| Potential::new(sets));
         let most_images = if techniques.store_images {
             MOST_IMAGES
         } else {
@@ -193,6 +190,7 @@ impl<const W: usize> Class<W> {
             id: ClassId(0),
             arena,
             store: RwLock::default(),
+            survey: OnceLock::new(),
             gains: Gains::new(
                 live.iter()
                     .map(|cell| (cell, moves[slots[cell] as usize].gain)),
@@ -231,6 +229,12 @@ impl<const W: usize> Class<W> {
         };
         let potential = self.potential.as_ref().map_or(0, Potential::bytes);
         let moves = size_of_val(&*self.moves) + size_of_val(&*self.slots);
-        size_of_val(self) + size_of_val(&*self.group.generators) + frame + potential + moves
+        let survey = self.survey.get().map_or(0, Survey::bytes);
+        size_of_val(self)
+            + size_of_val(&*self.group.generators)
+            + frame
+            + potential
+            + moves
+            + survey
     }
 }

@@ -179,7 +179,7 @@ impl<const W: usize> Decider for Classes<W> {
             ("positions", driver.total(|worker| worker.positions)),
             ("classes", driver.atlas.class_count() as u64),
             ("sat_calls", driver.total(|worker| worker.sat_calls)),
-            ("forgettings", driver.forgettings),
+            ("forgettings", driver.atlas.forgettings),
         ]
     }
 }

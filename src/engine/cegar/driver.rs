@@ -41,7 +41,6 @@ pub(super) struct Driver<const W: usize> {
     pub(super) solo_positions: u64,
     /// Never empty. The first also works alone.
     pub(super) workers: Vec<Worker<W>>,
-    pub(super) forgettings: u64,
     positions_at_forgetting: u64,
 }
 
@@ -101,7 +100,6 @@ impl<const W: usize> Driver<W> {
             threads: options.threads,
             solo_positions: SOLO_POSITIONS,
             workers: vec![Worker::default()],
-            forgettings: 0,
             positions_at_forgetting: 0,
         }
     }
@@ -143,7 +141,7 @@ impl<const W: usize> Driver<W> {
         work: impl Fn(&mut Prover<W>) -> Proving<T> + Sync,
     ) -> Result<T> {
         loop {
-            written.follow_forgetting(self.forgettings);
+            written.follow_forgetting(self.atlas.forgettings);
             match self.alone(None, u64::MAX, budget, |search| {
                 work(&mut Prover {
                     search,
@@ -221,8 +219,7 @@ impl<const W: usize> Driver<W> {
                 let positions = self.total(|worker| worker.positions);
                 let since =
                     positions - std::mem::replace(&mut self.positions_at_forgetting, positions);
-                self.forgettings += 1;
-                if self.forgettings > 1 && since < FEWEST_POSITIONS {
+                if self.atlas.forgettings > 0 && since < FEWEST_POSITIONS {
                     return Err(Halt::Memory.into());
                 }
                 self.atlas.forget_down_to(self.allowance.make_room(budget));

@@ -24,6 +24,8 @@ struct Surroundings {
     live: u64,
     /// Numbers the orbit.
     orbit_index: u8,
+    /// The vertices with live edges in earlier orbits.
+    first_place: u8,
 }
 
 /// What the search needs to know about a class.
@@ -46,9 +48,28 @@ impl Census {
     }
 }
 
+/// The degrees in a set of edges, orbit by orbit and the greatest first. No automorphism changes them.
+#[derive(Clone, Copy)]
+struct Degrees([u8; 32]);
+
+impl Degrees {
+    /// The fewest edges that any image must leave outside `host`. Matching sorted degrees in order
+    /// leaves the least excess, and an edge has two ends.
+    #[inline(always)]
+    fn excess_over(&self, host: &Self) -> usize {
+        let excess = self
+            .0
+            .iter()
+            .zip(&host.0)
+            .map(|(a, b)| u32::from(a.saturating_sub(*b)));
+        excess.sum::<u32>().div_ceil(2) as usize
+    }
+}
+
 /// A set of edges, laid out for the search.
 pub(super) struct Figure<R> {
     pub(super) census: Census,
+    degrees: Degrees,
     /// The adjacency rows, then for each vertex the twins that the set does not tell from it.
     rows: R,
 }
@@ -66,6 +87,7 @@ impl QueryFigure {
     pub(super) fn stored(&self, order: usize) -> StoredFigure {
         Figure {
             census: self.census,
+            degrees: self.degrees,
             rows: self.rows[..2 * order].into(),
         }
     }
@@ -96,6 +118,9 @@ impl Frame {
                 red: red[v],
                 live: live[v],
                 orbit_index: (active_leaders & earlier).count_ones() as u8,
+                first_place: bits(active_leaders & earlier)
+                    .map(|w| orbits[w].count_ones() as u8)
+                    .sum(),
             }
         };
         Self((0..order).map(surroundings).collect())
@@ -134,7 +159,26 @@ impl Frame {
         rows[..order].copy_from_slice(&rows_of(set)[..order]);
         let twins = group.twins_within(&rows, order);
         rows[order..2 * order].copy_from_slice(&twins[..order]);
-        Figure { census, rows }
+        Figure {
+            census,
+            degrees: self.degrees(&rows),
+            rows,
+        }
+    }
+
+    #[inline(always)]
+    fn degrees(&self, rows: &[u64]) -> Degrees {
+        let mut degrees = [0u8; MAX_VERTICES];
+        for (around, row) in self.0.iter().zip(rows).filter(|(_, row)| **row != 0) {
+            // An insertion sort, within the orbit's places.
+            let (mut place, mut degree) = (around.first_place as usize, row.count_ones() as u8);
+            while degree != 0 {
+                let here = &mut degrees[place % MAX_VERTICES];
+                (*here, degree) = (degree.max(*here), degree.min(*here));
+                place += 1;
+            }
+        }
+        Degrees(std::array::from_fn(|place| degrees[place]))
     }
 }
 
@@ -178,6 +222,7 @@ impl Embedder {
     }
 
     /// An automorphism that takes all but `slack` edges of `pattern` into `host`.
+    #[inline(always)]
     pub(super) fn embed<const W: usize>(
         &mut self,
         frame: &Frame,
@@ -185,6 +230,9 @@ impl Embedder {
         host: &Figure<impl AsRef<[u64]>>,
         slack: usize,
     ) -> Option<Relabel<W>> {
+        if pattern.degrees.excess_over(&host.degrees) > slack {
+            return None;
+        }
         let (pattern, host) = (pattern.rows.as_ref(), host.rows.as_ref());
         let to = accelerated(
             #[inline(always)]

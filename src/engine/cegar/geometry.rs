@@ -157,6 +157,12 @@ impl<const W: usize> Relabel<W> {
         self.to.as_flattened()[v % (16 * W)].into()
     }
 
+    /// Sets one image. It is for the caller to keep the images that it uses apart.
+    #[inline(always)]
+    pub(super) fn send(&mut self, v: usize, image: usize) {
+        self.to.as_flattened_mut()[v % (16 * W)] = image as u8;
+    }
+
     /// Exchanges the images of two vertices.
     #[inline(always)]
     pub(super) fn swap(&mut self, u: usize, v: usize) {

@@ -60,11 +60,43 @@ impl<const W: usize> Group<W> {
     /// The number of sets that swaps of twins make of `vertices`, which takes leading twins.
     pub(super) fn twin_images(&self, vertices: u64) -> u64 {
         let among_twins = vertices & (self.followers | self.followers >> 1);
-        // Each quotient counts sets of 64 vertices, so it fits in a word. The product may not.
+        // Each quotient counts sets of 64 vertices, so it fits in a word. `images * left` may not.
         bits(among_twins).fold(1, |images, v| {
             let (taken, size) = (v - self.leader(v), self.twins(v).count_ones() as usize);
-            (u128::from(images) * (size - taken) as u128 / (taken + 1) as u128) as u64
+            let (left, count) = ((size - taken) as u64, taken as u64 + 1);
+            images / count * left + images % count * left / count
         })
+    }
+
+    /// Pushes an image of `cells` for each of the [`twin_images`](Self::twin_images) of
+    /// `vertices`, which holds their ends.
+    pub(super) fn push_twin_images(
+        &self,
+        cells: Mask<W>,
+        vertices: u64,
+        images: &mut Vec<Mask<W>>,
+    ) {
+        let movable = vertices & (self.followers | self.followers >> 1);
+        self.place_twins(movable, 0, &mut Relabel::identity(self.order), &mut |to| {
+            images.push(to.set(cells))
+        });
+    }
+
+    /// Visits each way to send `movable` to their twins in the same order, from vertex `least` on.
+    fn place_twins(
+        &self,
+        movable: u64,
+        least: usize,
+        to: &mut Relabel<W>,
+        visit: &mut impl FnMut(&Relabel<W>),
+    ) {
+        let Some(v) = bits(movable).next() else {
+            return visit(to);
+        };
+        for image in bits(self.twins(v) & !all_vertices(least)) {
+            to.send(v, image);
+            self.place_twins(movable & !(1 << v), image + 1, to, visit);
+        }
     }
 
     /// The least cell that swaps of twins make of `cell`.

@@ -9,19 +9,20 @@ use crate::cells::Mask;
 /// With more claims than this in a turn, the SAT solver is faster than branching.
 pub(super) const MOST_CLAIMS: usize = 3;
 
-/// At most `claims` cells of `open` that touch all of `zones`, added to `chosen`.
-/// `best` picks the cell of a set to try first.
+/// At most `claims` cells of `open` that touch all of `zones`.
+/// `best` picks the cell of a set to try first. Cells that are in no answer may be taken out
+/// of `open`, so that the next call, with more zones, does not try them again.
 #[inline(always)]
 pub(super) fn hit<const W: usize>(
     zones: impl Iterator<Item = Mask<W>> + Clone,
-    open: Mask<W>,
+    open: &mut Mask<W>,
     claims: usize,
     best: &impl Fn(Mask<W>) -> Option<usize>,
 ) -> Option<Mask<W>> {
     match (zones.clone().next(), claims) {
         (None, _) => Some(Mask::EMPTY),
         (_, 0) => None,
-        (_, 1) => best(zones.fold(open, |common, zone| common & zone)).map(Mask::only),
+        (_, 1) => best(zones.fold(*open, |common, zone| common & zone)).map(Mask::only),
         _ => branch(&zones.collect::<Vec<_>>(), open, claims, best),
     }
 }
@@ -29,30 +30,32 @@ pub(super) fn hit<const W: usize>(
 /// As `hit`, for two claims or more.
 fn branch<const W: usize>(
     zones: &[Mask<W>],
-    mut open: Mask<W>,
+    open: &mut Mask<W>,
     claims: usize,
     best: &impl Fn(Mask<W>) -> Option<usize>,
 ) -> Option<Mask<W>> {
-    let Some(mut options) = zones.iter().map(|&zone| zone & open).min_by_key(Mask::len) else {
+    let Some(mut options) = zones.iter().map(|&zone| zone & *open).min_by_key(Mask::len) else {
         return Some(Mask::EMPTY);
     };
     let mut left = Vec::new();
     while let Some(cell) = best(options) {
-        (options, open) = (options.without(cell), open.without(cell));
+        let mut others = open.without(cell);
         let mut untouched = zones.iter().filter(|zone| !zone.contains(cell)).peekable();
         let rest = if claims == 2 && untouched.peek().is_some() {
-            let common = untouched.try_fold(open, |common, &zone| {
+            let common = untouched.try_fold(others, |common, &zone| {
                 Some(common & zone).filter(|common| !common.is_empty())
             });
             common.and_then(best).map(Mask::only)
         } else {
             left.clear();
             left.extend(untouched);
-            branch(&left, open, claims - 1, best)
+            branch(&left, &mut others, claims - 1, best)
         };
         if let Some(rest) = rest {
             return Some(rest.with(cell));
         }
+        options.remove(cell);
+        open.remove(cell);
     }
     None
 }
@@ -61,10 +64,10 @@ fn branch<const W: usize>(
 #[inline(always)]
 pub(super) fn is_unstoppable<const W: usize>(
     zones: impl Iterator<Item = Mask<W>> + Clone,
-    open: Mask<W>,
+    mut open: Mask<W>,
     claims: usize,
 ) -> bool {
-    hit(zones, open, claims, &|cells: Mask<W>| cells.first()).is_none()
+    hit(zones, &mut open, claims, &|cells: Mask<W>| cells.first()).is_none()
 }
 
 /// Moves to the front a few of `items` whose zones no `claims` cells of `open` touch
@@ -75,10 +78,10 @@ pub(super) fn few_unstoppable<const W: usize, T>(
     open: Mask<W>,
     claims: usize,
 ) -> usize {
-    let mut count = 0;
+    let (mut count, mut useful) = (0, open);
     while let Some(reply) = hit(
         items[..count].iter().map(&zone),
-        open,
+        &mut useful,
         claims,
         &|cells: Mask<W>| cells.first(),
     ) {

@@ -59,6 +59,14 @@ impl<const W: usize> Lemma<W> {
         }
     }
 
+    #[inline(always)]
+    pub(super) fn opening(&self) -> Option<u16> {
+        match self {
+            Self::Plan(plan) => plan.opening,
+            Self::Refutation(_) => None,
+        }
+    }
+
     /// The zone or the core.
     #[inline(always)]
     pub(super) fn set(&self) -> Mask<W> {

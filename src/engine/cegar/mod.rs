@@ -26,6 +26,7 @@ mod search;
 mod set_index;
 mod shrink;
 mod store;
+mod survey;
 mod targets;
 mod team;
 #[cfg(test)]

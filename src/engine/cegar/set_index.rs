@@ -9,6 +9,8 @@ use crate::cells::{Mask, bits};
 /// Up to this many sets, scanning them is as fast as the columns.
 const FEW: usize = 24;
 const BLOCK: usize = 256;
+/// Only this many of the latest blocks are searched for sets to drop. More cost more than they save.
+const TIDIED: usize = 4;
 
 /// One bit for each set of a block.
 #[derive(Clone, Copy, Default)]
@@ -136,20 +138,19 @@ impl<const W: usize, Note: Copy> SetIndex<W, Note> {
         false
     }
 
-    /// Adds a set, and drops those that contain it if it `supersedes` their notes.
+    /// Drops the recent sets that contain `set` and whose notes it `supersedes`. Says whether there were any.
     #[inline(always)]
-    pub(super) fn insert(&mut self, set: Mask<W>, note: Note, supersedes: impl Fn(&Note) -> bool) {
+    pub(super) fn drop_supersets(
+        &mut self,
+        set: Mask<W>,
+        supersedes: impl Fn(&Note) -> bool,
+    ) -> bool {
+        let count = self.entries.len() - self.vacant.len();
         if self.columns.is_empty() {
             self.entries
                 .retain(|(old, note)| !(set.is_subset(old) && supersedes(note)));
-            self.entries.push((set, note));
-            if self.entries.len() > FEW {
-                self.columns = vec![Column::default(); self.width];
-                (0..self.entries.len()).for_each(|place| self.toggle(place));
-            }
-            return;
         }
-        for block in 0..self.entries.len().div_ceil(BLOCK) {
+        for block in (0..self.columns.len() / self.width).rev().take(TIDIED) {
             let columns = &self.columns[block * self.width..][..self.width];
             let mut supersets = columns[0];
             for cell in set.iter() {
@@ -163,6 +164,26 @@ impl<const W: usize, Note: Copy> SetIndex<W, Note> {
                 }
                 false
             });
+        }
+        self.entries.len() - self.vacant.len() < count
+    }
+
+    /// Adds a set in place of those that contain it and whose notes it `supersedes`.
+    #[inline(always)]
+    pub(super) fn insert(&mut self, set: Mask<W>, note: Note, supersedes: impl Fn(&Note) -> bool) {
+        self.drop_supersets(set, supersedes);
+        self.add(set, note);
+    }
+
+    #[inline(always)]
+    pub(super) fn add(&mut self, set: Mask<W>, note: Note) {
+        if self.columns.is_empty() {
+            self.entries.push((set, note));
+            if self.entries.len() > FEW {
+                self.columns = vec![Column::default(); self.width];
+                (0..self.entries.len()).for_each(|place| self.toggle(place));
+            }
+            return;
         }
         let place = self
             .vacant
@@ -204,11 +225,13 @@ mod tests {
         let mut random =
             |size: usize| -> Mask<2> { (0..size).map(|_| rng.random_range(50..80)).collect() };
         let (mut index, mut plain) = (SetIndex::new(80), Vec::<Mask<2>>::new());
+        let mut added = std::collections::HashSet::new();
         for round in 0..3000 {
             let set = random(4 + round % 5);
             index.insert(set, (), |()| true);
             plain.retain(|old| !set.is_subset(old));
             plain.push(set);
+            added.insert(set);
 
             let (outside, slack) = (random(12), round % 4);
             let mut found = Vec::new();
@@ -218,12 +241,14 @@ mod tests {
                     false
                 })
             });
-            let mut expected = plain.clone();
-            expected.retain(|&set| (set & outside).len() <= slack);
+            let fits = |set: &Mask<2>| (*set & outside).len() <= slack;
+            let expected: Vec<_> = plain.iter().copied().filter(fits).collect();
             found.sort();
-            expected.sort();
-            assert_eq!(found, expected);
+            assert!(expected.iter().all(|set| found.binary_search(set).is_ok()));
+            assert!(found.iter().all(|set| fits(set) && added.contains(set)));
+            // Past the tidied blocks, superseded sets may linger.
+            assert!(found.len() == expected.len() || index.entries.len() > TIDIED * BLOCK);
         }
-        assert!(plain.len() > 2 * BLOCK && plain.len() < 3000);
+        assert!(plain.len() > TIDIED * BLOCK && plain.len() < 3000);
     }
 }

@@ -6,6 +6,8 @@
 
 use std::sync::{PoisonError, RwLockReadGuard};
 
+use smallvec::SmallVec;
+
 use super::class::{Class, Symmetry};
 use super::embedding::{Embedder, Frame, QueryFigure, StoredFigure};
 use super::lemma::{Lemma, Plan, Refutation};
@@ -209,19 +211,22 @@ impl<const W: usize> Class<W> {
         let bytes_before = store.bytes;
         let shelf = store.shelf_for(&lemma, self.slots.len());
         let mut grown = 0usize.wrapping_sub(shelf.sets.bytes());
-        let others = self.listed_automorphisms();
-        for i in 0..=others.len() {
-            let image = others
-                .get(i)
-                .map_or(lemma, |relabel| lemma.relabelled(relabel));
-            if i == others.len() || image.set() != lemma.set() {
-                let opening = if let Lemma::Plan(plan) = image {
-                    plan.opening
-                } else {
-                    None
-                };
-                shelf.sets.insert(image.set(), opening, |_| true);
+        let mut images: SmallVec<[(Mask<W>, Option<u16>); 8]> = SmallVec::new();
+        images.push((lemma.set(), lemma.opening()));
+        for relabel in self.listed_automorphisms() {
+            let image = lemma.relabelled(relabel);
+            if images.iter().all(|&(set, _)| set != image.set()) {
+                images.push((image.set(), image.opening()));
             }
+        }
+        // The shelf holds every image of its sets. So if one supersedes none, the rest hardly will.
+        for &(set, _) in &images {
+            if !shelf.sets.drop_supersets(set, |_| true) {
+                break;
+            }
+        }
+        for &(set, opening) in images.iter().rev() {
+            shelf.sets.add(set, opening);
         }
         grown = grown.wrapping_add(shelf.sets.bytes());
         if let Symmetry::Large(frame) = &self.symmetry {

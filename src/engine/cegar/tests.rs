@@ -13,7 +13,7 @@ use crate::spec::{Bias, Game, Pattern};
 
 type Change = fn(&mut Techniques);
 
-const CHANGES: [(&str, Change); 10] = [
+const CHANGES: [(&str, Change); 12] = [
     ("all on", |_| ()),
     ("no symmetry", |t| t.symmetry = false),
     ("images embedded", |t| t.store_images = false),
@@ -21,6 +21,8 @@ const CHANGES: [(&str, Change); 10] = [
     ("no potential", |t| t.potential = false),
     ("no free zones", |t| t.free_zone = false),
     ("no shrinking", |t| t.shrink = false),
+    ("no surveys", |t| t.survey_after = None),
+    ("surveys at once", |t| t.survey_after = Some(0)),
     ("no wide lemmas", |t| t.wide_lemmas = false),
     ("no pairings", |t| t.pairing = false),
     ("pairings first", |t| {
@@ -114,9 +116,7 @@ fn each_technique_on_larger_boards() {
         (9, "K2", "S3", 1, 8),
         (7, "K2", "C4", 1, 8),
     ] {
-        let with_symmetry = [
-            CHANGES[0], CHANGES[2], CHANGES[3], CHANGES[4], CHANGES[5], CHANGES[6],
-        ];
+        let with_symmetry = [&CHANGES[..1], &CHANGES[2..9]].concat();
         all_changes_agree(
             &graph_game(n, count, forbid, bias),
             value,
@@ -143,7 +143,7 @@ fn threads_and_forgetting_keep_the_value() {
             10,
             &format!("{threads} threads, {bytes} bytes"),
         );
-        let forgettings = engine.driver(&Budget::default()).unwrap().forgettings;
+        let forgettings = engine.driver(&Budget::default()).unwrap().atlas.forgettings;
         assert_eq!(forgettings > 0, bytes < usize::MAX);
     }
 }

@@ -150,10 +150,11 @@ impl<const W: usize> Search<W> {
                 let mut block = uses_sat.then(|| SatBlock::new(claims.min(free.len())));
                 let (_, rises) = self.weigh(node);
                 let best = |cells: Mask<W>| cells.iter().max_by_key(|&cell| rises[cell]);
+                let mut useful = free;
                 loop {
                     let zones = plans.iter().map(|plan| plan.zone & free);
                     let reply = match &mut block {
-                        None => hit(zones, free, claims, &best),
+                        None => hit(zones, &mut useful, claims, &best),
                         Some(block) => match block.propose(Mask::EMPTY, zones, node.budget)? {
                             Proposal::Reply(reply) => Some(reply),
                             Proposal::Unstoppable(_) => None,

@@ -1,0 +1,104 @@
+//! What Red could do in a class if Blue never moved.
+//!
+//! The potential weighs targets one by one, and cannot see that finishing one may bar
+//! another. A survey of all the classes below can. It gives a refutation with an empty
+//! core, which is sound because a Blue who does move only takes options away. It also
+//! tells Blue which cells lie in the most ways to reach the need, a good move order.
+//!
+//! A survey builds classes that the search might never meet. So it goes on only while
+//! classes are few beside the positions searched, and resumes when they are few again.
+//! It ends for good once memory has run short.
+
+use super::class::Class;
+use super::lemma::{Lemma, Refutation};
+use super::search::{Node, Search, Searched};
+use crate::cells::Mask;
+
+/// The sets of cells that bring Red some gain.
+#[derive(Clone, Copy, Default)]
+struct Ways {
+    /// Roughly their number, each halved for every cell that it has.
+    weight: f32,
+    /// Their mean size.
+    cells: f32,
+}
+
+/// The ways to each gain that Red can reach alone, from 0 up.
+pub(super) struct Survey(Box<[Ways]>);
+
+impl<'a, const W: usize> Search<'a, W> {
+    #[inline(always)]
+    fn may_survey(&self) -> bool {
+        let atlas = self.shared.atlas;
+        let due = |after: u64| after * atlas.class_count() as u64 <= self.worker.positions;
+        atlas.board.techniques.survey_after.is_some_and(due)
+            && atlas.forgettings == 0
+            && !atlas.board.forbidden.is_empty()
+    }
+
+    /// The survey of `class`, if it is there or can be afforded.
+    #[inline(always)]
+    pub(super) fn survey(&mut self, class: &'a Class<W>) -> Searched<Option<&'a Survey>> {
+        match class.survey.get() {
+            None if self.may_survey() => self.make_survey(class),
+            survey => Ok(survey),
+        }
+    }
+
+    #[inline(never)]
+    fn make_survey(&mut self, class: &'a Class<W>) -> Searched<Option<&'a Survey>> {
+        self.poll_seldom()?;
+        let mut sums = vec![Ways {
+            weight: 1.0,
+            cells: 0.0,
+        }];
+        for cell in class.arena.live.iter() {
+            let next = self
+                .shared
+                .atlas
+                .step(class, cell, &mut self.labeller)
+                .class;
+            let Some(Survey(after)) = self.survey(next)? else {
+                return Ok(None);
+            };
+            let gain = class.move_at(cell).gain as usize;
+            sums.resize(sums.len().max(gain + after.len()), Ways::default());
+            for need in 1..gain + after.len() {
+                // A set is met once for each of its cells.
+                let Ways { weight, cells } = after[need.saturating_sub(gain)];
+                sums[need].weight += weight / 2.0 / (cells + 1.0);
+                sums[need].cells += weight / 2.0;
+            }
+        }
+        sums[1..].iter_mut().for_each(|sum| sum.cells /= sum.weight);
+        let refutation = Refutation {
+            core: Mask::EMPTY,
+            most: sums.len() as u32 - 1,
+        };
+        self.learn(class, Lemma::Refutation(refutation), 0);
+        self.shared.atlas.grow(size_of_val(&*sums));
+        Ok(Some(class.survey.get_or_init(|| Survey(sums.into()))))
+    }
+
+    /// How much Red's claim of `cell` leaves him, as a factor for Blue's move order.
+    #[inline(always)]
+    pub(super) fn ways_through(&mut self, node: Node<W>, cell: usize) -> f32 {
+        let next = self
+            .shared
+            .atlas
+            .step(node.class, cell, &mut self.labeller)
+            .class;
+        let need = node.need.saturating_sub(node.class.move_at(cell).gain);
+        let ways = next
+            .survey
+            .get()
+            .and_then(|survey| survey.0.get(need as usize));
+        ways.map_or(0.0, |ways| ways.weight.sqrt().sqrt())
+    }
+}
+
+impl Survey {
+    pub(super) fn bytes(&self) -> usize {
+        size_of_val(&*self.0)
+    }
+}
