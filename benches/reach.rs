@@ -24,7 +24,7 @@ const SIZES: &[Instance] = &[
     ("K3", "K4", 9),
 ];
 const THREADS: &[Instance] = &[("K2", "K3", 10), ("K3", "none", 9)];
-const MEMORY: (Instance, u32) = (("P4", "P5", 20), 40);
+const MEMORY: (Instance, u32) = (("K3", "none", 9), 45);
 
 fn solve((count, forbid, n): Instance, options: &str) -> Result<Measured> {
     measure(&mut cbsolve(&format!(
@@ -84,7 +84,7 @@ fn memory() -> Result<()> {
     for limit in [8192, tight] {
         let run = solve(
             instance,
-            &format!("--threads 2 --time-limit 60 --memory-limit {limit}M"),
+            &format!("--threads 2 --time-limit 120 --memory-limit {limit}M"),
         )?;
         println!(
             "| {count} | {forbid} | {n} | {limit} | {:.0} | {} | {:.1} |",
