@@ -1,4 +1,5 @@
 //! Times solving, certifying and verifying side by side, on one thread, and gives the sizes.
+//! The benchmark `yardstick` does so for the speed suite.
 //!
 //! `cargo bench --bench certificates -- TEXT` runs only the groups whose name holds TEXT.
 
@@ -12,20 +13,6 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-/// The instances on which the speed of `cegar` is measured, with their values.
-const SUITE: [(&str, u64); 10] = [
-    ("solve -n 14 -H P3 -F P4", 30),
-    ("solve -n 10 -H P4 -F P5", 12),
-    ("solve -n 11 -H K3 -F P5", 2),
-    ("solve -n 14 -H K2 -F S3", 13),
-    ("solve -n 12 -H S2 -F S3", 10),
-    ("solve -n 8 -H K2 -F S4", 11),
-    ("solve -n 8 -H K3", 6),
-    ("solve -n 9 -H K2 -F K3", 13),
-    ("solve -n 9 -H K2 -F C4", 12),
-    ("solve -n 8 -H K3 -F C4", 2),
-];
-
 const OTHER_GAMES: [(&str, u64); 3] = [
     ("solve -n 12 -F K3 --rules last-move", 1),
     ("solve -n 8 -H hamilton-cycle --rules maker-breaker", 1),
@@ -33,7 +20,7 @@ const OTHER_GAMES: [(&str, u64); 3] = [
 ];
 
 /// A command is repeated, up to this often, while it has taken less than a second in all.
-const RUNS: usize = 9;
+const RUNS: usize = 5;
 
 /// The least time of a few runs, each of which must give `expected`.
 fn seconds(arguments: &[&str], key: &str, expected: u64) -> Result<f64> {
@@ -92,11 +79,7 @@ fn main() -> Result<()> {
         .iter()
         .map(|row| (&*row.arguments, row.expected))
         .collect();
-    for (name, games) in [
-        ("suite", &SUITE[..]),
-        ("other games", &OTHER_GAMES),
-        ("known values", &rows),
-    ] {
+    for (name, games) in [("other games", &OTHER_GAMES[..]), ("known values", &rows)] {
         if filter.as_ref().is_some_and(|text| !name.contains(text)) {
             continue;
         }
