@@ -3,6 +3,7 @@
 //!
 //! `cargo bench --bench certificates -- TEXT` runs only the groups whose name holds TEXT.
 
+#[expect(dead_code, reason = "only the games and their values are needed")]
 #[path = "../tests/it/known.rs"]
 mod known;
 
