@@ -25,9 +25,10 @@ Examples:
 
 const TIME_LIMIT: Duration = Duration::from_secs(10);
 
-/// Run encodings against QBF solvers, and report size, time and agreement
+pub const SUMMARY: &str = "Run encodings against QBF solvers, and report size, time and agreement";
+
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(about = SUMMARY, after_help = EXAMPLES)]
 pub struct Args {
     /// Ask about this score [default: the value, and one more]
     #[arg(long, value_name = "K", allow_negative_numbers = true)]

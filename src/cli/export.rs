@@ -17,9 +17,10 @@ Examples:
   cbsolve export -n 5 -F K3 --rules last-move --encoding direct --format qcir
   cbsolve export -n 6 -H P4 -F P5 --at-least 4 --format dimacs -o game.cnf";
 
-/// Write the formula that is true when Red reaches K
+pub const SUMMARY: &str = "Write the formula that is true when Red reaches K";
+
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(about = SUMMARY, after_help = EXAMPLES)]
 pub struct Args {
     /// The score to ask about [default in a win-or-lose game: 1]
     #[arg(long, value_name = "K", allow_negative_numbers = true)]

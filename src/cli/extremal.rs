@@ -18,9 +18,10 @@ Examples:
   cbsolve extremal --equation \"2(x-y)=3z\"
   cbsolve extremal --progression 4";
 
-/// Compute the value with no opponent: ex(n, H, F), or a Rado number
+pub const SUMMARY: &str = "Compute the value with no opponent: ex(n, H, F), or a Rado number";
+
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(about = SUMMARY, after_help = EXAMPLES)]
 pub struct Args {
     /// Give up on a Rado number past this n
     #[arg(long, value_name = "N", default_value_t = MOST_NUMBERS)]

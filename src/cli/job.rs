@@ -16,9 +16,10 @@ Examples:
   cbsolve job work 7
   seq 200 | parallel cbsolve job --threads 1 work";
 
-/// Run one of the jobs that `split` wrote
+pub const SUMMARY: &str = "Run one of the jobs that `split` wrote";
+
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES, args_override_self = true)]
+#[command(about = SUMMARY, after_help = EXAMPLES, args_override_self = true)]
 pub struct Args {
     /// The folder that `split` wrote
     folder: PathBuf,

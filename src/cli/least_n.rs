@@ -19,12 +19,13 @@ Examples:
   cbsolve least-n --progression 3 --json
   cbsolve least-n -H K3 --rules maker-breaker --max-n 10";
 
-/// Find the least n that Red wins, or as Avoider loses
-///
-/// It solves n = 1, 2, 3, ... in turn and reports each. In a game with a score, winning means
-/// scoring at least 1.
+pub const SUMMARY: &str = "Find the least n that Red wins, or as Avoider loses";
+const DETAILS: &str = "\
+It solves n = 1, 2, 3, ... in turn and reports each. In a game with a score, winning means \
+scoring at least 1.";
+
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(about = SUMMARY, long_about = format!("{SUMMARY}\n\n{DETAILS}"), after_help = EXAMPLES)]
 pub struct Args {
     /// Give up after this n [default: the largest board]
     #[arg(long, value_name = "N")]

@@ -8,8 +8,10 @@ use super::Cli;
 use super::exit::{Exit, Usage};
 use super::output::print;
 
-/// Print the completion script for a shell
+pub const COMPLETIONS_SUMMARY: &str = "Print the completion script for a shell";
+
 #[derive(clap::Args)]
+#[command(about = COMPLETIONS_SUMMARY)]
 #[command(after_help = "Examples:\n  cbsolve completions bash > cbsolve.bash")]
 pub struct CompletionsArgs {
     /// The shell that will read the script
@@ -17,9 +19,11 @@ pub struct CompletionsArgs {
     shell: Shell,
 }
 
-/// Print a manual page
+pub const MAN_SUMMARY: &str = "Print a manual page";
+
 #[derive(clap::Args)]
 #[command(
+    about = MAN_SUMMARY,
     after_help = "Examples:\n  cbsolve man > cbsolve.1\n  cbsolve man solve > cbsolve-solve.1"
 )]
 pub struct ManArgs {

@@ -21,9 +21,11 @@ Examples:
   cbsolve merge work --certificate proof.cert
   cbsolve merge work --known --format latex";
 
-/// Check the results of jobs, and join them into one value and one certificate
+pub const SUMMARY: &str =
+    "Check the results of jobs, and join them into one value and one certificate";
+
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(about = SUMMARY, after_help = EXAMPLES)]
 pub struct Args {
     /// The folder that `split` wrote
     folder: PathBuf,

@@ -43,23 +43,42 @@ Examples:
   cbsolve solve -n 9 -H P4 -F P5
   cbsolve solve --help";
 
+// Building the options of every command would take longer than solving a small game, so it is
+// deferred. A summary is needed before that, for `--help`, and again after, since flattening resets it.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
+    #[command(about = solve::SUMMARY)]
     Solve(solve::Args),
+    #[command(about = verify::SUMMARY)]
     Verify(verify::Args),
+    #[command(about = least_n::SUMMARY)]
     LeastN(least_n::Args),
+    #[command(about = table::SUMMARY)]
     Table(table::Args),
+    #[command(about = extremal::SUMMARY)]
     Extremal(extremal::Args),
+    #[command(about = explain::SUMMARY)]
     Explain(explain::Args),
+    #[command(about = play::SUMMARY)]
     Play(play::Args),
+    #[command(about = strategy::SUMMARY)]
     Strategy(strategy::Args),
+    #[command(about = export::SUMMARY)]
     Export(export::Args),
+    #[command(about = qbf::SUMMARY)]
     Qbf(qbf::Args),
+    #[command(about = compare::SUMMARY)]
     Compare(compare::Args),
+    #[command(about = split::SUMMARY)]
     Split(split::Args),
+    #[command(about = job::SUMMARY)]
     Job(job::Args),
+    #[command(about = merge::SUMMARY)]
     Merge(merge::Args),
+    #[command(about = manual::COMPLETIONS_SUMMARY)]
     Completions(manual::CompletionsArgs),
+    #[command(about = manual::MAN_SUMMARY)]
     Man(manual::ManArgs),
 }
 

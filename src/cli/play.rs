@@ -23,9 +23,10 @@ Examples:
 const HELP: &str = "Type a cell to claim it, or hint, undo, board, help or quit. \
                     Where a turn may run over, end ends it.";
 
-/// Play against the perfect opponent
+pub const SUMMARY: &str = "Play against the perfect opponent";
+
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(about = SUMMARY, after_help = EXAMPLES)]
 pub struct Args {
     /// Your side: red (constructor, maker, max, avoider) or blue
     #[arg(

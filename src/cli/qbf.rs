@@ -15,9 +15,10 @@ Examples:
   cbsolve qbf formula.qdimacs --time-limit 60
   cbsolve export -n 6 -H P4 -F P5 --at-least 3 | cbsolve qbf -";
 
-/// Solve any QDIMACS file; the exit code is 10 for true and 20 for false
+pub const SUMMARY: &str = "Solve any QDIMACS file; the exit code is 10 for true and 20 for false";
+
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(about = SUMMARY, after_help = EXAMPLES)]
 pub struct Args {
     /// The formula, or - for standard input
     file: PathBuf,

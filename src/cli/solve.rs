@@ -18,9 +18,10 @@ Examples:
   cbsolve solve -n 6 -F K3 --rules last-move
   cbsolve solve -n 7 --equation \"2(x-y)=3z\" --bias 1:2";
 
-/// Compute the exact value of a game
+pub const SUMMARY: &str = "Compute the exact value of a game";
+
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(about = SUMMARY, after_help = EXAMPLES)]
 pub struct Args {
     /// Only decide whether the value is at least K
     #[arg(long, value_name = "K", allow_negative_numbers = true)]

@@ -22,9 +22,10 @@ Examples:
 
 const USUAL_JOBS: u32 = 100;
 
-/// Write independent jobs for a cluster, with a Slurm script
+pub const SUMMARY: &str = "Write independent jobs for a cluster, with a Slurm script";
+
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(about = SUMMARY, after_help = EXAMPLES)]
 pub struct Args {
     /// The folder for the jobs and their results; every machine must see it
     #[arg(short, long, value_name = "FOLDER")]

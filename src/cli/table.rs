@@ -22,9 +22,10 @@ Examples:
   cbsolve table -n 4..6 -H K3 --bias 1:1..3 --plot triangles.svg
   cbsolve table --equation \"a(x-y)=bz\" --coefficient a=1..3 --coefficient b=2..3 --known";
 
-/// Tabulate the values of many games
+pub const SUMMARY: &str = "Tabulate the values of many games";
+
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(about = SUMMARY, after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
     layout: LayoutArgs,

@@ -20,12 +20,13 @@ Examples:
 
 const BAR_WIDTH: u64 = 40;
 
-/// Check a certificate and state what it proves
-///
-/// The checker shares no code with the engines. It exits with 1 if the file is wrong, cut or
-/// damaged, and names the first step that fails.
+pub const SUMMARY: &str = "Check a certificate and state what it proves";
+const DETAILS: &str = "\
+The checker shares no code with the engines. It exits with 1 if the file is wrong, cut or \
+damaged, and names the first step that fails.";
+
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(about = SUMMARY, long_about = format!("{SUMMARY}\n\n{DETAILS}"), after_help = EXAMPLES)]
 pub struct Args {
     /// A certificate, a checkpoint or the result of a job
     file: PathBuf,

@@ -121,21 +121,20 @@ pub(super) fn is_inline(text: &str) -> bool {
 pub(super) fn inline_pairs(text: &str) -> Result<Vec<(String, String)>> {
     let text = plain(text).replace("--", "-").replace(['"', '\''], "");
     let is_gap = |c: char| c.is_whitespace() || ",;()[]{}".contains(c);
-    let groups: Vec<Vec<&str>>;
     let tight = text.split('-').map(str::trim).join("-");
-    if tight.contains('-') {
+    let groups: Vec<Vec<&str>> = if tight.contains('-') {
         let items = tight.split(is_gap).filter(|item| !item.is_empty());
-        groups = items.map(|item| item.split('-').collect()).collect();
+        items.map(|item| item.split('-').collect()).collect()
     } else {
-        groups = (tight.split([')', ']', '}']))
+        (tight.split([')', ']', '}']))
             .map(|item| {
                 item.split(is_gap)
                     .filter(|end| !end.is_empty())
                     .collect_vec()
             })
             .filter(|ends| !ends.is_empty())
-            .collect();
-    }
+            .collect()
+    };
     let pair = |ends: Vec<&str>| match ends[..] {
         [u, v] if !u.is_empty() && !v.is_empty() => Ok((u.to_owned(), v.to_owned())),
         _ => refuse!(
