@@ -200,6 +200,41 @@ impl Budget {
     }
 }
 
+/// A [`Budget`] for loops whose steps cost less than a reading of the clock.
+pub(crate) struct Pulse {
+    budget: Budget,
+    steps: u32,
+}
+
+impl Pulse {
+    /// The steps between two checks.
+    const PERIOD: u32 = 1024;
+
+    pub fn new(budget: &Budget) -> Self {
+        Self {
+            budget: budget.clone(),
+            steps: 0,
+        }
+    }
+
+    /// Counts a step, and now and then checks the budget.
+    #[inline(always)]
+    pub fn step(&mut self) -> Result<(), Halt> {
+        self.steps += 1;
+        if self.steps < Self::PERIOD {
+            Ok(())
+        } else {
+            self.check()
+        }
+    }
+
+    #[cold]
+    pub fn check(&mut self) -> Result<(), Halt> {
+        self.steps = 0;
+        self.budget.check()
+    }
+}
+
 /// True for one caller in each `period`.
 fn is_due(next: &AtomicU64, elapsed: Duration, period: Duration) -> bool {
     let (now, due) = (elapsed.as_micros() as u64, next.load(Relaxed));

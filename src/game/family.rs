@@ -8,8 +8,8 @@ use itertools::Itertools;
 use super::copies::{Copies, Rows, adjacency, toggle};
 use super::sets::Sets;
 use super::{CellSet, cells_of};
-use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::budget::{Budget, Pulse};
+use crate::error::{Error, Halt, Result};
 use crate::spec::{Cell, Score};
 
 pub(super) const PULSE: u32 = 1 << 12;
@@ -55,6 +55,26 @@ impl Family {
     /// Whether `cell`, with cells of `held`, makes a member. `held` may hold `cell` or not.
     pub fn completes(&self, held: &CellSet, cell: Cell) -> bool {
         self.through(held, cell, &mut stop_at_first).is_break()
+    }
+
+    /// As [`completes`](Self::completes), but it can be stopped.
+    pub fn try_completes(
+        &self,
+        held: &CellSet,
+        cell: Cell,
+        pulse: &mut Pulse,
+    ) -> Result<bool, Halt> {
+        pulse.step()?;
+        let mut outcome = Ok(false);
+        let _ = self.through(held, cell, &mut |member| {
+            outcome = member.map_or_else(|| pulse.check().map(|()| false), |_| Ok(true));
+            if outcome == Ok(false) {
+                Continue(())
+            } else {
+                Break(())
+            }
+        });
+        outcome
     }
 
     /// A member that [`completes`](Self::completes) would find, sorted.

@@ -100,7 +100,7 @@ fn garbled_records_under_a_right_checksum_never_change_a_value() {
         MultiGzDecoder::new(&file[..])
             .read_to_end(&mut plain)
             .unwrap();
-        for _ in 0..150 {
+        for _ in 0..crate::fuzz::rounds() / 12 {
             let mut garbled = plain.clone();
             for _ in 0..rng.random_range(1..4) {
                 let place = rng.random_range(HEAD.len()..garbled.len());

@@ -114,6 +114,29 @@ fn a_limit_exits_3_with_the_bounds_so_far() {
     );
 }
 
+/// In each of these games, work inside a single position can take minutes or more.
+#[test]
+fn the_time_limit_holds_inside_a_position() {
+    for game in [
+        "-n 40 -H K2 -F C38",
+        "-n 50 -H K2 -F P25",
+        "-n 14 -H K3,5 -F P14",
+        "-n 20 -H paw -F perfect-matching",
+        "-n 12 -H M2 -F diamond --bias 1:3",
+    ] {
+        let run = cbsolve(&format!("solve {game} --time-limit 0.7 --json"));
+        assert_eq!(run.exits(3).json()["halted"], "time", "{game}");
+    }
+}
+
+#[test]
+fn a_target_that_takes_nearly_every_twin_does_not_stall_the_engine() {
+    let answer = cbsolve("solve -n 40 -H S38 --engine cegar --json")
+        .exits(0)
+        .json();
+    assert_eq!(answer["value"], 0);
+}
+
 #[test]
 fn progress_is_reported_and_an_interrupt_keeps_the_bounds() {
     let game = Game::builder()

@@ -33,9 +33,14 @@ fn mutate(rng: &mut SmallRng, seeds: &[&str]) -> Vec<u8> {
     bytes
 }
 
+/// The number of mutants to try.
+pub fn rounds() -> u64 {
+    std::env::var("CBSOLVE_FUZZ_ROUNDS").map_or(2000, |text| text.parse().unwrap())
+}
+
 /// `accepts` says whether it took the input. Both outcomes must occur.
 fn fuzz(seeds: &[&str], accepts: impl Fn(&[u8]) -> bool) {
-    let rounds = std::env::var("CBSOLVE_FUZZ_ROUNDS").map_or(2000, |text| text.parse().unwrap());
+    let rounds = rounds();
     let mut rng = SmallRng::seed_from_u64(rounds);
     let mut accepted = 0;
     for _ in 0..rounds {

@@ -10,7 +10,9 @@ use super::class::{Arena, Class, ClassId, Link};
 use super::geometry::{Relabel, rows_of};
 use super::group::Group;
 use super::lemma::Lemma;
+use crate::budget::{Budget, Pulse};
 use crate::cells::Mask;
+use crate::error::Halt;
 use crate::symmetry::Labeller;
 
 pub(super) struct Atlas<const W: usize> {
@@ -22,6 +24,21 @@ pub(super) struct Atlas<const W: usize> {
     bytes: AtomicUsize,
     /// How often classes have been forgotten.
     pub(super) forgettings: u64,
+}
+
+/// What a thread needs to find new classes. Building one can take long, so it can be stopped.
+pub(super) struct Scout {
+    labeller: Labeller,
+    pub(super) pulse: Pulse,
+}
+
+impl Scout {
+    pub(super) fn new(budget: &Budget) -> Self {
+        Self {
+            labeller: Labeller::default(),
+            pulse: Pulse::new(budget),
+        }
+    }
 }
 
 /// Where a move leads.
@@ -74,16 +91,16 @@ impl<const W: usize> Atlas<W> {
         &self,
         arena: Arena<W>,
         lemma: Lemma<W>,
-        labeller: &mut Labeller,
-    ) -> Option<(&Class<W>, Lemma<W>)> {
+        scout: &mut Scout,
+    ) -> Result<Option<(&Class<W>, Lemma<W>)>, Halt> {
         let known = self.index().get(&arena).map(|link| self.follow(link));
-        let Step { class, relabel } = known.unwrap_or_else(|| self.enter(arena, labeller));
+        let Step { class, relabel } = known.map_or_else(|| self.enter(arena, scout), Ok)?;
         if class.arena == arena {
-            return Some((class, lemma));
+            return Ok(Some((class, lemma)));
         }
         let is_whole = relabel.set(arena.live) == class.arena.live
             && relabel.set(arena.red) == class.arena.red;
-        is_whole.then(|| (class, lemma.relabelled(&relabel)))
+        Ok(is_whole.then(|| (class, lemma.relabelled(&relabel))))
     }
 
     pub(super) fn class_count(&self) -> usize {
@@ -99,9 +116,16 @@ impl<const W: usize> Atlas<W> {
     }
 
     /// The class of any arena whose red cells are free of forbidden sets.
-    pub(super) fn enter(&self, mut arena: Arena<W>, labeller: &mut Labeller) -> Step<'_, W> {
-        arena.live = self.board.forbidden.legal(arena.red, arena.live);
-        self.classify(arena, labeller)
+    pub(super) fn enter(
+        &self,
+        mut arena: Arena<W>,
+        scout: &mut Scout,
+    ) -> Result<Step<'_, W>, Halt> {
+        arena.live = self
+            .board
+            .forbidden
+            .legal(arena.red, arena.live, &mut scout.pulse)?;
+        self.classify(arena, scout)
     }
 
     /// Where Red's claim of a live cell leads.
@@ -110,27 +134,32 @@ impl<const W: usize> Atlas<W> {
         &self,
         class: &Class<W>,
         cell: usize,
-        labeller: &mut Labeller,
-    ) -> Step<'_, W> {
+        scout: &mut Scout,
+    ) -> Result<Step<'_, W>, Halt> {
         let link = match class.move_at(cell).link.get() {
             Some(link) => link,
-            None => self.link(class, class.group.leading_cell(cell), labeller),
+            None => self.link(class, class.group.leading_cell(cell), scout)?,
         };
         let mut step = self.follow(link);
         class.group.swap_into_lead(cell, &mut step.relabel);
-        step
+        Ok(step)
     }
 
     /// Links a leading cell, and with it the rest of its orbit.
     #[inline(never)]
-    fn link<'c>(&self, class: &'c Class<W>, cell: usize, labeller: &mut Labeller) -> &'c Link {
+    fn link<'c>(
+        &self,
+        class: &'c Class<W>,
+        cell: usize,
+        scout: &mut Scout,
+    ) -> Result<&'c Link, Halt> {
         let Arena { red, live, rounds } = class.arena;
         let after = Arena {
             red: red.with(cell),
             live: live.without(cell),
             rounds: rounds.map(|left| left - 1),
         };
-        let step = self.enter(after, labeller);
+        let step = self.enter(after, scout)?;
         let link = class.move_at(cell).link.get_or_init(|| step.link());
         let (mut next, mut pending) = (Some((cell, step.relabel)), Vec::new());
         while let Some((cell, relabel)) = next {
@@ -144,14 +173,16 @@ impl<const W: usize> Atlas<W> {
             }
             next = pending.pop();
         }
-        link
+        Ok(link)
     }
 
     /// The class of an arena whose live cells are all legal.
-    fn classify(&self, mut arena: Arena<W>, labeller: &mut Labeller) -> Step<'_, W> {
+    fn classify(&self, mut arena: Arena<W>, scout: &mut Scout) -> Result<Step<'_, W>, Halt> {
         let order = self.board.order;
         let labelling = (order > 0).then(|| {
-            labeller.label(&[&rows_of(arena.red)[..order], &rows_of(arena.live)[..order]])
+            scout
+                .labeller
+                .label(&[&rows_of(arena.red)[..order], &rows_of(arena.live)[..order]])
         });
         let canonical = labelling.map_or(Relabel::identity(0), |labelling| {
             Relabel::new(&labelling.canonical, order)
@@ -164,20 +195,20 @@ impl<const W: usize> Atlas<W> {
                 self.grow(Self::ENTRY_BYTES);
                 let group =
                     labelling.map_or_else(Group::default, |labelling| Group::new(labelling, order));
-                match Class::build(&self.board, arena, group) {
+                match Class::build(&self.board, arena, group, &mut scout.pulse)? {
                     Ok(class) => self.add(class),
                     Err(reduced) => {
-                        let step = self.classify(reduced, labeller);
+                        let step = self.classify(reduced, scout)?;
                         self.index().insert(arena, step.link());
                         step
                     }
                 }
             }
         };
-        Step {
+        Ok(Step {
             class: step.class,
             relabel: canonical.then(&step.relabel),
-        }
+        })
     }
 
     /// Adds a class, unless another thread has just done so.

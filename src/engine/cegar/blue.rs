@@ -66,7 +66,10 @@ impl<'a, const W: usize> Search<'a, W> {
                             .class
                             .embed_plan(next.blue, node.need, &mut self.worker.embedder)
                         {
-                            Some(plan) => plan,
+                            Some(plan) => {
+                                self.poll_seldom()?;
+                                plan
+                            }
                             None => match self.red(next)? {
                                 Lemma::Plan(plan) => {
                                     is_first = false;
@@ -131,7 +134,7 @@ impl<'a, const W: usize> Search<'a, W> {
                 .iter()
                 .fold(open, |common, plan| common & plan.zone);
             if open.is_empty() || claims == 0 {
-                return Ok(Err(self.joint_plan(node, from, claims)));
+                return Ok(Err(self.joint_plan(node, from, claims)?));
             }
             reply = Some(Mask::EMPTY);
         }
@@ -146,10 +149,12 @@ impl<'a, const W: usize> Search<'a, W> {
                 .filter(move |&cell| cells.contains(cell))
         };
         let zones = self.plans[from..].iter().map(|plan| plan.zone);
-        let Some(mut reply) =
-            reply.or_else(|| hit(zones, useful, claims, &|cells| within(cells).next()))
-        else {
-            return Ok(Err(self.joint_plan(node, from, claims)));
+        if reply.is_none() {
+            let best = |cells| within(cells).next();
+            reply = hit(zones, useful, claims, &best, &mut self.scout.pulse)?;
+        }
+        let Some(mut reply) = reply else {
+            return Ok(Err(self.joint_plan(node, from, claims)?));
         };
         // An extra cell never hurts Blue, so he uses every claim. He leaves alone,
         // if he can, a reply that another thread is searching.
@@ -226,7 +231,7 @@ impl<'a, const W: usize> Search<'a, W> {
                 None => class.move_at(cell).share,
             };
             let ways = if is_surveyed {
-                self.ways_through(node, cell)
+                self.ways_through(node, cell)?
             } else {
                 1.0
             };
@@ -244,7 +249,12 @@ impl<'a, const W: usize> Search<'a, W> {
     /// The zone that Red needs for the plans from `from` on, which Blue cannot all
     /// touch. Cells are given up, with their plans, while that stays so.
     #[inline(always)]
-    pub(super) fn joint_plan(&mut self, node: Node<W>, from: usize, claims: usize) -> Plan<W> {
+    pub(super) fn joint_plan(
+        &mut self,
+        node: Node<W>,
+        from: usize,
+        claims: usize,
+    ) -> Searched<Plan<W>> {
         let union = |plans: &[Plan<W>]| plans.iter().fold(Mask::EMPTY, |all, plan| all | plan.zone);
         if claims > 1 {
             // Testing cell by cell would cost too much.
@@ -254,7 +264,8 @@ impl<'a, const W: usize> Search<'a, W> {
                 |plan| plan.zone,
                 node.free(),
                 claims,
-            );
+                &mut self.scout.pulse,
+            )?;
             self.plans.truncate(from + count);
         }
         let mut zone = union(&self.plans[from..]);
@@ -267,7 +278,12 @@ impl<'a, const W: usize> Search<'a, W> {
             let others = self.plans[from..]
                 .iter()
                 .filter(|plan| !plan.zone.contains(cell));
-            if is_unstoppable(others.map(|plan| plan.zone), zone, claims) {
+            if is_unstoppable(
+                others.map(|plan| plan.zone),
+                zone,
+                claims,
+                &mut self.scout.pulse,
+            )? {
                 self.plans
                     .extract_if(from.., |plan| plan.zone.contains(cell))
                     .for_each(drop);
@@ -276,10 +292,10 @@ impl<'a, const W: usize> Search<'a, W> {
             untried = untried.without(cell) & zone;
         }
         let least = self.plans[from..].iter().map(|plan| plan.least).min();
-        Plan {
+        Ok(Plan {
             zone,
             least: least.unwrap_or(node.need),
             opening: None,
-        }
+        })
     }
 }

@@ -11,7 +11,9 @@ use super::group::Group;
 use super::potential::{Gains, ONE, Potential};
 use super::store::Store;
 use super::survey::Survey;
+use crate::budget::Pulse;
 use crate::cells::Mask;
+use crate::error::Halt;
 
 /// With more automorphisms than this, a lemma's images are matched and not stored.
 const MOST_IMAGES: f64 = 48.0;
@@ -91,7 +93,8 @@ impl<const W: usize> Class<W> {
         board: &Board<W>,
         arena: Arena<W>,
         group: Group<W>,
-    ) -> Result<Self, Arena<W>> {
+        pulse: &mut Pulse,
+    ) -> Result<Result<Self, Arena<W>>, Halt> {
         let Board {
             order,
             weights,
@@ -109,7 +112,7 @@ impl<const W: usize> Class<W> {
             (vertices & !usable == 0 && group.takes_leading_twins(vertices))
                 .then(|| group.twin_images(vertices))
         };
-        targets.alive(&arena, forbidden, admit, |target, images| {
+        targets.alive(&arena, forbidden, pulse, admit, |target, images| {
             let missing = target - arena.red;
             let weight = images as f32 * weights.of(missing.len()) as f32 / ONE as f32;
             full_potential += weight;
@@ -126,21 +129,21 @@ impl<const W: usize> Class<W> {
                     group.push_twin_images(missing, vertices_of(target), &mut sets);
                 }
             }
-        });
+        })?;
 
         let in_target = |&cell: &usize| tallies[group.leading_cell(cell)].weight > 0.0;
         let live: Mask<W> = arena.live.iter().filter(in_target).collect();
         let within = forbidden.holding(arena.red | live);
-        let matters = |cell: &usize| {
-            in_target(cell) || !techniques.drop_finished || forbidden.through(&within, *cell)
-        };
-        let reduced = Arena {
-            red: arena.red.iter().filter(matters).collect(),
-            live,
-            ..arena
-        };
+        let mut red = Mask::EMPTY;
+        for cell in arena.red.iter() {
+            let matters = in_target(&cell)
+                || !techniques.drop_finished
+                || forbidden.through(&within, cell, pulse)?;
+            red.insert_if(cell, matters);
+        }
+        let reduced = Arena { red, live, ..arena };
         if reduced != arena {
-            return Err(reduced);
+            return Ok(Err(reduced));
         }
 
         live.iter()
@@ -186,7 +189,7 @@ impl<const W: usize> Class<W> {
         } else {
             Symmetry::Small(OnceLock::new())
         };
-        Ok(Self {
+        Ok(Ok(Self {
             id: ClassId(0),
             arena,
             store: RwLock::default(),
@@ -201,7 +204,7 @@ impl<const W: usize> Class<W> {
             group,
             moves: moves.into(),
             slots: slots.into(),
-        })
+        }))
     }
 
     #[inline(always)]

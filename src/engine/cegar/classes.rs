@@ -168,7 +168,7 @@ impl<const W: usize> Decider for Classes<W> {
         };
         restorer
             .get_or_insert_default()
-            .restore(number, step, &driver.atlas, checkpoint)
+            .restore(number, step, &driver.atlas, checkpoint, budget)
     }
 
     fn stats(&self) -> Vec<(&'static str, u64)> {

@@ -71,7 +71,7 @@ pub(super) fn with_stack<const W: usize, T: Send>(work: impl FnOnce() -> T + Sen
 
 impl<'a, const W: usize> Search<'a, W> {
     fn answer(&mut self, question: &Question<W>) -> Searched<Lemma<W>> {
-        let step = self.shared.atlas.enter(question.arena, &mut self.labeller);
+        let step = self.shared.atlas.enter(question.arena, &mut self.scout)?;
         let node = Node {
             class: step.class,
             blue: step.carry(question.blue),

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::geometry::{Rows, all_vertices, edge, ends, twin_classes};
+use crate::budget::Pulse;
 use crate::cells::{Mask, bits};
+use crate::error::Halt;
 use crate::game::Model;
 use crate::spec::{Board, Cell, Graph, Pattern};
 use crate::symmetry::{Labeller, MAX_VERTICES, twins_of};
@@ -55,20 +57,27 @@ impl Anchored {
         image: &mut [u8; MAX_VERTICES],
         at: usize,
         unused: u64,
-    ) -> bool {
+        pulse: &mut Pulse,
+    ) -> Result<bool, Halt> {
+        pulse.step()?;
         let Some(placement) = self.0.get(at) else {
-            return true;
+            return Ok(true);
         };
         let candidates = placement.candidates(rows, inner, image, unused);
         let Some(next) = self.0.get(at + 1) else {
-            return candidates != 0;
+            return Ok(candidates != 0);
         };
-        bits(candidates).any(|w| {
+        for w in bits(candidates) {
             image[at % MAX_VERTICES] = w as u8;
             let unused = unused & !(1 << w);
-            next.candidates(rows, inner, image, unused) != 0
-                && (at + 2 == self.0.len() || self.extends(rows, inner, image, at + 1, unused))
-        })
+            if next.candidates(rows, inner, image, unused) != 0
+                && (at + 2 == self.0.len()
+                    || self.extends(rows, inner, image, at + 1, unused, pulse)?)
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 }
 
@@ -185,51 +194,72 @@ impl Forbidden {
 
     /// Whether `held` and `cell` together contain a forbidden set through `cell`.
     #[inline]
-    pub(super) fn through<const W: usize>(&self, held: &Holding<W>, cell: usize) -> bool {
+    pub(super) fn through<const W: usize>(
+        &self,
+        held: &Holding<W>,
+        cell: usize,
+        pulse: &mut Pulse,
+    ) -> Result<bool, Halt> {
         if let Some(model) = &self.model {
             return model
                 .forbidden()
-                .completes(&held.cells.resized(), Cell::new(cell));
+                .try_completes(&held.cells.resized(), Cell::new(cell), pulse);
         }
         let (u, v) = ends(cell);
         let mut image = [0; MAX_VERTICES];
         (image[0], image[1]) = (u as u8, v as u8);
         let fits = |placement: &Placement, w: usize| placement.is_leaf || held.rows[w] != 0;
         let unused = all_vertices(self.order) & !(1 << u | 1 << v);
-        self.patterns.iter().any(|pattern| {
-            fits(&pattern.0[0], u)
+        for pattern in &self.patterns {
+            if fits(&pattern.0[0], u)
                 && fits(&pattern.0[1], v)
-                && pattern.extends(&held.rows, held.inner, &mut image, 2, unused)
-        })
+                && pattern.extends(&held.rows, held.inner, &mut image, 2, unused, pulse)?
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// Whether `held` stays free of forbidden sets when `more` joins it, given
     /// that it does when any one cell of `more` joins it.
-    pub(super) fn allows_all<const W: usize>(&self, held: &mut Holding<W>, more: Mask<W>) -> bool {
+    pub(super) fn allows_all<const W: usize>(
+        &self,
+        held: &mut Holding<W>,
+        more: Mask<W>,
+        pulse: &mut Pulse,
+    ) -> Result<bool, Halt> {
         let (mut added, mut cells) = (Mask::<W>::EMPTY, more.iter());
         let mut last = cells.next();
-        let allowed = cells.all(|cell| {
+        let mut allowed = Ok(true);
+        while let (Ok(true), Some(cell)) = (allowed, cells.next()) {
             if let Some(previous) = last.replace(cell) {
                 held.toggle(previous);
                 added.insert(previous);
             }
-            !self.through(held, cell)
-        });
+            allowed = self.through(held, cell, pulse).map(|found| !found);
+        }
         added.iter().for_each(|cell| held.toggle(cell));
         allowed
     }
 
     /// The cells of `open` that may join `red`.
-    pub(super) fn legal<const W: usize>(&self, red: Mask<W>, open: Mask<W>) -> Mask<W> {
+    pub(super) fn legal<const W: usize>(
+        &self,
+        red: Mask<W>,
+        open: Mask<W>,
+        pulse: &mut Pulse,
+    ) -> Result<Mask<W>, Halt> {
         if self.is_empty() {
-            return open;
+            return Ok(open);
         }
         let held = self.holding(red);
+        let mut allowed = Mask::EMPTY;
         if self.model.is_some() {
-            return open
-                .iter()
-                .filter(|&cell| !self.through(&held, cell))
-                .collect();
+            for cell in open.iter() {
+                allowed.insert_if(cell, !self.through(&held, cell, pulse)?);
+            }
+            return Ok(allowed);
         }
         // Edges that join the same two classes of twins share one verdict.
         let mut leader = [0; MAX_VERTICES];
@@ -237,15 +267,15 @@ impl Forbidden {
             bits(twins).for_each(|v| leader[v] = twins.trailing_zeros() as u8);
         });
         let (mut tested, mut legal) = (Rows::EMPTY, Rows::EMPTY);
-        let verdict = |&cell: &usize| {
+        for cell in open.iter() {
             let (u, v) = ends(cell);
             let (a, b) = (leader[u].min(leader[v]) as usize, leader[u].max(leader[v]));
             if tested[a] >> b & 1 == 0 {
                 tested[a] |= 1 << b;
-                legal[a] |= u64::from(!self.through(&held, edge(u, v))) << b;
+                legal[a] |= u64::from(!self.through(&held, edge(u, v), pulse)?) << b;
             }
-            legal[a] >> b & 1 != 0
-        };
-        open.iter().filter(verdict).collect()
+            allowed.insert_if(cell, legal[a] >> b & 1 != 0);
+        }
+        Ok(allowed)
     }
 }

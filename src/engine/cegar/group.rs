@@ -93,7 +93,10 @@ impl<const W: usize> Group<W> {
         let Some(v) = bits(movable).next() else {
             return visit(to);
         };
-        for image in bits(self.twins(v) & !all_vertices(least)) {
+        let options = self.twins(v) & !all_vertices(least);
+        // The last few are left for the twins that follow, so that no branch is a dead end.
+        let following = (movable & self.twins(v)).count_ones() - 1;
+        for image in bits(options).take((options.count_ones() - following) as usize) {
             to.send(v, image);
             self.place_twins(movable & !(1 << v), image + 1, to, visit);
         }

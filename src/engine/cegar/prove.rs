@@ -19,7 +19,7 @@ use crate::certificate::{
     self as file, Answer, CellSet, Id, NodeReason, Permutation, PlanReason, RefutationReason,
     Writer,
 };
-use crate::error::Error;
+use crate::error::{Error, Halt};
 
 pub(super) enum Failure {
     Stopped(Stop),
@@ -29,6 +29,12 @@ pub(super) enum Failure {
 impl From<Stop> for Failure {
     fn from(stop: Stop) -> Self {
         Self::Stopped(stop)
+    }
+}
+
+impl From<Halt> for Failure {
+    fn from(halt: Halt) -> Self {
+        Self::Stopped(halt.into())
     }
 }
 
@@ -148,7 +154,7 @@ impl<'a, const W: usize> Prover<'_, 'a, W> {
             .search
             .shared
             .atlas
-            .enter(question.arena, &mut self.search.labeller);
+            .enter(question.arena, &mut self.search.scout)?;
         let from = self.out.add(arena_step(question.arena))?;
         let link = self.add_link(from, None, &step)?;
         let node = Node {
@@ -168,7 +174,7 @@ impl<'a, const W: usize> Prover<'_, 'a, W> {
             .search
             .shared
             .atlas
-            .locate(arena, lemma, &mut self.search.labeller);
+            .locate(arena, lemma, &mut self.search.scout)?;
         located.map_or(Ok(()), |(class, lemma)| self.lemma(class, lemma).map(drop))
     }
 
@@ -251,7 +257,13 @@ impl<'a, const W: usize> Prover<'_, 'a, W> {
                 plan.zone.len(),
             )
         });
-        let count = few_unstoppable(plans, |plan| plan.zone, node.free(), claims);
+        let count = few_unstoppable(
+            plans,
+            |plan| plan.zone,
+            node.free(),
+            claims,
+            &mut self.search.scout.pulse,
+        )?;
         let ids = (from..from + count).map(|i| {
             Ok(Id::new(
                 self.lemma(node.class, Lemma::Plan(self.search.plans[i]))?,
@@ -368,7 +380,7 @@ impl<'a, const W: usize> Prover<'_, 'a, W> {
             return Ok(PlanReason::FreeZone);
         };
         let atlas = self.search.shared.atlas;
-        let step = atlas.step(class, cell, &mut self.search.labeller);
+        let step = atlas.step(class, cell, &mut self.search.scout)?;
         let link = self.link(page, cell, &step)?;
         if class.move_at(cell).gain >= plan.least {
             return Ok(PlanReason::Move {
@@ -408,7 +420,7 @@ impl<'a, const W: usize> Prover<'_, 'a, W> {
             if class.move_at(cell).gain >= node.need {
                 return Err(contradiction().into());
             }
-            let step = atlas.step(class, cell, &mut self.search.labeller);
+            let step = atlas.step(class, cell, &mut self.search.scout)?;
             let next = node.after(cell, &step);
             let refutation = match self.search.potential_bound(next) {
                 Some(_) => None,

@@ -45,7 +45,7 @@ impl<'a, const W: usize> Search<'a, W> {
                 self.open(node, Player::Red);
                 let lemma = match self.find_win(node)? {
                     Some(plan) => Lemma::Plan(plan),
-                    None => Lemma::Refutation(self.shrunk_refutation(node, from)),
+                    None => Lemma::Refutation(self.shrunk_refutation(node, from)?),
                 };
                 self.choices.truncate(from);
                 self.has_just_lost = matches!(lemma, Lemma::Refutation(_));
@@ -81,7 +81,7 @@ impl<'a, const W: usize> Search<'a, W> {
             .hopeful_moves(node, class.group.distinct_moves(free, node.blue))
             .0;
         for cell in hopeful.iter() {
-            let step = atlas.step(class, cell, &mut self.labeller);
+            let step = atlas.step(class, cell, &mut self.scout)?;
             let next = node.after(cell, &step);
             let (bound, promise) = self.appraise(next, node.need - next.need);
             let refuted = bound.map(|most| Refutation {
@@ -119,8 +119,8 @@ impl<'a, const W: usize> Search<'a, W> {
                 promise,
                 ..
             } = self.choices[from + rank.item()];
-            match self.known_win(next) {
-                Ok(plan) => return Ok(Some(self.opened_with(node, cell, plan))),
+            match self.known_win(next)? {
+                Ok(plan) => return Ok(Some(self.opened_with(node, cell, plan)?)),
                 // Few replies left to search make for a small proof.
                 Err(replies) => {
                     *rank = Rank::new(
@@ -131,10 +131,7 @@ impl<'a, const W: usize> Search<'a, W> {
             }
         }
         untried.sort_unstable();
-        let cells = untried
-            .iter()
-            .map(|rank| self.choices[from + rank.item()].cell);
-        if let Some(plan) = self.free_zone(node, from, cells) {
+        if let Some(plan) = self.free_zone(node, from, &untried)? {
             return Ok(Some(plan));
         }
 
@@ -160,7 +157,7 @@ impl<'a, const W: usize> Search<'a, W> {
                 }
                 has_searched = true;
                 match self.blue(next, atlas.board.bias)? {
-                    Lemma::Plan(plan) => return Ok(Some(self.opened_with(node, cell, plan))),
+                    Lemma::Plan(plan) => return Ok(Some(self.opened_with(node, cell, plan)?)),
                     Lemma::Refutation(refutation) => self.choices[i].refuted = Some(refutation),
                 }
             }
@@ -220,7 +217,7 @@ impl<'a, const W: usize> Search<'a, W> {
 
     /// With Blue to move, a win by stored plans alone, or else roughly how many replies they leave him.
     #[inline(always)]
-    fn known_win(&mut self, node: Node<W>) -> Result<Plan<W>, usize> {
+    fn known_win(&mut self, node: Node<W>) -> Searched<Result<Plan<W>, usize>> {
         let (from, claims) = (self.plans.len(), self.shared.atlas.board.bias);
         node.class
             .gather_plans(node.blue, node.need, &mut self.plans);
@@ -230,24 +227,24 @@ impl<'a, const W: usize> Search<'a, W> {
             .fold(node.free(), |common, zone| common & zone);
         let is_won = replies.is_empty()
             && !self.uses_sat(claims)
-            && is_unstoppable(zones, node.free(), claims);
+            && is_unstoppable(zones, node.free(), claims, &mut self.scout.pulse)?;
         let outcome = if is_won {
-            Ok(self.joint_plan(node, from, claims))
+            Ok(self.joint_plan(node, from, claims)?)
         } else {
             Err(replies.len())
         };
         self.plans.truncate(from);
-        outcome
+        Ok(outcome)
     }
 
     /// The plan that claims `cell` and then relies on `rest`.
-    fn opened_with(&mut self, node: Node<W>, cell: usize, rest: Plan<W>) -> Plan<W> {
-        let step = self.shared.atlas.step(node.class, cell, &mut self.labeller);
-        Plan {
+    fn opened_with(&mut self, node: Node<W>, cell: usize, rest: Plan<W>) -> Searched<Plan<W>> {
+        let step = self.shared.atlas.step(node.class, cell, &mut self.scout)?;
+        Ok(Plan {
             zone: step.relabel.inverse().set(rest.zone).with(cell),
             least: rest.least + node.class.move_at(cell).gain,
             opening: Some(cell as u16),
-        }
+        })
     }
 
     /// Looks for cells that Red may hold all together and that gain enough one by one.
@@ -256,11 +253,11 @@ impl<'a, const W: usize> Search<'a, W> {
     /// the best cell left, Red gets at least every (1+b)-th in order of gain.
     #[inline(always)]
     fn free_zone(
-        &self,
+        &mut self,
         node: Node<W>,
         from: usize,
-        best_first: impl Iterator<Item = usize> + Clone,
-    ) -> Option<Plan<W>> {
+        best_first: &[Rank],
+    ) -> Searched<Option<Plan<W>>> {
         let (board, arena) = (&self.shared.atlas.board, &node.class.arena);
         let (period, rounds) = (
             board.bias + 1,
@@ -285,32 +282,37 @@ impl<'a, const W: usize> Search<'a, W> {
                 .map(|c| c.cell)
                 .collect();
         if !board.techniques.free_zone || at_best(open, 0) < node.need {
-            return None;
+            return Ok(None);
         }
         let mut held = board.forbidden.holding(arena.red);
         let (mut zone, mut least) = (Mask::EMPTY, 0);
         for &(gain, level) in node.class.gains.levels() {
-            for cell in best_first.clone().chain(level.iter()) {
+            let ranked = best_first.iter().map(|rank| choices[rank.item()].cell);
+            for cell in ranked.chain(level.iter()) {
                 if !(level & open).contains(cell) {
                     continue;
                 }
                 open.remove(cell);
-                if zone.is_empty() || !board.forbidden.through(&held, cell) {
+                if zone.is_empty()
+                    || !board
+                        .forbidden
+                        .through(&held, cell, &mut self.scout.pulse)?
+                {
                     held.toggle(cell);
                     least += gain * (turns(zone.len() + 1) - turns(zone.len()));
                     zone.insert(cell);
                     if least >= node.need {
-                        return Some(Plan {
+                        return Ok(Some(Plan {
                             zone,
                             least,
                             opening: None,
-                        });
+                        }));
                     }
                 } else if least + at_best(open, zone.len()) < node.need {
-                    return None;
+                    return Ok(None);
                 }
             }
         }
-        None
+        Ok(None)
     }
 }

@@ -2,14 +2,14 @@
 
 use rustc_hash::FxHashMap;
 
-use super::atlas::Atlas;
+use super::atlas::{Atlas, Scout};
 use super::class::Arena;
 use super::embedding::Embedder;
 use super::lemma::{Lemma, Plan, Refutation};
 use super::prove::Written;
+use crate::budget::Budget;
 use crate::certificate::{self as file, Id, PlanReason, RefutationReason, Step};
 use crate::error::Result;
-use crate::symmetry::Labeller;
 
 /// The steps that later ones refer to.
 #[derive(Default)]
@@ -17,7 +17,7 @@ pub(super) struct Restorer<const W: usize> {
     arenas: FxHashMap<u32, Arena<W>>,
     /// The move of each link.
     openings: FxHashMap<u32, u16>,
-    labeller: Labeller,
+    scout: Option<Scout>,
     embedder: Embedder,
 }
 
@@ -79,6 +79,7 @@ impl<const W: usize> Restorer<W> {
         step: &Step,
         atlas: &Atlas<W>,
         written: &mut Written<W>,
+        budget: &Budget,
     ) -> Result<()> {
         let Some((id, lemma)) = self.read(number, step) else {
             return Ok(());
@@ -86,7 +87,8 @@ impl<const W: usize> Restorer<W> {
         let Some(&arena) = self.arenas.get(&id.number()) else {
             return Ok(());
         };
-        if let Some((class, lemma)) = atlas.locate(arena, lemma, &mut self.labeller) {
+        let scout = self.scout.get_or_insert_with(|| Scout::new(budget));
+        if let Some((class, lemma)) = atlas.locate(arena, lemma, scout)? {
             atlas.grow(class.learn(lemma, 1, &mut self.embedder));
             if class.arena == arena {
                 written.adopt(arena, id, lemma, number)?;

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::abstraction::SatBlock;
-use super::atlas::Atlas;
+use super::atlas::{Atlas, Scout};
 use super::class::{Arena, Class, ClassId};
 use super::embedding::Embedder;
 use super::lemma::{Lemma, Plan, Refutation};
@@ -15,9 +15,8 @@ use crate::cells::Mask;
 use crate::engine::Abstraction;
 use crate::error::Halt;
 use crate::spec::Player;
-use crate::symmetry::Labeller;
 
-/// The positions between two looks at the budget and the other threads.
+/// The positions and like steps between two looks at the budget and the other threads.
 const POLL: u64 = 16;
 /// A lemma that took this many positions is worth a place in a checkpoint.
 pub(super) const MILESTONE: u64 = 500;
@@ -105,7 +104,7 @@ impl Rank {
 pub(super) struct Search<'a, const W: usize> {
     pub(super) shared: Shared<'a, W>,
     pub(super) worker: &'a mut Worker<W>,
-    pub(super) labeller: Labeller,
+    pub(super) scout: Scout,
     /// A stack, with a run of untouched plans for each of Blue's open blocks.
     pub(super) plans: Vec<Plan<W>>,
     /// A stack, with a run of ranked cells for each of Blue's open blocks.
@@ -119,7 +118,9 @@ pub(super) struct Search<'a, const W: usize> {
     /// The open positions, kept only in a team.
     path: Vec<Key>,
     started_at: u64,
-    /// What `poll` has yet to report.
+    /// The positions that `poll` has reported.
+    reported: u64,
+    /// What it has yet to report.
     new_lemmas: u64,
     new_bytes: usize,
 }
@@ -132,8 +133,9 @@ impl<'a, const W: usize> Search<'a, W> {
         Self {
             shared,
             started_at: worker.positions,
+            reported: worker.positions,
             worker,
-            labeller: Labeller::default(),
+            scout: Scout::new(shared.budget),
             plans: Vec::new(),
             replies: Vec::new(),
             choices: Vec::new(),
@@ -180,7 +182,8 @@ impl<'a, const W: usize> Search<'a, W> {
             quota,
             ..
         } = self.shared;
-        budget.add_work(POLL, std::mem::take(&mut self.new_lemmas));
+        let before = std::mem::replace(&mut self.reported, self.worker.positions);
+        budget.add_work(self.reported - before, std::mem::take(&mut self.new_lemmas));
         let bytes = atlas.grow(std::mem::take(&mut self.new_bytes));
         if allowance.is_spent(bytes, budget) {
             return Err(Stop::Crowded);

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::atlas::Step;
 use super::lemma::Refutation;
 use super::potential::whole;
-use super::search::{Node, Search};
+use super::search::{Node, Search, Searched};
 use crate::cells::Mask;
 
 /// After this many cells have proved necessary, the rest, which more moves use, are not tried.
@@ -18,13 +18,17 @@ const MOST_FAILURES: usize = 3;
 impl<'a, const W: usize> Search<'a, W> {
     /// The refutation of a position whose moves are on `choices` from `from` on, each refuted.
     #[inline(always)]
-    pub(super) fn shrunk_refutation(&mut self, node: Node<'a, W>, from: usize) -> Refutation<W> {
+    pub(super) fn shrunk_refutation(
+        &mut self,
+        node: Node<'a, W>,
+        from: usize,
+    ) -> Searched<Refutation<W>> {
         let mut best = Refutation {
             core: node.blue,
             most: node.need - 1,
         };
         if !self.shared.atlas.board.techniques.shrink {
-            return best;
+            return Ok(best);
         }
         let mut witnessed = Mask::EMPTY;
         node.blue
@@ -32,7 +36,7 @@ impl<'a, const W: usize> Search<'a, W> {
             .for_each(|cell| self.worker.rises[cell] = 0);
         for i in from..self.choices.len() {
             if let (cell, Some(refutation)) = (self.choices[i].cell, self.choices[i].refuted) {
-                let step = self.shared.atlas.step(node.class, cell, &mut self.labeller);
+                let step = self.shared.atlas.step(node.class, cell, &mut self.scout)?;
                 let used = self.note_witness(node, cell, &step, refutation);
                 used.iter().for_each(|cell| self.worker.rises[cell] += 1);
                 witnessed.insert(cell);
@@ -47,7 +51,7 @@ impl<'a, const W: usize> Search<'a, W> {
         let mut failures = 0;
         for (_, cell) in by_use {
             let core = best.core.without(cell);
-            match self.bound(Node { blue: core, ..node }, Some(cell), &mut witnessed) {
+            match self.bound(Node { blue: core, ..node }, Some(cell), &mut witnessed)? {
                 Some(most) => best = Refutation { core, most },
                 None => failures += 1,
             }
@@ -56,9 +60,9 @@ impl<'a, const W: usize> Search<'a, W> {
             }
         }
         if best.core == node.blue {
-            best.most = self.bound(node, None, &mut witnessed).unwrap_or(best.most);
+            best.most = self.bound(node, None, &mut witnessed)?.unwrap_or(best.most);
         }
-        best
+        Ok(best)
     }
 
     /// Notes why the move to `cell` fails, and gives the cells that it takes.
@@ -100,7 +104,7 @@ impl<'a, const W: usize> Search<'a, W> {
         node: Node<'a, W>,
         suspect: Option<usize>,
         witnessed: &mut Mask<W>,
-    ) -> Option<u32> {
+    ) -> Searched<Option<u32>> {
         let mut most = 0;
         let mut unanswered = node.free();
         for cell in (*witnessed & unanswered).iter() {
@@ -116,16 +120,19 @@ impl<'a, const W: usize> Search<'a, W> {
             .or(unanswered.first());
         while let Some(cell) = next_cell {
             if node.class.move_at(cell).gain >= node.need {
-                return None;
+                return Ok(None);
             }
-            let step = self.shared.atlas.step(node.class, cell, &mut self.labeller);
+            let step = self.shared.atlas.step(node.class, cell, &mut self.scout)?;
             let next = node.after(cell, &step);
             let refutation = match self.potential_bound(next) {
                 Some(most) => Refutation {
                     core: next.blue,
                     most,
                 },
-                None => self.stored_defence(next, self.shared.atlas.board.bias)?,
+                None => match self.stored_defence(next, self.shared.atlas.board.bias) {
+                    Some(refutation) => refutation,
+                    None => return Ok(None),
+                },
             };
             self.note_witness(node, cell, &step, refutation);
             witnessed.insert(cell);
@@ -133,6 +140,6 @@ impl<'a, const W: usize> Search<'a, W> {
             unanswered.remove(cell);
             next_cell = unanswered.first();
         }
-        Some(most.max(by_potential))
+        Ok(Some(most.max(by_potential)))
     }
 }

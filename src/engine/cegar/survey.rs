@@ -53,11 +53,7 @@ impl<'a, const W: usize> Search<'a, W> {
             cells: 0.0,
         }];
         for cell in class.arena.live.iter() {
-            let next = self
-                .shared
-                .atlas
-                .step(class, cell, &mut self.labeller)
-                .class;
+            let next = self.shared.atlas.step(class, cell, &mut self.scout)?.class;
             let Some(Survey(after)) = self.survey(next)? else {
                 return Ok(None);
             };
@@ -82,18 +78,18 @@ impl<'a, const W: usize> Search<'a, W> {
 
     /// How much Red's claim of `cell` leaves him, as a factor for Blue's move order.
     #[inline(always)]
-    pub(super) fn ways_through(&mut self, node: Node<W>, cell: usize) -> f32 {
+    pub(super) fn ways_through(&mut self, node: Node<W>, cell: usize) -> Searched<f32> {
         let next = self
             .shared
             .atlas
-            .step(node.class, cell, &mut self.labeller)
+            .step(node.class, cell, &mut self.scout)?
             .class;
         let need = node.need.saturating_sub(node.class.move_at(cell).gain);
         let ways = next
             .survey
             .get()
             .and_then(|survey| survey.0.get(need as usize));
-        ways.map_or(0.0, |ways| ways.weight.sqrt().sqrt())
+        Ok(ways.map_or(0.0, |ways| ways.weight.sqrt().sqrt()))
     }
 }
 

@@ -3,7 +3,9 @@
 use super::class::Arena;
 use super::forbidden::Forbidden;
 use super::geometry::vertices_of;
+use crate::budget::Pulse;
 use crate::cells::Mask;
+use crate::error::Halt;
 
 /// Every target, grouped by the vertices that it uses.
 pub(super) struct Targets<const W: usize> {
@@ -35,9 +37,10 @@ impl<const W: usize> Targets<W> {
         &self,
         arena: &Arena<W>,
         forbidden: &Forbidden,
+        pulse: &mut Pulse,
         admit: impl Fn(u64) -> Option<T>,
         mut found: impl FnMut(Mask<W>, T),
-    ) {
+    ) -> Result<(), Halt> {
         let mut held = forbidden.holding(arena.red);
         let (within, rounds) = (
             arena.red | arena.live,
@@ -53,6 +56,7 @@ impl<const W: usize> Targets<W> {
                 .iter()
                 .filter(|target| target.is_subset(&within))
             {
+                pulse.step()?;
                 let missing = target - arena.red;
                 let alive = match missing.len() {
                     0 => false,
@@ -60,7 +64,7 @@ impl<const W: usize> Targets<W> {
                     size => {
                         size == 1
                             || forbidden.is_empty()
-                            || forbidden.allows_all(&mut held, missing)
+                            || forbidden.allows_all(&mut held, missing, pulse)?
                     }
                 };
                 if alive {
@@ -68,5 +72,6 @@ impl<const W: usize> Targets<W> {
                 }
             }
         }
+        Ok(())
     }
 }

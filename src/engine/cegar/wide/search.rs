@@ -11,7 +11,7 @@ use super::super::potential::{ONE, whole};
 use super::super::search::MILESTONE;
 use super::lemma::{Lemma, Reason, Shared, Store};
 use super::pairing;
-use crate::budget::Budget;
+use crate::budget::{Budget, Pulse};
 use crate::cells::Mask;
 use crate::engine::Abstraction;
 use crate::error::Halt;
@@ -100,12 +100,17 @@ impl<const W: usize> Search<W> {
         }
     }
 
-    fn poll(&mut self, budget: &Budget) -> Result<(), Halt> {
+    /// Counts a position, and looks at the budget, the more often the longer a position takes.
+    fn poll(&mut self, node: Node<W>) -> Result<(), Halt> {
+        let (budget, period) = (
+            node.budget,
+            if node.targets.len() > 10_000 { 1 } else { 16 },
+        );
         self.positions += 1;
-        if !self.positions.is_multiple_of(16) {
+        if !self.positions.is_multiple_of(period) {
             return Ok(());
         }
-        budget.add_work(16, 16);
+        budget.add_work(period, period);
         if self
             .allowance
             .is_spent(self.plans.bytes() + self.refutations.bytes(), budget)
@@ -150,11 +155,11 @@ impl<const W: usize> Search<W> {
                 let mut block = uses_sat.then(|| SatBlock::new(claims.min(free.len())));
                 let (_, rises) = self.weigh(node);
                 let best = |cells: Mask<W>| cells.iter().max_by_key(|&cell| rises[cell]);
-                let mut useful = free;
+                let (mut useful, mut pulse) = (free, Pulse::new(node.budget));
                 loop {
                     let zones = plans.iter().map(|plan| plan.zone & free);
                     let reply = match &mut block {
-                        None => hit(zones, &mut useful, claims, &best),
+                        None => hit(zones, &mut useful, claims, &best, &mut pulse)?,
                         Some(block) => match block.propose(Mask::EMPTY, zones, node.budget)? {
                             Proposal::Reply(reply) => Some(reply),
                             Proposal::Unstoppable(_) => None,
@@ -162,7 +167,13 @@ impl<const W: usize> Search<W> {
                     };
                     let Some(mut reply) = reply else {
                         plans.sort_by_cached_key(|plan| plan.zone.len());
-                        let count = few_unstoppable(&mut plans, |plan| plan.zone, free, claims);
+                        let count = few_unstoppable(
+                            &mut plans,
+                            |plan| plan.zone,
+                            free,
+                            claims,
+                            &mut pulse,
+                        )?;
                         plans.truncate(count);
                         return Ok(Ok(plans));
                     };
@@ -187,7 +198,7 @@ impl<const W: usize> Search<W> {
             #[inline(always)]
             || {
                 let before = self.positions;
-                self.poll(node.budget)?;
+                self.poll(node)?;
                 let alive: Vec<_> = node
                     .targets
                     .iter()
@@ -240,7 +251,7 @@ impl<const W: usize> Search<W> {
                 .iter()
                 .max_by_key(|&cell| rises[cell])
             else {
-                return Ok(by_replies(node, refutations, free));
+                return by_replies(node, refutations, free);
             };
             if std::mem::take(&mut may_pair)
                 && let Some(refutation) = self.by_pairing(node, held)
@@ -379,9 +390,16 @@ fn by_replies<const W: usize>(
     node: Node<W>,
     mut refutations: Vec<Shared<W>>,
     free: Mask<W>,
-) -> Lemma<W> {
+) -> Result<Lemma<W>, Halt> {
     refutations.sort_by_cached_key(|refutation| refutation.zone.len());
-    let count = few_unstoppable(&mut refutations, |refutation| refutation.zone, free, 1);
+    let pulse = &mut Pulse::new(node.budget);
+    let count = few_unstoppable(
+        &mut refutations,
+        |refutation| refutation.zone,
+        free,
+        1,
+        pulse,
+    )?;
     refutations.truncate(count);
     let (mut needs, mut zone, mut common, mut value) = (Mask::EMPTY, Mask::EMPTY, node.blue, 0);
     for refutation in &refutations {
@@ -392,10 +410,10 @@ fn by_replies<const W: usize>(
             value.max(refutation.value),
         );
     }
-    Lemma {
+    Ok(Lemma {
         needs: needs | common,
         zone,
         value,
         reason: Reason::Replies(refutations),
-    }
+    })
 }
