@@ -64,17 +64,7 @@ impl Family {
         cell: Cell,
         pulse: &mut Pulse,
     ) -> Result<bool, Halt> {
-        pulse.step()?;
-        let mut outcome = Ok(false);
-        let _ = self.through(held, cell, &mut |member| {
-            outcome = member.map_or_else(|| pulse.check().map(|()| false), |_| Ok(true));
-            if outcome == Ok(false) {
-                Continue(())
-            } else {
-                Break(())
-            }
-        });
-        outcome
+        Ok(try_count(1, pulse, |visit| self.through(held, cell, visit))? > 0)
     }
 
     /// A member that [`completes`](Self::completes) would find, sorted.
@@ -87,8 +77,23 @@ impl Family {
         count(|visit| self.through(held, cell, visit))
     }
 
+    /// As [`count_through`](Self::count_through), but it can be stopped.
+    pub fn try_count_through(
+        &self,
+        held: &CellSet,
+        cell: Cell,
+        pulse: &mut Pulse,
+    ) -> Result<Score, Halt> {
+        try_count(Score::MAX, pulse, |visit| self.through(held, cell, visit))
+    }
+
     pub fn any_within(&self, set: &CellSet) -> bool {
         self.within(set, &mut stop_at_first).is_break()
+    }
+
+    /// As [`any_within`](Self::any_within), but it can be stopped.
+    pub fn try_any_within(&self, set: &CellSet, pulse: &mut Pulse) -> Result<bool, Halt> {
+        Ok(try_count(1, pulse, |visit| self.within(set, visit))? > 0)
     }
 
     /// A member inside `set`, sorted.
@@ -231,4 +236,28 @@ fn count(search: impl FnOnce(&mut Visitor) -> ControlFlow<()>) -> Score {
         Continue(())
     });
     count
+}
+
+/// As `count`, but it ends at `enough`, and can be stopped.
+fn try_count(
+    enough: Score,
+    pulse: &mut Pulse,
+    search: impl FnOnce(&mut Visitor) -> ControlFlow<()>,
+) -> Result<Score, Halt> {
+    let (mut count, mut outcome) = (0, pulse.step());
+    outcome?;
+    let _ = search(&mut |member| {
+        count += Score::from(member.is_some());
+        outcome = if member.is_some() {
+            pulse.step()
+        } else {
+            pulse.check()
+        };
+        if outcome.is_ok() && count < enough {
+            Continue(())
+        } else {
+            Break(())
+        }
+    });
+    outcome.map(|()| count)
 }

@@ -123,6 +123,8 @@ fn the_time_limit_holds_inside_a_position() {
         "-n 14 -H K3,5 -F P14",
         "-n 20 -H paw -F perfect-matching",
         "-n 12 -H M2 -F diamond --bias 1:3",
+        "-n 40 -F P20 --rules last-move",
+        "-n 32 -H spanning-tree -F K3 --rules saturation",
     ] {
         let run = cbsolve(&format!("solve {game} --time-limit 0.7 --json"));
         assert_eq!(run.exits(3).json()["halted"], "time", "{game}");

@@ -6,10 +6,10 @@
 use super::Tuning;
 use super::prospects::{FINISHED, Prospects, Stack};
 use super::rules::{Mechanics, Spot, list, widen};
-use crate::budget::Budget;
+use crate::budget::{Budget, Pulse};
 use crate::cells::Mask;
 use crate::engine::Verdict;
-use crate::error::Result;
+use crate::error::{Halt, Result};
 use crate::spec::Player::{self, Blue, Red};
 use crate::spec::{Rules, Score};
 
@@ -53,6 +53,7 @@ pub(super) struct Surveyor<'a, const W: usize> {
     red: Stack<'a, W>,
     blue: Stack<'a, W>,
     shares: Vec<u64>,
+    pub(super) pulse: Pulse,
     /// Whether Red can complete a target or not, but nothing else matters, and nothing is barred.
     has_idle_cells: bool,
     /// Whether Blue may take any cell, and answers each single claim of Red's.
@@ -62,7 +63,12 @@ pub(super) struct Surveyor<'a, const W: usize> {
 }
 
 impl<'a, const W: usize> Surveyor<'a, W> {
-    pub(super) fn new(mechanics: &'a Mechanics<W>, targets: &Targets<W>, tuning: Tuning) -> Self {
+    pub(super) fn new(
+        mechanics: &'a Mechanics<W>,
+        targets: &Targets<W>,
+        tuning: Tuning,
+        budget: &Budget,
+    ) -> Self {
         let (model, rules) = (&*mechanics.model, mechanics.rules);
         let (game, counts) = (model.game(), !rules.is_win_or_lose());
         let is_making = matches!(
@@ -93,6 +99,7 @@ impl<'a, const W: usize> Surveyor<'a, W> {
             red,
             blue,
             shares: vec![0; 64 * W],
+            pulse: Pulse::new(budget),
             has_idle_cells: tuning.idle_cells
                 && (is_making || rules.is_avoidance())
                 && model.forbidden().is_empty()
@@ -103,23 +110,28 @@ impl<'a, const W: usize> Surveyor<'a, W> {
 
     /// The outlook of a position that follows `before`. It is valid until the next call with
     /// `before` or with an earlier outlook.
-    pub(super) fn survey(&mut self, spot: &Spot<W>, before: &Outlook<W>) -> Outlook<W> {
+    pub(super) fn survey(
+        &mut self,
+        spot: &Spot<W>,
+        before: &Outlook<W>,
+    ) -> Result<Outlook<W>, Halt> {
         let (mechanics, free) = (self.mechanics, spot.free());
         if mechanics.rules == Rules::LastMove {
-            return before.clone();
+            return Ok(before.clone());
         }
         let claims = mechanics.claims_left(spot);
         // A monotone Avoider may claim more than he must, and lose by it.
         let is_limited = self.tuning.reach && mechanics.rules != Rules::AvoiderEnforcerMonotone;
         let longest = if is_limited { claims } else { usize::MAX };
-        Outlook {
-            red: self
-                .red
-                .update(&before.red, mechanics.scored(spot), free, longest),
-            blue: self.blue.update(&before.blue, spot.blue, free, usize::MAX),
+        let (scored, pulse) = (mechanics.scored(spot), &mut self.pulse);
+        Ok(Outlook {
+            red: self.red.update(&before.red, scored, free, longest, pulse)?,
+            blue: self
+                .blue
+                .update(&before.blue, spot.blue, free, usize::MAX, pulse)?,
             claims,
             idle: Mask::EMPTY,
-        }
+        })
     }
 
     /// Drops the idle cells of a position that its outlook does not decide. Under the avoidance
@@ -196,9 +208,11 @@ impl<'a, const W: usize> Surveyor<'a, W> {
             return Some(0);
         }
         let Some(alive) = red.alive.clone() else {
+            // A search that is stopped gives no bound.
+            let usable = widen(red.held | spot.free());
             let is_hopeless = self.tuning.reach
                 && mechanics.rules.is_win_or_lose()
-                && !self.red.family.any_within(&widen(red.held | spot.free()));
+                && self.red.family.try_any_within(&usable, &mut self.pulse) == Ok(false);
             return is_hopeless.then_some(0);
         };
         let blue_has_turn = mechanics.mover(spot) == Blue

@@ -63,7 +63,7 @@ impl<const W: usize> Prover<'_, W> {
         own: &Permutation,
     ) -> Result<Option<Citation>> {
         self.worker.poll()?;
-        let mut outlook = self.worker.surveyor.survey(&spot, before);
+        let mut outlook = self.worker.surveyor.survey(&spot, before)?;
         let k = self.k();
         if let Some(found) = self.worker.surveyor.verdict(&spot, &outlook, k) {
             return self.agree(found).map(|()| None);
@@ -95,7 +95,8 @@ impl<const W: usize> Prover<'_, W> {
         };
         let (mut branches, before) = (Vec::with_capacity(moves.len()), self.out.steps());
         for step in moves {
-            let next = self.cite(mechanics.play(spot, step), outlook, &own)?;
+            let after = self.worker.play(spot, step)?;
+            let next = self.cite(after, outlook, &own)?;
             let cell = match self.worker.relabel(step, canonical) {
                 Move::Claim(cell) => Some(cell.index()),
                 Move::EndTurn => None,

@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use super::rules::widen;
+use crate::budget::Pulse;
 use crate::cells::Mask;
+use crate::error::Halt;
 use crate::game::Family;
 use crate::spec::{Cell, Score};
 
@@ -87,7 +89,8 @@ impl<'a, const W: usize> Stack<'a, W> {
         held: Mask<W>,
         free: Mask<W>,
         longest: usize,
-    ) -> Prospects<W> {
+        pulse: &mut Pulse,
+    ) -> Result<Prospects<W>, Halt> {
         let mut now = Prospects {
             held,
             threats: Mask::EMPTY,
@@ -95,8 +98,8 @@ impl<'a, const W: usize> Stack<'a, W> {
             ..before.clone()
         };
         let Some(list) = before.alive.clone() else {
-            now.finished += self.completed(before.held, held);
-            return now;
+            now.finished += self.completed(before.held, held, pulse)?;
+            return Ok(now);
         };
         self.targets.truncate(list.end);
         let (usable, mut relevant) = (held | free, Mask::EMPTY);
@@ -119,19 +122,24 @@ impl<'a, const W: usize> Stack<'a, W> {
         }
         now.alive = Some(list.end..self.targets.len());
         now.relevant = relevant | now.spent;
-        now
+        Ok(now)
     }
 
     /// The targets that the new cells of `held` complete, by local search.
-    fn completed(&self, before: Mask<W>, held: Mask<W>) -> Score {
+    fn completed(&self, before: Mask<W>, held: Mask<W>, pulse: &mut Pulse) -> Result<Score, Halt> {
         let (mut so_far, mut count) = (widen(before), 0);
         for cell in (held - before).iter() {
             count += match self.counts {
-                true => self.family.count_through(&so_far, Cell::new(cell)),
-                false => self.family.completes(&so_far, Cell::new(cell)).into(),
+                true => self
+                    .family
+                    .try_count_through(&so_far, Cell::new(cell), pulse)?,
+                false => self
+                    .family
+                    .try_completes(&so_far, Cell::new(cell), pulse)?
+                    .into(),
             };
             so_far.insert(cell);
         }
-        count
+        Ok(count)
     }
 }

@@ -8,9 +8,9 @@
 use std::sync::Arc;
 
 use super::Tuning;
-use crate::budget::Budget;
+use crate::budget::{Budget, Pulse};
 use crate::cells::Mask;
-use crate::error::{ErrorKind, Result};
+use crate::error::{ErrorKind, Halt, Result};
 use crate::game::{CellSet, Family, Model, Move, Position};
 use crate::spec::Player::{self, Blue, Red};
 use crate::spec::{Cell, Rules};
@@ -224,11 +224,16 @@ impl<const W: usize> Mechanics<W> {
     }
 
     /// The position after a legal move, and after any pass that it forces.
-    pub(super) fn play(&self, spot: &Spot<W>, step: Move) -> Spot<W> {
+    pub(super) fn play(
+        &self,
+        spot: &Spot<W>,
+        step: Move,
+        pulse: &mut Pulse,
+    ) -> Result<Spot<W>, Halt> {
         let mut next = *spot;
         let Move::Claim(cell) = step else {
             next.tick = self.next_turn(spot.tick);
-            return next;
+            return Ok(next);
         };
         let (cell, mover) = (cell.index(), self.mover(spot));
         next.close(Mask::only(cell));
@@ -237,7 +242,7 @@ impl<const W: usize> Mechanics<W> {
         } else if self.keeps_blue() {
             next.blue.insert(cell);
         }
-        self.bar_cells(&mut next, mover, cell);
+        self.bar_cells(&mut next, mover, cell, pulse)?;
 
         next.tick.left = next.tick.left.saturating_sub(1);
         if next.tick.left == 0 && self.rules != Rules::AvoiderEnforcerMonotone {
@@ -247,18 +252,24 @@ impl<const W: usize> Mechanics<W> {
         if is_stuck && self.rules == Rules::OwnBan && self.model.quota(next.tick.turn).is_some() {
             next.tick = self.next_turn(next.tick);
         }
-        next
+        Ok(next)
     }
 
     /// Closes the cells that the claim of `cell` has made illegal.
-    fn bar_cells(&self, spot: &mut Spot<W>, mover: Player, cell: usize) {
+    fn bar_cells(
+        &self,
+        spot: &mut Spot<W>,
+        mover: Player,
+        cell: usize,
+        pulse: &mut Pulse,
+    ) -> Result<(), Halt> {
         let (held, bound) = match (self.rules, mover) {
             (Rules::Saturation | Rules::SharedBan | Rules::LastMove, _) => {
                 (spot.red | spot.blue, Red)
             }
             (_, Red) => (spot.red, Red),
             (Rules::OwnBan, Blue) => (spot.blue, Blue),
-            (_, Blue) => return,
+            (_, Blue) => return Ok(()),
         };
         let barred = match &self.forbidden {
             Some(through) => (through[cell].iter().map(|&set| set - held))
@@ -266,13 +277,20 @@ impl<const W: usize> Mechanics<W> {
                 .fold(Mask::EMPTY, |barred, missing| barred | missing),
             None => {
                 let (held, forbidden) = (widen(held), self.model.forbidden());
-                let completes = |&other: &usize| forbidden.completes(&held, Cell::new(other));
-                spot.open(bound).iter().filter(completes).collect()
+                let mut barred = Mask::EMPTY;
+                for other in spot.open(bound).iter() {
+                    barred.insert_if(
+                        other,
+                        forbidden.try_completes(&held, Cell::new(other), pulse)?,
+                    );
+                }
+                barred
             }
         };
         spot.open[bound as usize] -= barred;
         if self.red_bars_both {
             spot.open[Blue as usize] -= barred;
         }
+        Ok(())
     }
 }

@@ -123,6 +123,7 @@ fn weaker(a: Option<Verdict>, b: Verdict) -> Verdict {
 pub(super) struct Worker<'a, const W: usize> {
     shared: &'a Shared<W>,
     budget: &'a Budget,
+
     pub(super) surveyor: Surveyor<'a, W>,
     pub(super) shaper: Shaper<W>,
     /// The moves still to be searched on the current line, each with its appeal.
@@ -140,7 +141,8 @@ impl<'a, const W: usize> Worker<'a, W> {
         Self {
             shared,
             budget,
-            surveyor: Surveyor::new(&shared.mechanics, &shared.targets, shared.tuning),
+
+            surveyor: Surveyor::new(&shared.mechanics, &shared.targets, shared.tuning, budget),
             shaper: Shaper::new(&shared.mechanics, shared.tuning.symmetry),
             agenda: Vec::new(),
             positions: 0,
@@ -152,7 +154,10 @@ impl<'a, const W: usize> Worker<'a, W> {
 
     pub(super) fn decide(mut self, position: &Position, k: Score) -> Result<Verdict, Stop> {
         let mut spot = self.shared.mechanics.spot(position);
-        let mut outlook = self.surveyor.survey(&spot, &self.surveyor.origin.clone());
+        let mut outlook = self
+            .surveyor
+            .survey(&spot, &self.surveyor.origin.clone())
+            .map_err(Stop::Halted)?;
         let outcome = match self.surveyor.verdict(&spot, &outlook, k) {
             Some(verdict) => Ok(verdict),
             None => {
@@ -249,8 +254,8 @@ impl<'a, const W: usize> Worker<'a, W> {
         // First the moves that need no search. The others are put in order.
         for step in self.moves(spot, outlook) {
             self.poll()?;
-            let mut next = mechanics.play(spot, step);
-            let mut seen = self.surveyor.survey(&next, outlook);
+            let mut next = self.play(spot, step)?;
+            let mut seen = self.surveyor.survey(&next, outlook).map_err(Stop::Halted)?;
             let mut verdict = self.surveyor.verdict(&next, &seen, k);
             if verdict.is_none() && self.shared.looks_ahead {
                 let key = self.shape(&mut next, &mut seen).key;
@@ -270,8 +275,8 @@ impl<'a, const W: usize> Worker<'a, W> {
         while let Some(&(appeal, step)) = self.agenda.get(place) {
             let may_wait = first_round.contains(&place);
             place += 1;
-            let mut next = mechanics.play(spot, step);
-            let mut seen = self.surveyor.survey(&next, outlook);
+            let mut next = self.play(spot, step)?;
+            let mut seen = self.surveyor.survey(&next, outlook).map_err(Stop::Halted)?;
             let shape = self.shape(&mut next, &mut seen);
             let (mark, print) = self.mark(&shape.key);
             let verdict = match self.recall(&shape.key, k) {
@@ -288,6 +293,15 @@ impl<'a, const W: usize> Worker<'a, W> {
             failure = Some(weaker(failure, verdict));
         }
         Ok((failure.expect("a game that is not over has a move"), None))
+    }
+
+    #[inline]
+    pub(super) fn play(&mut self, spot: &Spot<W>, step: Move) -> Result<Spot<W>, Stop> {
+        let next = self
+            .shared
+            .mechanics
+            .play(spot, step, &mut self.surveyor.pulse);
+        next.map_err(Stop::Halted)
     }
 
     /// Looks at the budget every few moves.
