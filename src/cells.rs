@@ -46,6 +46,19 @@ impl<const W: usize> Mask<W> {
         self.0[Self::word(cell)] |= u64::from(condition) << (cell % 64);
     }
 
+    /// The cells that `keeps` accepts, or its first error.
+    #[inline(always)]
+    pub(crate) fn try_filter<E>(
+        self,
+        mut keeps: impl FnMut(usize) -> Result<bool, E>,
+    ) -> Result<Self, E> {
+        let mut kept = Self::EMPTY;
+        for cell in self.iter() {
+            kept.insert_if(cell, keeps(cell)?);
+        }
+        Ok(kept)
+    }
+
     #[inline]
     pub(crate) fn remove(&mut self, cell: usize) {
         self.0[Self::word(cell)] &= !(1 << (cell % 64));

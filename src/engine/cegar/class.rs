@@ -134,13 +134,11 @@ impl<const W: usize> Class<W> {
         let in_target = |&cell: &usize| tallies[group.leading_cell(cell)].weight > 0.0;
         let live: Mask<W> = arena.live.iter().filter(in_target).collect();
         let within = forbidden.holding(arena.red | live);
-        let mut red = Mask::EMPTY;
-        for cell in arena.red.iter() {
-            let matters = in_target(&cell)
+        let red = arena.red.try_filter(|cell| {
+            Ok(in_target(&cell)
                 || !techniques.drop_finished
-                || forbidden.through(&within, cell, pulse)?;
-            red.insert_if(cell, matters);
-        }
+                || forbidden.through(&within, cell, pulse)?)
+        })?;
         let reduced = Arena { red, live, ..arena };
         if reduced != arena {
             return Ok(Err(reduced));

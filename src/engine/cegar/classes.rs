@@ -167,8 +167,8 @@ impl<const W: usize> Decider for Classes<W> {
             return Ok(());
         };
         restorer
-            .get_or_insert_default()
-            .restore(number, step, &driver.atlas, checkpoint, budget)
+            .get_or_insert_with(|| Restorer::new(budget))
+            .restore(number, step, &driver.atlas, checkpoint)
     }
 
     fn stats(&self) -> Vec<(&'static str, u64)> {

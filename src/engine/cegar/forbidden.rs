@@ -254,12 +254,8 @@ impl Forbidden {
             return Ok(open);
         }
         let held = self.holding(red);
-        let mut allowed = Mask::EMPTY;
         if self.model.is_some() {
-            for cell in open.iter() {
-                allowed.insert_if(cell, !self.through(&held, cell, pulse)?);
-            }
-            return Ok(allowed);
+            return open.try_filter(|cell| Ok(!self.through(&held, cell, pulse)?));
         }
         // Edges that join the same two classes of twins share one verdict.
         let mut leader = [0; MAX_VERTICES];
@@ -267,15 +263,14 @@ impl Forbidden {
             bits(twins).for_each(|v| leader[v] = twins.trailing_zeros() as u8);
         });
         let (mut tested, mut legal) = (Rows::EMPTY, Rows::EMPTY);
-        for cell in open.iter() {
+        open.try_filter(|cell| {
             let (u, v) = ends(cell);
             let (a, b) = (leader[u].min(leader[v]) as usize, leader[u].max(leader[v]));
             if tested[a] >> b & 1 == 0 {
                 tested[a] |= 1 << b;
                 legal[a] |= u64::from(!self.through(&held, edge(u, v), pulse)?) << b;
             }
-            allowed.insert_if(cell, legal[a] >> b & 1 != 0);
-        }
-        Ok(allowed)
+            Ok(legal[a] >> b & 1 != 0)
+        })
     }
 }

@@ -12,16 +12,24 @@ use crate::certificate::{self as file, Id, PlanReason, RefutationReason, Step};
 use crate::error::Result;
 
 /// The steps that later ones refer to.
-#[derive(Default)]
 pub(super) struct Restorer<const W: usize> {
     arenas: FxHashMap<u32, Arena<W>>,
     /// The move of each link.
     openings: FxHashMap<u32, u16>,
-    scout: Option<Scout>,
+    scout: Scout,
     embedder: Embedder,
 }
 
 impl<const W: usize> Restorer<W> {
+    pub(super) fn new(budget: &Budget) -> Self {
+        Self {
+            arenas: FxHashMap::default(),
+            openings: FxHashMap::default(),
+            scout: Scout::new(budget),
+            embedder: Embedder::default(),
+        }
+    }
+
     /// The lemma that a step states, unless it is only the image of another.
     fn read(&mut self, number: u32, step: &Step) -> Option<(Id<file::Arena>, Lemma<W>)> {
         match step {
@@ -79,7 +87,6 @@ impl<const W: usize> Restorer<W> {
         step: &Step,
         atlas: &Atlas<W>,
         written: &mut Written<W>,
-        budget: &Budget,
     ) -> Result<()> {
         let Some((id, lemma)) = self.read(number, step) else {
             return Ok(());
@@ -87,8 +94,7 @@ impl<const W: usize> Restorer<W> {
         let Some(&arena) = self.arenas.get(&id.number()) else {
             return Ok(());
         };
-        let scout = self.scout.get_or_insert_with(|| Scout::new(budget));
-        if let Some((class, lemma)) = atlas.locate(arena, lemma, scout)? {
+        if let Some((class, lemma)) = atlas.locate(arena, lemma, &mut self.scout)? {
             atlas.grow(class.learn(lemma, 1, &mut self.embedder));
             if class.arena == arena {
                 written.adopt(arena, id, lemma, number)?;

@@ -209,10 +209,10 @@ impl<'a, const W: usize> Surveyor<'a, W> {
         }
         let Some(alive) = red.alive.clone() else {
             // A search that is stopped gives no bound.
-            let usable = widen(red.held | spot.free());
+            let usable = || widen(red.held | spot.free());
             let is_hopeless = self.tuning.reach
                 && mechanics.rules.is_win_or_lose()
-                && self.red.family.try_any_within(&usable, &mut self.pulse) == Ok(false);
+                && self.red.family.try_any_within(&usable(), &mut self.pulse) == Ok(false);
             return is_hopeless.then_some(0);
         };
         let blue_has_turn = mechanics.mover(spot) == Blue

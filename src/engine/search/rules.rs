@@ -277,14 +277,8 @@ impl<const W: usize> Mechanics<W> {
                 .fold(Mask::EMPTY, |barred, missing| barred | missing),
             None => {
                 let (held, forbidden) = (widen(held), self.model.forbidden());
-                let mut barred = Mask::EMPTY;
-                for other in spot.open(bound).iter() {
-                    barred.insert_if(
-                        other,
-                        forbidden.try_completes(&held, Cell::new(other), pulse)?,
-                    );
-                }
-                barred
+                let completes = |other| forbidden.try_completes(&held, Cell::new(other), pulse);
+                spot.open(bound).try_filter(completes)?
             }
         };
         spot.open[bound as usize] -= barred;

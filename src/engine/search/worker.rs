@@ -98,6 +98,12 @@ pub(super) enum Stop {
     Relieved,
 }
 
+impl From<Halt> for Stop {
+    fn from(halt: Halt) -> Self {
+        Self::Halted(halt)
+    }
+}
+
 impl From<Stop> for Error {
     fn from(stop: Stop) -> Self {
         match stop {
@@ -123,7 +129,6 @@ fn weaker(a: Option<Verdict>, b: Verdict) -> Verdict {
 pub(super) struct Worker<'a, const W: usize> {
     shared: &'a Shared<W>,
     budget: &'a Budget,
-
     pub(super) surveyor: Surveyor<'a, W>,
     pub(super) shaper: Shaper<W>,
     /// The moves still to be searched on the current line, each with its appeal.
@@ -141,7 +146,6 @@ impl<'a, const W: usize> Worker<'a, W> {
         Self {
             shared,
             budget,
-
             surveyor: Surveyor::new(&shared.mechanics, &shared.targets, shared.tuning, budget),
             shaper: Shaper::new(&shared.mechanics, shared.tuning.symmetry),
             agenda: Vec::new(),
@@ -154,10 +158,7 @@ impl<'a, const W: usize> Worker<'a, W> {
 
     pub(super) fn decide(mut self, position: &Position, k: Score) -> Result<Verdict, Stop> {
         let mut spot = self.shared.mechanics.spot(position);
-        let mut outlook = self
-            .surveyor
-            .survey(&spot, &self.surveyor.origin.clone())
-            .map_err(Stop::Halted)?;
+        let mut outlook = self.surveyor.survey(&spot, &self.surveyor.origin.clone())?;
         let outcome = match self.surveyor.verdict(&spot, &outlook, k) {
             Some(verdict) => Ok(verdict),
             None => {
@@ -255,7 +256,7 @@ impl<'a, const W: usize> Worker<'a, W> {
         for step in self.moves(spot, outlook) {
             self.poll()?;
             let mut next = self.play(spot, step)?;
-            let mut seen = self.surveyor.survey(&next, outlook).map_err(Stop::Halted)?;
+            let mut seen = self.surveyor.survey(&next, outlook)?;
             let mut verdict = self.surveyor.verdict(&next, &seen, k);
             if verdict.is_none() && self.shared.looks_ahead {
                 let key = self.shape(&mut next, &mut seen).key;
@@ -276,7 +277,7 @@ impl<'a, const W: usize> Worker<'a, W> {
             let may_wait = first_round.contains(&place);
             place += 1;
             let mut next = self.play(spot, step)?;
-            let mut seen = self.surveyor.survey(&next, outlook).map_err(Stop::Halted)?;
+            let mut seen = self.surveyor.survey(&next, outlook)?;
             let shape = self.shape(&mut next, &mut seen);
             let (mark, print) = self.mark(&shape.key);
             let verdict = match self.recall(&shape.key, k) {
@@ -296,12 +297,10 @@ impl<'a, const W: usize> Worker<'a, W> {
     }
 
     #[inline]
-    pub(super) fn play(&mut self, spot: &Spot<W>, step: Move) -> Result<Spot<W>, Stop> {
-        let next = self
-            .shared
+    pub(super) fn play(&mut self, spot: &Spot<W>, step: Move) -> Result<Spot<W>, Halt> {
+        self.shared
             .mechanics
-            .play(spot, step, &mut self.surveyor.pulse);
-        next.map_err(Stop::Halted)
+            .play(spot, step, &mut self.surveyor.pulse)
     }
 
     /// Looks at the budget every few moves.
@@ -313,7 +312,7 @@ impl<'a, const W: usize> Worker<'a, W> {
         }
         self.until_poll = 63;
         self.report();
-        self.budget.check().map_err(Stop::Halted)?;
+        self.budget.check()?;
         let is_spent = self.allowance.is_some_and(|most| self.positions > most);
         match is_spent || self.shared.answered.load(Relaxed) {
             true => Err(Stop::Relieved),

@@ -22,6 +22,8 @@ pub(super) type Outcome<const W: usize> = Result<Vec<Shared<W>>, Shared<W>>;
 
 /// A pairing is sought while about one search in this many has succeeded, and ever more seldom otherwise.
 const PAIRING_ODDS: u64 = 8;
+/// With more targets than this a position takes so long that each one looks at the budget.
+const MANY_TARGETS: usize = 10_000;
 
 #[derive(Clone, Copy)]
 struct Node<'a, const W: usize> {
@@ -102,10 +104,8 @@ impl<const W: usize> Search<W> {
 
     /// Counts a position, and looks at the budget, the more often the longer a position takes.
     fn poll(&mut self, node: Node<W>) -> Result<(), Halt> {
-        let (budget, period) = (
-            node.budget,
-            if node.targets.len() > 10_000 { 1 } else { 16 },
-        );
+        let is_slow = node.targets.len() > MANY_TARGETS;
+        let (budget, period) = (node.budget, if is_slow { 1 } else { 16 });
         self.positions += 1;
         if !self.positions.is_multiple_of(period) {
             return Ok(());
