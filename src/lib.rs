@@ -48,6 +48,7 @@ mod formula;
 mod game;
 mod graph;
 mod parse;
+pub mod plain;
 mod report;
 mod sat;
 mod solve;

@@ -11,7 +11,7 @@ const LAYERS: [&[&str]; 8] = [
     &["encode", "check"],
     &["engine"],
     &["solve", "report"],
-    &["study", "cluster"],
+    &["study", "cluster", "plain"],
     &["cli", "main"],
 ];
 

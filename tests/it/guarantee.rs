@@ -1,0 +1,1 @@
+//! The guarantee of a strategy that the caller writes.

@@ -1,0 +1,1 @@
+//! Plain proofs, and the checker in Lean.
