@@ -55,5 +55,6 @@ mod tests;
 mod verifier;
 mod wide;
 
+pub(crate) use hubs::HubTerms;
 pub use proved::{Certified, Proved};
 pub use verifier::Verifier;

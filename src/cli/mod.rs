@@ -26,6 +26,7 @@ mod solver_args;
 mod split;
 mod strategy;
 mod table;
+mod unfold;
 mod verify;
 mod verify_many;
 
@@ -57,6 +58,8 @@ enum Command {
     Solve(solve::Args),
     #[command(about = verify::SUMMARY)]
     Verify(verify::Args),
+    #[command(about = unfold::SUMMARY)]
+    Unfold(unfold::Args),
     #[command(about = bound::SUMMARY)]
     Bound(bound::Args),
     #[command(about = least_n::SUMMARY)]
@@ -96,6 +99,7 @@ impl Command {
         match self {
             Self::Solve(args) => solve::run(args),
             Self::Verify(args) => verify::run(args),
+            Self::Unfold(args) => unfold::run(args),
             Self::Bound(args) => bound::run(args),
             Self::LeastN(args) => least_n::run(args),
             Self::Completions(args) => manual::completions(args, Cli::command()),

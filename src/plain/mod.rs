@@ -1,1 +1,13 @@
 //! Plain proofs: certificates written out for the checker that is proved correct in Lean.
+//!
+//! `docs/plain-proofs.md` specifies the text. Nothing here is trusted: a mistake makes a proof that
+//! `cbcheck` refuses.
+
+mod argument;
+mod held;
+mod hubs;
+mod lemmas;
+mod lines;
+mod statement;
+mod unfold;
+mod words;

@@ -7,7 +7,9 @@ mod blow_up;
 mod census;
 mod offer;
 mod plans;
+mod terms;
 #[cfg(test)]
 mod tests;
 
 pub(super) use plans::HubChecker;
+pub(crate) use terms::HubTerms;

@@ -20,13 +20,27 @@ use crate::spec::{Game, Player};
 
 /// Red's graph, with the size of every group.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-struct RedGraph {
+pub(super) struct RedGraph {
     hubs: u32,
     pairs: u32,
     groups: [u32; 1 << MAX_HUBS],
 }
 
 impl RedGraph {
+    /// The step's groups are sets of at most [`MAX_HUBS`] hubs.
+    pub(super) fn of(step: &HubGraph) -> Self {
+        let mut groups = [0; 1 << MAX_HUBS];
+        for &(joined, size) in &step.groups {
+            groups[joined as usize] = size;
+        }
+        let HubGraph { hubs, pairs, .. } = *step;
+        Self {
+            hubs,
+            pairs,
+            groups,
+        }
+    }
+
     fn all_hubs(&self) -> u32 {
         (1 << self.hubs) - 1
     }
@@ -36,13 +50,13 @@ impl RedGraph {
     }
 
     /// A vertex of the group `joined`, which has one, is also joined to `more`.
-    fn with_spokes(mut self, joined: u32, more: u32) -> Self {
+    pub(super) fn with_spokes(mut self, joined: u32, more: u32) -> Self {
         self.groups[joined as usize] -= u32::from(joined != 0);
         self.groups[(joined | more) as usize] += 1;
         self
     }
 
-    fn blow_up(&self) -> BlowUp {
+    pub(super) fn blow_up(&self) -> BlowUp {
         let mut graph = BlowUp::default();
         for hub in 0..self.hubs as usize {
             let joined = (0..hub).filter(|&other| self.pairs >> edge(other, hub) & 1 != 0);

@@ -1,0 +1,19 @@
+import Cbcheck.Proof
+
+/-! The checker, and the theorem that it is right. -/
+
+/-- Takes the bytes of a plain proof. Gives each of its games with bounds, or else an error. -/
+def check (file : ByteArray) : Except String (List Bounds) :=
+  (readProof.on file).map (List.map Subtype.val)
+
+/-- If the checker accepts, the value of each game lies within the bounds returned. -/
+theorem check_sound (file : ByteArray) (results : List Bounds) (accepted : check file = .ok results) :
+    ∀ bounds ∈ results,
+      bounds.lower ≤ bounds.game.value ∧ ∀ k, bounds.upper = some k → bounds.game.value ≤ k := by
+  unfold check at accepted
+  cases proved : readProof.on file <;> rw [proved] at accepted <;> cases accepted
+  exact List.forall_mem_map.2 fun bounds _ => bounds.2
+
+-- The build fails if the theorem rests on anything but Lean's three standard axioms.
+/-- info: 'check_sound' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms check_sound

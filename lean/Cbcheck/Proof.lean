@@ -1,0 +1,90 @@
+import Cbcheck.Steps
+
+/-! Reads a whole plain proof: for each game its statement, its steps and its claims. -/
+
+open Reader
+
+/-- Bounds on the value of a game. -/
+structure Bounds where
+  game : Game
+  lower : Nat
+  upper : Option Nat
+
+/-- Bounds with their proof. -/
+abbrev Proved :=
+  { bounds : Bounds // bounds.lower ≤ bounds.game.value ∧ ∀ k, bounds.upper = some k → bounds.game.value ≤ k }
+
+def readHeading : Reader Unit := do
+  lineOf "cbsolve" *> expect "plain" *> expect "proof"
+  let version ← number
+  if version ≠ 1 then throw s!"the proof has version {version}, and this checker reads version 1"
+
+/-- The statement of a game. The cursor is at its first word. -/
+def readGame : Reader Game := do
+  expect "game"
+  let n ← Parse.below (mostVertices + 1) (← word)
+  lineOf "host"
+  let host ← match ← word with
+    | "complete" => pure none
+    | edges => some <$> Parse.edges n edges
+  let pattern : Reader Graph := do
+    let H ← Parse.edges mostVertices (← word)
+    if H.isEmpty then throw "a pattern has no edge"
+    return H
+  let count ← lineOf "count" *> remaining pattern
+  let forbid ← lineOf "forbid" *> remaining pattern
+  let bias ← lineOf "bias" *> number
+  if bias = 0 then throw "the bias is 0"
+  let first : Player ← match ← lineOf "first" *> word with
+    | "constructor" => pure .constructor
+    | "blocker" => pure .blocker
+    | other => throw s!"{shown other} is neither constructor nor blocker"
+  let start (colour : String) (taken : Graph) : Reader Graph := do
+    let edges ← Parse.edges n (← lineOf colour *> word)
+    if edges.any fun e => e ∈ taken || host.any (e ∉ ·) then throw s!"a {colour} edge is taken, or not in the host"
+    return edges
+  let red ← start "red" []
+  return { n, host, count, forbid, bias, first, red, blue := ← start "blue" red }
+
+/-- The steps and claims, through the line `end`. -/
+def readArgument (g : Game) : Reader Proved := do
+  let ⟨proper⟩ ← require ([] ∉ g.count ∧ [] ∉ g.forbid) "a pattern has no edge"
+  let referee : Referee g := ⟨.new _, .new _, proper.1, proper.2⟩
+  let mut facts : Facts g := ⟨#[]⟩
+  let mut lower : { k // k ≤ g.value } := ⟨0, Nat.zero_le _⟩
+  let mut upper : Option { k // g.value ≤ k } := none
+  for _ in [0:(← get).file.size] do
+    nextLine
+    match ← word with
+    | "end" => break
+    | "at-least" =>
+      let k ← number
+      let ⟨holds⟩ ← (← facts.plan).claim k
+      if lower.1 < k then lower := ⟨k, holds⟩
+    | "at-most" =>
+      let k ← number
+      let ⟨holds⟩ ← (← facts.refutation).claim k
+      if upper.all (k < ·.1) then upper := some ⟨k, holds⟩
+    | label =>
+      let next := facts.steps.size + 1
+      if label ≠ toString next then throw s!"expected step {next}, not {shown label}"
+      let fact ← readStep referee facts
+      facts := ⟨facts.steps.push fact⟩
+  return ⟨⟨g, lower.1, upper.map (·.1)⟩, lower.2, fun _ eq =>
+    let ⟨k, _, eq⟩ := Option.map_eq_some_iff.1 eq
+    eq ▸ k.2⟩
+
+def readProof : Reader (List Proved) := do
+  readHeading
+  nextLine
+  let mut games := #[]
+  for _ in [0:(← get).file.size] do
+    games := games.push (← readArgument (← readGame))
+    unless ← advance do break
+  return games.toList
+
+/-- Runs a reader, and puts the number of the line before an error. -/
+def Reader.on {α : Type} (reader : Reader α) (file : ByteArray) : Except String α :=
+  match reader.run { file } with
+  | .ok result _ => .ok result
+  | .error flaw cursor => .error s!"line {cursor.line}: {flaw}"

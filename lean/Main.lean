@@ -1,0 +1,41 @@
+import Cbcheck
+
+/-! The program `cbcheck`: reads a file, calls `check`, and prints what it returns. -/
+
+def showGraph (G : Graph) : String :=
+  if G.isEmpty then "none" else " ".intercalate (G.map fun e => s!"{e.low}-{e.high}")
+
+def showFamily (name : String) (family : List Graph) : List String :=
+  if family.isEmpty then [s!"{name}: none"] else family.map fun G => s!"{name}: {showGraph G}"
+
+def showGame (g : Game) : List String :=
+  let host := match g.host with
+    | none => "complete"
+    | some host => showGraph host
+  let first := match g.first with
+    | .constructor => "Constructor"
+    | .blocker => "Blocker"
+  [s!"Constructor-Blocker on {g.n} vertices", s!"host: {host}"] ++
+  showFamily "H" g.count ++ showFamily "F" g.forbid ++
+  [s!"{first} first, bias 1:{g.bias}",
+    s!"Constructor starts with: {showGraph g.red}", s!"Blocker starts with: {showGraph g.blue}"]
+
+def showValue (lower : Nat) : Option Nat → String
+  | none => s!"value >= {lower}"
+  | some upper => if lower = upper then s!"value = {lower}" else s!"{lower} <= value <= {upper}"
+
+def usage : String := "Usage: cbcheck FILE\nChecks a plain proof, which `cbsolve unfold` writes."
+
+def main : List String → IO UInt32
+  | ["-h"] | ["--help"] => do IO.println usage; return 0
+  | [path] => do
+    match ← (IO.FS.readBinFile path).toBaseIO with
+    | .error cause => IO.eprintln s!"error: cannot read {path}: {cause}"; return 2
+    | .ok file =>
+      match check file with
+      | .error flaw => IO.eprintln s!"error: {path}: {flaw}"; return 1
+      | .ok results =>
+        for bounds in results do
+          (showGame bounds.game ++ [showValue bounds.lower bounds.upper]).forM IO.println
+        return 0
+  | _ => do IO.eprintln usage; return 2

@@ -1,0 +1,118 @@
+//! The steps beneath a claim, in order.
+
+use super::held::Held;
+use super::hubs::HubPlans;
+use super::lemmas::{Labels, Lemmas};
+use super::lines::{Label, Lines, impossible};
+use super::words;
+use crate::bounds::Verdict;
+use crate::certificate::{Remainder, Step};
+use crate::check::{HubTerms, Proved};
+use crate::error::Result;
+
+/// Writes steps about one game of a certificate, each at most once.
+pub(super) struct Argument<'a> {
+    held: &'a Held,
+    proved: &'a Proved,
+    labels: Labels,
+    /// Each is made for the first step that needs it.
+    lemmas: Option<Lemmas<'a>>,
+    hubs: Option<HubPlans<'a>>,
+}
+
+impl<'a> Argument<'a> {
+    pub(super) fn new(held: &'a Held, proved: &'a Proved) -> Self {
+        Self {
+            held,
+            proved,
+            labels: Labels::default(),
+            lemmas: None,
+            hubs: None,
+        }
+    }
+
+    /// The plan or refutation of the start position that gives this bound.
+    ///
+    /// A restart may rest on one of the `earlier` games. That is played on the first vertices of
+    /// this one, with the same graphs in force, so its steps hold here as they stand.
+    pub(super) fn prove(
+        &mut self,
+        bound: Verdict,
+        earlier: &mut [Argument<'a>],
+        lines: &mut Lines,
+    ) -> Result<Label> {
+        let root = self.held.claim_of(bound)?;
+        for number in self.held.beneath(root)? {
+            if !self.labels.0.contains_key(&number)
+                && let Some(label) = self.step(&self.held.steps[number as usize], earlier, lines)?
+            {
+                self.labels.0.insert(number, label);
+            }
+        }
+        self.labels.0.get(&root).copied().ok_or_else(impossible)
+    }
+
+    fn step(
+        &mut self,
+        step: &'a Step,
+        earlier: &mut [Argument<'a>],
+        lines: &mut Lines,
+    ) -> Result<Option<Label>> {
+        let (game, labels) = (self.proved.game(), &self.labels);
+        if !step.is_about_hubs() {
+            let lemmas = match &mut self.lemmas {
+                Some(lemmas) => lemmas,
+                none => none.insert(Lemmas::new(self.held, game, lines.budget)?),
+            };
+            let label = match step {
+                Step::Arena(arena) => {
+                    let (red, free) = (words::cells(&arena.red), words::cells(&arena.open));
+                    lines.step(format_args!("arena {red} {free}"))
+                }
+                Step::Link(link) => lemmas.link(link, labels, lines),
+                Step::Plan(plan) => lemmas.plan(plan, labels, lines),
+                Step::Refutation(refutation) => lemmas.refutation(refutation, labels, lines),
+                Step::Ceiling(ceiling) => lemmas.ceiling(ceiling, labels, lines),
+                Step::Node(node) => lemmas.position(node, labels, lines),
+                _ => Err(impossible()),
+            };
+            return label.map(Some);
+        }
+        let hubs = match &mut self.hubs {
+            Some(hubs) => hubs,
+            none => none.insert(HubPlans::new(self.held, game, lines.budget)?),
+        };
+        let label = match *step {
+            Step::HubGraph(ref graph) => hubs.graph(graph, lines),
+            Step::HubPlan(ref plan) => hubs.plan(plan, labels, lines),
+            Step::HubClaim(ref claim) => {
+                hubs.start(claim.plan, game.n().unwrap_or(0), labels, lines)
+            }
+            // A restart that gains nothing cites no plan.
+            Step::Remainder(Remainder { least: 0, .. }) => return Ok(None),
+            Step::Remainder(Remainder {
+                n,
+                plan: Some(plan),
+                ..
+            }) => hubs.start(plan, n as usize, labels, lines),
+            Step::Remainder(ref remainder) => borrow(remainder, &hubs.terms, earlier, lines),
+            _ => Err(impossible()),
+        };
+        label.map(Some)
+    }
+}
+
+/// The plan of the earlier game that a remainder rests on.
+fn borrow<'a>(
+    remainder: &Remainder,
+    terms: &HubTerms,
+    earlier: &mut [Argument<'a>],
+    lines: &mut Lines,
+) -> Result<Label> {
+    let place = earlier.iter().position(|Argument { proved, .. }| {
+        proved.lower() >= remainder.least && terms.is_remainder(proved.game(), remainder.n as usize)
+    });
+    let (before, rest) = earlier.split_at_mut(place.ok_or_else(impossible)?);
+    let small = &mut rest[0];
+    small.prove(Verdict::AtLeast(small.proved.lower()), before, lines)
+}

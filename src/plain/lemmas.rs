@@ -1,0 +1,282 @@
+//! Unfolds arenas, links, plans, refutations and ceilings.
+//!
+//! A plain proof has no images: a symmetry is a link from an arena to itself.
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::held::Held;
+use super::lines::{Label, Lines, impossible, spaced};
+use super::words::{self, NOTHING};
+use crate::bounds::Verdict;
+use crate::budget::{Budget, Pulse};
+use crate::cells::bits;
+use crate::certificate::{
+    Answer, Arena, Ceiling, CeilingReason, Clock, Id, Link, Node, NodeReason, Permutation, Plan,
+    PlanReason, Refutation, RefutationReason, StatedSet,
+};
+use crate::error::Result;
+use crate::game::{CellSet, Model};
+use crate::graph::{edge, ends, rows_of, twin_classes, vertices_of};
+use crate::spec::{Cell, Game, Player};
+
+/// The label of each step that has been written, by its number in the certificate.
+#[derive(Default)]
+pub(super) struct Labels(pub(super) FxHashMap<u32, Label>);
+
+impl Labels {
+    pub(super) fn of<K>(&self, id: Id<K>) -> Result<Label> {
+        self.0.get(&id.number()).copied().ok_or_else(impossible)
+    }
+}
+
+pub(super) struct Lemmas<'a> {
+    held: &'a Held,
+    model: Model,
+    /// The links from an arena to itself, by their permutations.
+    symmetries: FxHashMap<(Id<Arena>, String), Label>,
+    /// The refutations by the potential, by their cores and bounds.
+    potentials: FxHashMap<(Id<Arena>, StatedSet, u64), Label>,
+}
+
+fn mask(cells: &StatedSet) -> CellSet {
+    cells.iter().collect()
+}
+
+/// The twins of the two sets, among the vertices that have a free edge.
+fn twins(red: &StatedSet, free: &StatedSet) -> String {
+    let (red, free, mut classes) = (mask(red), mask(free), Vec::new());
+    let layers = [&rows_of(red)[..], &rows_of(free)[..]];
+    twin_classes(vertices_of(free), &layers, |class| {
+        classes.push(bits(class).collect())
+    });
+    words::twins(classes)
+}
+
+fn inverse(permutation: &Permutation) -> String {
+    let images = permutation.images();
+    words::vertices((0..images.len()).sorted_by_key(|&v| images[v]))
+}
+
+impl<'a> Lemmas<'a> {
+    pub(super) fn new(held: &'a Held, game: &Game, budget: &Budget) -> Result<Self> {
+        Ok(Self {
+            held,
+            model: Model::try_new(game, budget)?,
+            symmetries: FxHashMap::default(),
+            potentials: FxHashMap::default(),
+        })
+    }
+
+    fn gain(&self, link: &Link, budget: &Budget) -> Result<u64> {
+        let Some(cell) = link.cell else {
+            return Ok(0);
+        };
+        let (red, pulse) = (
+            mask(&self.held.get(link.from)?.red),
+            &mut Pulse::new(budget),
+        );
+        Ok((self.model.targets()).try_count_through(&red, Cell::new(cell), pulse)?)
+    }
+
+    pub(super) fn link(&self, link: &Link, labels: &Labels, lines: &mut Lines) -> Result<Label> {
+        let (from, to) = (labels.of(link.from)?, labels.of(link.to)?);
+        let step = words::edges(link.cell.map(ends));
+        let images = words::vertices(link.permutation.images().iter().map(|&v| v.into()));
+        let gain = self.gain(link, lines.budget)?;
+        lines.step(format_args!("link {from} {step} {images} {to} {gain}"))
+    }
+
+    fn symmetry(
+        &mut self,
+        arena: Id<Arena>,
+        images: String,
+        labels: &Labels,
+        lines: &mut Lines,
+    ) -> Result<Label> {
+        let key = (arena, images);
+        if let Some(&link) = self.symmetries.get(&key) {
+            return Ok(link);
+        }
+        let (arena, images) = (labels.of(arena)?, &key.1);
+        let link = lines.step(format_args!("link {arena} {NOTHING} {images} {arena} 0"))?;
+        self.symmetries.insert(key, link);
+        Ok(link)
+    }
+
+    /// The claims that a plan withstands.
+    fn claims(&self, mut plan: &'a Plan) -> Result<u32> {
+        loop {
+            match plan.reason {
+                PlanReason::Image { plan: original, .. } => plan = self.held.get(original)?,
+                PlanReason::Waiting { claims, .. } => return Ok(claims),
+                _ => return Ok(0),
+            }
+        }
+    }
+
+    /// Smallest zone first, since the checker branches on the first.
+    fn plans(&self, plans: &[Id<Plan>], labels: &Labels) -> Result<String> {
+        let size = |&id: &Id<Plan>| self.held.get(id).map_or(0, |plan| plan.zone.len());
+        let plans = plans.iter().copied().sorted_by_key(size);
+        plans
+            .map(|id| labels.of(id))
+            .process_results(|all| spaced(all))
+    }
+
+    pub(super) fn plan(
+        &mut self,
+        plan: &'a Plan,
+        labels: &Labels,
+        lines: &mut Lines,
+    ) -> Result<Label> {
+        let mut by_symmetry = |images, plans: &[Id<Plan>]| -> Result<String> {
+            let link = self.symmetry(plan.arena, images, labels, lines)?;
+            Ok(format!("link {link}{}", self.plans(plans, labels)?))
+        };
+        let reason = match &plan.reason {
+            PlanReason::FreeZone => "greedy".to_owned(),
+            PlanReason::Image { plan, symmetry } => by_symmetry(inverse(symmetry), &[*plan])?,
+            PlanReason::Waiting { plans, .. } => by_symmetry(NOTHING.to_owned(), plans)?,
+            PlanReason::Move { link, plans } => {
+                format!("link {}{}", labels.of(*link)?, self.plans(plans, labels)?)
+            }
+        };
+        let (arena, zone) = (labels.of(plan.arena)?, words::cells(&plan.zone));
+        let (claims, least) = (self.claims(plan)?, plan.least);
+        lines.step(format_args!(
+            "plan {arena} {zone} {claims} {least} {reason}"
+        ))
+    }
+
+    /// An answer's link and refutation. One that rests on the potential gets a step of its own.
+    fn reply(
+        &mut self,
+        answer: &Answer,
+        whole: &Refutation,
+        labels: &Labels,
+        lines: &mut Lines,
+    ) -> Result<String> {
+        let label = labels.of(answer.link)?;
+        if let Some(refutation) = answer.refutation {
+            return Ok(format!("{label} {}", labels.of(refutation)?));
+        }
+        let link = self.held.get(answer.link)?;
+        let images = link.permutation.images();
+        let image = |v: usize| images.get(v).map_or(v, |&image| image.into());
+        let core = whole.core.iter().map(ends);
+        let core: StatedSet = core.map(|(u, v)| edge(image(u), image(v))).collect();
+        let core = &core & &self.held.get(link.to)?.open;
+        let most = whole.most - self.gain(link, lines.budget)?;
+        let key = (link.to, core, most);
+        if !self.potentials.contains_key(&key) {
+            let (arena, core) = (labels.of(link.to)?, words::cells(&key.1));
+            let bias = self.model.game().bias().of(Player::Blue);
+            let step = format!("refutation {arena} {core} {bias} {most} potential");
+            self.potentials.insert(key.clone(), lines.step(step)?);
+        }
+        Ok(format!("{label} {}", self.potentials[&key]))
+    }
+
+    pub(super) fn refutation(
+        &mut self,
+        step: &Refutation,
+        labels: &Labels,
+        lines: &mut Lines,
+    ) -> Result<Label> {
+        let reason = match &step.reason {
+            RefutationReason::Ceiling(ceiling) => return labels.of(*ceiling),
+            RefutationReason::Image {
+                refutation,
+                symmetry,
+            } => {
+                let link = self.symmetry(step.arena, inverse(symmetry), labels, lines)?;
+                format!("link {link} {}", labels.of(*refutation)?)
+            }
+            RefutationReason::Moves(answers) => {
+                let arena = self.held.get(step.arena)?;
+                let twins = twins(&arena.red, &(&arena.open - &step.core));
+                let replies = answers
+                    .iter()
+                    .map(|answer| self.reply(answer, step, labels, lines));
+                format!(
+                    "replies {twins}{}",
+                    replies.process_results(|all| spaced(all))?
+                )
+            }
+        };
+        let (arena, core, most) = (labels.of(step.arena)?, words::cells(&step.core), step.most);
+        lines.step(format_args!("refutation {arena} {core} 0 {most} {reason}"))
+    }
+
+    pub(super) fn ceiling(
+        &self,
+        step: &Ceiling,
+        labels: &Labels,
+        lines: &mut Lines,
+    ) -> Result<Label> {
+        let reason = match &step.reason {
+            CeilingReason::FewTargets => "few".to_owned(),
+            CeilingReason::Fork { moves, rest } => {
+                let arena = self.held.get(step.arena)?;
+                let cited = (moves.iter().chain(rest))
+                    .flat_map(|onward| [labels.of(onward.link), labels.of(onward.ceiling)]);
+                let cited = cited.process_results(|all| spaced(all))?;
+                format!("fork {}{cited}", twins(&arena.red, &arena.open))
+            }
+        };
+        let (arena, most) = (labels.of(step.arena)?, step.most);
+        lines.step(format_args!("ceiling {arena} {most} {reason}"))
+    }
+
+    /// A position becomes a plan or a refutation of the arena that holds it.
+    pub(super) fn position(
+        &self,
+        node: &Node,
+        labels: &Labels,
+        lines: &mut Lines,
+    ) -> Result<Label> {
+        let Node { state, bound, .. } = node;
+        let claims = match state.clock {
+            Clock::Turn {
+                mover: Player::Blue,
+                due,
+                ..
+            } => due,
+            _ => 0,
+        };
+        let pulse = &mut Pulse::new(lines.budget);
+        let score = self.model.targets().try_count(&mask(&state.red), pulse)?;
+        match (&node.reason, *bound) {
+            (NodeReason::Plans { link, plans }, Verdict::AtLeast(k)) if k > score => {
+                let (arena, zone) = (
+                    labels.of(self.held.get(*link)?.from)?,
+                    words::cells(&state.free),
+                );
+                let (least, link, plans) =
+                    (k - score, labels.of(*link)?, self.plans(plans, labels)?);
+                lines.step(format_args!(
+                    "plan {arena} {zone} {claims} {least} link {link}{plans}"
+                ))
+            }
+            (NodeReason::Refutation { link, refutation }, Verdict::Below(k)) => {
+                let from = self.held.get(*link)?.from;
+                let core = words::cells(&(&self.held.get(from)?.open - &state.free));
+                let (arena, most) = (labels.of(from)?, k - 1 - score);
+                let (link, cited) = (labels.of(*link)?, labels.of(*refutation)?);
+                lines.step(format_args!(
+                    "refutation {arena} {core} {claims} {most} link {link} {cited}"
+                ))
+            }
+            _ => {
+                let red = words::cells(&state.red);
+                let arena = lines.step(format_args!("arena {red} {NOTHING}"))?;
+                let link =
+                    lines.step(format_args!("link {arena} {NOTHING} {NOTHING} {arena} 0"))?;
+                lines.step(format_args!(
+                    "plan {arena} {NOTHING} {claims} 0 link {link}"
+                ))
+            }
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! Checks a certificate, and writes its plain proof.
+
+use std::fs::File;
+use std::io::Write;
+use std::path::Path;
+
+use itertools::Itertools;
+
+use super::argument::Argument;
+use super::held::Held;
+use super::lines::Lines;
+use super::statement;
+use crate::bounds::Verdict;
+use crate::budget::Budget;
+use crate::certificate::{Record, Step};
+use crate::check::{Certified, Proved, Verifier};
+use crate::error::{Error, Result, refuse};
+use crate::solve::Solver;
+
+const HEADING: &str = "cbsolve plain proof 1";
+
+impl Solver {
+    /// Checks a certificate as a [`Verifier`] does, within this solver's limits, and writes its
+    /// *plain proof*: the text that `cbcheck`, the checker proved correct in Lean, reads.
+    ///
+    /// The game must be Constructor-Blocker with fixed graphs, a bias of 1:b and no bound on rounds,
+    /// and the proof that of the default engine or of [`bound`](Self::bound). Anything else is an
+    /// error of kind [`BadInput`](crate::ErrorKind::BadInput) that names it. After an error `out`
+    /// may hold part of a proof, so write a file through an [`AtomicFile`](crate::AtomicFile).
+    ///
+    /// ```
+    /// use cbsolve::{Game, Solver};
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("proof.cert");
+    /// let game = Game::builder().n(6).count("P4".parse()?).forbid("P5".parse()?).build()?;
+    /// Solver::new().certificate(&path).solve(&game)?;
+    ///
+    /// let mut text = Vec::new();
+    /// assert_eq!(Solver::new().unfold(&path, &mut text)?.last().value(), Some(4));
+    /// assert!(text.starts_with(b"cbsolve plain proof 1\ngame 6\n"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn unfold(&self, certificate: impl AsRef<Path>, mut out: impl Write) -> Result<Certified> {
+        let path = certificate.as_ref();
+        let file = File::open(path)
+            .map_err(|e| Error::bad_input(format_args!("cannot read {}: {e}", path.display())))?;
+        unfold(file, &mut out, &self.budget()).map_err(|e| e.at(path.display()))
+    }
+}
+
+fn bounds(proved: &Proved) -> impl Iterator<Item = Verdict> {
+    let lower = (proved.lower() > 0).then_some(Verdict::AtLeast(proved.lower()));
+    (lower.into_iter()).chain(proved.upper().map(|most| Verdict::Below(most + 1)))
+}
+
+fn unfold(file: File, out: &mut dyn Write, budget: &Budget) -> Result<Certified> {
+    let mut games = Vec::<Held>::new();
+    let certified = Verifier::new().replay(file, budget, |record| {
+        match (record, games.last_mut()) {
+            (Record::Game(game), _) => {
+                statement::covers(&game)?;
+                games.push(Held::default());
+            }
+            (Record::Step(step), Some(held)) => held.steps.push(step),
+            (Record::Claim(node), Some(held)) => held.claims.push(node),
+            _ => {}
+        }
+        Ok(())
+    })?;
+    let proved = certified.games().collect_vec();
+    let has_openings = proved.iter().any(|proved| proved.openings() > 0);
+    if has_openings && proved.iter().all(|proved| bounds(proved).next().is_none()) {
+        refuse!("this is the result of a job, which is about an opening and not a whole game");
+    }
+
+    // The games before a bound are the small boards that it restarts on, and become part of it.
+    let is_bound = games
+        .last()
+        .is_some_and(|held| held.steps.iter().any(Step::is_about_hubs));
+    let first = if is_bound { games.len() - 1 } else { 0 };
+    Lines::new(out, budget).line(HEADING)?;
+    for place in first..games.len() {
+        let argument = |place: usize| Argument::new(&games[place], proved[place]);
+        let (mut own, mut earlier) = (argument(place), (0..place).map(argument).collect_vec());
+        let lines = &mut Lines::new(out, budget);
+        statement::state(proved[place].game(), lines)?;
+        for bound in bounds(proved[place]) {
+            let label = own.prove(bound, &mut earlier, lines)?;
+            lines.line(match bound {
+                Verdict::AtLeast(k) => format!("at-least {k} {label}"),
+                Verdict::Below(k) => format!("at-most {} {label}", k - 1),
+            })?;
+        }
+        lines.line("end")?;
+    }
+    out.flush().map_err(Error::failed)?;
+    Ok(certified)
+}
