@@ -85,6 +85,7 @@ def readProof : Reader (List Proved) := do
 
 /-- Runs a reader, and puts the number of the line before an error. -/
 def Reader.on {α : Type} (reader : Reader α) (file : ByteArray) : Except String α :=
-  match reader.run { file } with
+  let hasByteOrderMark := (file.extract 0 3).data = #[0xEF, 0xBB, 0xBF]
+  match reader.run { file, offset := if hasByteOrderMark then 3 else 0 } with
   | .ok result _ => .ok result
   | .error flaw cursor => .error s!"line {cursor.line}: {flaw}"

@@ -24,6 +24,7 @@ const COMMANDS: &[(&str, &[&str])] = &[
     ("extremal", &["-n --max-n --json", GAME, LIMITS]),
     ("explain", &["-n --picture --json", GAME, ENGINE, FORMULA, LIMITS]),
     ("explore", &["-o --output --json", LIMITS]),
+    ("unfold", &["-o --output --json", LIMITS]),
     ("play", &["-n --as", GAME, ENGINE, FORMULA, LIMITS]),
     ("strategy", &["-n -H --count -F --forbid --constructor --blocker --seed --json", LIMITS]),
     ("export", &["--at-least --format -o --output", GRID, GAME, FORMULA, LIMITS]),
@@ -42,14 +43,24 @@ fn help(command: &str) -> String {
 
 /// The lines from a heading of the help to the next blank line.
 fn section<'a>(help: &'a str, heading: &'a str) -> impl Iterator<Item = &'a str> {
-    let below = help.lines().skip_while(move |line| *line != heading).skip(1);
+    let below = help
+        .lines()
+        .skip_while(move |line| *line != heading)
+        .skip(1);
     below.take_while(|line| !line.is_empty())
 }
 
 fn options(help: &str) -> Vec<&str> {
-    let entries = help.lines().filter(|line| line.starts_with("  -") || line.starts_with("      --"));
-    let names = entries.flat_map(|line| line.split_whitespace().take_while(|word| word.starts_with('-')));
-    let names = names.map(|name| name.trim_end_matches(',')).filter(|name| !["-h", "--help"].contains(name));
+    let entries = help
+        .lines()
+        .filter(|line| line.starts_with("  -") || line.starts_with("      --"));
+    let names = entries.flat_map(|line| {
+        line.split_whitespace()
+            .take_while(|word| word.starts_with('-'))
+    });
+    let names = names
+        .map(|name| name.trim_end_matches(','))
+        .filter(|name| !["-h", "--help"].contains(name));
     names.sorted().collect()
 }
 
@@ -57,8 +68,13 @@ fn options(help: &str) -> Vec<&str> {
 fn commands_and_options_are_pinned_and_documented() {
     let overview = help("");
     let listed = section(&overview, "Commands:").filter(|line| !line.starts_with("   "));
-    let listed = listed.filter_map(|line| line.split_whitespace().next()).filter(|&name| name != "help");
-    assert_eq!(listed.sorted().collect_vec(), COMMANDS.iter().map(|pin| pin.0).sorted().collect_vec());
+    let listed = listed
+        .filter_map(|line| line.split_whitespace().next())
+        .filter(|&name| name != "help");
+    assert_eq!(
+        listed.sorted().collect_vec(),
+        COMMANDS.iter().map(|pin| pin.0).sorted().collect_vec()
+    );
 
     let manual = [
         include_str!("../../docs/clusters.md"),
@@ -69,10 +85,17 @@ fn commands_and_options_are_pinned_and_documented() {
     ]
     .concat();
     for (command, pinned) in COMMANDS {
-        let pinned = pinned.iter().flat_map(|group| group.split(' ')).sorted().collect_vec();
+        let pinned = pinned
+            .iter()
+            .flat_map(|group| group.split(' '))
+            .sorted()
+            .collect_vec();
         assert_eq!(options(&help(command)), pinned, "{command}");
         for name in pinned.iter().chain([command]) {
-            assert!(manual.contains(name), "the manual omits {name} of {command}");
+            assert!(
+                manual.contains(name),
+                "the manual omits {name} of {command}"
+            );
         }
     }
 }
@@ -83,7 +106,10 @@ fn each_command_has_examples_a_man_page_and_completions() {
     for (command, _) in COMMANDS {
         let help = help(command);
         let example = format!("cbsolve {command}");
-        assert!(section(&help, "Examples:").any(|line| line.contains(&example)), "{command}");
+        assert!(
+            section(&help, "Examples:").any(|line| line.contains(&example)),
+            "{command}"
+        );
         let page = cbsolve(&format!("man {command}")).exits(0).stdout;
         assert!(page.contains(&format!(".TH cbsolve-{command} 1")), "{page}");
         assert!(completions.contains(&format!("({command})")));
@@ -98,7 +124,11 @@ fn keys(object: &Value) -> String {
 fn json_keys_are_pinned() {
     let folder = tempfile::tempdir().unwrap();
     for (arguments, top, nested) in [
-        ("solve -n 5 -H K3", "engine game halted lower seconds stats upper value", None),
+        (
+            "solve -n 5 -H K3 --certificate graph",
+            "engine game halted lower seconds stats upper value",
+            None,
+        ),
         (
             "solve -n 5 --progression 3 --at-least 1 --certificate proof",
             "at_least engine game halted lower reached red_wins seconds stats upper value",
@@ -109,22 +139,79 @@ fn json_keys_are_pinned() {
             "engine game halted least_n rows searched_to seconds stats",
             Some(("/rows/0", "n red_wins")),
         ),
-        ("verify proof", "game games least_n lower openings searched_to seconds steps upper valid value", Some(("/games/0", "game lower openings steps upper value"))),
-        ("explore proof -o page.html", "bytes game lower upper value", None),
-        ("table -n 4..5 -H K3", "halted rows seconds", Some(("/rows/0", "engine game halted lower n seconds upper value verified"))),
-        ("extremal -n 4 -H K2 -F K3", "cells game graph6 halted known lower seconds upper value", None),
-        ("extremal --progression 3", "colouring game halted known lower seconds upper value", None),
-        ("explain -n 5 -H K3", "engine final game halted line lower mover moves seconds stats upper value", Some(("/moves/0", "equivalent lower move optimal upper value"))),
-        ("strategy -n 9 -H P3 -F P4", "blocker constructor game guarantee moves score seconds theorem", None),
-        ("compare -n 4 -H K3", "agree halted rows", Some(("/rows/0", "alternations at_least clauses counter encoding game n note reached seconds solver variables verdict"))),
-        ("split -n 5 -H K3 --jobs 1 -o work", "folder jobs script", None),
-        ("job work 1", "engine halted job lower seconds upper value", None),
-        ("merge work", "at_least certificate game lower needed reached rejected upper value", None),
+        (
+            "verify proof",
+            "game games least_n lower openings searched_to seconds steps upper valid value",
+            Some(("/games/0", "game lower openings steps upper value")),
+        ),
+        (
+            "explore proof -o page.html",
+            "bytes game lower upper value",
+            None,
+        ),
+        ("unfold graph -o plain", "game lower upper value", None),
+        (
+            "table -n 4..5 -H K3",
+            "halted rows seconds",
+            Some((
+                "/rows/0",
+                "engine game halted lower n seconds upper value verified",
+            )),
+        ),
+        (
+            "extremal -n 4 -H K2 -F K3",
+            "cells game graph6 halted known lower seconds upper value",
+            None,
+        ),
+        (
+            "extremal --progression 3",
+            "colouring game halted known lower seconds upper value",
+            None,
+        ),
+        (
+            "explain -n 5 -H K3",
+            "engine final game halted line lower mover moves seconds stats upper value",
+            Some(("/moves/0", "equivalent lower move optimal upper value")),
+        ),
+        (
+            "strategy -n 9 -H P3 -F P4",
+            "blocker constructor game guarantee moves score seconds theorem",
+            None,
+        ),
+        (
+            "compare -n 4 -H K3",
+            "agree halted rows",
+            Some((
+                "/rows/0",
+                "alternations at_least clauses counter encoding game n note reached seconds solver variables verdict",
+            )),
+        ),
+        (
+            "split -n 5 -H K3 --jobs 1 -o work",
+            "folder jobs script",
+            None,
+        ),
+        (
+            "job work 1",
+            "engine halted job lower seconds upper value",
+            None,
+        ),
+        (
+            "merge work",
+            "at_least certificate game lower needed reached rejected upper value",
+            None,
+        ),
     ] {
-        let answer = cbsolve_in(folder.path(), &format!("{arguments} --json")).exits(0).json();
+        let answer = cbsolve_in(folder.path(), &format!("{arguments} --json"))
+            .exits(0)
+            .json();
         assert_eq!(keys(&answer), top, "{arguments}");
         if let Some((pointer, pinned)) = nested {
-            assert_eq!(keys(answer.pointer(pointer).unwrap()), pinned, "{arguments}");
+            assert_eq!(
+                keys(answer.pointer(pointer).unwrap()),
+                pinned,
+                "{arguments}"
+            );
         }
     }
 }
@@ -140,7 +227,10 @@ fn game_records_of_version_1_are_written_and_read() {
         "--game examples/rooted-tree.json",
         "--game tests/fixtures/fork.pg",
     ];
-    for (game, line) in games.iter().zip_eq(include_str!("../fixtures/games-v1.jsonl").lines()) {
+    for (game, line) in games
+        .iter()
+        .zip_eq(include_str!("../fixtures/games-v1.jsonl").lines())
+    {
         let record = cbsolve(&format!("solve {game} --json")).exits(0).json()["game"].take();
         assert_eq!(record.to_string(), line);
         assert_eq!(json!(serde_json::from_str::<Game>(line).unwrap()), record);
@@ -152,9 +242,15 @@ fn game_records_of_version_1_are_written_and_read() {
 #[test]
 fn the_exported_names_are_pinned() {
     let exported = |module: &'static str| {
-        let lists = module.split("\npub use ").skip(1).map(|rest| rest.split(';').next().unwrap());
+        let lists = module
+            .split("\npub use ")
+            .skip(1)
+            .map(|rest| rest.split(';').next().unwrap());
         let words = lists.flat_map(|list| list.split(|c: char| !c.is_alphanumeric()));
-        words.filter(|word| word.starts_with(char::is_uppercase)).sorted().join(" ")
+        words
+            .filter(|word| word.starts_with(char::is_uppercase))
+            .sorted()
+            .join(" ")
     };
     assert_eq!(
         exported(include_str!("../../src/lib.rs")),

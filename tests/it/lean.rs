@@ -1,0 +1,401 @@
+//! The programs in `lean/`, against the oracle. `lake build cbcheck minimax` there makes them.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use cbsolve::{Game, Hubs, Pattern, Player, Solver};
+use itertools::Itertools;
+use rand::prelude::*;
+
+use crate::hub_games::HubCase;
+use crate::oracle::{self, Edge, Plain, RuleSet, Set};
+use crate::random::{BoardKind, Case, Wanted};
+use crate::run::{Run, cbsolve_in};
+
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+/// Runs one of the programs on a file with this content.
+fn lean(program: &str, text: impl AsRef<[u8]>) -> Run {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, text).unwrap();
+    let mut command = Command::new(root().join("lean/.lake/build/bin").join(program));
+    let output = command.arg(file.path()).output();
+    output.expect("`lake build` has been run").into()
+}
+
+#[track_caller]
+fn verdict(text: &str) -> String {
+    let printed = lean("cbcheck", text).exits(0).stdout;
+    printed.lines().last().unwrap().to_owned()
+}
+
+fn unfolded(certificate: impl AsRef<Path>) -> String {
+    let mut text = Vec::new();
+    Solver::new().unfold(certificate, &mut text).unwrap();
+    String::from_utf8(text).unwrap()
+}
+
+fn plain_proof(write: impl FnOnce(Solver)) -> String {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("proof");
+    write(Solver::new().certificate(&path));
+    unfolded(path)
+}
+
+fn solved(game: &Game) -> String {
+    plain_proof(|solver| drop(solver.solve(game).unwrap()))
+}
+
+fn by_command(arguments: &str) -> String {
+    let folder = tempfile::tempdir().unwrap();
+    cbsolve_in(folder.path(), &format!("{arguments} --certificate proof")).exits(0);
+    unfolded(folder.path().join("proof"))
+}
+
+/// So many random games that have plain proofs.
+fn cases(count: usize, free_cells: usize) -> impl Iterator<Item = Case> {
+    let wanted = Wanted {
+        rules: &[RuleSet::ConstructorBlocker],
+        boards: &[BoardKind::Complete, BoardKind::Host],
+        free_cells,
+        max_red_bias: 1,
+    };
+    let is_covered = |Case { game, .. }: &Case| {
+        let mut patterns = game.counted().iter().chain(game.forbidden());
+        game.rounds().is_none() && patterns.all(|pattern| matches!(pattern, Pattern::Graph(_)))
+    };
+    wanted.cases(0..u64::MAX).filter(is_covered).take(count)
+}
+
+#[test]
+#[ignore = "needs Lean"]
+fn the_definition_agrees_with_the_oracle() {
+    let mut values = BTreeSet::new();
+    for case in cases(400, 6).filter(|case| case.game.n() <= Some(5)) {
+        let (printed, value) = (
+            lean("minimax", solved(&case.game)).exits(0).stdout,
+            case.value(),
+        );
+        assert_eq!(printed, format!("value = {value}\n"), "{case}");
+        values.insert(value);
+    }
+    assert!(values.len() > 8, "{values:?}");
+}
+
+#[test]
+#[ignore = "needs Lean"]
+fn proofs_of_random_games_are_accepted_with_the_oracles_value() {
+    for case in cases(600, 11) {
+        let expected = format!("value = {}", case.value());
+        assert_eq!(verdict(&solved(&case.game)), expected, "{case}");
+    }
+}
+
+#[test]
+#[ignore = "needs Lean"]
+fn proofs_of_random_bounds_are_accepted() {
+    let mut texts = String::new();
+    for seed in 0..200 {
+        let case = HubCase::draw(seed, [24, 14, 10, 8]);
+        let (game, mut lower) = (case.choices().build().unwrap(), 0);
+        let hubs = Hubs::new(case.hubs).unwrap();
+        let text = plain_proof(|solver| lower = solver.bound(&game, hubs).unwrap().lower());
+        assert_eq!(verdict(&text), format!("value >= {lower}"), "{case:?}");
+        texts += &text;
+    }
+    for rule in [" restart ", " split ", " score", " wait ", " move "] {
+        assert!(texts.contains(rule), "{rule}");
+    }
+}
+
+#[test]
+#[ignore = "needs Lean"]
+fn larger_proofs_are_accepted() {
+    for (arguments, expected) in [
+        ("solve -n 11 -H P3 -F P4", "value = 18"),
+        ("solve -n 14 -H P3 -F P4", "value = 30"),
+        ("solve -n 10 -H P4 -F P5", "value = 12"),
+        ("solve -n 8 -H K3", "value = 6"),
+        ("solve -n 8 -H K3 -F C4 --abstraction sat", "value = 2"),
+        ("solve -n 14 -H P3 -F P4 --bias 1:2", "value = 14"),
+        ("solve -n 12 -H P3 -F P4 --bias 1:3", "value = 8"),
+        ("solve -n 8 -H P3 -F P4 --bias 1:9", "value = 1"),
+        ("solve -n 9 -H P4 -F P5 --at-least 9", "0 <= value <= 8"),
+        ("least-n -H K3", "value >= 1"),
+        ("bound -n 92 -H P4 -F P5 --hubs 2", "value >= 1371"),
+    ] {
+        assert_eq!(verdict(&by_command(arguments)), expected, "{arguments}");
+    }
+}
+
+#[test]
+#[ignore = "needs Lean"]
+fn stored_files_are_accepted() {
+    let fixture = |name| root().join("tests/fixtures").join(name);
+    let stored = fs::read_to_string(fixture("plain-proof-v1.txt")).unwrap();
+    let printed = lean("cbcheck", &stored).exits(0).stdout;
+    let results = printed.lines().filter(|line| line.contains("value"));
+    assert_eq!(
+        results.collect_vec(),
+        ["value = 5", "value = 1", "value >= 6", "value >= 24"]
+    );
+    // As an editor may save it.
+    let saved = format!("\u{feff}{}\r\n", stored.replace('\n', " \r\n"));
+    assert_eq!(lean("cbcheck", saved).exits(0).stdout, printed);
+
+    for (name, expected) in [
+        ("certificates-v1/lemmas.cert", "value = 1"),
+        ("certificates-v1/lemmas-biased.cert", "value = 4"),
+    ] {
+        assert_eq!(verdict(&unfolded(fixture(name))), expected);
+    }
+}
+
+#[test]
+#[ignore = "needs Lean"]
+fn the_example_of_the_manual_is_accepted() {
+    let page = include_str!("../../docs/plain-proofs.md");
+    let example = page.split("```text\n").nth(1).unwrap().split("```").next();
+    assert_eq!(verdict(example.unwrap()), "value = 1");
+}
+
+/// A game as a plain proof states it.
+#[derive(Clone, Debug)]
+struct Statement {
+    n: usize,
+    host: Vec<Edge>,
+    families: [Vec<Vec<Edge>>; 2],
+    bias: u32,
+    red_first: bool,
+    start: [Vec<Edge>; 2],
+}
+
+impl Statement {
+    fn of(game: &Game) -> Self {
+        let (n, ends) = (game.n().unwrap(), |cell| game.cell_ends(cell).unwrap());
+        let family = |patterns: &[Pattern]| {
+            let graphs = patterns.iter().filter_map(|pattern| match pattern {
+                Pattern::Graph(graph) if graph.vertices() <= n => Some(graph.edges().to_vec()),
+                _ => None,
+            });
+            graphs.collect()
+        };
+        let start = |player| game.start(player).iter().copied().map(ends).collect();
+        Self {
+            n,
+            host: game.cells().map(ends).collect(),
+            families: [game.counted(), game.forbidden()].map(family),
+            bias: game.bias().of(Player::Blue),
+            red_first: game.first() == Player::Red,
+            start: [Player::Red, Player::Blue].map(start),
+        }
+    }
+
+    fn change(&mut self, rng: &mut SmallRng) {
+        let toggle = |edges: &mut Vec<Edge>, n: usize, rng: &mut SmallRng| {
+            let edge = (0..n).tuple_combinations().choose(rng).unwrap();
+            match edges.iter().position(|&other| other == edge) {
+                Some(place) => drop(edges.remove(place)),
+                None => edges.push(edge),
+            }
+        };
+        let side = rng.random_range(0..2);
+        match rng.random_range(0..8) {
+            0 => toggle(&mut self.host, self.n, rng),
+            1 => toggle(&mut self.start[side], self.n, rng),
+            2 => self.bias = rng.random_range(1..=3),
+            3 => self.red_first = !self.red_first,
+            4 => drop(self.families[side].pop()),
+            5 => self.families[side].push(vec![(0, 1), (1, 2), (rng.random_range(0..3), 3)]),
+            6 => {
+                self.host.push((rng.random_range(0..self.n), self.n));
+                self.n += 1;
+            }
+            _ => {
+                if let Some(graph) = self.families[side].choose_mut(rng) {
+                    toggle(graph, 4, rng);
+                }
+            }
+        }
+    }
+
+    /// None if it is no game.
+    fn value(&self) -> Option<u64> {
+        let set = |edges: &Vec<Edge>| {
+            let cell = |edge| self.host.iter().position(|other| other == edge);
+            edges
+                .iter()
+                .map(|edge| Some(1 << cell(edge)?))
+                .sum::<Option<Set>>()
+        };
+        let copies = |graph: &Vec<Edge>| {
+            let used = graph
+                .iter()
+                .flat_map(|&(u, v)| [u, v])
+                .unique()
+                .collect_vec();
+            let place = |vertex| used.iter().position(|&v| v == vertex).unwrap();
+            let pattern = graph.iter().map(|&(u, v)| (place(u), place(v)));
+            oracle::copies(self.n, &self.host, used.len(), &pattern.collect_vec())
+        };
+        let [targets, forbidden] = (self.families.each_ref())
+            .map(|family| family.iter().flat_map(copies).unique().collect());
+        let (red, blue) = (set(&self.start[0])?, set(&self.start[1])?);
+        let plain = Plain {
+            cells: self.host.len(),
+            targets,
+            forbidden,
+            rules: RuleSet::ConstructorBlocker,
+            red_first: self.red_first,
+            bias: (1, self.bias),
+            rounds: None,
+            red,
+            blue,
+            pg: None,
+        };
+        let has_edges = self
+            .families
+            .iter()
+            .flatten()
+            .all(|graph| !graph.is_empty());
+        (has_edges && red & blue == 0 && plain.allows(red, blue)).then(|| plain.value())
+    }
+
+    fn text(&self) -> String {
+        let edges = |edges: &Vec<Edge>| match edges.is_empty() {
+            true => ".".to_owned(),
+            false => edges.iter().map(|(u, v)| format!("{u}-{v}")).join(","),
+        };
+        let [count, forbid] = (self.families.each_ref()).map(|all| all.iter().map(edges).join(" "));
+        let [red, blue] = self.start.each_ref().map(edges);
+        let first = if self.red_first {
+            "constructor"
+        } else {
+            "blocker"
+        };
+        let (n, host, bias) = (self.n, edges(&self.host), self.bias);
+        format!(
+            "cbsolve plain proof 1\ngame {n}\nhost {host}\ncount {count}\nforbid {forbid}\n\
+             bias {bias}\nfirst {first}\nred {red}\nblue {blue}\n"
+        )
+    }
+}
+
+#[test]
+#[ignore = "needs Lean"]
+fn a_changed_game_or_claim_is_never_accepted_if_it_is_false() {
+    let (mut refused, mut accepted) = (0, 0);
+    for case in cases(120, 9) {
+        let rng = &mut SmallRng::seed_from_u64(case.seed);
+        let hubs = Hubs::new(1).unwrap();
+        let is_bare = case.game.host().is_none() && case.plain.red | case.plain.blue == 0;
+        let text = match is_bare {
+            true => plain_proof(|solver| drop(solver.bound(&case.game, hubs).unwrap())),
+            false => solved(&case.game),
+        };
+        // One claim at a time, so that the other cannot be the reason for a refusal.
+        let (claims, steps): (Vec<_>, Vec<_>) =
+            (text.lines().skip(9).filter(|&line| line != "end"))
+                .partition(|line| line.starts_with("at-"));
+        for claim in claims.iter().cycle().take(24) {
+            let (kind, k, step) = claim.split(' ').collect_tuple().unwrap();
+            let (mut statement, mut k) = (Statement::of(&case.game), k.parse::<u64>().unwrap());
+            match rng.random_range(0..6) {
+                0 if kind == "at-least" => k += 1,
+                0 => k = k.saturating_sub(1),
+                _ => statement.change(rng),
+            }
+            // Steps that the claim does not need may fail in the changed game, too.
+            let needed = steps.iter().take(step.parse().unwrap()).join("\n");
+            let run = lean(
+                "cbcheck",
+                format!("{}{needed}\n{kind} {k} {step}\nend\n", statement.text()),
+            );
+            let holds = |value| {
+                if kind == "at-least" {
+                    value >= k
+                } else {
+                    value <= k
+                }
+            };
+            if statement.value().is_some_and(holds) {
+                accepted += usize::from(run.code == Some(0));
+            } else {
+                run.fails(1, ": line ");
+                refused += 1;
+            }
+        }
+    }
+    assert!(refused > 500 && accepted > 200, "{refused}, {accepted}");
+}
+
+#[test]
+#[ignore = "needs Lean"]
+fn damage_is_refused_with_its_line() {
+    let text = by_command("solve -n 6 -H P3 -F P4");
+    let lines = text.lines().collect_vec();
+    let with = |number: usize, line: &[u8]| {
+        let mut lines = lines.iter().map(|line| line.as_bytes()).collect_vec();
+        lines[number - 1] = line;
+        lines.join(&b'\n')
+    };
+    for (number, line, cause) in [
+        (1, &b"cbsolve plain proof 2"[..], "the proof has version 2"),
+        (1, b"\x1f\x8b\x08", "expected \"cbsolve\""),
+        (2, b"game 99999999999", "99999999999 is too large"),
+        (4, b"count 0-0", "\"0-0\" has a loop"),
+        (5, b"forbid .", "a pattern has no edge"),
+        (6, b"bias 1 2", "the line goes on"),
+        (10, b"1 arena . 0-6", "6 is too large"),
+        (
+            10,
+            b"1 arena 0-1,1-2,2-3 .",
+            "the red edges hold a forbidden graph",
+        ),
+        (10, b"1 arena \xff .", ""),
+        (11, b"3 arena . .", "expected step 2"),
+        (11, b"2 link 1 . 0,0 1 0", "\"0,0\" is not a permutation"),
+        (11, b"2 link 1 . . 2 0", "there is no earlier step 2"),
+        (11, b"2 plan 1 . 0 1 link 1", "step 1 is not a link"),
+        (11, b"2 ceiling 1 0", "the line is cut short"),
+    ] {
+        lean("cbcheck", with(number, line)).fails(1, &format!("line {number}: {cause}"));
+    }
+    for kept in 0..lines.len() {
+        let run = lean("cbcheck", lines[..kept].join("\n"));
+        run.fails(1, "the file is cut short");
+    }
+}
+
+fn lean_files(folder: &Path) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let files = paths.flat_map(|path| match path.is_dir() && !path.ends_with(".lake") {
+        true => lean_files(&path),
+        false => vec![path],
+    });
+    files
+        .filter(|path| path.extension() == Some("lean".as_ref()))
+        .collect()
+}
+
+/// `Cbcheck.lean` checks the theorem's axioms. These words could still let the program differ from
+/// the function that the theorem is about, or the statement from how it reads.
+#[test]
+fn the_lean_source_takes_no_shortcut() {
+    let banned = "sorry admit axiom native_decide bv_decide unsafe extern implemented_by csimp \
+                  partial opaque macro macro_rules elab notation syntax set_option";
+    let files = lean_files(&root().join("lean"));
+    assert!(files.len() > 20);
+    for path in files {
+        let source = fs::read_to_string(&path).unwrap();
+        let mut words = source.split(|c: char| !c.is_alphanumeric() && c != '_');
+        let found = words.find(|&word| banned.split(' ').contains(&word));
+        assert_eq!(found, None, "{}", path.display());
+    }
+}
