@@ -1,6 +1,8 @@
 //! What a certificate can say. `docs/certificates.md` gives the meaning of each
 //! record and the conditions under which it is accepted.
 
+use itertools::Itertools;
+
 use super::hubs::{HubClaim, HubGraph, HubPlan, Remainder};
 use super::id::Id;
 use super::permutation::Permutation;
@@ -57,6 +59,10 @@ impl Step {
         match self {
             Self::Ceiling(_) => true,
             Self::Plan(plan) => matches!(plan.reason, PlanReason::Waiting { .. }),
+            Self::WideRefutation(WideRefutation {
+                reason: WideReason::Pairing(pairs),
+                ..
+            }) => !pairs.iter().flat_map(|&(a, b)| [a, b]).all_unique(),
             step => step.is_about_hubs(),
         }
     }

@@ -86,7 +86,9 @@ pub(super) enum Flaw {
     NoWideLemmas,
     #[error("Red can touch every cited refutation")]
     Escapable,
-    #[error("the pairs are not disjoint free cells of the zone")]
+    #[error(
+        "the pairs are not of free cells of the zone, or a cell is in more than Blue can answer"
+    )]
     BadPairs,
     #[error("the pairing leaves too many targets")]
     Unpaired,

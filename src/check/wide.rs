@@ -1,6 +1,7 @@
 //! Wide lemmas, which hold whatever else the players have claimed (the wide lemma fact).
 //!
-//! A pairing is the strategy of Hales and Jewett, except that some targets may be left without a pair.
+//! A pairing is the strategy of Hales and Jewett, except that some targets may be left without a pair,
+//! and that at bias 1:b a cell may have b partners.
 
 use super::blocking::can_touch_all;
 use super::checker::Checker;
@@ -126,10 +127,14 @@ impl Checker {
     }
 
     fn pairing(&self, refutation: &WideRefutation, pairs: &[(CellNumber, CellNumber)]) -> Checked {
-        let mut unpaired = &refutation.zone - &refutation.core;
-        for cell in pairs.iter().flat_map(|&(a, b)| [a, b]) {
-            require(unpaired.contains(cell), Flaw::BadPairs)?;
-            unpaired = unpaired.without(cell);
+        let (free, mut partners) = (
+            &refutation.zone - &refutation.core,
+            vec![0; refutation.zone.end()],
+        );
+        for (cell, partner) in pairs.iter().flat_map(|&(a, b)| [(a, b), (b, a)]) {
+            require(free.contains(cell) && cell != partner, Flaw::BadPairs)?;
+            partners[cell] += 1;
+            require(partners[cell] <= self.blue_bias(), Flaw::BadPairs)?;
         }
         let has_pair = |t: &StatedSet| pairs.iter().any(|&(a, b)| t.contains(a) && t.contains(b));
         let left = self

@@ -1,13 +1,12 @@
 //! The accepted steps of one game, and which of them a claim rests on.
 
+use super::lines::impossible;
 use crate::bounds::Verdict;
 use crate::certificate::{
     Arena, Ceiling, CeilingReason, HubGraph, HubPlan, HubReason, Id, Link, Node, NodeReason, Plan,
     PlanReason, Refutation, RefutationReason, Remainder, Step,
 };
-use crate::error::{Result, naming, refuse};
-
-use super::lines::impossible;
+use crate::error::{Error, Result, naming, refuse};
 
 #[derive(Default)]
 pub(super) struct Held {
@@ -128,18 +127,20 @@ fn cited_by(step: &Step) -> Result<Vec<u32>> {
 }
 
 fn cited_by_node(node: &Node) -> Result<Vec<u32>> {
-    match (&node.reason, node.bound) {
-        (NodeReason::Settled, Verdict::AtLeast(_)) => Ok(Vec::new()),
-        (NodeReason::Plans { link, plans }, _) => Ok(numbers(Some(link.number()), plans)),
-        (NodeReason::Refutation { link, refutation }, _) => {
-            Ok(vec![link.number(), refutation.number()])
-        }
-        (NodeReason::WidePlans(_) | NodeReason::WideRefutation(_), _) => {
+    match &node.reason {
+        NodeReason::Settled => Ok(Vec::new()),
+        NodeReason::Plans { link, plans } => Ok(numbers(Some(link.number()), plans)),
+        NodeReason::Refutation { link, refutation } => Ok(vec![link.number(), refutation.number()]),
+        NodeReason::WidePlans(_) | NodeReason::WideRefutation(_) => {
             refuse!("a plain proof has no wide lemmas")
         }
-        _ => Err(naming!(BadInput,
-            "this proof lists positions, as those of the engine search and of merged jobs do, and a \
-             plain proof does not; solve the game with {}",
-            "the engine cegar" => "--engine cegar")),
+        NodeReason::Moves { .. } | NodeReason::Same(_) => Err(by_positions()),
     }
+}
+
+pub(super) fn by_positions() -> Error {
+    naming!(BadInput,
+        "this proof lists positions, as those of the engine search and of merged jobs do, and a \
+         plain proof does not; solve the game with {}",
+        "the engine cegar" => "--engine cegar")
 }

@@ -5,7 +5,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::held::Held;
+use super::held::{Held, by_positions};
 use super::lines::{Label, Lines, impossible, spaced};
 use super::words::{self, NOTHING};
 use crate::bounds::Verdict;
@@ -268,7 +268,19 @@ impl<'a> Lemmas<'a> {
                     "refutation {arena} {core} {claims} {most} link {link} {cited}"
                 ))
             }
-            _ => {
+            (_, Verdict::Below(k)) => {
+                // The engine cegar gives no reason only if Red cannot move.
+                let (red, forbidden) = (mask(&state.red), self.model.forbidden());
+                for cell in state.free.iter().map(Cell::new) {
+                    if !forbidden.try_completes(&red, cell, pulse)? {
+                        return Err(by_positions());
+                    }
+                }
+                let (red, free) = (words::cells(&state.red), words::cells(&state.free));
+                let arena = lines.step(format_args!("arena {red} {free}"))?;
+                lines.step(format_args!("ceiling {arena} {} few", k - 1 - score))
+            }
+            (_, Verdict::AtLeast(_)) => {
                 let red = words::cells(&state.red);
                 let arena = lines.step(format_args!("arena {red} {NOTHING}"))?;
                 let link =

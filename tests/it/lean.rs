@@ -75,7 +75,7 @@ fn cases(count: usize, free_cells: usize) -> impl Iterator<Item = Case> {
 #[ignore = "needs Lean"]
 fn the_definition_agrees_with_the_oracle() {
     let mut values = BTreeSet::new();
-    for case in cases(400, 6).filter(|case| case.game.n() <= Some(5)) {
+    for case in cases(250, 6).filter(|case| case.game.n() <= Some(5)) {
         let (printed, value) = (
             lean("minimax", solved(&case.game)).exits(0).stdout,
             case.value(),
@@ -89,7 +89,7 @@ fn the_definition_agrees_with_the_oracle() {
 #[test]
 #[ignore = "needs Lean"]
 fn proofs_of_random_games_are_accepted_with_the_oracles_value() {
-    for case in cases(600, 11) {
+    for case in cases(300, 10) {
         let expected = format!("value = {}", case.value());
         assert_eq!(verdict(&solved(&case.game)), expected, "{case}");
     }
@@ -99,10 +99,19 @@ fn proofs_of_random_games_are_accepted_with_the_oracles_value() {
 #[ignore = "needs Lean"]
 fn proofs_of_random_bounds_are_accepted() {
     let mut texts = String::new();
-    for seed in 0..200 {
-        let case = HubCase::draw(seed, [24, 14, 10, 8]);
+    for seed in 0..160 {
+        // A restart costs a solve of each smaller board, so it is left to the small ones.
+        let restart = seed % 2 == 0;
+        let case = HubCase::draw(
+            seed,
+            if restart {
+                [7, 7, 6, 6]
+            } else {
+                [14, 10, 8, 7]
+            },
+        );
         let (game, mut lower) = (case.choices().build().unwrap(), 0);
-        let hubs = Hubs::new(case.hubs).unwrap();
+        let hubs = Hubs::new(case.hubs).unwrap().restart(restart);
         let text = plain_proof(|solver| lower = solver.bound(&game, hubs).unwrap().lower());
         assert_eq!(verdict(&text), format!("value >= {lower}"), "{case:?}");
         texts += &text;

@@ -1,7 +1,7 @@
 //! Pairing strategies for Blue (Hales and Jewett, 1963), found by SAT.
 //!
-//! If every target holds one of some disjoint pairs of free cells, Blue answers
-//! each claim in a pair with the other cell, and Red finishes nothing.
+//! If every target holds one of some pairs of free cells, and no cell is in more pairs than Blue has
+//! claims in a turn, she answers each claim with all its partners, and Red finishes nothing.
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -19,9 +19,11 @@ const MOST_PAIRS: usize = 20_000;
 
 type Pair = (usize, usize);
 
-/// Disjoint pairs such that each of `targets` contains one, if they are found quickly.
+/// Pairs such that each of `targets` contains one and each cell is in at most `bias`, if they are
+/// found quickly.
 pub(super) fn find<const W: usize>(
     targets: &[Mask<W>],
+    bias: usize,
     budget: &Budget,
 ) -> Result<Option<Vec<Pair>>, Halt> {
     let sizes = targets.iter().map(Mask::len);
@@ -37,14 +39,19 @@ pub(super) fn find<const W: usize>(
         ends.push(pairs.len());
     }
     let options = ends.windows(2).map(|run| &pairs[run[0]..run[1]]);
-    choose(&options.collect_vec(), cells.len(), cells.end(), budget)
+    choose(
+        &options.collect_vec(),
+        (cells.len(), cells.end()),
+        bias,
+        budget,
+    )
 }
 
-/// Disjoint pairs, with one from each list of `options`. These use `cells` cells, all below `end`.
+/// Such pairs, with one from each list of `options`. These use `cells` cells, all below `end`.
 fn choose(
     options: &[&[Pair]],
-    cells: usize,
-    end: usize,
+    (cells, end): (usize, usize),
+    bias: usize,
     budget: &Budget,
 ) -> Result<Option<Vec<Pair>>, Halt> {
     // A pair that serves c targets does at most 1/c of the work for each, and takes two cells.
@@ -56,7 +63,7 @@ fn choose(
         let most = pairs.iter().map(|pair| serves[pair]).max();
         1.0 / most.map_or(1.0, f64::from)
     };
-    if options.iter().map(share).sum::<f64>() > (cells / 2) as f64 + 0.01 {
+    if options.iter().map(share).sum::<f64>() > (cells * bias / 2) as f64 + 0.01 {
         return Ok(None);
     }
 
@@ -69,16 +76,25 @@ fn choose(
     for pairs in options {
         sat.add_clause(&pairs.iter().map(|pair| chosen[pair]).collect_vec());
     }
-    // For each cell, a literal implied by its being in one of the pairs so far.
-    let mut taken: Vec<Option<Lit>> = vec![None; end];
+    // For each cell, the literal at place i is implied by its being in i + 1 of the pairs so far.
+    let mut counts: Vec<Vec<Lit>> = vec![Vec::new(); end];
     for pair in &pairs {
         for cell in [pair.0, pair.1] {
-            let now = sat.new_var().positive();
-            sat.add_clause(&[!chosen[pair], now]);
-            if let Some(before) = taken[cell].replace(now) {
-                sat.add_clause(&[!before, now]);
-                sat.add_clause(&[!before, !chosen[pair]]);
+            let before = std::mem::take(&mut counts[cell]);
+            let now = (0..bias.min(before.len() + 1)).map(|_| sat.new_var().positive());
+            let now = now.collect_vec();
+            sat.add_clause(&[!chosen[pair], now[0]]);
+            for (place, &earlier) in before.iter().enumerate() {
+                sat.add_clause(&[!earlier, now[place]]);
+                let one_more = now.get(place + 1).copied();
+                sat.add_clause(
+                    &[!earlier, !chosen[pair]]
+                        .into_iter()
+                        .chain(one_more)
+                        .collect_vec(),
+                );
             }
+            counts[cell] = now;
         }
     }
     Ok(sat.finds_model(PATIENCE, budget)?.then(|| {

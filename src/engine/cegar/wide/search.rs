@@ -366,7 +366,7 @@ impl<const W: usize> WideRefiner<W> {
         self.pairing_tries += 1;
         let missing = node.targets.iter().map(|&target| target - node.red);
         let missing: Vec<_> = missing.filter(|cells| !cells.is_empty()).collect();
-        let Some(pairs) = pairing::find(&missing, node.budget)? else {
+        let Some(pairs) = pairing::find(&missing, self.bias, node.budget)? else {
             return Ok(None);
         };
         self.pairings += 1;
