@@ -1,15 +1,13 @@
 import Cbcheck.Proof
 
-/-! The checker, and the theorem that it is right. -/
+/-! The checker, the theorem that it is right, and the program `cbcheck`. -/
 
 /-- Takes the bytes of a plain proof. Gives each of its games with bounds, or else an error. -/
 def check (file : ByteArray) : Except String (List Bounds) :=
   (readProof.on file).map (List.map Subtype.val)
 
 /-- If the checker accepts, the value of each game lies within the bounds returned. -/
-theorem check_sound (file : ByteArray) (results : List Bounds) (accepted : check file = .ok results) :
-    ∀ bounds ∈ results,
-      bounds.lower ≤ bounds.game.value ∧ ∀ k, bounds.upper = some k → bounds.game.value ≤ k := by
+theorem check_sound : Sound check := fun file results accepted => by
   unfold check at accepted
   cases proved : readProof.on file <;> rw [proved] at accepted <;> cases accepted
   exact List.forall_mem_map.2 fun bounds _ => bounds.2
@@ -17,3 +15,5 @@ theorem check_sound (file : ByteArray) (results : List Bounds) (accepted : check
 -- The build fails if the theorem rests on anything but Lean's three standard axioms.
 /-- info: 'check_sound' depends on axioms: [propext, Classical.choice, Quot.sound] -/
 #guard_msgs in #print axioms check_sound
+
+def main : List String → IO UInt32 := program check

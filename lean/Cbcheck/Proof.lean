@@ -1,18 +1,11 @@
+import Cbcheck.Bounds
 import Cbcheck.Steps
 
 /-! Reads a whole plain proof: for each game its statement, its steps and its claims. -/
 
 open Reader
 
-/-- Bounds on the value of a game. -/
-structure Bounds where
-  game : Game
-  lower : Nat
-  upper : Option Nat
-
-/-- Bounds with their proof. -/
-abbrev Proved :=
-  { bounds : Bounds // bounds.lower ≤ bounds.game.value ∧ ∀ k, bounds.upper = some k → bounds.game.value ≤ k }
+abbrev Proved := { bounds : Bounds // bounds.Hold }
 
 def readHeading : Reader Unit := do
   lineOf "cbsolve" *> expect "plain" *> expect "proof"
@@ -28,7 +21,7 @@ def readGame : Reader Game := do
     | "complete" => pure none
     | edges => some <$> Parse.edges n edges
   let pattern : Reader Graph := do
-    let H ← Parse.edges mostVertices (← word)
+    let H ← Parse.edges n (← word)
     if H.isEmpty then throw "a pattern has no edge"
     return H
   let count ← lineOf "count" *> remaining pattern

@@ -15,7 +15,7 @@ abbrev Reader := EStateM String Cursor
 
 instance : MonadLift (Except String) Reader := ⟨MonadExcept.ofExcept⟩
 
-/-- The largest board, and the largest pattern. -/
+/-- The largest board. -/
 def mostVertices : Nat := 1000
 
 /-- A word as a message shows it. -/

@@ -398,7 +398,8 @@ fn lean_files(folder: &Path) -> Vec<PathBuf> {
 #[test]
 fn the_lean_source_takes_no_shortcut() {
     let banned = "sorry admit axiom native_decide bv_decide unsafe extern implemented_by csimp \
-                  partial opaque macro macro_rules elab notation syntax set_option";
+                  partial opaque macro macro_rules elab elab_rules notation infix infixl infixr \
+                  prefix postfix syntax run_cmd initialize set_option priority";
     let files = lean_files(&root().join("lean"));
     assert!(files.len() > 20);
     for path in files {

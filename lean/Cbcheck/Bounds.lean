@@ -1,6 +1,20 @@
-import Cbcheck
+import Cbcheck.Game
 
-/-! The program `cbcheck`: reads a file, calls `check`, and prints what it returns. -/
+/-! What the checker returns, what that means, and how it is printed. This file imports only the
+definition of the game, so nothing in the checker can change how it reads. -/
+
+structure Bounds where
+  game : Game
+  lower : Nat
+  upper : Option Nat
+
+/-- The value of the game is at least `lower`, and at most `upper` if there is one. -/
+def Bounds.Hold (bounds : Bounds) : Prop :=
+  bounds.lower ≤ bounds.game.value ∧ ∀ k, bounds.upper = some k → bounds.game.value ≤ k
+
+/-- Whenever `check` accepts a file, all the bounds that it returns hold. -/
+def Sound (check : ByteArray → Except String (List Bounds)) : Prop :=
+  ∀ file results, check file = .ok results → ∀ bounds ∈ results, bounds.Hold
 
 def showGraph (G : Graph) : String :=
   if G.isEmpty then "none" else " ".intercalate (G.map fun e => s!"{e.low}-{e.high}")
@@ -26,7 +40,8 @@ def showValue (lower : Nat) : Option Nat → String
 
 def usage : String := "Usage: cbcheck FILE\nChecks a plain proof, which `cbsolve unfold` writes."
 
-def main : List String → IO UInt32
+/-- The program: reads a file, calls `check`, and prints what it returns. -/
+def program (check : ByteArray → Except String (List Bounds)) : List String → IO UInt32
   | ["-h"] | ["--help"] => do IO.println usage; return 0
   | [path] => do
     match ← (IO.FS.readBinFile path).toBaseIO with
