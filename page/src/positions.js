@@ -23,8 +23,15 @@ export function positionPlay(proof, { step, map }) {
  * @returns {Strategy} */
 function imagining(rules, map, imagined, inner) {
   if (!rules.canMove(imagined)) return sparePlay(rules, "settled");
-  return {
-    choose() {
+  // Free cells that the imagined position does not have free, and that are in play, are sure cells:
+  // each is answered with another (the sure cell fact).
+  const sureCells = (/** @type {State} */ state) =>
+    rules.bansUnion ? rules.legalCells(state).filter((cell) => !has(imagined.free, map[cell])) : [];
+  /** @type {Strategy} */
+  const strategy = {
+    choose(state) {
+      const sure = sureCells(state);
+      if (sure.length % 2 === 1) return { move: sure[0], ground: "spare", next: strategy };
       const { move, view, next, ...rest } = inner.choose(imagined);
       return {
         ...rest,
@@ -33,12 +40,14 @@ function imagining(rules, map, imagined, inner) {
         next: imagining(rules, map, rules.play(imagined, move), next),
       };
     },
-    answer(_, real) {
+    answer(state, real) {
+      if (real !== null && sureCells(state).includes(real)) return strategy;
       const mapped = real === null ? null : map[real];
       const move = rules.isLegal(imagined, mapped) ? mapped : rules.legalCells(imagined)[0];
       return imagining(rules, map, rules.play(imagined, move), inner.answer(imagined, move));
     },
   };
+  return strategy;
 }
 
 /** @param {Proof} proof @param {StepNumber} step @returns {Strategy} */

@@ -21,9 +21,12 @@ export const LARGER_GAMES = [
   "-n 7 -H K3 --rules maker-breaker --bias 1:2",
   "-n 14 --progression 4",
   "-n 15 --progression 4",
+  "-n 21 --equation 7(x-y)=3z --bias 1:2",
+  "-n 22 --progression 5 --rules maker-maker",
   "-n 12 --equation x+y=z --distinct --rules constructor-blocker",
   "-n 6 -H K3 --rules avoider-enforcer",
   "-n 7 -H K2 -F K3 --rules saturation",
+  "-n 7 -F K3 --rules last-move",
   "-n 7 -H P4 -F P5 --engine search",
   "--host petersen -H P4 -F S3 --engine search",
 ];

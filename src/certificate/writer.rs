@@ -8,6 +8,7 @@ use tempfile::SpooledTempFile;
 
 use super::codec::{CLAIM, END, Encoder, Field, GAME, MAGIC, OPENING, VERSION, VERSION_2};
 use super::id::Id;
+use super::novelties::Novelties;
 use super::step::{Node, Step};
 use crate::error::{Error, Result};
 use crate::files::AtomicFile;
@@ -28,6 +29,7 @@ pub(crate) struct Writer {
     body: Vec<u8>,
     /// The oldest version of the format that has all the records so far.
     version: u8,
+    novelties: Novelties,
     /// The number of steps of the current game.
     steps: u32,
 }
@@ -53,6 +55,7 @@ impl Writer {
             spooled: 0,
             pending: Vec::new(),
             version: VERSION,
+            novelties: Novelties::default(),
             body: Vec::new(),
             steps: 0,
         }
@@ -62,6 +65,7 @@ impl Writer {
     pub(crate) fn game(&mut self, game: &Game) -> Result<()> {
         let json = serde_json::to_vec(game).map_err(Error::failed)?;
         self.steps = 0;
+        self.novelties = Novelties::of(game);
         if game.is_large() {
             self.version = VERSION_2;
         }
@@ -84,7 +88,7 @@ impl Writer {
     /// Citations keep their distances, so copy all of that game's steps, in order and together.
     pub(crate) fn copy(&mut self, step: &Step, was: u32) -> Result<u32> {
         let number = self.steps;
-        if step.needs_version_2() {
+        if step.needs_version_2() || self.novelties.include(step) {
             self.version = VERSION_2;
         }
         self.steps = (number.checked_add(1))

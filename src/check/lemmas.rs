@@ -251,7 +251,6 @@ impl Checker {
 
     /// A listed turn order qualifies if, from Red's next claim to his last, it alternates.
     pub(super) fn tempo(&self, clock: Clock) -> Checked<Tempo> {
-        self.lemmas_apply()?;
         let turns = match (clock, self.referee.game.script()) {
             (Clock::Turn { mover, due, rounds }, _) => {
                 let blue_claims = if mover == Player::Blue { due } else { 0 };
@@ -281,6 +280,7 @@ impl Checker {
     /// The link must have no move, and start at an arena that holds the whole position.
     /// Gives the link, Blue's claims before Red's next, and the score.
     fn entry(&self, state: &State, link: Id<Link>) -> Checked<(&facts::LinkFact, u32, u64)> {
+        self.lemmas_apply()?;
         let (tempo, link) = (self.tempo(state.clock)?, self.facts.get(link)?);
         require(link.cell.is_none(), Flaw::WrongLink)?;
         let arena = self.facts.get(link.from)?;

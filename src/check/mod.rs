@@ -17,8 +17,11 @@
 //! - *Free zone:* in a zone with nothing forbidden, Red gets at least every (b+1)-th best cell.
 //! - *Wide lemma:* with nothing forbidden and no bound on rounds, wide lemmas follow from those
 //!   they cite, and a pairing denies Red every target that holds a pair.
+//! - *Relaxation:* a wide refutation also holds under maker-maker, and with a bound on rounds.
 //! - *Idle cell:* with nothing forbidden, a cell that is in no target that can be completed has no
 //!   effect, except as a safe move under the avoidance rules.
+//! - *Sure cell:* where both build one graph, two free cells that nothing can bar may count as held.
+//! - *Finished cell:* a held cell in no set that can still be completed only adds to the score.
 //! - *Hub:* around hubs a position is its counts, and a claim of Blue's elsewhere may be read as
 //!   one that a plan lists.
 //! - *Stand-in:* vertices with more free edges can do the work of those with fewer.

@@ -8,7 +8,7 @@ use crate::bounds::Verdict;
 use crate::certificate::{
     Branch, CellNumber, Citation, Node, NodeReason, Permutation, State, StatedSet,
 };
-use crate::spec::Player;
+use crate::spec::{Player, Rules};
 
 impl Checker {
     pub(super) fn node(&self, node: &Node) -> Checked<facts::NodeFact> {
@@ -116,40 +116,108 @@ impl Checker {
     /// The cited node must give `bound` for `state`.
     fn cite(&self, judge: &Judge, state: &State, bound: Verdict, citation: &Citation) -> Checked {
         let cited = self.facts.get(citation.node)?;
+        let banked = self.same_position(judge, state, &citation.permutation, &cited.state)?;
         let implies = match (cited.bound, bound) {
-            (Verdict::AtLeast(proved), Verdict::AtLeast(wanted)) => proved >= wanted,
-            (Verdict::Below(proved), Verdict::Below(wanted)) => proved <= wanted,
+            (Verdict::AtLeast(proved), Verdict::AtLeast(wanted)) => {
+                proved.saturating_add(banked) >= wanted
+            }
+            (Verdict::Below(proved), Verdict::Below(wanted)) => {
+                proved.saturating_add(banked) <= wanted
+            }
             _ => false,
         };
-        require(implies, Flaw::WeakBound)?;
-        self.same_position(judge, state, &citation.permutation, &cited.state)
+        require(implies, Flaw::WeakBound)
     }
 
-    /// `cited` must be `state` relabelled, less cells that no longer matter
-    /// (the relabelling, dead cell and idle cell facts).
+    /// `cited` must be `state` relabelled, less cells that no longer matter (the relabelling and
+    /// dead cell facts). Gives the amount by which the value of `state` is greater.
     fn same_position(
         &self,
         judge: &Judge,
         state: &State,
         permutation: &Permutation,
         cited: &State,
-    ) -> Checked {
+    ) -> Checked<u64> {
         let back = self.board().relabelling(permutation)?.inverse();
         let [red, blue, free] = [&cited.red, &cited.blue, &cited.free].map(|set| back.set(set));
-        let matches = cited.clock == state.clock
-            && red.is_subset(&state.red)
-            && blue.is_subset(&state.blue)
-            && free.is_subset(&state.free);
-        require(matches, Flaw::OtherPosition)?;
+        require(
+            cited.clock == state.clock && free.is_subset(&state.free),
+            Flaw::OtherPosition,
+        )?;
         let in_play = self.referee.in_play(state, &(&state.free - &free))?;
-        let dropped = &(&(&state.red - &red) | &(&state.blue - &blue)) | &in_play;
-        if dropped.is_empty() {
-            return Ok(());
+        let is_banned = !self.board().forbidden.is_empty();
+        let mut whole = state.red.clone();
+        if is_banned && !in_play.is_empty() {
+            self.fills(state, &free, &in_play)?;
+            whole = &whole | &in_play;
         }
+        require(
+            red.is_subset(&whole) && blue.is_subset(&state.blue),
+            Flaw::OtherPosition,
+        )?;
+        let dropped = &(&whole - &red) | &(&state.blue - &blue);
+        if is_banned {
+            return self.banked([&whole, &state.blue], &dropped, &free);
+        }
+        // The idle cell fact.
+        let dropped = &dropped | &in_play;
         if self.referee.game.rules().is_avoidance() {
             require_none(&in_play, Flaw::DroppedCell)?;
         }
-        require_none(&(&dropped - &judge.idle(state)?), Flaw::DroppedCell)
+        if !dropped.is_empty() {
+            require_none(&(&dropped - &judge.idle(state)?), Flaw::DroppedCell)?;
+        }
+        Ok(0)
+    }
+
+    /// The cells of `filled` may count as held, when those of `free` are the others in play (the
+    /// sure cell fact).
+    fn fills(&self, state: &State, free: &StatedSet, filled: &StatedSet) -> Checked {
+        let game = &self.referee.game;
+        let applies = matches!(game.rules(), Rules::Saturation | Rules::LastMove)
+            && [Player::Red, Player::Blue].map(|player| game.bias().of(player)) == [1, 1]
+            && game.rounds().is_none()
+            && filled.len().is_multiple_of(2);
+        let forbidden = self
+            .board()
+            .forbidden
+            .within(&(&(&state.red | free) | filled));
+        for cell in filled.iter() {
+            require(
+                applies && !forbidden.completes(cell)?,
+                Flaw::DroppedCell(cell),
+            )?;
+        }
+        Ok(())
+    }
+
+    /// The held cells of `dropped` must be in no set that a cell of `free` could help to complete
+    /// (the finished cell fact). Gives the score that goes with them.
+    fn banked(
+        &self,
+        [red, blue]: [&StatedSet; 2],
+        dropped: &StatedSet,
+        free: &StatedSet,
+    ) -> Checked<u64> {
+        let (board, rules, held) = (self.board(), self.referee.game.rules(), red | blue);
+        if dropped.is_empty() {
+            return Ok(0);
+        }
+        for family in [&board.targets, &board.forbidden] {
+            let sets = family.within(&(&held | free));
+            for cell in dropped.iter() {
+                let is_open = sets.any_through(cell, &mut |set| Ok(set.meets(free)))?;
+                require(!is_open, Flaw::DroppedCell(cell))?;
+            }
+        }
+        let scored = if rules == Rules::OwnBan { &held } else { red };
+        let [all, kept] =
+            [scored, &(scored - dropped)].map(|set| board.targets.count_in(set, u64::MAX));
+        match (rules, all? - kept?) {
+            (Rules::LastMove, _) => Ok(0),
+            (Rules::MakerBreaker, 1..) => Err(Flaw::OtherPosition),
+            (_, banked) => Ok(banked),
+        }
     }
 }
 

@@ -7,14 +7,15 @@ use super::blocking::can_touch_all;
 use super::checker::Checker;
 use super::facts::WideFact;
 use super::flaw::{Checked, Flaw, require};
+use super::lemmas::Tempo;
 use super::list::SetList;
 use crate::bounds::Verdict;
 use crate::certificate::{CellNumber, Id, State, StatedSet, WidePlan, WideReason, WideRefutation};
+use crate::spec::{Player, Rules};
 
 impl Checker {
-    /// The lemma's sets must be nested inside the board, in a game that allows wide lemmas.
+    /// The lemma's sets must be nested inside a board with nothing forbidden.
     fn wide_lemma(&self, held: &StatedSet, zone: &StatedSet, score: u64) -> Checked<WideFact> {
-        self.lemmas_apply()?;
         let board = self.board();
         if self.nothing_forbidden.get().is_none() {
             require(!board.forbidden.occurs_in(&board.host)?, Flaw::NoWideLemmas)?;
@@ -29,6 +30,7 @@ impl Checker {
     }
 
     pub(super) fn wide_plan(&self, plan: &WidePlan) -> Checked<WideFact> {
+        self.lemmas_apply()?;
         let lemma = self.wide_lemma(&plan.needs, &plan.zone, plan.least)?;
         let mut red = plan.needs.clone();
         if let Some(cell) = plan.cell {
@@ -74,6 +76,15 @@ impl Checker {
         )
     }
 
+    /// Blue's own targets can only end the game sooner (the relaxation fact).
+    fn refutations_apply(&self) -> Checked {
+        let game = &self.referee.game;
+        match game.rules() {
+            Rules::MakerMaker => require(game.bias().of(Player::Red) == 1, Flaw::NoLemmas),
+            _ => self.lemmas_apply(),
+        }
+    }
+
     pub(super) fn wide_refutation(&self, refutation: &WideRefutation) -> Checked<WideFact> {
         let WideRefutation {
             ref core,
@@ -81,6 +92,7 @@ impl Checker {
             most,
             ..
         } = *refutation;
+        self.refutations_apply()?;
         let lemma = self.wide_lemma(core, zone, most)?;
         match &refutation.reason {
             WideReason::Replies(replies) => {
@@ -158,16 +170,13 @@ impl Checker {
         Ok(list)
     }
 
-    /// The position must lie on the board and have no bound on rounds. Gives Blue's claims
-    /// before Red's next.
-    fn wide_entry(&self, state: &State) -> Checked<u32> {
-        let tempo = self.tempo(state.clock)?;
-        require(tempo.rounds.is_none(), Flaw::NoWideLemmas)?;
+    /// The position must lie on the board.
+    fn wide_entry(&self, state: &State) -> Checked<Tempo> {
         require(
             (&state.red | &state.free).is_subset(&self.board().host),
             Flaw::OffBoard,
         )?;
-        Ok(tempo.blue_claims)
+        self.tempo(state.clock)
     }
 
     pub(super) fn by_wide_plans(
@@ -176,12 +185,14 @@ impl Checker {
         bound: Verdict,
         plans: &[Id<WidePlan>],
     ) -> Checked {
-        let (claims, least) = (self.wide_entry(state)?, self.targets_promised(bound)?);
+        self.lemmas_apply()?;
+        let (tempo, least) = (self.wide_entry(state)?, self.targets_promised(bound)?);
+        require(tempo.rounds.is_none(), Flaw::NoWideLemmas)?;
         self.wide_plans_hold(
             plans,
             (&state.red, &(&state.red | &state.free)),
             least,
-            claims,
+            tempo.blue_claims,
         )
     }
 
@@ -191,7 +202,8 @@ impl Checker {
         bound: Verdict,
         refutation: Id<WideRefutation>,
     ) -> Checked {
-        let claims = self.wide_entry(state)?;
+        // A bound on rounds only stops Red sooner (the relaxation fact).
+        let claims = self.wide_entry(state)?.blue_claims;
         let Verdict::Below(k @ 1..) = bound else {
             return Err(Flaw::WeakBound);
         };

@@ -328,3 +328,60 @@ fn a_settled_position_shows_its_bound() {
     t.breaks(&stuck, |n| n.bound = Below(1), Flaw::Unsettled);
     t.breaks(&stuck, |n| n.state.red = set(""), Flaw::Unsettled);
 }
+
+#[test]
+fn a_finished_cell_is_in_no_open_set_and_takes_its_score_along() {
+    let game = |rules| listed(5, "a b cd", "ae bd").rules(rules);
+    let mut t = Trial::new(game(Rules::Saturation));
+    let rest = t.accepts(&node("", "b", Red, AtLeast(1), moves(&[("b", None)])));
+    let few = t.accepts(&node("", "b", Red, Below(2), Settled));
+    let same = node("a", "be", Red, AtLeast(2), Same(cite(rest, &[])));
+    t.breaks(&same, |n| n.bound = AtLeast(3), Flaw::WeakBound);
+    let barred = |n: &mut Node| n.state.red = set("ad");
+    t.breaks(&same, barred, Flaw::DroppedCell(cell("d")));
+    let above = node("a", "b", Red, Below(3), Same(cite(few, &[])));
+    t.breaks(&above, |n| n.bound = Below(2), Flaw::WeakBound);
+
+    let none = t.accepts(&node("", "d", Red, Below(1), Settled));
+    let same = node("e", "d", Red, Below(1), Same(cite(none, &[])));
+    t.breaks(
+        &same,
+        |n| n.state.red = set("c"),
+        Flaw::DroppedCell(cell("c")),
+    );
+
+    let mut t = Trial::new(game(Rules::MakerBreaker));
+    let lost = t.accepts(&node("", "", Red, Below(1), Settled));
+    let same = node("c", "", Red, Below(1), Same(cite(lost, &[])));
+    t.breaks(&same, |n| n.state.red = set("a"), Flaw::OtherPosition);
+}
+
+#[test]
+fn sure_cells_are_filled_in_pairs_and_only_where_both_build_one_set_in_turn() {
+    let game = || listed(5, "", "de").rules(Rules::LastMove);
+    let over = node("", "", Red, Below(1), Settled);
+    let mut t = Trial::new(game());
+    let same = node("", "ab", Red, Below(1), Same(cite(t.accepts(&over), &[])));
+    t.breaks(
+        &same,
+        |n| n.state.free = set("abc"),
+        Flaw::DroppedCell(cell("a")),
+    );
+    t.breaks(
+        &same,
+        |n| n.state.free = set("de"),
+        Flaw::DroppedCell(cell("d")),
+    );
+
+    let biased = game().bias(Bias::new(2, 1).unwrap());
+    for game in [biased, game().rules(Rules::SharedBan)] {
+        let mut t = Trial::new(game);
+        t.accepts(&over);
+        t.rejects(same.clone(), Flaw::DroppedCell(cell("a")));
+    }
+    let mut t = Trial::new(game().rules(Rules::Saturation).rounds(1));
+    let [mut over, mut same] = [over, same];
+    (over.state.clock, same.state.clock) = (turn(Red, 1, Some(1)), turn(Red, 1, Some(1)));
+    t.accepts(&over);
+    t.rejects(same, Flaw::DroppedCell(cell("a")));
+}

@@ -68,6 +68,54 @@ fn wide_plans() {
 }
 
 #[test]
+fn a_cell_has_as_many_partners_as_blue_has_claims() {
+    let star = |leaves| WideReason::Pairing((1..=leaves).map(|leaf| (0, leaf)).collect());
+    let board = |bias| listed(4, "ab ac", "").bias(Bias::new(1, bias).unwrap());
+    let paired = wide_refutation("", "abcd", star(2));
+    Trial::new(board(1)).rejects(paired.clone(), Flaw::BadPairs);
+    let mut t = Trial::new(board(2));
+    t.breaks(&paired, |r| r.reason = star(3), Flaw::BadPairs);
+    t.breaks(&paired, |r| r.reason = star(1), Flaw::Unpaired);
+    let twice = WideReason::Pairing(vec![(0, 1), (0, 2), (3, 3)]);
+    t.breaks(&paired, |r| r.reason = twice, Flaw::BadPairs);
+}
+
+#[test]
+fn wide_refutations_hold_in_shorter_games_but_not_in_others() {
+    let paired = wide_refutation("", "ab", WideReason::Pairing(vec![(0, 1)]));
+    let board = || listed(3, "ab", "");
+    for (game, rounds) in [
+        (board().rules(Rules::MakerMaker), None),
+        (board().rounds(2), Some(2)),
+    ] {
+        let mut t = Trial::new(game);
+        let mut loses = node(
+            "",
+            "abc",
+            Red,
+            Below(1),
+            NodeReason::WideRefutation(t.accepts(&paired)),
+        );
+        loses.state.clock = turn(Red, 1, rounds);
+        t.breaks(
+            &loses,
+            |n| (n.state.red, n.state.free) = (set("a"), set("bc")),
+            Flaw::NotInside,
+        );
+    }
+    let doubled = board()
+        .rules(Rules::MakerMaker)
+        .bias(Bias::new(2, 1).unwrap());
+    for game in [
+        doubled,
+        board().rules(Rules::AvoiderEnforcer),
+        board().rules(Rules::OwnBan),
+    ] {
+        Trial::new(game).rejects(paired.clone(), Flaw::NoLemmas);
+    }
+}
+
+#[test]
 fn wide_refutations() {
     let mut t = Trial::new(listed(3, "ab", ""));
     let pairs = |pairs: &[(CellNumber, CellNumber)]| WideReason::Pairing(pairs.to_vec());

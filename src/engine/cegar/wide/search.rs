@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::lemma::{Cited, Reason, WideLemma, WideStore};
-use super::pairing;
+use super::pairing::{Defence, Seeker};
 use crate::bounds::Score;
 use crate::budget::{Budget, Pulse};
 use crate::cells::Mask;
@@ -22,8 +22,6 @@ use crate::spec::Player;
 
 pub(super) type WideOutcome<const W: usize> = Outcome<Vec<Cited<W>>, Cited<W>>;
 
-/// A pairing is sought while about one search in this many has succeeded, and ever more seldom otherwise.
-const PAIRING_ODDS: u64 = 8;
 /// With more targets than this a position takes so long that each one looks at the budget.
 const MANY_TARGETS: usize = 10_000;
 
@@ -61,8 +59,7 @@ pub(super) struct WideRefiner<const W: usize> {
     /// Costly lemmas that no checkpoint holds yet.
     pub(super) milestones: Vec<Cited<W>>,
     positions: u64,
-    pairing_tries: u64,
-    pairings: u64,
+    seeker: Seeker,
 }
 
 impl<const W: usize> WideRefiner<W> {
@@ -86,13 +83,16 @@ impl<const W: usize> WideRefiner<W> {
             refutations: WideStore::new(width),
             milestones: Vec::new(),
             positions: 0,
-            pairing_tries: 0,
-            pairings: 0,
+            seeker: Seeker::new(width, bias),
         })
     }
 
     pub(super) fn stats(&self) -> Vec<(&'static str, u64)> {
-        vec![("positions", self.positions), ("pairings", self.pairings)]
+        vec![
+            ("positions", self.positions),
+            ("pairings", self.seeker.pairings),
+            ("sat_calls", self.seeker.sat_calls),
+        ]
     }
 
     /// Red holds fewer than `k` targets, and Blue has `claims` to make.
@@ -176,6 +176,7 @@ impl<const W: usize> WideRefiner<W> {
             let (_, rises) = self.weigh(node);
             let best = |cells: Mask<W>| cells.iter().max_by_key(|&cell| rises[cell]);
             let (mut useful, mut pulse) = (free, Pulse::new(node.budget));
+            let mut may_pair = self.techniques.pairing;
             loop {
                 if !self.techniques.narrow_replies {
                     useful = free;
@@ -195,6 +196,12 @@ impl<const W: usize> WideRefiner<W> {
                         &mut pulse,
                     )?));
                 };
+                if std::mem::take(&mut may_pair)
+                    && let Some(refutation) = self.by_pairing(node, claims)?
+                {
+                    self.refutations.insert(&refutation);
+                    return Ok(Outcome::BlueWins(refutation));
+                }
                 while let Some(cell) = best(free - reply).filter(|_| reply.len() < claims) {
                     reply.insert(cell);
                 }
@@ -253,7 +260,6 @@ impl<const W: usize> WideRefiner<W> {
         let mut refutations = self
             .refutations
             .fitting(node.blue, node.red, bias, |most| most < node.k);
-        let mut may_pair = held + 1 == node.k && self.techniques.pairing;
         loop {
             let zones = refutations.iter().map(|refutation| refutation.zone);
             let Some(cell) = zones
@@ -264,11 +270,6 @@ impl<const W: usize> WideRefiner<W> {
                 let few = self.few(&refutations, (free, 1), &mut Pulse::new(node.budget))?;
                 return Ok(by_replies(node, few));
             };
-            if std::mem::take(&mut may_pair)
-                && let Some(refutation) = self.by_pairing(node, held)?
-            {
-                return Ok(refutation);
-            }
             match self.blue(
                 WidePosition {
                     red: node.red.with(cell),
@@ -354,35 +355,38 @@ impl<const W: usize> WideRefiner<W> {
         }
     }
 
+    /// Blue's `claims`, and a pairing after them, if Red must get no further target.
     fn by_pairing(
         &mut self,
         node: WidePosition<W>,
-        held: Score,
-    ) -> Result<Option<WideLemma<W>>, Halt> {
-        let allowed = PAIRING_ODDS * (self.pairings + 1) + self.positions.isqrt();
-        if self.pairing_tries >= allowed {
+        claims: usize,
+    ) -> Result<Option<Cited<W>>, Halt> {
+        let alive = node
+            .targets
+            .iter()
+            .filter(|target| !target.meets(&node.blue));
+        let missing = alive.map(|&target| target - node.red);
+        if node.k > 1 && missing.clone().filter(Mask::is_empty).count() as Score + 1 != node.k {
             return Ok(None);
         }
-        self.pairing_tries += 1;
-        let missing = node.targets.iter().map(|&target| target - node.red);
-        let missing: Vec<_> = missing.filter(|cells| !cells.is_empty()).collect();
-        let Some(pairs) = pairing::find(&missing, self.bias, node.budget)? else {
+        let missing = || missing.filter(|cells| !cells.is_empty()).collect();
+        let Some(Defence { claims, pairs }) = self.seeker.find(missing, claims, node.budget)?
+        else {
             return Ok(None);
         };
-        self.pairings += 1;
         let is_paired = |target: &Mask<W>| {
             pairs
                 .iter()
                 .any(|&(a, b)| target.contains(a) && target.contains(b))
         };
-        let core = self.core_for(node.blue, |revived| revived.iter().all(is_paired));
+        let core = self.core_for(node.blue | claims, |revived| revived.iter().all(is_paired));
         let zone = pairs.iter().fold(core, |all, &(a, b)| all.with(a).with(b));
-        Ok(Some(WideLemma {
+        Ok(Some(Arc::new(WideLemma {
             needs: core,
             zone,
-            value: held,
+            value: node.k - 1,
             reason: Reason::Pairing(pairs),
-        }))
+        })))
     }
 }
 

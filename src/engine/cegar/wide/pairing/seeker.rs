@@ -1,0 +1,103 @@
+//! Decides how much work a pairing is worth.
+
+use rand::SeedableRng;
+use rand::rngs::SmallRng;
+
+use super::problem::{Pair, Problem};
+use super::sat;
+use super::walk::Walk;
+use crate::budget::Budget;
+use crate::cells::Mask;
+use crate::engine::cegar::cpu::accelerated;
+use crate::error::Halt;
+
+/// A pairing is sought while about one search in this many has succeeded, and ever more seldom otherwise.
+const ODDS: u64 = 16;
+/// On 5-term progressions in 1..24, 3 steps need twice the positions and 30 take half as long again.
+const STEPS_PER_TARGET: usize = 10;
+/// A SAT call costs as much as hundreds of walks. So it backs up the first walk that fails, and one more
+/// each time that the searches grow by this factor.
+const SAT_SPACING: u64 = 16;
+
+/// Blue makes these claims, and then answers a cell with its partners.
+pub struct Defence<const W: usize> {
+    pub claims: Mask<W>,
+    pub pairs: Vec<Pair>,
+}
+
+pub struct Seeker {
+    bias: usize,
+    joker: usize,
+    /// Seeded, so that every run is the same.
+    rng: SmallRng,
+    /// The last pairing. Neighbouring positions have much the same.
+    latest: Vec<Pair>,
+    requests: u64,
+    searches: u64,
+    pub pairings: u64,
+    pub sat_calls: u64,
+}
+
+impl Seeker {
+    /// The cells are below `cells`.
+    pub fn new(cells: usize, bias: usize) -> Self {
+        Self {
+            bias,
+            joker: cells,
+            rng: SmallRng::seed_from_u64(0),
+            latest: Vec::new(),
+            requests: 0,
+            searches: 0,
+            pairings: 0,
+            sat_calls: 0,
+        }
+    }
+
+    /// A defence that stops all the targets, which are given by the cells that they miss, if one is
+    /// found quickly.
+    pub fn find<const W: usize>(
+        &mut self,
+        missing: impl FnOnce() -> Vec<Mask<W>>,
+        claims: usize,
+        budget: &Budget,
+    ) -> Result<Option<Defence<W>>, Halt> {
+        self.requests += 1;
+        if self.searches >= ODDS * (self.pairings + 1) + self.requests.isqrt() {
+            return Ok(None);
+        }
+        self.searches += 1;
+        budget.check()?;
+        let Some(problem) = Problem::new(&missing(), self.joker, (claims, self.bias)) else {
+            return Ok(None);
+        };
+        Ok(self.solve(&problem, budget)?.then(|| {
+            let (claims, pairs): (Vec<Pair>, _) =
+                self.latest.iter().partition(|pair| pair.1 == self.joker);
+            let claims = claims.iter().map(|pair| pair.0).collect();
+            Defence { claims, pairs }
+        }))
+    }
+
+    /// Whether a pairing is found. It is then the latest.
+    fn solve(&mut self, problem: &Problem, budget: &Budget) -> Result<bool, Halt> {
+        accelerated!({
+            if problem.is_hopeless() {
+                return Ok(false);
+            }
+            let mut walk = Walk::new(problem, &self.latest);
+            if !walk.run(STEPS_PER_TARGET * problem.targets().len(), &mut self.rng) {
+                if self.sat_calls > self.searches.ilog(SAT_SPACING).into() {
+                    return Ok(false);
+                }
+                self.sat_calls += 1;
+                let Some(pairs) = sat::solve(problem, budget)? else {
+                    return Ok(false);
+                };
+                walk = Walk::new(problem, &pairs);
+            }
+            self.pairings += 1;
+            self.latest = walk.needed();
+            Ok(true)
+        })
+    }
+}
