@@ -8,7 +8,7 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 pub(crate) type Score = u64;
 
 /// A statement about the final score under best play.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Verdict {
     /// Red reaches this score.
     AtLeast(Score),

@@ -97,6 +97,15 @@ pub(crate) struct Budget {
     grace: Duration,
     /// For work on another game.
     ration: Option<Ration>,
+    /// The time also runs out when this is triggered.
+    cutoff: Option<Interrupt>,
+    errand: Option<Arc<dyn Errand>>,
+}
+
+/// Something that must be done often while the work goes on, by whichever thread is at hand.
+pub(crate) trait Errand: Send + Sync {
+    /// Does it, if it is due. It is called very often, and must neither wait nor check `budget`.
+    fn attend(&self, budget: &Budget);
 }
 
 /// A number of calls of [`Budget::check`], which clones share. Every long loop makes such calls,
@@ -156,6 +165,8 @@ impl Budget {
             deadline,
             grace: Duration::ZERO,
             ration: None,
+            cutoff: None,
+            errand: None,
         }
     }
 
@@ -168,6 +179,12 @@ impl Budget {
             return Err(Halt::Interrupted);
         }
         if elapsed >= self.deadline || self.ration.as_ref().is_some_and(|ration| !ration.draw()) {
+            return Err(Halt::Time);
+        }
+        if let Some(errand) = &self.errand {
+            errand.attend(self);
+        }
+        if self.cutoff.as_ref().is_some_and(Interrupt::is_triggered) {
             return Err(Halt::Time);
         }
         if is_due(&meter.next_tick, elapsed, TICK) {
@@ -207,6 +224,19 @@ impl Budget {
         }
     }
 
+    /// A budget for a leg that ends when `cutoff` is triggered, in place of any earlier cutoff.
+    pub fn until(&self, cutoff: &Interrupt) -> Self {
+        Self {
+            cutoff: Some(cutoff.clone()),
+            ..self.clone()
+        }
+    }
+
+    /// This budget, with an errand for its checks and those of its sequels.
+    pub fn with_errand(self, errand: Option<Arc<dyn Errand>>) -> Self {
+        Self { errand, ..self }
+    }
+
     /// A budget for work on another game, whose bounds are not shown. It shares the clock, the
     /// counters and the limits, and its time also runs out when the ration is spent.
     pub fn aside(&self, ration: &Ration) -> Self {
@@ -233,6 +263,7 @@ impl Budget {
         };
         Self {
             grace,
+            errand: self.errand.clone(),
             ..Self::start(limits)
         }
     }
@@ -253,6 +284,11 @@ impl Budget {
     pub fn add_work(&self, positions: u64, lemmas: u64) {
         self.meter.positions.fetch_add(positions, Relaxed);
         self.meter.lemmas.fetch_add(lemmas, Relaxed);
+    }
+
+    /// The positions that progress reports show.
+    pub fn positions(&self) -> u64 {
+        self.meter.positions.load(Relaxed)
     }
 
     /// Sets the bounds that progress reports show.
@@ -309,7 +345,7 @@ pub(crate) fn halt_of(outcome: Result<()>) -> Result<Option<Halt>> {
 }
 
 /// True for one caller in each `period`.
-fn is_due(next: &AtomicU64, elapsed: Duration, period: Duration) -> bool {
+pub(crate) fn is_due(next: &AtomicU64, elapsed: Duration, period: Duration) -> bool {
     let (now, due) = (elapsed.as_micros() as u64, next.load(Relaxed));
     let later = now + period.as_micros() as u64;
     now >= due && next.compare_exchange(due, later, Relaxed, Relaxed).is_ok()

@@ -2,10 +2,13 @@
 
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Sub, SubAssign};
 
+use serde::{Deserialize, Serialize};
+use serde_big_array::BigArray;
+
 /// A set of cells numbered below `64 * W`. `a - b` is the set difference.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Serialize, Deserialize)]
 #[repr(transparent)]
-pub(crate) struct Mask<const W: usize>([u64; W]);
+pub(crate) struct Mask<const W: usize>(#[serde(with = "BigArray")] [u64; W]);
 
 impl<const W: usize> Mask<W> {
     pub(crate) const EMPTY: Self = Self([0; W]);

@@ -31,6 +31,8 @@
 //!
 //! `cadical` is on by default. It adds the SAT solver CaDiCaL, which needs a C++ compiler.
 //! Without it the crate is pure Rust and gives the same answers.
+//!
+//! `mpi` lets [`Ranks`] solve one game on many machines. It needs an MPI library and libclang.
 
 #![warn(missing_docs)]
 
@@ -67,7 +69,7 @@ pub use files::AtomicFile;
 pub use formula::Formula;
 pub use game::Move;
 pub use parse::{InputReader, Warning};
-pub use solve::{FormulaAnswer, Hubs, LowerBound, Scan, Solution, Solver};
+pub use solve::{FormulaAnswer, Hubs, LowerBound, Ranks, Scan, Solution, Solver};
 pub use spec::{
     Bias, Cell, Equation, Game, GameBuilder, Graph, Hypergraph, Pattern, Player, Rules,
 };

@@ -30,12 +30,16 @@ pub fn parse_size(text: &str) -> Result<u64, String> {
 
 /// Three quarters of what the machine has, its control groups allow, or Slurm has granted.
 pub fn default_limit() -> Option<u64> {
-    static LIMIT: LazyLock<Option<u64>> = LazyLock::new(|| {
-        let granted = slurm_limit(|name| std::env::var(name).ok()?.parse().ok());
-        let limits = [installed(), cgroup_limit(), granted];
-        Some(limits.into_iter().flatten().min()? / 4 * 3)
-    });
-    *LIMIT
+    default_share(1)
+}
+
+/// The same for one of this many processes on the machine.
+pub fn default_share(processes: usize) -> Option<u64> {
+    static MACHINE: LazyLock<[Option<u64>; 2]> = LazyLock::new(|| [installed(), cgroup_limit()]);
+    let processes = processes as u64;
+    let granted = slurm_limit(|name| std::env::var(name).ok()?.parse().ok(), processes);
+    let shares = MACHINE.iter().flatten().map(|bytes| bytes / processes);
+    Some(shares.chain(granted).min()? / 4 * 3)
 }
 
 fn installed() -> Option<u64> {
@@ -45,10 +49,11 @@ fn installed() -> Option<u64> {
 }
 
 /// Slurm states its grant in MiB, for the node or for each CPU. Zero means all that there is.
-fn slurm_limit(variable: impl Fn(&str) -> Option<u64>) -> Option<u64> {
-    let cpus = variable("SLURM_CPUS_PER_TASK").or_else(|| variable("SLURM_CPUS_ON_NODE"));
+fn slurm_limit(variable: impl Fn(&str) -> Option<u64>, processes: u64) -> Option<u64> {
+    let share = |name| variable(name).map(|whole| whole.div_ceil(processes));
+    let cpus = variable("SLURM_CPUS_PER_TASK").or_else(|| share("SLURM_CPUS_ON_NODE"));
     let by_cpu = variable("SLURM_MEM_PER_CPU").map(|each| each.saturating_mul(cpus.unwrap_or(1)));
-    let grants = by_cpu.into_iter().chain(variable("SLURM_MEM_PER_NODE"));
+    let grants = by_cpu.into_iter().chain(share("SLURM_MEM_PER_NODE"));
     Some(
         grants
             .filter(|&grant| grant > 0)

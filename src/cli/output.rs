@@ -10,6 +10,7 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 static PROGRESS_SHOWN: AtomicBool = AtomicBool::new(false);
+static NOTES_SILENCED: AtomicBool = AtomicBool::new(false);
 
 /// Prints `text` and a line end. Unlike `println!`, it survives a closed pipe and a full disk.
 pub fn print(text: impl Display) -> Result<()> {
@@ -34,8 +35,15 @@ pub fn print_report(report: &(impl Display + Serialize), json: bool) -> Result<(
 
 /// Tells the user something that is no result and no error.
 pub fn note(text: impl Display) {
-    clear_progress();
-    let _ = writeln!(io::stderr(), "note: {text}");
+    if !NOTES_SILENCED.load(Relaxed) {
+        clear_progress();
+        let _ = writeln!(io::stderr(), "note: {text}");
+    }
+}
+
+/// For a process whose notes another prints as well.
+pub fn silence_notes() {
+    NOTES_SILENCED.store(true, Relaxed);
 }
 
 /// Fills a file that was opened before the work.

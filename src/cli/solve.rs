@@ -1,9 +1,11 @@
 //! `cbsolve solve`.
 
+mod ranks;
+
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use cbsolve::{AtomicFile, Bounds, Engine, Game, Solution, Solver};
+use cbsolve::{AtomicFile, Bounds, Engine, Game, Ranks, Solution, Solver};
 use serde_json::{Value, json};
 
 use super::exit::Exit;
@@ -40,6 +42,9 @@ pub struct Args {
     /// Resume from this file if it exists, and save to it from time to time
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
+    /// Solve together with the other ranks that mpirun or srun has started
+    #[arg(long, conflicts_with = "drat")]
+    mpi: bool,
     /// Print one JSON document
     #[arg(long)]
     json: bool,
@@ -50,15 +55,27 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let game = args.game.game()?;
+    let (ranks, game) = match args.mpi {
+        false => (None, args.game.game()?),
+        true => match ranks::join(&args.game)? {
+            Some((ranks, game)) => (Some(ranks), game),
+            None => return Ok(Exit::Answered),
+        },
+    };
     let keeps_proof = args.certificate.is_some() || args.checkpoint.is_some();
-    let solver = args.solver.solver().leak_tables(true);
+    let neighbours = ranks.as_ref().map_or(1, Ranks::on_this_machine);
+    let solver = args.solver.solver_among(neighbours).leak_tables(true);
     let solver = set(solver, args.certificate, Solver::certificate);
     let solver = set(solver, args.checkpoint, Solver::checkpoint);
-    let (solution, committed) = match (args.at_least, args.drat) {
-        (Some(k), Some(path)) => at_least_with_drat(&solver, &game, k, &path)?,
-        (Some(k), None) => (solver.at_least(&game, k)?, Ok(())),
-        (None, _) => (solver.solve(&game)?, Ok(())),
+    let (solution, committed) = match (ranks, args.at_least, args.drat) {
+        (Some(ranks), at_least, _) => match ranks::solve(ranks, &solver, &game, at_least)? {
+            Some(solution) => (solution, Ok(())),
+            // A launcher would kill rank 0 for any other code, perhaps before it has printed.
+            None => return Ok(Exit::Answered),
+        },
+        (None, Some(k), Some(path)) => at_least_with_drat(&solver, &game, k, &path)?,
+        (None, Some(k), None) => (solver.at_least(&game, k)?, Ok(())),
+        (None, None, _) => (solver.solve(&game)?, Ok(())),
     };
     let mut answer = Answer {
         game: &game,

@@ -4,6 +4,7 @@ use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use cbsolve::{Abstraction, Engine, Solver, Verifier};
+use sysinfo::{CpuRefreshKind, System};
 
 use super::game_args::set;
 use super::recipe_args::RecipeArgs;
@@ -32,9 +33,14 @@ pub struct SolverArgs {
 
 impl SolverArgs {
     pub fn solver(&self) -> Solver {
+        self.solver_among(1)
+    }
+
+    /// For one of this many processes, which by default share the machine equally.
+    pub fn solver_among(&self, processes: usize) -> Solver {
         let threads = match self.threads {
             Some(threads) => NonZeroUsize::new(threads.into()),
-            None => std::thread::available_parallelism().ok(),
+            None => default_threads(processes),
         };
         let solver = self
             .limits
@@ -43,8 +49,22 @@ impl SolverArgs {
             .recipe(self.recipe.recipe())
             .abstraction(self.abstraction);
         let solver = set(solver, self.solver.as_deref(), Solver::external_solver);
+        let memory = (self.limits.memory_limit).or_else(|| memory::default_share(processes));
+        let solver = set(solver, memory, Solver::memory_limit);
         set(solver, threads, Solver::threads)
     }
+}
+
+/// A launcher may or may not have bound each process to cores of its own.
+fn default_threads(processes: usize) -> Option<NonZeroUsize> {
+    let allowed = std::thread::available_parallelism().ok()?;
+    if processes == 1 {
+        return Some(allowed);
+    }
+    let mut system = System::new();
+    system.refresh_cpu_list(CpuRefreshKind::nothing());
+    let share = NonZeroUsize::new(system.cpus().len() / processes);
+    Some(allowed.min(share.unwrap_or(NonZeroUsize::MIN)))
 }
 
 /// The limits alone, for commands that have no choice of engine.

@@ -58,6 +58,16 @@ pub(crate) trait Decider: Send {
         Ok(())
     }
 
+    /// Whether it shares its work with the [`peers`](super::Options::peers).
+    fn can_share(&self) -> bool {
+        false
+    }
+
+    /// Takes in what the peers have sent, while there is no question.
+    fn listen(&mut self, _budget: &Budget) -> Result<()> {
+        Ok(())
+    }
+
     /// Named counts of the work done so far.
     fn stats(&self) -> Vec<(&'static str, u64)>;
 }

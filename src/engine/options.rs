@@ -3,7 +3,9 @@
 use std::fmt;
 use std::num::NonZeroUsize;
 use std::str::FromStr;
+use std::sync::Arc;
 
+use super::peers::Peers;
 use crate::encode::Recipe;
 use crate::error::{Error, Result};
 use crate::parse::keyword;
@@ -85,6 +87,8 @@ pub(crate) struct Options {
     pub external: Option<String>,
     pub recipe: Recipe,
     pub threads: NonZeroUsize,
+    /// The other ranks that work on the game, if there are any.
+    pub peers: Option<Arc<Peers>>,
 }
 
 impl Default for Options {
@@ -95,6 +99,7 @@ impl Default for Options {
             external: None,
             recipe: Recipe::default(),
             threads: NonZeroUsize::MIN,
+            peers: None,
         }
     }
 }

@@ -5,13 +5,12 @@
 //! is busy with, unless it is the first to try, so they spread out where every move must be
 //! searched. A thread that finds one of its open positions finished may start over.
 //! All of this only orders the work, so a clash of marks costs time and nothing else.
+//! A thread that also works with other ranks does all this through its `seat`.
 
-use std::hash::{BuildHasher, Hash};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::thread;
 
-use rustc_hash::FxBuildHasher;
-
+use super::marks::Mark;
 use crate::error::{Error, Halt, Result};
 
 /// A search of fewer positions than this is over before another thread could help.
@@ -49,17 +48,6 @@ impl From<Stop> for Error {
 }
 
 pub(super) type Searched<T> = Result<T, Stop>;
-
-/// A hash of a position.
-#[derive(Clone, Copy)]
-pub(super) struct Mark(u64);
-
-impl Mark {
-    #[inline]
-    pub(super) fn of(position: impl Hash) -> Self {
-        Self(FxBuildHasher.hash_one(position) & !FINISHED)
-    }
-}
 
 pub(super) struct Team {
     slots: Vec<AtomicU64>,

@@ -30,7 +30,18 @@ impl Solver {
             .transpose()
     }
 
-    fn answer(&self, game: &Game, goal: Goal) -> Result<Solution> {
+    pub(super) fn session(&self, game: &Game, budget: &Budget) -> Result<Session> {
+        let session = Session::new(game, &self.options, budget)?;
+        Ok(session.among(self.courier.clone()))
+    }
+
+    pub(super) fn discard(&self, session: Session) {
+        if self.leaks {
+            std::mem::forget(session);
+        }
+    }
+
+    pub(super) fn answer(&self, game: &Game, goal: Goal) -> Result<Solution> {
         let mut certifier = self.certifier()?;
         let checkpoint = self.checkpoint.as_deref();
         let mut solution =
@@ -58,7 +69,7 @@ impl Solver {
         if let Some(certifier) = &mut certifier {
             certifier.start_game(game);
         }
-        let mut session = match Session::new(game, &self.options, budget) {
+        let mut session = match self.session(game, budget) {
             Ok(session) => session,
             Err(error) => return Solution::unstarted(error, game, &self.options, budget),
         };
@@ -70,6 +81,15 @@ impl Solver {
             Some(path) => Checkpoint::solve(path, &mut session, goal, budget, self)?,
             None => (session.solve(&start, goal, budget)?, None),
         };
+        if let Some(courier) = &self.courier {
+            courier.disband(None, &mut solution.stats);
+            let idle = if session.can_share() {
+                0
+            } else {
+                courier.ranks() as u64 - 1
+            };
+            (solution.stats).extend([("ranks", courier.ranks() as u64), ("idle_ranks", idle)]);
+        }
         match (certifier, resumed) {
             (Some(certifier), Some(proof)) => certifier.adopt(proof, &mut solution, budget),
             (Some(certifier), None) => {
@@ -78,9 +98,7 @@ impl Solver {
             }
             (None, _) => {}
         }
-        if self.leaks {
-            std::mem::forget(session);
-        }
+        self.discard(session);
         Ok(solution)
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::proof::Proof;
+use super::ranks::Courier;
 use super::solution::Solution;
 use crate::bounds::{Bounds, Score, Verdict};
 use crate::budget::{Budget, Pulse, halt_of};
@@ -52,6 +53,7 @@ pub(crate) struct Session {
     engine: Engine,
     decider: Box<dyn Decider>,
     is_prepared: bool,
+    courier: Option<Arc<Courier>>,
 }
 
 impl Session {
@@ -66,7 +68,23 @@ impl Session {
             engine,
             decider,
             is_prepared: false,
+            courier: None,
         })
+    }
+
+    /// This session as one rank's. From now on it may be asked only about the start position.
+    pub(super) fn among(self, courier: Option<Arc<Courier>>) -> Self {
+        Self { courier, ..self }
+    }
+
+    /// See [`Decider::can_share`].
+    pub(super) fn can_share(&self) -> bool {
+        self.decider.can_share()
+    }
+
+    /// See [`Decider::listen`].
+    pub(super) fn listen(&mut self, budget: &Budget) -> Result<()> {
+        self.decider.listen(budget)
     }
 
     pub fn model(&self) -> &Arc<Model> {
@@ -198,20 +216,60 @@ impl Session {
         goal: Goal,
         budget: &Budget,
     ) -> Result<()> {
+        if let Some(courier) = self.courier.clone() {
+            let outcome = self.narrow_among(&courier, position, bounds, goal, budget);
+            return outcome.inspect_err(|error| courier.warn(error));
+        }
         while let Some(k) = goal.next_question(*bounds) {
-            budget.show_bounds(*bounds);
-            budget.check()?;
-            match self.decider.decide(position, k, budget)? {
-                Verdict::AtLeast(j) if j >= k && bounds.reaches(j) != Some(false) => {
-                    bounds.lower = j
-                }
-                Verdict::Below(j) if j <= k && j > bounds.lower => bounds.upper = Some(j - 1),
-                verdict => {
-                    return Err(Error::failed(format_args!(
-                        "the engine {} contradicts itself: {verdict:?} for {k}, after {bounds:?}",
-                        self.engine
-                    )));
-                }
+            self.ask(position, bounds, k, budget)?;
+        }
+        Ok(())
+    }
+
+    /// All ranks ask the question that their pooled bounds leave, until one of them has the answer.
+    fn narrow_among(
+        &mut self,
+        courier: &Courier,
+        position: &Position,
+        bounds: &mut Bounds,
+        goal: Goal,
+        budget: &Budget,
+    ) -> Result<()> {
+        debug_assert_eq!(*position, self.model.start());
+        if !goal.is_met(*bounds) {
+            self.prepare(budget)?;
+        }
+        loop {
+            let cutoff = courier.pool(bounds)?;
+            let Some(k) = goal.next_question(*bounds) else {
+                return Ok(());
+            };
+            courier.check()?;
+            match self.ask(position, bounds, k, &budget.until(&cutoff)) {
+                Err(error) if error.halt() == Some(Halt::Time) && cutoff.is_triggered() => {}
+                outcome => outcome?,
+            }
+        }
+    }
+
+    /// Tightens `bounds` by whether Red reaches `k`.
+    fn ask(
+        &mut self,
+        position: &Position,
+        bounds: &mut Bounds,
+        k: Score,
+        budget: &Budget,
+    ) -> Result<()> {
+        budget.show_bounds(*bounds);
+        budget.check()?;
+        match self.decider.decide(position, k, budget)? {
+            Verdict::AtLeast(j) if j >= k && bounds.reaches(j) != Some(false) => bounds.lower = j,
+            Verdict::Below(j) if j <= k && j > bounds.lower => bounds.upper = Some(j - 1),
+            verdict => {
+                return Err(Error::failed(format_args!(
+                    "the engine {} contradicts itself: {verdict:?} for {k}, after {bounds:?}",
+                    self.engine
+                )));
             }
         }
         Ok(())

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::budget::{Budget, Interrupt, Limits, Progress};
+use super::ranks::Courier;
+use crate::budget::{Budget, Errand, Interrupt, Limits, Progress};
 use crate::engine::{Abstraction, Engine, Options};
 use crate::error::{Error, Result};
 
@@ -19,6 +20,8 @@ pub struct Solver {
     pub(super) certificate: Option<PathBuf>,
     pub(super) checkpoint: Option<PathBuf>,
     pub(super) leaks: bool,
+    /// The way to the other ranks, during their one game.
+    pub(super) courier: Option<Arc<Courier>>,
     defers_write_errors: bool,
 }
 
@@ -114,7 +117,11 @@ impl Solver {
 
     /// Starts the clock.
     pub(crate) fn budget(&self) -> Budget {
-        Budget::start(self.limits.clone())
+        let errand = self
+            .courier
+            .clone()
+            .map(|courier| courier as Arc<dyn Errand>);
+        Budget::start(self.limits.clone()).with_errand(errand)
     }
 
     /// Fails if a write did, unless the caller has asked to find that in the result.
@@ -141,7 +148,10 @@ impl Solver {
     /// proof, and it seldom needs as long as all of them searched. But where the search asked a
     /// SAT solver for Blue's replies, the proof tries them in turn, which may never end.
     pub(crate) fn budget_for_proofs(&self, search: &Budget) -> Budget {
-        let threads = self.options.threads.get().try_into().unwrap_or(u32::MAX);
+        let ranks = self.courier.as_ref().map_or(1, |courier| courier.ranks());
+        let threads = (self.options.threads.get() * ranks)
+            .try_into()
+            .unwrap_or(u32::MAX);
         let work = search.elapsed().saturating_mul(threads);
         search.sequel(
             work.saturating_mul(2)

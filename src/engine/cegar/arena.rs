@@ -1,10 +1,12 @@
 //! The part of a position that Blue's moves do not change.
 
+use serde::{Deserialize, Serialize};
+
 use crate::cells::Mask;
 use crate::graph::Relabel;
 
 /// A game in which Red holds `red` and may claim only cells of `live`.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Serialize, Deserialize)]
 pub(super) struct Arena<const W: usize> {
     pub(super) red: Mask<W>,
     pub(super) live: Mask<W>,

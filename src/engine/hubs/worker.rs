@@ -11,7 +11,8 @@ use super::shelf::Cone;
 use super::widen::Grounds;
 use crate::bounds::Score;
 use crate::budget::Budget;
-use crate::engine::team::{Mark, Stop, Team};
+use crate::engine::marks::Mark;
+use crate::engine::team::{Stop, Team};
 use crate::spec::Player;
 
 /// The positions between two looks at the budget.

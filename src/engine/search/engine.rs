@@ -1,6 +1,5 @@
 //! The search as a [`Decider`].
 
-use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -18,32 +17,32 @@ use crate::game::{Model, Position};
 
 /// It accepts every game.
 pub(crate) fn start(model: &Arc<Model>, options: &Options) -> Box<dyn Decider> {
-    tuned(model, options.threads, Tuning::default())
+    tuned(model, options, Tuning::default())
 }
 
-pub(super) fn tuned(model: &Arc<Model>, threads: NonZeroUsize, tuning: Tuning) -> Box<dyn Decider> {
+pub(super) fn tuned(model: &Arc<Model>, options: &Options, tuning: Tuning) -> Box<dyn Decider> {
     match model.game().board().numbered_cells().div_ceil(64) {
-        0..=1 => AlphaBeta::<1>::boxed(model, threads, tuning),
-        2 => AlphaBeta::<2>::boxed(model, threads, tuning),
-        3..=4 => AlphaBeta::<4>::boxed(model, threads, tuning),
-        _ => AlphaBeta::<32>::boxed(model, threads, tuning),
+        0..=1 => AlphaBeta::<1>::boxed(model, options, tuning),
+        2 => AlphaBeta::<2>::boxed(model, options, tuning),
+        3..=4 => AlphaBeta::<4>::boxed(model, options, tuning),
+        _ => AlphaBeta::<32>::boxed(model, options, tuning),
     }
 }
 
 struct AlphaBeta<const W: usize> {
     model: Arc<Model>,
-    threads: NonZeroUsize,
+    options: Options,
     tuning: Tuning,
     /// Built by the first call, which has a budget for listing the copies.
     shared: Option<Shared<W>>,
 }
 
 impl<const W: usize> AlphaBeta<W> {
-    fn boxed(model: &Arc<Model>, threads: NonZeroUsize, tuning: Tuning) -> Box<dyn Decider> {
+    fn boxed(model: &Arc<Model>, options: &Options, tuning: Tuning) -> Box<dyn Decider> {
         let (model, shared) = (model.clone(), None);
         Box::new(Self {
             model,
-            threads,
+            options: options.clone(),
             tuning,
             shared,
         })
@@ -52,18 +51,28 @@ impl<const W: usize> AlphaBeta<W> {
     fn shared(&mut self, budget: &Budget) -> Result<&Shared<W>> {
         Ok(match &mut self.shared {
             Some(shared) => shared,
-            none => none.insert(Shared::new(&self.model, self.tuning, budget)?),
+            none => none.insert(Shared::new(
+                &self.model,
+                self.tuning,
+                self.options.peers.clone(),
+                budget,
+            )?),
         })
     }
 }
 
 impl<const W: usize> Decider for AlphaBeta<W> {
     fn decide(&mut self, position: &Position, k: Score, budget: &Budget) -> Result<Verdict> {
-        let (threads, solo) = (self.threads.get(), self.tuning.solo_positions);
+        let (threads, solo) = (self.options.threads.get(), self.tuning.solo_positions);
+        let has_peers = self.options.peers.is_some();
         let shared = self.shared(budget)?;
         let quota = if threads > 1 { solo } else { u64::MAX };
         let alone = || Worker::new(shared, budget, None, quota).decide(position, k);
-        Ok(match with_stack(W, alone)? {
+        let outcome = match has_peers {
+            true => Err(Stop::Outgrown),
+            false => with_stack(W, alone)?,
+        };
+        Ok(match outcome {
             Err(Stop::Outgrown) => race(W, &mut vec![(); threads], |team, ()| {
                 Worker::new(shared, budget, Some(team), u64::MAX).decide(position, k)
             })??,
@@ -88,6 +97,14 @@ impl<const W: usize> Decider for AlphaBeta<W> {
     ) -> Result<Id<Node>> {
         let shared = self.shared(budget)?;
         with_stack(W, || proof::write(shared, position, verdict, out, budget))?
+    }
+
+    fn can_share(&self) -> bool {
+        true
+    }
+
+    fn listen(&mut self, budget: &Budget) -> Result<()> {
+        Ok(Worker::new(self.shared(budget)?, budget, None, u64::MAX).poll()?)
     }
 
     fn stats(&self) -> Vec<(&'static str, u64)> {

@@ -3,13 +3,15 @@
 //! Copies of a pattern are taken in all of K_n, and a position names its own free cells. So any
 //! relabelling of the vertices keeps the value, even on a host.
 
+use serde::{Deserialize, Serialize};
+
 use super::rules::{Mechanics, Spot, Tick};
 use crate::cells::{Mask, bits};
 use crate::graph::{IDENTITY, Labeller, MAX_VERTICES, Permutation, ends, image};
 use crate::spec::{Cell, Rules};
 
 /// A whole position in canonical labels, so that equal keys have equal values.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) struct Key<const W: usize>([Mask<W>; 2], Tick);
 
 /// A position's key, and the relabelling that leads to it.

@@ -6,6 +6,7 @@
 
 mod engine;
 mod keys;
+mod news;
 mod outlook;
 mod proof;
 mod prospects;

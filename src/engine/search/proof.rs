@@ -33,7 +33,7 @@ pub(super) fn write<const W: usize>(
         .mechanics
         .spot(position, &mut prover.worker.surveyor.pulse)?;
     let citation = prover.cite(spot, &origin, &IDENTITY)?;
-    out.add(Node {
+    prover.out.add(Node {
         state: shared.mechanics.model.state(position),
         bound: verdict,
         reason: citation.map_or(NodeReason::Settled, NodeReason::Same),

@@ -7,6 +7,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::tuning::Tuning;
 use crate::budget::{Budget, Pulse};
 use crate::cells::Mask;
@@ -19,7 +21,7 @@ use crate::spec::{Cell, Rules};
 const SCAN_WORDS: usize = 4000;
 
 /// As in [`Position`], except that without a bound on turns only the parity of `turn` is kept.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) struct Tick {
     pub(super) turn: u32,
     pub(super) left: u32,

@@ -9,6 +9,7 @@ use crate::bounds::{Score, Verdict};
 use crate::budget::Budget;
 use crate::certificate::Writer;
 use crate::check::Verifier;
+use crate::engine::Options;
 use crate::game::Model;
 use crate::random::{Case, Wanted};
 
@@ -34,7 +35,11 @@ fn agrees(case: &Case, value: Score, tuning: Tuning, threads: usize, name: &str)
     if model.is_over(&start) {
         return;
     }
-    let mut search = tuned(&model, NonZeroUsize::new(threads).unwrap(), tuning);
+    let options = Options {
+        threads: NonZeroUsize::new(threads).unwrap(),
+        ..Options::default()
+    };
+    let mut search = tuned(&model, &options, tuning);
     let mut out = Writer::unsaved();
     out.game(&case.game).unwrap();
     let thresholds = match model.rules().is_win_or_lose() {
@@ -87,7 +92,7 @@ fn three_threads_from_the_first_position() {
 fn a_false_verdict_gets_no_proof() {
     let game = crate::Game::builder().n(5).progression(3).build().unwrap();
     let model = Arc::new(Model::new(&game).unwrap());
-    let mut search = tuned(&model, NonZeroUsize::MIN, Tuning::default());
+    let mut search = tuned(&model, &Options::default(), Tuning::default());
     let (out, budget) = (&mut Writer::unsaved(), &Budget::default());
     let error = search
         .prove(&model.start(), Verdict::Below(1), out, budget)

@@ -4,13 +4,17 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::keys::{Key, Keyed, Keyer};
+use super::news::{Best, News};
 use super::outlook::{Outlook, Surveyor, TargetLists};
 use super::rules::{Mechanics, Spot};
 use super::table::Table;
 use super::tuning::Tuning;
 use crate::bounds::{Score, Verdict};
 use crate::budget::Budget;
-use crate::engine::team::{Mark, Searched, Stop, Team};
+use crate::engine::marks::Mark;
+use crate::engine::peers::Peers;
+use crate::engine::seat::{Depth, Seat};
+use crate::engine::team::{Searched, Stop, Team};
 use crate::error::{Halt, Result};
 use crate::game::{Model, Move, Position};
 use crate::graph::Permutation;
@@ -62,10 +66,16 @@ pub(super) struct Shared<const W: usize> {
     looks_ahead: bool,
     pub(super) table: Table<Key<W>, Known>,
     pub(super) positions: AtomicU64,
+    peers: Option<Arc<Peers>>,
 }
 
 impl<const W: usize> Shared<W> {
-    pub(super) fn new(model: &Arc<Model>, tuning: Tuning, budget: &Budget) -> Result<Self> {
+    pub(super) fn new(
+        model: &Arc<Model>,
+        tuning: Tuning,
+        peers: Option<Arc<Peers>>,
+        budget: &Budget,
+    ) -> Result<Self> {
         let mechanics = Mechanics::new(model, tuning, budget)?;
         let targets = TargetLists::new(&mechanics, tuning, budget)?;
         // It costs a canonical labelling per move, which is little beside a long list of targets.
@@ -77,7 +87,16 @@ impl<const W: usize> Shared<W> {
             tuning,
             table: Table::new(tuning.shard_entries),
             positions: AtomicU64::new(0),
+            peers,
         })
+    }
+
+    #[inline]
+    fn learn(&self, news: News<W>, budget: &Budget) {
+        let best = news.best.map(|best| best.0);
+        self.table.store(news.key, news.work, budget, |old| {
+            old.unwrap_or(Known::NOTHING).with(news.verdict, best)
+        });
     }
 }
 
@@ -105,7 +124,7 @@ pub(super) struct Worker<'a, const W: usize> {
     reported: u64,
     /// The moves to be tried before the next look at the budget.
     until_poll: u32,
-    team: Option<&'a Team>,
+    seat: Seat<'a>,
     quota: u64,
 }
 
@@ -126,7 +145,7 @@ impl<'a, const W: usize> Worker<'a, W> {
             positions: 0,
             reported: 0,
             until_poll: 0,
-            team,
+            seat: Seat::new(team, shared.peers.as_deref()),
             quota,
         }
     }
@@ -198,10 +217,8 @@ impl<'a, const W: usize> Worker<'a, W> {
     ) -> Searched<(Verdict, Option<Move>)> {
         let (before, start) = (self.positions, self.agenda.len());
         self.positions += 1;
-        let marked = self.team.map(|team| (team, Mark::of(keyed.key)));
-        marked.inspect(|&(team, mark)| team.start(mark));
+        self.seat.open(|| Mark::of(keyed.key));
         let outcome = self.try_moves(spot, outlook, k);
-        marked.inspect(|&(team, mark)| team.finish(mark));
         self.agenda.truncate(start);
         let (verdict, best) = outcome?;
         debug_assert_eq!(Known::NOTHING.with(verdict, None).verdict(k), Some(verdict));
@@ -209,18 +226,27 @@ impl<'a, const W: usize> Worker<'a, W> {
             best.is_some(),
             favours(verdict, self.shared.mechanics.mover(spot))
         );
-        let stored = best.map(|step| self.relabel(step, &keyed.canonical));
-        self.shared
-            .table
-            .store(keyed.key, self.positions - before, self.budget, |old| {
-                old.unwrap_or(Known::NOTHING).with(verdict, stored)
-            });
+        let news = News {
+            key: keyed.key,
+            verdict,
+            best: best.map(|step| Best(self.relabel(step, &keyed.canonical))),
+            work: self.seat.credit(self.positions - before),
+        };
+        self.shared.learn(news, self.budget);
+        self.seat.share(news.work, || news);
+        self.seat.close();
         Ok((verdict, best))
     }
 
-    /// Whether another thread is searching this position.
-    fn is_taken(&self, key: &Key<W>) -> bool {
-        self.team.is_some_and(|team| team.is_busy(Mark::of(key)))
+    /// Whether to leave a position to another thread for now. `passed` counts those left to
+    /// threads that have yet to say that they took them.
+    fn puts_off(&self, key: &Key<W>, passed: &mut usize) -> bool {
+        if self.seat.is_taken(|| Mark::of(key)) {
+            return true;
+        }
+        let is_passed = *passed < self.seat.stagger();
+        *passed += usize::from(is_passed);
+        is_passed
     }
 
     fn try_moves(
@@ -253,6 +279,7 @@ impl<'a, const W: usize> Worker<'a, W> {
         self.agenda[start..].sort_unstable();
 
         let (mut place, first_round) = (start, start + 1..self.agenda.len());
+        let (depth, mut passed) = (self.seat.depth(), 0);
         while let Some(&(appeal, step)) = self.agenda.get(place) {
             let may_wait = first_round.contains(&place);
             place += 1;
@@ -261,11 +288,18 @@ impl<'a, const W: usize> Worker<'a, W> {
             let keyed = self.keyed(&mut next, &mut seen);
             let verdict = match self.recall(&keyed.key, k) {
                 Some(verdict) => verdict,
-                None if may_wait && self.is_taken(&keyed.key) => {
+                None if may_wait && self.puts_off(&keyed.key, &mut passed) => {
                     self.agenda.push((appeal, step));
                     continue;
                 }
-                None => self.expand(&next, &seen, &keyed, k)?.0,
+                None => match self.expand(&next, &seen, &keyed, k) {
+                    Err(Stop::Overtaken) if self.seat.resumes_from(depth) => {
+                        self.seat.retreat(depth);
+                        place -= 1;
+                        continue;
+                    }
+                    outcome => outcome?.0,
+                },
             };
             if favours(verdict, mover) {
                 return Ok((verdict, Some(step)));
@@ -291,12 +325,22 @@ impl<'a, const W: usize> Worker<'a, W> {
         }
         self.until_poll = 63;
         self.report();
+        self.listen();
         self.budget.check()?;
-        match self.team {
-            Some(team) if team.is_dismissed() => Err(Stop::Overtaken),
-            _ if self.positions > self.quota => Err(Stop::Outgrown),
-            _ => Ok(()),
+        // Threads that share a table find the rest of a finished position in it. Ranks do not.
+        if self.seat.is_dismissed()
+            || self.seat.has_partners() && self.seat.is_overtaken(Depth::ROOT.next())
+        {
+            Err(Stop::Overtaken)
+        } else if self.positions > self.quota {
+            Err(Stop::Outgrown)
+        } else {
+            Ok(())
         }
+    }
+
+    fn listen(&mut self) {
+        (self.seat).exchange(|news| self.shared.learn(news, self.budget));
     }
 
     fn report(&mut self) {

@@ -6,8 +6,10 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use rustc_hash::FxHashMap;
 
 use super::class::{Built, Class, ClassId, Link};
+use super::embedding::Embedder;
 use super::group::Group;
 use super::lemma::Lemma;
+use super::news::{Finding, News};
 use crate::budget::{Budget, Pulse};
 use crate::cells::Mask;
 use crate::engine::cegar::arena::Arena;
@@ -21,10 +23,15 @@ pub(super) struct Atlas<const W: usize> {
     classes: boxcar::Vec<Class<W>>,
     /// Arenas in canonical labels, reduced or not.
     index: Mutex<FxHashMap<Arena<W>, Link>>,
+    /// What other ranks have found about classes that this one has not met, and may never need.
+    /// It is locked only under `index`.
+    parked: Mutex<FxHashMap<Arena<W>, Vec<Finding<W>>>>,
     /// Roughly the memory taken by classes and lemmas.
     bytes: AtomicUsize,
     /// How often classes have been forgotten.
     pub(super) forgettings: u64,
+    /// Whether it has been saved to a checkpoint. If not, other ranks' milestones are not listed.
+    pub(super) is_saved: bool,
 }
 
 /// What a thread needs to find new classes. Building one can take long, so it can be stopped.
@@ -73,13 +80,57 @@ impl<const W: usize> Atlas<W> {
             setting,
             classes: boxcar::Vec::new(),
             index: Mutex::default(),
+            parked: Mutex::default(),
             bytes: AtomicUsize::new(0),
             forgettings: 0,
+            is_saved: false,
         }
     }
 
     fn index(&self) -> MutexGuard<'_, FxHashMap<Arena<W>, Link>> {
         self.index.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn parked(&self) -> MutexGuard<'_, FxHashMap<Arena<W>, Vec<Finding<W>>>> {
+        self.parked.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Learns what another rank has found, now or when its class is built. Returns the bytes taken.
+    pub(super) fn hear(&self, news: News<W>, embedder: &mut Embedder) -> usize {
+        let index = self.index();
+        let Some(link) = index.get(&news.arena) else {
+            let mut parked = self.parked();
+            let findings = parked.entry(news.arena).or_default();
+            let before = Self::parked_bytes(findings);
+            findings.push(news.finding);
+            return Self::parked_bytes(findings) - before;
+        };
+        let class = &self.classes[link.class.0 as usize];
+        drop(index);
+        match class.arena == news.arena {
+            true => news.finding.teach(class, embedder),
+            false => 0,
+        }
+    }
+
+    fn parked_bytes(findings: &Vec<Finding<W>>) -> usize {
+        match findings.capacity() {
+            0 => 0,
+            places => Self::ENTRY_BYTES + places * size_of::<Finding<W>>(),
+        }
+    }
+
+    /// Teaches a new class what was parked for it. Its lemmas take the place of that memory.
+    fn unpark(&self, class: &Class<W>) {
+        if let Some(findings) = self.parked().remove(&class.arena) {
+            let mut embedder = Embedder::default();
+            for finding in &findings {
+                finding.teach(class, &mut embedder);
+            }
+            // The thread that parked them may not have counted them yet.
+            let less = |bytes: usize| Some(bytes.saturating_sub(Self::parked_bytes(&findings)));
+            _ = self.bytes.fetch_update(Relaxed, Relaxed, less);
+        }
     }
 
     /// Counts more memory as taken, and gives the total.
@@ -232,6 +283,7 @@ impl<const W: usize> Atlas<W> {
         self.follow(self.index().entry(class.arena).or_insert_with(|| {
             // Classes are added only under this lock, so the count is the next place.
             class.id = ClassId(self.classes.count() as u32);
+            self.unpark(&class);
             self.grow(class.bytes() + class.store().bytes);
             let class = &self.classes[self.classes.push(class)];
             Transition {
@@ -258,7 +310,7 @@ impl<const W: usize> Atlas<W> {
             }
         }
         self.forgettings += 1;
-        self.index = Mutex::default();
+        (self.index, self.parked) = Default::default();
         self.bytes = AtomicUsize::new(0);
         let classes = std::mem::take(&mut self.classes).into_iter().zip(kept);
         for mut class in classes.filter_map(|(class, kept)| kept.then_some(class)) {

@@ -11,7 +11,7 @@
 use super::class::Symmetry;
 use super::dodge::dodge;
 use super::lemma::{Lemma, Plan, Refutation};
-use super::refiner::{Desk, Refiner};
+use super::refiner::{Desk, Foothold, Refiner};
 use super::situation::Situation;
 use crate::cells::Mask;
 use crate::engine::cegar::abstraction::{Proposal, SatBlock};
@@ -19,7 +19,7 @@ use crate::engine::cegar::cpu::accelerated;
 use crate::engine::cegar::hitting::{MOST_CLAIMS, few_unstoppable, hit, is_unstoppable};
 use crate::engine::options::Abstraction;
 use crate::engine::order::Rank;
-use crate::engine::team::Searched;
+use crate::engine::team::{Searched, Stop};
 use crate::spec::Player;
 
 /// A turn of `b` claims can nest into `2^b` plans. Past this bias the SAT solver takes it whole.
@@ -53,6 +53,13 @@ impl Turn {
     fn claims(self) -> usize {
         self.now + self.later
     }
+}
+
+/// Whether a thread has been at a position before, and was overtaken there.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Visit {
+    First,
+    Later,
 }
 
 /// One of Blue's open blocks.
@@ -103,14 +110,43 @@ impl<'a, const W: usize> Refiner<'a, W> {
     /// Decides a position in which Blue has `claims` to make. A refutation is one
     /// that she completes with them. A plan withstands them.
     pub(super) fn blue(&mut self, node: Situation<'a, W>, claims: usize) -> Searched<Lemma<W>> {
-        let from = self.plans.len();
-        let lemma = self.refine(node, claims);
-        self.plans.truncate(from);
+        let foothold = self.foothold();
+        let mut lemma = self.refine(node, claims, Visit::First);
+        if let Err(Stop::Overtaken) = lemma {
+            lemma = self.resume(node, claims, foothold);
+        }
+        self.plans.truncate(foothold.plans);
         lemma
     }
 
+    /// Takes the position up again, as long as only it or those below it have been overtaken.
+    #[cold]
+    fn resume(
+        &mut self,
+        node: Situation<'a, W>,
+        claims: usize,
+        at: Foothold,
+    ) -> Searched<Lemma<W>> {
+        while self.seat.resumes_from(at.depth) {
+            self.rewind(at);
+            if let Some(refutation) = self.stored_defence(node, claims) {
+                return Ok(Lemma::Refutation(refutation));
+            }
+            match self.refine(node, claims, Visit::Later) {
+                Err(Stop::Overtaken) => {}
+                outcome => return outcome,
+            }
+        }
+        Err(Stop::Overtaken)
+    }
+
     /// As `blue`, leaving on `plans` those that a win rests on, unless the SAT solver found it.
-    pub(super) fn refine(&mut self, node: Situation<'a, W>, claims: usize) -> Searched<Lemma<W>> {
+    pub(super) fn refine(
+        &mut self,
+        node: Situation<'a, W>,
+        claims: usize,
+        visit: Visit,
+    ) -> Searched<Lemma<W>> {
         accelerated!({
             let turn = self.turn(claims);
             let mut block = Block {
@@ -118,10 +154,10 @@ impl<'a, const W: usize> Refiner<'a, W> {
                 turn,
                 from: self.plans.len(),
                 ranked: self.replies.len(),
-                is_first: true,
+                is_first: visit == Visit::First,
                 useful: node.free(),
             };
-            self.open(node, Player::Blue);
+            self.seat.open(|| node.mark(Player::Blue));
             node.class
                 .gather_plans(node.blue, node.need, turn.later, &mut self.plans);
             let lemma = loop {
@@ -161,7 +197,7 @@ impl<'a, const W: usize> Refiner<'a, W> {
             };
             debug_assert!(node.is_settled_by(&lemma, claims));
             self.replies.truncate(block.ranked);
-            self.close();
+            self.seat.close();
             Ok(lemma)
         })
     }

@@ -12,6 +12,7 @@ use smallvec::SmallVec;
 
 use super::class::Class;
 use super::lemma::{Lemma, Refutation};
+use super::news::News;
 use super::refiner::Refiner;
 use super::situation::Situation;
 use crate::cells::{Mask, bits};
@@ -123,7 +124,13 @@ impl<const W: usize> Refiner<'_, W> {
         match (class.solo.least(), class.solo.most()) {
             (_, most) if most < need => Ok(Some(most)),
             (least, _) if least >= need => Ok(None),
-            _ => self.find_ceiling(class, need, persistence),
+            _ => {
+                let work = self.desk.work();
+                let most = self.find_ceiling(class, need, persistence)?;
+                self.seat
+                    .share(self.desk.work() - work, || News::of_solo(class));
+                Ok(most)
+            }
         }
     }
 

@@ -17,6 +17,7 @@ use crate::cells::Mask;
 use crate::engine::cegar::arena::Arena;
 use crate::engine::cegar::setting::Setting;
 use crate::engine::cegar::targets::Targets;
+use crate::engine::marks::Mark;
 use crate::error::Halt;
 use crate::graph::{Images, Relabel, dense_rows_of, vertices_of};
 
@@ -50,6 +51,8 @@ pub(super) enum Symmetry<const W: usize> {
 
 pub(super) struct Class<const W: usize> {
     pub(super) id: ClassId,
+    /// Of its arena, so that other ranks have the same.
+    pub(super) mark: Mark,
     /// Every live cell is legal and lies in a target that is alive.
     pub(super) arena: Arena<W>,
     pub(super) store: RwLock<Store<W>>,
@@ -216,6 +219,7 @@ impl<const W: usize> Class<W> {
         };
         Ok(Built::Class(Self {
             id: ClassId(0),
+            mark: Mark::of(arena),
             arena,
             store: RwLock::default(),
             survey: OnceLock::new(),

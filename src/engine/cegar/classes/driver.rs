@@ -1,6 +1,7 @@
 //! Runs searches to their end: starts threads, and forgets lemmas when memory is short.
 
 use std::num::NonZeroUsize;
+use std::sync::Arc;
 
 use super::atlas::Atlas;
 use super::lemma::Lemma;
@@ -13,7 +14,8 @@ use crate::certificate::Writer;
 use crate::engine::cegar::memory::Allowance;
 use crate::engine::cegar::setting::Setting;
 use crate::engine::options::{Abstraction, Options};
-use crate::engine::team::{SOLO_POSITIONS, Searched, Stop, Team, escort, race, with_stack};
+use crate::engine::peers::Peers;
+use crate::engine::team::{SOLO_POSITIONS, Searched, Stop, escort, race, with_stack};
 use crate::error::{Halt, Result};
 
 /// If memory fills up again within this many positions, forgetting is not enough.
@@ -24,6 +26,7 @@ pub(super) struct Driver<const W: usize> {
     pub(super) allowance: Allowance,
     abstraction: Abstraction,
     threads: NonZeroUsize,
+    pub(super) peers: Option<Arc<Peers>>,
     pub(super) solo_positions: u64,
     /// Never empty. The first also works alone.
     pub(super) desks: Vec<Desk<W>>,
@@ -48,14 +51,13 @@ impl<'a, const W: usize> Refiner<'a, W> {
             blue: step.carry(question.blue),
             need: question.need,
         };
+        let root = self.foothold();
         loop {
             if let Some(refutation) = self.stored_defence(node, question.claims) {
                 return Ok(Lemma::Refutation(refutation));
             }
             match self.blue(node, question.claims) {
-                Err(Stop::Overtaken) if !self.context.team.is_some_and(Team::is_dismissed) => {
-                    self.rewind()
-                }
+                Err(Stop::Overtaken) if !self.seat.is_dismissed() => self.rewind(root),
                 outcome => return outcome,
             }
         }
@@ -69,6 +71,7 @@ impl<const W: usize> Driver<W> {
             allowance: Allowance::new(budget),
             abstraction: options.abstraction,
             threads: options.threads,
+            peers: options.peers.clone(),
             solo_positions: SOLO_POSITIONS,
             desks: vec![Desk::default()],
             positions_at_forgetting: 0,
@@ -87,7 +90,7 @@ impl<const W: usize> Driver<W> {
         } else {
             u64::MAX
         };
-        let mut is_alone = true;
+        let mut is_alone = self.peers.is_none();
         self.unanswered = Some(*question);
         loop {
             let outcome = if is_alone {
@@ -103,8 +106,14 @@ impl<const W: usize> Driver<W> {
                 }
                 Err(stop) => self.recover(stop, budget)?,
             }
-            is_alone = self.threads.get() == 1;
+            is_alone &= self.threads.get() == 1;
         }
+    }
+
+    /// Takes in what other ranks have sent.
+    pub(super) fn listen(&mut self, budget: &Budget) -> Result<()> {
+        let outcome = self.alone(None, u64::MAX, budget, |refiner| refiner.poll())?;
+        outcome.or_else(|stop| self.recover(stop, budget))
     }
 
     /// Runs a prover to its end.
@@ -152,6 +161,7 @@ impl<const W: usize> Driver<W> {
             allowance: &self.allowance,
             abstraction,
             team: None,
+            peers: self.peers.as_deref(),
             quota,
         };
         let desk = &mut self.desks[0];
@@ -167,6 +177,7 @@ impl<const W: usize> Driver<W> {
                 allowance: &self.allowance,
                 abstraction: Some(self.abstraction),
                 team: Some(team),
+                peers: self.peers.as_deref(),
                 quota: u64::MAX,
             };
             Refiner::new(context, desk).answer(question)
@@ -186,6 +197,7 @@ impl<const W: usize> Driver<W> {
             allowance: &self.allowance,
             abstraction: None,
             team: None,
+            peers: self.peers.as_deref(),
             quota: u64::MAX,
         };
         let abstraction = Some(self.abstraction);
@@ -212,7 +224,9 @@ impl<const W: usize> Driver<W> {
             Stop::Halted(halt) => Err(halt.into()),
             Stop::Outgrown | Stop::Overtaken => Ok(()),
             Stop::Crowded => {
-                let positions = self.total(|desk| desk.positions);
+                // What other ranks send takes memory too, and stands for their positions.
+                let heard = self.peers.as_ref().map_or(0, |peers| peers.facts_taken());
+                let positions = self.total(|desk| desk.positions) + heard;
                 let since =
                     positions - std::mem::replace(&mut self.positions_at_forgetting, positions);
                 if self.atlas.forgettings > 0 && since < FEWEST_POSITIONS {

@@ -1,6 +1,8 @@
 //! The engine of classes as a [`Decider`].
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
 
 use super::driver::{Driver, Meanwhile};
 use super::lemma::Lemma;
@@ -17,8 +19,14 @@ use crate::engine::cegar::setting::Setting;
 use crate::engine::cegar::techniques::Techniques;
 use crate::engine::decider::Decider;
 use crate::engine::options::Options;
-use crate::error::Result;
+use crate::error::{Halt, Result};
 use crate::game::{Model, Position};
+
+/// Among ranks, a save spends on costly lemmas as long as was searched before it, within these limits.
+const SHORTEST_SAVE: Duration = Duration::from_secs(1);
+const LONGEST_SAVE: Duration = Duration::from_secs(60);
+/// The most that wait for a later save. The latest are kept, since they tend to rest on the others.
+const MOST_WAITING: usize = 1 << 16;
 
 pub(crate) struct Classes<const W: usize> {
     model: Arc<Model>,
@@ -27,6 +35,7 @@ pub(crate) struct Classes<const W: usize> {
     /// Made at the first question, since listing the targets needs a budget.
     driver: Option<Driver<W>>,
     checkpoint: Written<W>,
+    last_saved: Instant,
     restorer: Option<Restorer<W>>,
 }
 
@@ -42,6 +51,7 @@ impl<const W: usize> Classes<W> {
             techniques,
             driver: None,
             checkpoint: Written::default(),
+            last_saved: Instant::now(),
             restorer: None,
         }
     }
@@ -120,6 +130,44 @@ impl<const W: usize> Classes<W> {
         })
     }
 
+    /// Many ranks find costly lemmas faster than one thread can write them. So that saves stay
+    /// frequent, those that do not fit in one wait for the next.
+    fn save_milestones(
+        &mut self,
+        written: &mut Written<W>,
+        out: &mut Writer,
+        budget: &Budget,
+    ) -> Result<()> {
+        let leg = match self.options.peers {
+            Some(_) => budget.leg(self.last_saved.elapsed().clamp(SHORTEST_SAVE, LONGEST_SAVE)),
+            None => budget.clone(),
+        };
+        let driver = self.driver(budget)?;
+        driver.atlas.is_saved = true;
+        let mut milestones: Vec<_> = (driver.desks.iter_mut())
+            .flat_map(|desk| std::mem::take(&mut desk.milestones))
+            .collect();
+        let done = AtomicUsize::new(0);
+        let outcome = driver.prove(written, out, &leg, Meanwhile::Search, |prover| {
+            while let Some(&(arena, lemma)) = milestones.get(done.load(Relaxed)) {
+                prover.milestone(arena, lemma)?;
+                done.fetch_add(1, Relaxed);
+            }
+            Ok(())
+        });
+        let left = milestones.drain(
+            milestones
+                .len()
+                .saturating_sub(MOST_WAITING)
+                .max(done.into_inner())..,
+        );
+        driver.desks[0].milestones.splice(..0, left);
+        match outcome {
+            Err(error) if error.halt() == Some(Halt::Time) => Ok(budget.check()?),
+            outcome => outcome,
+        }
+    }
+
     fn save_into(
         &mut self,
         position: &Position,
@@ -128,17 +176,7 @@ impl<const W: usize> Classes<W> {
         out: &mut Writer,
         budget: &Budget,
     ) -> Result<Vec<Id<Node>>> {
-        let driver = self.driver(budget)?;
-        let milestones: Vec<_> = driver
-            .desks
-            .iter_mut()
-            .flat_map(|desk| std::mem::take(&mut desk.milestones))
-            .collect();
-        driver.prove(written, out, budget, Meanwhile::Search, |prover| {
-            milestones
-                .iter()
-                .try_for_each(|&(arena, lemma)| prover.milestone(arena, lemma))
-        })?;
+        self.save_milestones(written, out, budget)?;
         verdicts
             .iter()
             .map(|&verdict| self.node(position, verdict, written, out, budget))
@@ -187,7 +225,7 @@ impl<const W: usize> Decider for Classes<W> {
     ) -> Result<Vec<Id<Node>>> {
         let mut written = std::mem::take(&mut self.checkpoint);
         let nodes = self.save_into(position, verdicts, &mut written, out, budget);
-        self.checkpoint = written;
+        (self.checkpoint, self.last_saved) = (written, Instant::now());
         nodes
     }
 
@@ -203,8 +241,16 @@ impl<const W: usize> Decider for Classes<W> {
             return Ok(());
         };
         restorer
-            .get_or_insert_with(|| Restorer::new(budget))
+            .get_or_insert_with(|| Restorer::new(driver.peers.clone(), budget))
             .restore(number, step, &driver.atlas, checkpoint)
+    }
+
+    fn can_share(&self) -> bool {
+        true
+    }
+
+    fn listen(&mut self, budget: &Budget) -> Result<()> {
+        self.driver(budget)?.listen(budget)
     }
 
     fn stats(&self) -> Vec<(&'static str, u64)> {

@@ -3,12 +3,14 @@
 //! Both speak of Red's *gain*, the targets that he has yet to finish, with Red to
 //! move. A plan holds for every smaller gain and a refutation for every larger one.
 
+use serde::{Deserialize, Serialize};
+
 use crate::cells::Mask;
 use crate::graph::Relabel;
 
 /// Red gains at least `least` if Blue holds no cell of `zone`, even if she first makes the claims
 /// that the plan `withstands`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Plan<const W: usize> {
     pub(super) zone: Mask<W>,
     pub(super) least: u32,
@@ -19,13 +21,13 @@ pub(super) struct Plan<const W: usize> {
 }
 
 /// Red gains at most `most` if Blue holds every cell of `core`.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Refutation<const W: usize> {
     pub(super) core: Mask<W>,
     pub(super) most: u32,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) enum Lemma<const W: usize> {
     Plan(Plan<W>),
     Refutation(Refutation<W>),

@@ -14,6 +14,7 @@ mod engine;
 mod group;
 mod lemma;
 mod lookup;
+mod news;
 mod potential;
 mod prove;
 mod red;

@@ -5,6 +5,7 @@
 //! written. A lemma that has been forgotten is simply searched for again.
 
 use super::atlas::Transition;
+use super::blue::Visit;
 use super::ceiling::{Fork, Persistence, afresh};
 use super::class::{Class, Symmetry};
 use super::lemma::{Lemma, Plan, Refutation};
@@ -155,7 +156,9 @@ impl<'a, const W: usize> Prover<'_, 'a, W> {
     /// As `outcome`, where no stored refutation applies.
     fn refined(&mut self, node: Situation<'a, W>, claims: usize) -> Proving<Cited> {
         let from = self.refiner.plans.len();
-        if let refutation @ Lemma::Refutation(_) = self.refiner.refine(node, claims)? {
+        if let refutation @ Lemma::Refutation(_) =
+            self.refiner.refine(node, claims, Visit::First)?
+        {
             self.refiner.plans.truncate(from);
             return Ok(Outcome::BlueWins(Id::new(
                 self.lemma(node.class, refutation)?,

@@ -30,7 +30,7 @@ impl<'a, const W: usize> Refiner<'a, W> {
             debug_assert!(node.need > 0 && node.blue.is_subset(&node.class.arena.live));
             let (work, from) = (self.desk.work(), self.choices.len());
             self.tick()?;
-            self.open(node, Player::Red);
+            self.seat.open(|| node.mark(Player::Red));
             let lemma = match self.find_win(node)? {
                 Some(plan) => Lemma::Plan(plan),
                 None => Lemma::Refutation(self.shrunk_refutation(node, from)?),
@@ -38,8 +38,8 @@ impl<'a, const W: usize> Refiner<'a, W> {
             debug_assert!(node.is_settled_by(&lemma, 0));
             self.choices.truncate(from);
             self.has_just_lost = matches!(lemma, Lemma::Refutation(_));
-            self.learn(node.class, lemma, self.desk.work() - work);
-            self.close();
+            self.learn(node.class, lemma, self.seat.credit(self.desk.work() - work));
+            self.seat.close();
             Ok(lemma)
         })
     }
@@ -148,7 +148,7 @@ impl<'a, const W: usize> Refiner<'a, W> {
         untried: &[Rank],
         is_screened: bool,
     ) -> Searched<Option<Plan<W>>> {
-        let mut has_searched = false;
+        let (mut has_searched, mut passed) = (false, 0);
         for is_last_pass in [false, true] {
             for i in untried.iter().map(|rank| from + rank.item()) {
                 if has_searched || !is_screened {
@@ -157,7 +157,12 @@ impl<'a, const W: usize> Refiner<'a, W> {
                 let Choice { cell, next, .. } = self.choices[i];
                 if self.choices[i].refuted.is_some()
                     || has_searched && !is_last_pass && self.is_taken(next, Player::Blue)
+                    || !is_last_pass && self.seat.is_thronged(|| next.mark(Player::Blue))
                 {
+                    continue;
+                }
+                if has_searched && !is_last_pass && passed < self.seat.stagger() {
+                    passed += 1;
                     continue;
                 }
                 self.choices[i].refuted = self.refuted_alone(next)?;

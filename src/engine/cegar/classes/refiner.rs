@@ -6,6 +6,7 @@ use super::atlas::{Atlas, Scout};
 use super::class::{Class, ClassId};
 use super::embedding::Embedder;
 use super::lemma::{Lemma, Plan, Refutation};
+use super::news::{Finding, News};
 use super::situation::{Choice, Situation};
 use crate::budget::Budget;
 use crate::engine::cegar::abstraction::SatBlock;
@@ -14,7 +15,9 @@ use crate::engine::cegar::memory::Allowance;
 use crate::engine::cegar::outcome::MILESTONE;
 use crate::engine::options::Abstraction;
 use crate::engine::order::Rank;
-use crate::engine::team::{Mark, Searched, Stop, Team};
+use crate::engine::peers::Peers;
+use crate::engine::seat::{Depth, Seat};
+use crate::engine::team::{Searched, Stop, Team};
 use crate::spec::Player;
 
 /// The positions and like steps between two looks at the budget and the other threads.
@@ -29,6 +32,7 @@ pub(super) struct Context<'a, const W: usize> {
     /// With none, the SAT solver is never asked.
     pub(super) abstraction: Option<Abstraction>,
     pub(super) team: Option<&'a Team>,
+    pub(super) peers: Option<&'a Peers>,
     /// The positions after which a lone thread stops as `Outgrown`.
     pub(super) quota: u64,
 }
@@ -63,6 +67,15 @@ impl<const W: usize> Desk<W> {
     }
 }
 
+/// How far a thread's stacks reach.
+#[derive(Clone, Copy)]
+pub(super) struct Foothold {
+    pub(super) plans: usize,
+    replies: usize,
+    choices: usize,
+    pub(super) depth: Depth,
+}
+
 pub(super) struct Refiner<'a, const W: usize> {
     pub(super) context: Context<'a, W>,
     pub(super) desk: &'a mut Desk<W>,
@@ -77,8 +90,7 @@ pub(super) struct Refiner<'a, const W: usize> {
     pub(super) blocks: FxHashMap<(ClassId, u32, usize), SatBlock<W>>,
     /// Whether the last position with Red to move was refuted.
     pub(super) has_just_lost: bool,
-    /// The open positions, kept only in a team.
-    path: Vec<Mark>,
+    pub(super) seat: Seat<'a>,
     started_at: u64,
     /// The positions that `poll` has reported.
     reported: u64,
@@ -104,18 +116,28 @@ impl<'a, const W: usize> Refiner<'a, W> {
             choices: Vec::new(),
             blocks: FxHashMap::default(),
             has_just_lost: false,
-            path: Vec::new(),
+            seat: Seat::new(context.team, context.peers),
             new_lemmas: 0,
             new_bytes: 0,
         }
     }
 
-    /// Readies the search to start from the root again.
-    pub(super) fn rewind(&mut self) {
-        self.plans.clear();
-        self.replies.clear();
-        self.choices.clear();
-        self.path.clear();
+    #[inline(always)]
+    pub(super) fn foothold(&self) -> Foothold {
+        Foothold {
+            plans: self.plans.len(),
+            replies: self.replies.len(),
+            choices: self.choices.len(),
+            depth: self.seat.depth(),
+        }
+    }
+
+    /// Readies the search to start again from where it was.
+    pub(super) fn rewind(&mut self, to: Foothold) {
+        self.plans.truncate(to.plans);
+        self.replies.truncate(to.replies);
+        self.choices.truncate(to.choices);
+        self.seat.retreat(to.depth);
     }
 
     /// Counts a position.
@@ -136,7 +158,7 @@ impl<'a, const W: usize> Refiner<'a, W> {
     }
 
     #[inline(never)]
-    fn poll(&mut self) -> Searched<()> {
+    pub(super) fn poll(&mut self) -> Searched<()> {
         let Context {
             atlas,
             budget,
@@ -145,6 +167,15 @@ impl<'a, const W: usize> Refiner<'a, W> {
             quota,
             ..
         } = self.context;
+        self.seat.exchange(|news: News<W>| {
+            self.new_bytes += atlas.hear(news, &mut self.desk.embedder);
+            if let Finding::Lemma { lemma, work } = news.finding
+                && work >= MILESTONE
+                && atlas.is_saved
+            {
+                self.desk.milestones.push((news.arena, lemma));
+            }
+        });
         let before = std::mem::replace(&mut self.reported, self.desk.positions);
         budget.add_work(self.reported - before, std::mem::take(&mut self.new_lemmas));
         let bytes = atlas.grow(std::mem::take(&mut self.new_bytes));
@@ -153,9 +184,7 @@ impl<'a, const W: usize> Refiner<'a, W> {
         }
         budget.check()?;
         match team {
-            Some(team)
-                if team.is_dismissed() || self.path.iter().any(|&mark| team.is_finished(mark)) =>
-            {
+            Some(team) if team.is_dismissed() || self.seat.is_overtaken(Depth::ROOT) => {
                 Err(Stop::Overtaken)
             }
             None if self.desk.positions - self.started_at > quota => Err(Stop::Outgrown),
@@ -166,27 +195,7 @@ impl<'a, const W: usize> Refiner<'a, W> {
     /// Whether another thread is searching this position.
     #[inline(always)]
     pub(super) fn is_taken(&self, node: Situation<W>, mover: Player) -> bool {
-        self.context
-            .team
-            .is_some_and(|team| team.is_busy(node.mark(mover)))
-    }
-
-    /// Tells the other threads that this one has begun on a position.
-    #[inline(always)]
-    pub(super) fn open(&mut self, node: Situation<W>, mover: Player) {
-        if let Some(team) = self.context.team {
-            let mark = node.mark(mover);
-            team.start(mark);
-            self.path.push(mark);
-        }
-    }
-
-    /// Tells them that it has settled the last position that it opened.
-    #[inline(always)]
-    pub(super) fn close(&mut self) {
-        if let (Some(team), Some(mark)) = (self.context.team, self.path.pop()) {
-            team.finish(mark);
-        }
+        self.seat.is_taken(|| node.mark(mover))
     }
 
     /// Notes that the stores have grown.
@@ -200,6 +209,7 @@ impl<'a, const W: usize> Refiner<'a, W> {
     pub(super) fn learn(&mut self, class: &Class<W>, lemma: Lemma<W>, work: u64) {
         self.new_lemmas += 1;
         self.new_bytes += class.learn(lemma, work, &mut self.desk.embedder);
+        self.seat.share(work, || News::of_lemma(class, lemma, work));
         if work >= MILESTONE {
             self.desk.milestones.push((class.arena, lemma));
         }

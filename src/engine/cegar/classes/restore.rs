@@ -1,14 +1,18 @@
 //! Learning lemmas back from the checked steps of a checkpoint.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
 use super::atlas::{Atlas, Scout};
 use super::embedding::Embedder;
 use super::lemma::{Lemma, Plan, Refutation};
+use super::news::News;
 use super::written::Written;
 use crate::budget::Budget;
 use crate::certificate::{self as file, Id, PlanReason, RefutationReason, Step};
 use crate::engine::cegar::arena::Arena;
+use crate::engine::peers::Peers;
 use crate::error::Result;
 
 /// The steps that later ones refer to.
@@ -18,16 +22,26 @@ pub(super) struct Restorer<const W: usize> {
     openings: FxHashMap<u32, u16>,
     scout: Scout,
     embedder: Embedder,
+    /// Only this rank reads the file, so the others are sent all that it learns.
+    peers: Option<Arc<Peers>>,
+    budget: Budget,
 }
 
 impl<const W: usize> Restorer<W> {
-    pub(super) fn new(budget: &Budget) -> Self {
+    pub(super) fn new(peers: Option<Arc<Peers>>, budget: &Budget) -> Self {
         Self {
             arenas: FxHashMap::default(),
             openings: FxHashMap::default(),
             scout: Scout::new(budget),
             embedder: Embedder::default(),
+            peers,
+            budget: budget.clone(),
         }
+    }
+
+    fn pass_on(&self, news: News<W>) -> Result<()> {
+        let post = |peers: &Arc<Peers>| peers.post_patiently(&news, &self.budget);
+        Ok(self.peers.iter().try_for_each(post)?)
     }
 
     /// The lemma that a step states, unless it is only the image of another.
@@ -104,6 +118,7 @@ impl<const W: usize> Restorer<W> {
         };
         if let Some((class, lemma)) = atlas.locate(arena, lemma, &mut self.scout)? {
             atlas.grow(class.learn(lemma, 1, &mut self.embedder));
+            self.pass_on(News::of_lemma(class, lemma, 1))?;
             if class.arena == arena {
                 written.adopt(arena, id, lemma, number)?;
             }
@@ -127,6 +142,7 @@ impl<const W: usize> Restorer<W> {
         // An arena and its class are the same game.
         let class = atlas.find(arena, &mut self.scout)?.class;
         class.solo.lower(most);
+        self.pass_on(News::of_solo(class))?;
         if class.arena == arena {
             let page = written.page_of(arena, || Ok(ceiling.arena))?;
             if written.pages[page].arena == ceiling.arena {

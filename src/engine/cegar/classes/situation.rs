@@ -5,7 +5,7 @@ use super::class::Class;
 use super::lemma::{Lemma, Plan, Refutation};
 use crate::cells::Mask;
 use crate::engine::cegar::arena::Arena;
-use crate::engine::team::Mark;
+use crate::engine::marks::Mark;
 use crate::spec::Player;
 
 /// A position in the game's own labels.
@@ -65,7 +65,7 @@ impl<'a, const W: usize> Situation<'a, W> {
 
     #[inline]
     pub(super) fn mark(&self, mover: Player) -> Mark {
-        Mark::of((self.class.id, self.blue, mover))
+        Mark::of((self.class.mark, self.blue, mover))
     }
 }
 

@@ -1,0 +1,202 @@
+//! The ranks, as a caller sees them.
+
+use std::fmt::{self, Display};
+use std::marker::PhantomData;
+use std::sync::{Arc, Mutex};
+use std::thread;
+
+use super::courier::{Courier, SharedWire, locked};
+use super::terms::Terms;
+use super::wire::{Rank, Roster, Wire};
+use crate::budget::Budget;
+use crate::engine::{Engine, NAP};
+use crate::error::{Halt, Result, refuse};
+use crate::solve::session::{Goal, Session};
+use crate::solve::solution::Solution;
+use crate::solve::solver::Solver;
+use crate::spec::Game;
+
+/// This process as one of the ranks that `mpirun` or `srun` has started, to solve one game together.
+///
+/// Every rank must make one, and call [`solve`](Self::solve) or [`decline`](Self::decline).
+/// Dropping it declines. It starts and ends MPI, so a process can have only one in its life.
+///
+/// ```no_run
+/// use cbsolve::{Game, Ranks, Solver};
+///
+/// let ranks = Ranks::join()?;
+/// let game = Game::builder().n(9).count("K3".parse()?).build()?;
+/// if let Some(solution) = ranks.solve(&Solver::new(), &game, None)? {
+///     println!("{}", solution.bounds());
+/// }
+/// # Ok::<(), cbsolve::Error>(())
+/// ```
+pub struct Ranks {
+    wire: SharedWire,
+    roster: Roster,
+    has_spoken: bool,
+    /// MPI must end on the thread that started it.
+    thread: PhantomData<*const ()>,
+}
+
+#[cfg(feature = "mpi")]
+fn start_mpi() -> Result<Box<dyn Wire>> {
+    Ok(Box::new(super::mpi::Mpi::start()?))
+}
+
+#[cfg(not(feature = "mpi"))]
+fn start_mpi() -> Result<Box<dyn Wire>> {
+    Err(crate::error::naming!(
+        BadInput,
+        "this build has no MPI; build cbsolve with {}",
+        "its cargo feature mpi" => "`cargo build --release --features mpi`, or leave out --mpi"
+    ))
+}
+
+impl Ranks {
+    /// Starts MPI. It fails in a build without the feature `mpi`.
+    pub fn join() -> Result<Self> {
+        start_mpi().map(Self::over)
+    }
+
+    pub(super) fn over(wire: Box<dyn Wire>) -> Self {
+        Self {
+            roster: wire.roster(),
+            wire: Arc::new(Mutex::new(wire)),
+            has_spoken: false,
+            thread: PhantomData,
+        }
+    }
+
+    /// Whether this is rank 0, which gets the result and alone reads and writes files.
+    pub fn is_first(&self) -> bool {
+        self.roster.own == Rank::FIRST
+    }
+
+    /// The number of ranks that share this machine's cores and memory, this one included.
+    pub fn on_this_machine(&self) -> usize {
+        self.roster.on_machine
+    }
+
+    /// As [`Solver::solve`], or with a threshold as [`Solver::at_least`], on all ranks.
+    ///
+    /// Each rank has its own threads and memory limit. The time limit, the certificate, the
+    /// checkpoint and the progress reports are those of rank 0. An interrupt, a memory limit or a
+    /// failure on any rank stops them all, as do different games, thresholds, engines or versions.
+    ///
+    /// Rank 0 gets the solution, whose statistics are sums over the ranks, or else the error.
+    /// The others get `Ok(None)` whatever happens.
+    pub fn solve(
+        self,
+        solver: &Solver,
+        game: &Game,
+        at_least: Option<u64>,
+    ) -> Result<Option<Solution>> {
+        let terms = Terms::new(game, at_least, solver.options.engine);
+        self.solve_on(
+            &terms,
+            solver,
+            game,
+            at_least.map_or(Goal::Value, Goal::Threshold),
+        )
+    }
+
+    pub(super) fn solve_on(
+        mut self,
+        terms: &Terms,
+        solver: &Solver,
+        game: &Game,
+        goal: Goal,
+    ) -> Result<Option<Solution>> {
+        self.has_spoken = true;
+        let agreed = terms.agree(&mut **locked(&self.wire));
+        let early = match agreed {
+            Err(_) if !self.is_first() => return Ok(None),
+            agreed => agreed?,
+        };
+        let courier = Arc::new(Courier::new(&self.wire, early));
+        let mut solver = solver.clone();
+        solver.options.peers = (self.roster.ranks > 1).then(|| Arc::clone(courier.peers()));
+        solver.courier = Some(Arc::clone(&courier));
+        if !self.is_first() {
+            solver.limits.reporter = None;
+            follow(&solver, &courier, game, goal);
+            return Ok(None);
+        }
+        let outcome = shares_work(&solver).and_then(|()| solver.answer(game, goal));
+        // It may have ended before it searched.
+        courier.disband(None, &mut Vec::new());
+        outcome.map(Some)
+    }
+
+    /// Tells the other ranks that this one cannot take part. On rank 0, `solve` fails with `reason`.
+    pub fn decline(mut self, reason: impl Display) {
+        self.withdraw(reason.to_string());
+    }
+
+    #[cfg(test)]
+    pub(super) fn agree_and_die(mut self, terms: &Terms) {
+        self.has_spoken = true;
+        terms.agree(&mut **locked(&self.wire)).unwrap();
+    }
+
+    fn withdraw(&mut self, reason: String) {
+        if !std::mem::replace(&mut self.has_spoken, true) {
+            _ = Terms::declining(reason).agree(&mut **locked(&self.wire));
+        }
+    }
+}
+
+impl Drop for Ranks {
+    fn drop(&mut self) {
+        if !thread::panicking() {
+            self.withdraw("it ended before it had a game".to_owned());
+        }
+        locked(&self.wire).close();
+    }
+}
+
+impl fmt::Debug for Ranks {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Ranks").field(&self.roster).finish()
+    }
+}
+
+fn shares_work(solver: &Solver) -> Result<()> {
+    match (solver.options.engine, &solver.options.external) {
+        (Engine::Auto, None) | (Engine::Cegar | Engine::Search, _) => Ok(()),
+        _ => refuse!("only the engines cegar and search can share a game among ranks"),
+    }
+}
+
+/// The part of every rank but the first.
+fn follow(solver: &Solver, courier: &Courier, game: &Game, goal: Goal) {
+    let (budget, mut stats) = (solver.budget().until(courier.over()), Vec::new());
+    let outcome = solver.session(game, &budget).and_then(|mut session| {
+        let outcome = help(&mut session, courier, goal, &budget);
+        stats = session.stats();
+        solver.discard(session);
+        outcome
+    });
+    let error = outcome.err().and_then(|own| match own.halt() {
+        Some(Halt::Time) => courier.check().err(),
+        _ => Some(own),
+    });
+    courier.disband(error.as_ref(), &mut stats);
+}
+
+fn help(session: &mut Session, courier: &Courier, goal: Goal, budget: &Budget) -> Result<()> {
+    if !session.can_share() {
+        return Ok(());
+    }
+    let start = session.model().start();
+    let mut bounds = session.evident_bounds(&start, budget)?;
+    if goal.is_met(bounds) {
+        return Ok(());
+    }
+    while !courier.has_begun() {
+        session.listen(budget)?;
+        thread::sleep(NAP);
+    }
+    session.narrow(&start, &mut bounds, goal, budget)
+}
