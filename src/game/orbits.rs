@@ -8,7 +8,7 @@ use super::position::{Move, Position};
 use crate::budget::Pulse;
 use crate::cells::bits;
 use crate::error::Halt;
-use crate::graph::{IDENTITY, Labeller, Permutation, image, rows_of};
+use crate::graph::{IDENTITY, Labeller, Labelling, Permutation, image, rows_of};
 
 /// Red's graph, Blue's graph and the board, as adjacency matrices.
 fn layers(model: &Model, position: &Position) -> Option<[Vec<u64>; 3]> {
@@ -29,8 +29,11 @@ pub(crate) fn symmetries(model: &Model, position: &Position) -> Vec<Permutation>
     let Some(layers) = layers(model, position) else {
         return Vec::new();
     };
-    let mut labeller = Labeller::default();
-    let labelling = labeller.label(&layers.each_ref().map(Vec::as_slice));
+    generators(Labeller::default().label(&layers.each_ref().map(Vec::as_slice)))
+}
+
+/// Generators of the whole group of what was labelled.
+pub(crate) fn generators(labelling: &Labelling) -> Vec<Permutation> {
     let swap = |(u, v)| {
         let mut swap = IDENTITY;
         swap.swap(u, v);
@@ -47,9 +50,17 @@ pub(crate) fn move_classes(
     position: &Position,
     pulse: &mut Pulse,
 ) -> Result<Vec<Vec<Move>>, Halt> {
-    let generators = symmetries(model, position);
+    let moves = model.try_moves(position, pulse)?;
+    Ok(classes(moves, &symmetries(model, position)).collect())
+}
+
+/// The orbits of `moves` under a group that keeps them, each in order.
+pub(crate) fn classes(
+    moves: Vec<Move>,
+    generators: &[Permutation],
+) -> impl Iterator<Item = Vec<Move>> {
     let mut seen = CellSet::EMPTY;
-    let class = |step: Move| {
+    let class = move |step: Move| {
         let Move::Claim(first) = step else {
             return Some(vec![step]);
         };
@@ -64,6 +75,5 @@ pub(crate) fn move_classes(
         orbit.sort_unstable();
         (!orbit.is_empty()).then_some(orbit)
     };
-    let moves = model.try_moves(position, pulse)?;
-    Ok(moves.into_iter().filter_map(class).collect())
+    moves.into_iter().filter_map(class)
 }

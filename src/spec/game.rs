@@ -225,6 +225,29 @@ impl Game {
         resized == *self
     }
 
+    /// The game in which Red has one turn, as long as he likes, and no opponent. Under saturation
+    /// he starts with Blue's cells too.
+    pub(crate) fn solo(&self) -> Self {
+        let mut solo = Self {
+            rules: match self.rules.is_win_or_lose() {
+                true => Rules::MakerBreaker,
+                false => Rules::ConstructorBlocker,
+            },
+            first: Player::Red,
+            bias: Bias::ENDLESS,
+            rounds: Some(1),
+            ..self.clone()
+        };
+        if self.rules == Rules::Saturation {
+            solo.red.append(&mut solo.blue);
+            solo.red.sort_unstable();
+        }
+        if let Board::Listed(board) = &mut solo.board {
+            board.script = None;
+        }
+        solo
+    }
+
     /// The names of the cells that `player` holds at the start.
     pub(super) fn start_names(&self, player: Player) -> Vec<String> {
         self.start(player)

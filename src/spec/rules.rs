@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::limits::MAX_CELLS;
 use crate::error::{Result, refuse};
 
 /// One of the two players. Also parses from a role, such as `maker` or `blocker`.
@@ -40,6 +41,12 @@ pub struct Bias {
 }
 
 impl Bias {
+    /// Red's first turn fills any board.
+    pub(super) const ENDLESS: Self = Self {
+        red: MAX_CELLS as u32,
+        blue: 1,
+    };
+
     /// Red claims `red` cells a turn and Blue `blue`. Both must be at least 1.
     pub fn new(red: u32, blue: u32) -> Result<Self> {
         if red == 0 || blue == 0 {

@@ -3,10 +3,9 @@
 use std::fmt;
 
 use super::game_state::GameState;
-use super::move_values::{MoveValues, best_move, keeps_value};
-use crate::budget::{Budget, Limits, Pulse, halt_of};
+use super::move_values::{MoveValues, best_move, best_moves};
+use crate::budget::{Budget, Limits, halt_of};
 use crate::error::{Result, refuse};
-use crate::game::orbits::move_classes;
 use crate::game::{Move, Position};
 use crate::solve::{Goal, Session, Solution, Solver};
 use crate::spec::Game;
@@ -90,15 +89,8 @@ impl Analysis {
     /// Every move that keeps the value, in order. A limit or an interrupt is an error.
     pub fn best_moves(&mut self, from: &GameState) -> Result<Vec<Move>> {
         let (position, budget) = self.begin(from)?;
-        let (value, mut best) = (self.session.value(&position, &budget)?, Vec::new());
-        for class in move_classes(self.session.model(), &position, &mut Pulse::new(&budget))? {
-            budget.check()?;
-            if keeps_value(&mut self.session, &position, class[0], value, &budget)? {
-                best.extend(class);
-            }
-        }
-        best.sort_unstable();
-        Ok(best)
+        let value = self.session.value(&position, &budget)?;
+        best_moves(&mut self.session, &position, value, &budget)
     }
 
     /// One of those, at less cost, unless the game is over. It prefers the cells that would

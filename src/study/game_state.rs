@@ -8,10 +8,11 @@ use itertools::Itertools;
 
 use crate::bounds::Score;
 use crate::budget::{Budget, Pulse};
-use crate::error::{Result, quoted, refuse};
+use crate::error::{Error, Result, quoted, refuse};
 use crate::game::{CellSet, Model, Move, Position, cells_of};
 use crate::report::escape::{list, plain};
 use crate::report::picture::{self, PictureFormat};
+use crate::solve::Solver;
 use crate::spec::{Cell, Game, Player};
 
 /// A position of a game, possibly in the middle of a turn. An
@@ -35,7 +36,7 @@ impl GameState {
         Self::new(model, model.start(), Vec::new(), &mut Pulse::new(budget))
     }
 
-    fn new(
+    pub(super) fn new(
         model: &Arc<Model>,
         position: Position,
         line: Vec<(Player, Move)>,
@@ -105,6 +106,24 @@ impl GameState {
         Ok(Move::Claim(cell))
     }
 
+    /// As [`Analysis::play`](crate::study::Analysis::play), within the solver's limits. It needs no
+    /// engine, so it works while the analysis is busy.
+    pub fn play(&self, step: Move, solver: &Solver) -> Result<Self> {
+        self.after(step, &solver.budget())
+    }
+
+    /// An error about what a strategy did here, which names the line.
+    pub(super) fn blame(&self, cause: impl fmt::Display) -> Error {
+        let names = self
+            .line
+            .iter()
+            .map(|&(_, step)| self.model.move_name(step));
+        Error::bad_input(cause).at(match self.line.len() {
+            0 => "at the start".to_owned(),
+            _ => format!("after {}", list(names)),
+        })
+    }
+
     /// The position after a move, or why the move is illegal.
     pub(super) fn after(&self, step: Move, budget: &Budget) -> Result<Self> {
         let pulse = &mut Pulse::new(budget);
@@ -114,7 +133,7 @@ impl GameState {
         Self::new(&self.model, next, line, pulse)
     }
 
-    fn check(&self, step: Move, pulse: &mut Pulse) -> Result<()> {
+    pub(super) fn check(&self, step: Move, pulse: &mut Pulse) -> Result<()> {
         let (model, position, board) = (&self.model, &self.position, self.game().board());
         let cell = match step {
             _ if self.moves.contains(&step) => return Ok(()),

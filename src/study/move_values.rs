@@ -209,6 +209,24 @@ pub(super) fn keeps_value(
     })
 }
 
+/// Every move that keeps `value`, which must be the value of `position`, in order.
+pub(super) fn best_moves(
+    session: &mut Session,
+    position: &Position,
+    value: Score,
+    budget: &Budget,
+) -> Result<Vec<Move>> {
+    let mut best = Vec::new();
+    for class in move_classes(session.model(), position, &mut Pulse::new(budget))? {
+        budget.check()?;
+        if keeps_value(session, position, class[0], value, budget)? {
+            best.extend(class);
+        }
+    }
+    best.sort_unstable();
+    Ok(best)
+}
+
 /// How much a move does at once for the mover: whether Red may take its cell, and the targets
 /// that it would complete for the mover and for the opponent.
 fn urgency(

@@ -1,132 +1,130 @@
-//! The exact guarantee of a strategy: the score when its opponent knows it and plays perfectly.
+//! The paper's strategies and the greedy one, as the search for a guarantee sees them.
 //!
-//! A strategy breaks ties by vertex number and reacts to the last move, so neither
-//! symmetry nor the engines' lemmas apply. Every reply is tried.
+//! They break ties by vertex number, which leaves no symmetry to use.
 
-use rustc_hash::FxHashMap;
+use std::sync::Arc;
 
 use super::board::{Edge, SparseBoard};
-use super::theorem::{Decision, Mind, Theorem, follow};
-use crate::bounds::{Bounds, Score};
+use super::opponents::Greedy;
+use super::theorem::{Mind, Theorem, follow};
+use crate::bounds::Bounds;
 use crate::budget::{Budget, Pulse};
+use crate::engine::Options;
 use crate::error::{Error, Result};
-use crate::spec::Player;
+use crate::game::{Model, Move, Position};
+use crate::solve::Session;
+use crate::spec::{Cell, Game, Player};
+use crate::study::guarantee::{Line, Policy, Prunings, Recall, Search, Sight};
 
-/// The largest board whose edges fit in a [`Key`].
+/// No search of a larger board would end.
 const MOST_VERTICES: usize = 16;
 
-/// Each player's edges, and the strategy's memory.
-type Key = ([u128; 2], Mind);
-
-pub(super) struct BestResponse<'a> {
-    theorem: &'a Theorem,
-    budget: &'a Budget,
-    pulse: Pulse,
-    /// With the responder to move: the copies still to come, and the best move.
-    known: FxHashMap<Key, (Score, Edge)>,
-    /// The copies on the board that is being looked at.
-    score: Score,
-    /// What the plays so far show about the guarantee. The strategy has no choices, so the
-    /// responder can force each of them.
-    pub(super) bounds: Bounds,
+/// All that a program's next move depends on, beside the two graphs and the last move.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) enum Memory {
+    Paper(Mind),
+    /// As Constructor it looks around its own last edge.
+    Greedy(Box<Greedy>, Option<Edge>),
 }
 
-impl<'a> BestResponse<'a> {
-    pub(super) fn new(n: usize, theorem: &'a Theorem, budget: &'a Budget) -> Result<Self> {
-        if n > MOST_VERTICES {
-            return Err(Error::too_large(format_args!(
-                "the best response tries every reply, so its limit is {MOST_VERTICES} vertices"
-            )));
-        }
-        let known = FxHashMap::default();
-        Ok(Self {
+/// A program on its own board, which follows the line that the search is at.
+pub(super) struct Program<'a> {
+    theorem: &'a Theorem,
+    board: SparseBoard,
+    player: Player,
+    start: Memory,
+    budget: Budget,
+}
+
+fn edges(line: &Line) -> impl Iterator<Item = Edge> + Clone {
+    line.iter().filter_map(|&(_, step)| match step {
+        Move::Claim(cell) => Some(Edge::numbered(cell.index())),
+        Move::EndTurn => None,
+    })
+}
+
+pub(super) fn check_order(n: usize) -> Result<()> {
+    if n > MOST_VERTICES {
+        return Err(Error::too_large(format_args!(
+            "the best response tries every reply, so its limit is {MOST_VERTICES} vertices"
+        )));
+    }
+    Ok(())
+}
+
+impl<'a> Program<'a> {
+    pub(super) fn paper(n: usize, theorem: &'a Theorem, player: Player) -> Self {
+        Self {
             theorem,
-            budget,
-            pulse: Pulse::new(budget),
-            known,
-            score: 0,
-            bounds: Bounds::default(),
-        })
+            board: SparseBoard::new(n, theorem.forbidden),
+            player,
+            start: Memory::Paper(theorem.mind(player)),
+            budget: Budget::default(),
+        }
     }
 
-    /// The best move against an opponent who follows `mind`, on a board with `score` copies. The
-    /// game must not be over.
-    pub(super) fn choose(
+    pub(super) fn greedy(n: usize, theorem: &'a Theorem, player: Player) -> Self {
+        let mut program = Self::paper(n, theorem, player);
+        program.start = Memory::Greedy(Box::new(Greedy::new(&program.board)), None);
+        program
+    }
+
+    /// Every move of a game that is worst for the program. `bounds` get what is proved about its
+    /// score, also after a halt.
+    pub(super) fn worst_game(
+        self,
+        game: &Game,
+        bounds: &mut Bounds,
+        budget: &Budget,
+    ) -> Result<Vec<Edge>> {
+        let session = Session::new(game, &Options::default(), budget)?;
+        let mut search = Search::new(self, session, Prunings::default(), budget);
+        let outcome = search.run();
+        *bounds = search.bounds();
+        outcome.map(|()| search.line().into_iter().flat_map(edges).collect())
+    }
+}
+
+impl Policy for Program<'_> {
+    type Memory = Memory;
+
+    fn sight(&self) -> Sight {
+        Sight {
+            player: self.player,
+            recall: Recall::LastMove,
+            is_symmetric: false,
+        }
+    }
+
+    fn memory(&self) -> Memory {
+        self.start.clone()
+    }
+
+    fn choose(
         &mut self,
-        board: &mut SparseBoard,
-        mind: &Mind,
-        score: Score,
-    ) -> Result<Option<Edge>> {
-        self.score = score;
-        Ok(self.respond(board, mind)?.map(|(_, edge)| edge))
-    }
-
-    fn respond(&mut self, board: &mut SparseBoard, mind: &Mind) -> Result<Option<(Score, Edge)>> {
-        if board.first_legal().is_none() {
-            return Ok(None);
-        }
-        let mut held = [0; 2];
-        for (i, edge) in board.moves().enumerate() {
-            held[i % 2] |= 1 << edge.index();
-        }
-        let key = (held, mind.clone());
-        if let Some(&best) = self.known.get(&key) {
-            return Ok(Some(best));
-        }
-        self.budget.check()?;
-
-        let responder = board.mover();
-        let mut best: Option<(Score, Edge)> = None;
-        for edge in board.edges() {
-            if !board.allows(edge) {
-                continue;
-            }
-            let gain = self.theorem.claim(board, edge, &mut self.pulse)?;
-            self.score += gain;
-            let score = gain + self.obey(board, mind.clone())?;
-            self.score -= gain;
+        _: &Arc<Model>,
+        _: &Position,
+        line: &Line,
+        memory: &mut Memory,
+        pulse: &mut Pulse,
+    ) -> Result<Vec<Move>> {
+        let board = &mut self.board;
+        let shared = (board.moves().zip(edges(line)))
+            .take_while(|(a, b)| a == b)
+            .count();
+        while board.moves().len() > shared {
             board.undo();
-            self.bounds = self.bounds.and(match responder {
-                Player::Red => Bounds::new(self.score + score, None),
-                Player::Blue => Bounds::new(0, self.score + score),
-            });
-            if best.is_none_or(|(best, _)| match responder {
-                Player::Red => score > best,
-                Player::Blue => score < best,
-            }) {
-                best = Some((score, edge));
-            }
-            if (responder, score) == (Player::Blue, 0) {
-                break;
-            }
         }
-        if let Some(best) = best {
-            self.remember(key, best);
-        }
-        Ok(best)
-    }
-
-    /// The copies still to come, with the strategy to move.
-    fn obey(&mut self, board: &mut SparseBoard, mut mind: Mind) -> Result<Score> {
-        let Some(Decision { edge, .. }) = follow(&mut mind, board) else {
-            return Ok(0);
+        (edges(line).skip(shared)).try_for_each(|edge| board.play(edge, pulse))?;
+        let choice = match memory {
+            Memory::Paper(mind) => follow(mind, board).map(|decision| decision.edge),
+            Memory::Greedy(greedy, own) => {
+                let choice = greedy.choose(board, &self.theorem.counter, &self.budget)?;
+                *own = choice.filter(|_| self.player == Player::Red);
+                choice
+            }
         };
-        let gain = self.theorem.claim(board, edge, &mut self.pulse)?;
-        self.score += gain;
-        let rest = self.respond(board, &mind)?;
-        self.score -= gain;
-        board.undo();
-        Ok(gain + rest.map_or(0, |(score, _)| score))
-    }
-
-    /// Forgets everything rather than grow past the memory limit.
-    fn remember(&mut self, key: Key, best: (Score, Edge)) {
-        if self.known.len() == self.known.capacity() {
-            let grown = 3 * self.known.len() * size_of::<(Key, (Score, Edge))>();
-            if (self.budget.memory_left()).is_some_and(|left| left < grown as u64) {
-                self.known.clear();
-            }
-        }
-        self.known.insert(key, best);
+        let edge = board.allowed(choice)?;
+        Ok(vec![Move::Claim(Cell::new(edge.index()))])
     }
 }

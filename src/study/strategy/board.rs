@@ -5,7 +5,7 @@ use std::iter::successors;
 use itertools::Itertools;
 
 use crate::budget::Pulse;
-use crate::error::Halt;
+use crate::error::{Error, Halt, Result};
 use crate::spec::Player;
 
 pub(super) type Vertex = usize;
@@ -43,6 +43,7 @@ impl Edge {
 }
 
 /// A bit for each edge of a complete graph.
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct EdgeSet(Vec<u64>);
 
 impl EdgeSet {
@@ -200,6 +201,16 @@ impl SparseBoard {
         } else {
             self.is_free(edge.0, edge.1)
         }
+    }
+
+    /// A program's choice, which must be a move that the board allows.
+    pub(super) fn allowed(&self, choice: Option<Edge>) -> Result<Edge> {
+        choice.filter(|&edge| self.allows(edge)).ok_or_else(|| {
+            let number = self.history.len() + 1;
+            Error::failed(format_args!(
+                "move {number} is illegal; this is a bug in cbsolve"
+            ))
+        })
     }
 
     pub(super) fn play(&mut self, edge: Edge, pulse: &mut Pulse) -> Result<(), Halt> {

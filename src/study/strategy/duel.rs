@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::Serialize;
 
-use super::best_response::BestResponse;
+use super::best_response::{Program, check_order};
 use super::board::SparseBoard;
 use super::opponents::{Greedy, Random};
 use super::theorem::{Theorem, follow};
@@ -14,7 +14,7 @@ use crate::budget::{Pulse, halt_of};
 use crate::error::{Error, Halt, Result, refuse};
 use crate::parse::keyword;
 use crate::solve::Solver;
-use crate::spec::{Graph, Player, Rules};
+use crate::spec::{Game, Graph, Player, Rules};
 
 /// The board keeps a bit for every edge, and a random Constructor comes to keep four bytes.
 const MOST_VERTICES: usize = 10_000;
@@ -73,11 +73,11 @@ pub struct Duel {
     seed: u64,
 }
 
-enum Agent<'a> {
+enum Agent {
     Paper,
     Greedy(Greedy),
     Random(Random),
-    Best(BestResponse<'a>),
+    Best,
 }
 
 impl Duel {
@@ -144,7 +144,7 @@ impl Duel {
                 Contestant::Random => {
                     Agent::Random(Random::new(&board, self.seed.rotate_left(1) ^ side as u64))
                 }
-                Contestant::Best => Agent::Best(BestResponse::new(self.n, &theorem, &budget)?),
+                Contestant::Best => check_order(self.n).map(|()| Agent::Best)?,
             })
         };
         let mut agents = [agent(0)?, agent(1)?];
@@ -153,7 +153,17 @@ impl Duel {
         let (mut score, mut fallbacks) = (0, [Vec::new(), Vec::new()]);
 
         let (pulse, mut moves) = (&mut Pulse::new(&budget), Vec::new());
+        let mut guarantee = Bounds::default();
         let mut play = || {
+            let mut worst = Vec::new();
+            if let Some(side) = self.contestants.iter().position(|&c| c == Contestant::Best) {
+                let game = Game::builder()
+                    .n(self.n)
+                    .count(self.count[0].clone().into());
+                let game = game.forbid(self.forbid[0].clone().into()).build()?;
+                let paper = Program::paper(self.n, &theorem, players[1 - side]);
+                worst = paper.worst_game(&game, &mut guarantee, &budget)?;
+            }
             while board.first_legal().is_some() {
                 budget.check()?;
                 let (side, number) = (board.mover() as usize, board.moves().len() + 1);
@@ -165,25 +175,16 @@ impl Duel {
                     }),
                     Agent::Greedy(greedy) => greedy.choose(&board, &theorem.counter, &budget)?,
                     Agent::Random(random) => random.choose(&board, pulse)?,
-                    Agent::Best(best) => best.choose(&mut board, &minds[1 - side], score)?,
+                    Agent::Best => worst.get(number - 1).copied(),
                 };
-                let Some(edge) = choice.filter(|&edge| board.allows(edge)) else {
-                    return Err(Error::failed(format_args!(
-                        "move {number} is illegal; this is a bug in cbsolve"
-                    )));
-                };
+                let edge = board.allowed(choice)?;
                 score += theorem.claim(&mut board, edge, pulse)?;
                 moves.push(edge.ends());
             }
             Ok(())
         };
         let halt = halt_of(play())?;
-        let mut bounds = Bounds::new(score, halt.is_none().then_some(score));
-        for agent in &agents {
-            if let Agent::Best(best) = agent {
-                bounds = bounds.and(best.bounds);
-            }
-        }
+        let bounds = Bounds::new(score, halt.is_none().then_some(score)).and(guarantee);
         let score = halt.is_none().then_some(score);
 
         let [constructor, blocker] = players.map(|player| {

@@ -4,6 +4,7 @@
 
 mod best_response;
 mod board;
+mod built_in;
 mod copies;
 mod double_star;
 mod duel;

@@ -100,6 +100,7 @@ impl Random {
 /// Claims the edge that would score most for Constructor at once, and of those
 /// the one at his busiest vertices. To take linear time it looks only around
 /// Constructor's last edge and at his vertices of highest degree.
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Greedy {
     /// Edges found closed to Constructor, which they stay.
     closed: EdgeSet,

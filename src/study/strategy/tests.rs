@@ -4,10 +4,9 @@ use itertools::Itertools;
 use rand::rngs::SmallRng;
 use rand::{Rng, SeedableRng};
 
-use super::best_response::BestResponse;
 use super::board::{Advice, Ban, Edge, SparseBoard, Vertex};
 use super::duel::{Contestant, Duel};
-use super::opponents::Random;
+use super::opponents::{Greedy, Random};
 use super::regular;
 use super::theorem::{Mind, Theorem, follow};
 use crate::bounds::Score;
@@ -74,18 +73,24 @@ fn the_random_player_draws_as_from_a_full_list() {
 }
 
 /// The guarantee of `mind`, with no table and no cut-off.
-fn naive_guarantee(theorem: &Theorem, board: &mut SparseBoard, mind: &Mind, side: Player) -> Score {
+fn naive_guarantee<M: Clone>(
+    theorem: &Theorem,
+    board: &mut SparseBoard,
+    mind: &M,
+    side: Player,
+    choose: &impl Fn(&mut M, &SparseBoard) -> Edge,
+) -> Score {
     let mut mind = mind.clone();
     let choices = if board.first_legal().is_none() {
         return 0;
     } else if board.mover() == side {
-        vec![follow(&mut mind, board).unwrap().edge]
+        vec![choose(&mut mind, board)]
     } else {
         board.edges().filter(|&edge| board.allows(edge)).collect()
     };
     let scores = choices.into_iter().map(|edge| {
         let score = theorem.claim(board, edge, &mut pulse()).unwrap()
-            + naive_guarantee(theorem, board, &mind, side);
+            + naive_guarantee(theorem, board, &mind, side, choose);
         board.undo();
         score
     });
@@ -102,14 +107,39 @@ fn the_best_response_is_the_naive_one() {
         {
             let theorem = theorem(n, pair);
             let mut board = SparseBoard::new(n, theorem.forbidden);
-            let expected = naive_guarantee(&theorem, &mut board, &theorem.mind(side), side);
+            let choose = |mind: &mut Mind, board: &SparseBoard| follow(mind, board).unwrap().edge;
+            let expected =
+                naive_guarantee(&theorem, &mut board, &theorem.mind(side), side, &choose);
             let mut duel = Duel::new(n, h.parse().unwrap(), f.parse().unwrap());
             duel.contestants[side.opponent() as usize] = Contestant::Best;
             let score = duel.play(&Solver::new()).unwrap().score();
             assert_eq!(score, expected, "{pair:?}, n = {n}, {side}");
         }
     }
-    assert!(BestResponse::new(17, &theorem(17, GAMES[0]), &Budget::default()).is_err());
+}
+
+/// The greedy player keeps its own notes, and looks two moves back.
+#[test]
+fn the_guarantee_of_greedy_is_the_naive_one() {
+    let sides = [Player::Red, Player::Blue];
+    for (pair @ (h, f), side, n) in itertools::iproduct!(GAMES, sides, 4..=5) {
+        let theorem = theorem(n, pair);
+        let mut board = SparseBoard::new(n, theorem.forbidden);
+        let choose = |greedy: &mut Greedy, board: &SparseBoard| {
+            let choice = greedy.choose(board, &theorem.counter, &Budget::default());
+            choice.unwrap().unwrap()
+        };
+        let greedy = Greedy::new(&board);
+        let expected = naive_guarantee(&theorem, &mut board, &greedy, side, &choose);
+        let game = Game::builder().n(n).count(h.parse().unwrap());
+        let game = game.forbid(f.parse().unwrap()).build().unwrap();
+        let verdict = Contestant::Greedy.guarantee(&Solver::new(), &game, side);
+        assert_eq!(
+            verdict.unwrap().bounds().value(),
+            Some(expected),
+            "{game}, {side}"
+        );
+    }
 }
 
 /// The open vertices, those with most blue edges first.

@@ -178,6 +178,23 @@ impl TablePrinter {
         cells
     }
 
+    pub(super) fn fields(
+        &self,
+        table: &Table,
+        keys: &Keys,
+        index: usize,
+        row: &TableRow,
+    ) -> impl Iterator<Item = (String, String)> {
+        csv_fields(
+            table,
+            keys,
+            self.divisor,
+            self.has_winners,
+            index,
+            Some(row),
+        )
+    }
+
     pub(super) fn row(
         &mut self,
         table: &Table,
@@ -193,15 +210,7 @@ impl TablePrinter {
         let bounds = row.answer.bounds;
         match self.sheet.format {
             TableFormat::Csv => {
-                let values = csv_fields(
-                    table,
-                    keys,
-                    self.divisor,
-                    self.has_winners,
-                    index,
-                    Some(row),
-                )
-                .map(|(_, value)| value);
+                let values = self.fields(table, keys, index, row).map(|(_, value)| value);
                 self.sheet.line(&values.collect_vec())
             }
             TableFormat::Json => {

@@ -68,14 +68,34 @@ impl Table {
         Ok(tabulation)
     }
 
+    /// The text of [rows](Self::rows) that this table has given already. Nothing is solved.
+    pub fn write<'a>(
+        &'a self,
+        rows: &'a [TableRow],
+        format: TableFormat,
+    ) -> Result<Tabulation<'a>> {
+        let is_own = |(row, game): (&TableRow, &Game)| row.game() == game;
+        if rows.len() > self.entries.len() || !rows.iter().zip(self.games()).all(is_own) {
+            refuse!("these rows belong to another table");
+        }
+        self.check_format(format)?;
+        self.tabulate(format, Box::new(rows.iter().cloned().map(Ok)))
+    }
+
+    fn check_format(&self, format: TableFormat) -> Result<()> {
+        if self.hubs.is_some() && format == TableFormat::BFile {
+            refuse!("a b-file lists values, and hubs give only lower bounds");
+        }
+        Ok(())
+    }
+
     /// A row that hubs do not fit is refused before hours go into the others.
     fn check_hubs(&self, solver: &Solver, format: TableFormat) -> Result<()> {
         let Some(mut bounder) = self.hubs.map(Bounder::new) else {
             return Ok(());
         };
-        if format == TableFormat::BFile {
-            refuse!("a b-file lists values, and hubs give only lower bounds");
-        } else if let Some(power) = self.power.filter(|power| !(0.0..=16.0).contains(power)) {
+        self.check_format(format)?;
+        if let Some(power) = self.power.filter(|power| !(0.0..=16.0).contains(power)) {
             refuse!("the power must be from 0 to 16, and is {power}");
         }
         for (game, number) in self.games().zip(1..) {
@@ -144,6 +164,16 @@ impl Tabulation<'_> {
     /// The rows so far.
     pub fn rows(&self) -> &[TableRow] {
         &self.rows
+    }
+
+    /// The rows so far with the names and values of their CSV fields, not escaped.
+    pub fn fields(&self) -> Vec<Vec<(String, String)>> {
+        let fields = |(index, row)| {
+            self.printer
+                .fields(self.table, &self.keys, index, row)
+                .collect()
+        };
+        self.rows.iter().enumerate().map(fields).collect()
     }
 
     /// The rows so far as an SVG plot, with one line for each choice of the other columns.
