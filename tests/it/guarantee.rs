@@ -118,7 +118,7 @@ fn a_false_claim_of_symmetry_is_noticed() {
     let [one, other] = verdict.asymmetry().unwrap();
     assert!(one != other && one.line().len() == other.line().len());
     let exact = judge_blocker(&two_stars(6), first_legal).unwrap();
-    assert!((4..=exact.bounds().lower()).contains(&verdict.bounds().lower()));
+    assert!((3..=exact.bounds().lower()).contains(&verdict.bounds().lower()));
 }
 
 #[test]

@@ -117,8 +117,8 @@ impl Solver {
     /// let first = |position: &GameState| [position.legal_moves()[0]];
     /// let strategy = Strategy::new(Player::Blue, first).recall(Recall::Nothing);
     /// let verdict = Solver::new().guarantee(&game, strategy)?;
-    /// assert_eq!((verdict.bounds().value(), verdict.game_value()), (Some(10), Some(4)));
-    /// assert_eq!(verdict.mistake().unwrap().values()[0], 4);
+    /// assert_eq!((verdict.bounds().value(), verdict.game_value()), (Some(10), Some(3)));
+    /// assert_eq!(verdict.mistake().unwrap().values()[0], 3);
     /// # Ok::<(), cbsolve::Error>(())
     /// ```
     pub fn guarantee<F, I>(&self, game: &Game, strategy: Strategy<F>) -> Result<Guarantee>

@@ -214,8 +214,16 @@ impl<P: Policy> Search<P> {
 
     /// Notes the position. It forgets everything rather than grow past the memory limit.
     fn is_new(&mut self, position: &Position, memory: &P::Memory, line: &Line) -> bool {
-        // No whole history comes twice.
-        if !self.prunings.table || self.sight.recall == Recall::History {
+        // No whole history comes twice, and a last move tells the one position that came before.
+        let comes_once = match self.sight.recall {
+            Recall::History => true,
+            Recall::LastMove => {
+                let is_reply = line.last().is_some_and(|&(last, _)| last != position.mover);
+                is_reply && position.mover == self.sight.player
+            }
+            Recall::Nothing => false,
+        };
+        if comes_once || !self.prunings.table {
             return true;
         }
         if self.seen.len() == self.seen.capacity() {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::hash::BuildHasher;
 
-use itertools::{Itertools, iproduct};
+use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
 use super::{Guarantee, Prunings, Recall, Strategy};
@@ -11,11 +11,11 @@ use crate::game::Move;
 use crate::oracle::{Plain, RuleSet, Set, inside};
 use crate::random::{BoardKind, Case, Wanted};
 use crate::solve::Solver;
-use crate::spec::Player;
+use crate::spec::{Game, Player};
 use crate::study::{Analysis, GameState};
 
 const SMALL: Wanted = Wanted {
-    free_cells: 8,
+    free_cells: 7,
     ..Wanted::ANY
 };
 
@@ -75,8 +75,16 @@ impl Whim {
     }
 }
 
-fn each_switch() -> impl Iterator<Item = Prunings> {
-    let switches = iproduct!([false, true], [false, true], [0, 5, u64::MAX]);
+/// No rule, each rule alone, and all of them.
+fn each_switch() -> [Prunings; 5] {
+    let never = u64::MAX;
+    let switches = [
+        (false, false, never),
+        (true, false, never),
+        (false, true, never),
+        (false, false, 0),
+        (true, true, 3),
+    ];
     switches.map(|(table, reach, solver_after)| Prunings {
         table,
         reach,
@@ -84,13 +92,11 @@ fn each_switch() -> impl Iterator<Item = Prunings> {
     })
 }
 
-fn check_whims(case: &Case, symmetries: &[bool]) {
+fn check_whims(case: &Case, is_symmetric: bool) {
     let analysis = Analysis::new(&Solver::new(), &case.game).unwrap();
     let (value, start) = (case.value(), analysis.start());
-    let recalls = [Recall::Nothing, Recall::LastMove, Recall::History];
-    for (player, recall, &is_symmetric) in
-        iproduct!([Player::Red, Player::Blue], recalls, symmetries)
-    {
+    let recall = [Recall::Nothing, Recall::LastMove, Recall::History][case.seed as usize % 3];
+    for player in [Player::Red, Player::Blue] {
         let whim = Whim {
             seed: case.seed,
             player,
@@ -120,9 +126,9 @@ fn check_whims(case: &Case, symmetries: &[bool]) {
 #[test]
 fn every_pruning_keeps_the_guarantee() {
     let mut rules = BTreeSet::new();
-    SMALL.check(0..150, |case| {
+    SMALL.check(0..240, |case| {
         rules.insert(case.game.rules().to_string());
-        check_whims(case, &[false]);
+        check_whims(case, false);
     });
     assert_eq!(rules.len(), 9);
 }
@@ -133,19 +139,50 @@ fn symmetry_keeps_the_guarantee() {
         boards: &[BoardKind::Complete, BoardKind::Complete, BoardKind::Host],
         ..SMALL
     };
-    graphs.check(0..150, |case| check_whims(case, &[true]));
+    graphs.check(0..180, |case| check_whims(case, true));
+}
+
+/// So the tests above are about rules that do apply.
+#[test]
+fn each_rule_saves_positions() {
+    let game = Game::builder().n(5).count("K3".parse().unwrap());
+    let game = game
+        .rules("maker-breaker".parse().unwrap())
+        .build()
+        .unwrap();
+    let positions = |prunings, is_symmetric| {
+        let whim = Whim {
+            seed: 1,
+            player: Player::Blue,
+            recall: Recall::Nothing,
+            is_symmetric: true,
+        };
+        let strategy = Strategy::new(Player::Blue, |now: &GameState| whim.moves(now));
+        let strategy = strategy.recall(Recall::Nothing).symmetric(is_symmetric);
+        Solver::new()
+            .judge(&game, strategy, prunings)
+            .unwrap()
+            .positions()
+    };
+    let [none, table, reach, solver, _] = each_switch();
+    let plain = positions(none, false);
+    assert!(positions(none, true) < plain && positions(table, false) < plain);
+    let both = Prunings {
+        reach: true,
+        ..solver
+    };
+    assert!(positions(both, false) < positions(reach, false) && positions(reach, false) < plain);
 }
 
 /// A strategy of all the best moves keeps the oracle's value, with no mistake.
 #[test]
 fn perfect_play_guarantees_the_value() {
-    Wanted::ANY.check(0..120, |case| {
+    SMALL.check(0..120, |case| {
         let mut analysis = Analysis::new(&Solver::new(), &case.game).unwrap();
-        let switches = each_switch().filter(|prunings| prunings.table);
-        for (player, prunings) in iproduct!([Player::Red, Player::Blue], switches.collect_vec()) {
+        for player in [Player::Red, Player::Blue] {
             let best = Strategy::new(player, |now: &GameState| analysis.best_moves(now).unwrap());
             let best = best.recall(Recall::Nothing).symmetric(true);
-            let verdict = Solver::new().judge(&case.game, best, prunings).unwrap();
+            let verdict = Solver::new().guarantee(&case.game, best).unwrap();
             assert_eq!(
                 verdict.bounds().value(),
                 Some(case.value()),

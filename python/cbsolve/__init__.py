@@ -1,0 +1,73 @@
+"""An exact solver for Constructor-Blocker and other claiming games on graphs and numbers.
+
+>>> import cbsolve
+>>> cbsolve.solve(cbsolve.Game(n=9, count="P4", forbid="P5")).value
+8
+
+Every long call takes these keywords.
+
+time_limit
+    Seconds, after which the result has the bounds proved so far.
+memory_limit
+    Bytes, or a size such as "4G", for the whole process. The default is 3/4 of the machine's.
+progress
+    True, False, or a function that is given a `Progress` a few times a second. By default
+    progress shows on a terminal and in a notebook.
+
+Ctrl-C raises `Interrupted`, which holds the bounds so far. Bad input raises `ValueError`.
+"""
+
+from importlib.metadata import version as _version
+
+from ._board import END_TURN, Move, Player
+from ._game import Game, Position
+from ._guarantee import AnyOf, Guarantee, Mistake, StrategyError, guarantee
+from ._job import Interrupted, Progress
+from ._questions import (
+    Certificate,
+    Extremal,
+    LowerBound,
+    Rado,
+    bound,
+    export,
+    extremal,
+    least_n,
+    rado,
+    solve,
+    verify,
+)
+from ._results import Bounds, Result, Solution
+from ._table import Table, table
+
+__version__ = _version("cbsolve")
+
+__all__ = [
+    "END_TURN",
+    "AnyOf",
+    "Bounds",
+    "Certificate",
+    "Extremal",
+    "Game",
+    "Guarantee",
+    "Interrupted",
+    "LowerBound",
+    "Mistake",
+    "Move",
+    "Player",
+    "Position",
+    "Progress",
+    "Rado",
+    "Result",
+    "Solution",
+    "StrategyError",
+    "Table",
+    "bound",
+    "export",
+    "extremal",
+    "guarantee",
+    "least_n",
+    "rado",
+    "solve",
+    "table",
+    "verify",
+]

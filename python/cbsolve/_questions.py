@@ -1,0 +1,223 @@
+"""The questions about whole games."""
+
+import json
+from dataclasses import dataclass, field
+from typing import Any, Unpack
+
+from . import _native
+from ._board import Board, Move
+from ._game import Conventions, Game, threshold
+from ._inputs import Path, flag, instance, natural, path
+from ._job import Limits, choose_engine, run
+from ._results import Bounds, Result, Solution
+
+#: The largest boards, where a search for a least n ends.
+MOST_VERTICES = 64
+MOST_NUMBERS = 2048
+
+
+class _Scan(Conventions, Limits, total=False):
+    pass
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class LowerBound(Result):
+    """A lower bound from play around hubs. `construction` says what Constructor builds."""
+
+    construction: str
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Extremal(Result):
+    """An extremal number. `cells` attain its lower bound."""
+
+    cells: list[Move]
+    _board: Board = field(compare=False)
+
+    def to_networkx(self) -> Any:
+        """Those edges on all the vertices, as a graph of NetworkX with the board's labels."""
+        return self._board.to_networkx(self.cells)
+
+    def to_sage(self) -> Any:
+        """The same as a graph of Sage."""
+        return self._board.to_sage(self.cells)
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Rado(Result):
+    """A Rado or van der Waerden number. `colouring` parts 1..lower-1 with no target in a class."""
+
+    colouring: list[list[int]]
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Certificate(Bounds):
+    """What a checked file proves about `game`, its last game. Compare that with the one you meant.
+
+    `steps` counts what was checked, and `least_n` is set if the file proves a least n.
+    """
+
+    game: Game
+    steps: int
+    least_n: int | None
+
+
+def _result_fields(record: dict[str, Any]) -> dict[str, Any]:
+    return {key: record[key] for key in ("lower", "upper", "halted", "seconds")}
+
+
+def _prepare(job: _native.Job, engine: str | None, threads: int | None, proof: Path | None) -> None:
+    choose_engine(job, engine, threads)
+    if proof is not None:
+        job.certificate(path("certificate", proof))
+
+
+def solve(
+    game: Game,
+    *,
+    at_least: int | None = None,
+    certificate: Path | None = None,
+    checkpoint: Path | None = None,
+    engine: str | None = None,
+    threads: int | None = None,
+    **limits: Unpack[Limits],
+) -> Solution:
+    """The value of a game, or only whether it is `at_least` or more.
+
+    `certificate` is a file for the proof. `checkpoint` is a file to resume from and to save to.
+    With either, or with an `engine` or a number of `threads`, it solves afresh. Otherwise it
+    shares its work with the game's positions.
+    """
+    instance("game", game, Game)
+    keeps_proof = certificate is not None or checkpoint is not None
+    if not keeps_proof and engine is None and threads is None:
+        return game.start().solve(at_least=at_least, **limits)
+    k = threshold(at_least)
+
+    def work(job: _native.Job) -> Solution:
+        _prepare(job, engine, threads, certificate)
+        if checkpoint is not None:
+            job.checkpoint(path("checkpoint", checkpoint))
+        return game._solution(_native.solve(job, game._native, k, keeps_proof), k)
+
+    return run(work, **limits)
+
+
+def verify(certificate: Path, **limits: Unpack[Limits]) -> Certificate:
+    """Checks a certificate or a checkpoint. A wrong or damaged one is a `ValueError`."""
+    file = path("certificate", certificate)
+    game, record = run(lambda job: _native.verify(job, file), **limits)
+    return Certificate(**json.loads(record), game=Game._of(game), _name=game.notation() or "value")
+
+
+def bound(
+    game: Game,
+    *,
+    hubs: int,
+    restart: bool = True,
+    certificate: Path | None = None,
+    threads: int | None = None,
+    **limits: Unpack[Limits],
+) -> LowerBound:
+    """A lower bound on up to 1,000 vertices, from Constructor's best play around 1 to 4 `hubs`."""
+    native = instance("game", game, Game)._native
+
+    def work(job: _native.Job) -> LowerBound:
+        _prepare(job, None, threads, certificate)
+        record = _native.bound(job, native, natural("hubs", hubs), flag("restart", restart))
+        return LowerBound(**json.loads(record), _name=native.notation() or "value")
+
+    return run(work, **limits)
+
+
+def _largest(max_n: int | None, options: dict[str, Any]) -> tuple[Game, dict[str, Any]]:
+    """The last game of a scan over n, and the limits among the options."""
+    if any(options.get(key) is not None for key in ("n", "host", "game")):
+        raise ValueError(
+            "n is what is sought, so leave out n, host and game; max_n ends the search"
+        )
+    limits = {key: options.pop(key) for key in Limits.__optional_keys__ if key in options}
+    on_numbers = any(options.get(key) is not None for key in ("equation", "progression"))
+    most = MOST_NUMBERS if on_numbers else MOST_VERTICES
+    options["n"] = most if max_n is None else min(most, natural("max_n", max_n))
+    return Game(**options), limits
+
+
+def least_n(
+    *,
+    max_n: int | None = None,
+    certificate: Path | None = None,
+    engine: str | None = None,
+    threads: int | None = None,
+    **options: Unpack[_Scan],
+) -> Result:
+    """The least n at which Red scores or wins, or as Avoider loses. It takes `Game`'s keywords.
+
+    Every n up to `max_n` is tried in turn. If none will do, `lower` is the first that is open.
+    """
+    game, limits = _largest(max_n, dict(options))
+
+    def work(job: _native.Job) -> Result:
+        _prepare(job, engine, threads, certificate)
+        record = json.loads(_native.least_n(job, game._native))
+        return Result(**_result_fields(record), _name="least n")
+
+    return run(work, **limits)
+
+
+def rado(*, max_n: int | None = None, **options: Unpack[_Scan]) -> Rado:
+    """The least n at which every 2-colouring of 1..n has a target in one colour.
+
+    It takes the keywords `equation` and `distinct`, or `progression`.
+    """
+    game, limits = _largest(max_n, dict(options))
+
+    def work(job: _native.Job) -> Rado:
+        record = json.loads(_native.rado(job, game._native))
+        return Rado(**_result_fields(record), colouring=record["colouring"], _name="Rado number")
+
+    return run(work, **limits)
+
+
+def extremal(game: Game, **limits: Unpack[Limits]) -> Extremal:
+    """The most targets that Red could hold with no opponent: ex(n, H, F) on an empty K_n."""
+    native = instance("game", game, Game)._native
+
+    def work(job: _native.Job) -> Extremal:
+        record = json.loads(_native.extremal(job, native))
+        cells = game._board.moves(record["cells"])
+        return Extremal(**_result_fields(record), cells=cells, _board=game._board, _name="ex")
+
+    return run(work, **limits)
+
+
+def export(
+    game: Game,
+    output: Path,
+    *,
+    at_least: int | None = None,
+    format: str | None = None,
+    encoding: str | None = None,
+    counter: str | None = None,
+    **limits: Unpack[Limits],
+) -> None:
+    """Writes the formula "Red reaches `at_least`", which in a win-or-lose game is 1 by default.
+
+    `format` is "qdimacs", "qcir" or "dimacs". The default is the first, or the second for a file
+    that ends in .qcir. `encoding` and `counter` are as for the command.
+    """
+    native, file = instance("game", game, Game)._native, path("output", output)
+    k = threshold(1 if at_least is None and native.is_win_or_lose() else at_least)
+    if k is None:
+        raise ValueError("say which score to ask about, as in at_least=3")
+    if format is None:
+        format = "qcir" if file.lower().endswith(".qcir") else "qdimacs"
+    for keyword, name in {"format": format, "encoding": encoding, "counter": counter}.items():
+        if name is not None:
+            instance(keyword, name, str)
+
+    def work(job: _native.Job) -> None:
+        job.recipe(encoding, counter)
+        _native.export(job, native, k, format, file)
+
+    run(work, **limits)

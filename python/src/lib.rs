@@ -1,0 +1,29 @@
+//! The compiled part of the Python package. It speaks in indices and JSON; the Python part gives
+//! those their labels and types.
+
+mod error;
+mod game;
+mod guarantee;
+mod job;
+// The command's own default limit and its spelling of sizes.
+#[path = "../../src/cli/memory.rs"]
+mod memory;
+mod questions;
+mod state;
+mod table;
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use super::game::{Choices, Game};
+    #[pymodule_export]
+    use super::guarantee::{Verdict, guarantee, guarantee_built_in};
+    #[pymodule_export]
+    use super::job::Job;
+    #[pymodule_export]
+    use super::questions::{bound, export, extremal, least_n, rado, solve, verify};
+    #[pymodule_export]
+    use super::state::{Analysis, State};
+    #[pymodule_export]
+    use super::table::Table;
+}
