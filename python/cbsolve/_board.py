@@ -76,8 +76,9 @@ class Board:
         index = self.find(move)
         if index is not None:
             return index
-        if isinstance(move, str):
-            return self._game.cell(move)
+        # The library also says why a board lists no cells.
+        if isinstance(move, str) or not self.names:
+            return self._game.cell(str(move))
         kind = "an edge" if self.is_graph else "a cell"
         some = ", ".join(map(shown, self.moves(list(self.names)[:3])))
         raise ValueError(f"{shown(move)} is not {kind} of the board, which begins with {some}")

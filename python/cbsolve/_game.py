@@ -64,7 +64,7 @@ def _choose_board(choices: _native.Choices, host: GraphLike, game: object) -> li
     if host is not None:
         with about("host"):
             graph = one_graph(host)
-            choices.host(graph if isinstance(graph, str) else graph.native())
+            choices.host(graph if isinstance(graph, str) else graph.as_host())
             labels = graph.labels if isinstance(graph, Labelled) else None
     if isinstance(game, Mapping):
         with about("game"):

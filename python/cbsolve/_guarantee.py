@@ -32,6 +32,8 @@ class AnyOf:
 class StrategyError(ValueError):
     """A strategy made an illegal move or raised an exception, in `position`."""
 
+    __module__ = "cbsolve"
+
     def __init__(self, message: str, position: Position) -> None:
         super().__init__(message)
         self.position = position

@@ -100,18 +100,23 @@ def is_graph(value: object) -> bool:
     return hasattr(value, "is_directed") and hasattr(value, "edges")
 
 
+def _printable(text: str) -> str:
+    """Python's texts may hold lone surrogates, and the library's may not."""
+    return text.encode(errors="backslashreplace").decode()
+
+
 def names_of(labels: Sequence[Hashable], edges: Iterable[tuple[int, int]] = ()) -> list[str]:
     """How labels print in pictures and files. No two labels, and no two edges, print alike."""
     arcs = {arc for u, v in edges for arc in ((u, v), (v, u))}
     for spell in (str, repr):
-        names = [spell(label) for label in labels]
+        names = [_printable(spell(label)) for label in labels]
         if (
             len(set(names)) == len(names)
             and all(name.strip() for name in names)
             and len({f"{names[u]}-{names[v]}" for u, v in arcs}) == len(arcs)
         ):
             return names
-    return [f"{str(label).replace('-', '_')}#{place}" for place, label in enumerate(labels)]
+    return [f"{name.replace('-', '_')}#{place}" for place, name in enumerate(names)]
 
 
 @dataclass(frozen=True)
@@ -126,8 +131,11 @@ class Labelled:
         places = {label: place for place, label in enumerate(dict.fromkeys(vertices))}
         return cls(list(places), [(places[u], places[v]) for u, v in edges])
 
-    def native(self) -> NativeGraph:
+    def as_host(self) -> NativeGraph:
         return names_of(self.labels, self.edges), self.edges
+
+    def as_pattern(self) -> NativeGraph:
+        return names_of(self.labels), self.edges
 
 
 def _of_library(graph: Any) -> Labelled:
@@ -158,10 +166,10 @@ def _of_edges(listed: list[Any]) -> Labelled:
 def one_graph(value: GraphLike) -> str | Labelled:
     """A text is left for the library to read."""
     if isinstance(value, str):
-        return value
+        return _printable(value)
     if isinstance(value, os.PathLike):
         # A file may be called like a graph.
-        return os.path.join(os.curdir, os.fsdecode(value))
+        return _printable(os.path.join(os.curdir, os.fsdecode(value)))
     if is_graph(value):
         return _of_library(value)
     listed = items(value)
@@ -194,7 +202,7 @@ def family(value: GraphLike) -> list[NativeGraph]:
         has_plain_edge = any(not as_edge(end) for edge in edges for end in edge)
         members = [listed] if is_one or has_plain_edge else listed
     graphs = map(one_graph, members)
-    return [graph if isinstance(graph, str) else graph.native() for graph in graphs]
+    return [graph if isinstance(graph, str) else graph.as_pattern() for graph in graphs]
 
 
 def listed_board(

@@ -28,6 +28,8 @@ class Progress(Bounds):
 class Interrupted(KeyboardInterrupt):
     """Ctrl-C has stopped a call. `result` is what it had proved by then, or None."""
 
+    __module__ = "cbsolve"
+
     def __init__(self, result: Any = None) -> None:
         super().__init__(*([] if result is None else [result]))
         self.result = result

@@ -54,7 +54,7 @@ def test_families_iterators_and_files(tmp_path, monkeypatch):
         ["a", "a-b", "b-c", "c", "a,b"],
         ["\u00e9", "e\u0301", "(0, 1)", "(0,1)", "0-1"],
         [object(), object(), float("inf"), -1, np.int64(7)],
-        ["<script>", "&", '"', "\\input", "\n"],
+        ["<script>", "&", '"', "\\input", "\n\ud800"],
     ],
 )
 def test_labels_come_back_as_they_were(labels, tmp_path):
@@ -127,6 +127,8 @@ def test_games_and_positions_are_values():
         ({"n": 0}, "at least 1"),
         ({"n": 10**30}, "n is too large"),
         ({"n": 5000}, "too large"),
+        ({"n": 100, "red": [(0, 1)]}, "the limit is 64"),
+        ({"count": "K3\ud800"}, "count: "),
         ({"count": None}, "nothing is counted"),
         ({"count": "Q7x"}, "count: "),
         ({"count": 3}, "count: 3 is not a graph"),
