@@ -31,7 +31,7 @@ CALLS = {
 
 
 def ctrl_c_from_another_thread():
-    """A progress callback. The signal is sent only if the call has let go of the GIL."""
+    """A progress callback, whose first report has another thread send the signal."""
     reported = threading.Event()
 
     def press():
