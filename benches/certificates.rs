@@ -1,5 +1,6 @@
 //! Times solving, certifying and verifying side by side, on one thread, and gives the sizes.
-//! The benchmark `yardstick` does so for the speed suite.
+//! It takes the hard games of `hard.tsv`, and the known values. The benchmark `yardstick` does so for
+//! the speed suite.
 //!
 //! `cargo bench --bench certificates -- TEXT` runs only the groups whose name holds TEXT.
 
@@ -12,19 +13,14 @@ use std::process::Command;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
 use serde_json::Value;
-
-const OTHER_GAMES: [(&str, u64); 3] = [
-    ("solve -n 12 -F K3 --rules last-move", 1),
-    ("solve -n 8 -H hamilton-cycle --rules maker-breaker", 1),
-    ("least-n --progression 4", 13),
-];
 
 /// A command is repeated, up to this often, while it has taken less than a second in all.
 const RUNS: usize = 5;
 
 /// The least time of a few runs, each of which must give `expected`.
-fn seconds(arguments: &[&str], key: &str, expected: u64) -> Result<f64> {
+fn seconds(arguments: &[&str], expected: u64) -> Result<f64> {
     let (mut least, all) = (f64::MAX, Instant::now());
     for _ in (0..RUNS).take_while(|_| all.elapsed().as_secs() < 1) {
         let started = Instant::now();
@@ -34,9 +30,9 @@ fn seconds(arguments: &[&str], key: &str, expected: u64) -> Result<f64> {
         let answer: Value = serde_json::from_slice(&output.stdout).unwrap_or_default();
         let complaint = String::from_utf8_lossy(&output.stderr);
         ensure!(
-            answer[key] == expected,
+            answer["value"] == expected,
             "{arguments:?} gave {}, not {expected}. {complaint}",
-            answer[key]
+            answer["value"]
         );
     }
     Ok(least)
@@ -44,11 +40,6 @@ fn seconds(arguments: &[&str], key: &str, expected: u64) -> Result<f64> {
 
 /// Prints one row, and gives the costs of certifying and of verifying as ratios to solving.
 fn measure(arguments: &str, expected: u64, path: &Path) -> Result<[f64; 2]> {
-    let key = if arguments.starts_with("least-n") {
-        "least_n"
-    } else {
-        "value"
-    };
     let words = shlex::split(arguments).context("unbalanced quotes")?;
     let plain: Vec<_> = words
         .iter()
@@ -58,13 +49,9 @@ fn measure(arguments: &str, expected: u64, path: &Path) -> Result<[f64; 2]> {
     let file = path
         .to_str()
         .context("the temporary folder's name is not UTF-8")?;
-    let solve = seconds(&plain, key, expected)?;
-    let certify = seconds(
-        &[&plain[..], &["--certificate", file]].concat(),
-        key,
-        expected,
-    )? / solve;
-    let verify = seconds(&["verify", file], key, expected)? / solve;
+    let solve = seconds(&plain, expected)?;
+    let certify = seconds(&[&plain[..], &["--certificate", file]].concat(), expected)? / solve;
+    let verify = seconds(&["verify", file], expected)? / solve;
     let size = path.metadata()?.len() as f64 / 1000.0;
     println!("{solve:9.3} {certify:9.2} {verify:9.2} {size:10.1}  {arguments}");
     Ok([certify, verify])
@@ -75,12 +62,18 @@ fn main() -> Result<()> {
         .skip(1)
         .find(|argument| argument != "--bench");
     let folder = tempfile::tempdir()?;
+    let mut groups: Vec<(&str, Vec<(&str, u64)>)> = Vec::new();
+    for row in include_str!("hard.tsv").lines().skip(1) {
+        let (group, arguments, value) = row.split('\t').collect_tuple().context("a short row")?;
+        match groups.last_mut() {
+            Some((name, games)) if *name == group => games.push((arguments, value.parse()?)),
+            _ => groups.push((group, vec![(arguments, value.parse()?)])),
+        }
+    }
     let rows = known::rows("constructor-blocker");
-    let rows: Vec<_> = rows
-        .iter()
-        .map(|row| (&*row.arguments, row.expected))
-        .collect();
-    for (name, games) in [("other games", &OTHER_GAMES[..]), ("known values", &rows)] {
+    let rows = rows.iter().map(|row| (&*row.arguments, row.expected));
+    groups.push(("known values", rows.collect()));
+    for (name, games) in &groups {
         if filter.as_ref().is_some_and(|text| !name.contains(text)) {
             continue;
         }

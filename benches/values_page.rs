@@ -9,6 +9,7 @@ mod support;
 use std::fmt::Write as _;
 use std::io::Write as _;
 use std::path::Path;
+use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
@@ -24,12 +25,19 @@ const FIRST_N: usize = 4;
 /// H, F and the greatest n.
 type Range = (&'static str, &'static str, usize);
 
-const TABLES: [(&str, &[Range]); 3] = [
+/// A title, further options and the columns.
+type Table = (&'static str, &'static str, &'static [Range]);
+
+/// The greatest coefficient of the equations.
+const COEFFICIENTS: usize = 20;
+
+const TABLES: [Table; 8] = [
     (
         "The paper's games",
+        "",
         &[
-            ("P3", "P4", 32),
-            ("P4", "P5", 22),
+            ("P3", "P4", 40),
+            ("P4", "P5", 28),
             ("K3", "P5", 24),
             ("K2", "S3", 32),
             ("S2", "S3", 32),
@@ -42,6 +50,7 @@ const TABLES: [(&str, &[Range]); 3] = [
     ),
     (
         "Other forbidden trees",
+        "",
         &[
             ("K2", "P4", 24),
             ("K2", "P5", 20),
@@ -53,6 +62,7 @@ const TABLES: [(&str, &[Range]); 3] = [
     ),
     (
         "Forbidden cycles and cliques, or nothing",
+        "",
         &[
             ("K2", "K3", 10),
             ("P3", "K3", 9),
@@ -66,6 +76,61 @@ const TABLES: [(&str, &[Range]); 3] = [
             ("K3", "none", 9),
             ("C4", "none", 7),
             ("K4", "none", 9),
+        ],
+    ),
+    (
+        "The paper's games at bias 1:2",
+        "--bias 1:2",
+        &[
+            ("P3", "P4", 28),
+            ("P4", "P5", 18),
+            ("K3", "P5", 14),
+            ("K2", "S3", 14),
+            ("S2", "S3", 14),
+        ],
+    ),
+    (
+        "The paper's games at bias 1:3",
+        "--bias 1:3",
+        &[
+            ("P3", "P4", 20),
+            ("P4", "P5", 13),
+            ("K3", "P5", 14),
+            ("K2", "S3", 11),
+            ("S2", "S3", 11),
+        ],
+    ),
+    (
+        "Saturation",
+        "--rules saturation",
+        &[
+            ("P3", "P4", 24),
+            ("P4", "P5", 22),
+            ("K3", "P5", 22),
+            ("K2", "S3", 20),
+            ("S2", "S4", 11),
+        ],
+    ),
+    (
+        "Shared ban",
+        "--rules shared-ban",
+        &[
+            ("P3", "P4", 18),
+            ("P4", "P5", 17),
+            ("K3", "P5", 16),
+            ("K2", "S3", 14),
+            ("S2", "S4", 9),
+        ],
+    ),
+    (
+        "Own ban",
+        "--rules own-ban",
+        &[
+            ("P3", "P4", 9),
+            ("P4", "P5", 8),
+            ("K3", "P5", 8),
+            ("K2", "S3", 8),
+            ("S2", "S4", 7),
         ],
     ),
 ];
@@ -102,8 +167,9 @@ struct Column {
     rows: Vec<Row>,
 }
 
-fn compute(&(count, forbid, last): &Range) -> Result<Column> {
-    let table = format!("table -n {FIRST_N}..{last} -H {count} -F {forbid} --known --verify");
+fn compute(&(count, forbid, last): &Range, options: &str) -> Result<Column> {
+    let table =
+        format!("table -n {FIRST_N}..{last} -H {count} -F {forbid} {options} --known --verify");
     let run = measure(&mut cbsolve(&table))?;
     eprintln!("{:7.1} s  {table}", run.seconds);
     let rows: Vec<Row> = serde_json::from_value(run.json()?["rows"].take())
@@ -156,18 +222,63 @@ fn write_formulas(page: &mut String, columns: &[Column]) -> Result<()> {
     Ok(())
 }
 
+/// The least n of a(x-y)=bz at bias 1:2. Its certificate covers every smaller n too.
+fn least_n(a: usize, b: usize) -> Result<String> {
+    if (2..=a).any(|d| a.is_multiple_of(d) && b.is_multiple_of(d)) {
+        return Ok(String::new());
+    }
+    let folder = tempfile::tempdir()?;
+    let run = |arguments: &str| measure(cbsolve(arguments).current_dir(&folder))?.json();
+    let command =
+        format!("least-n --equation {a}(x-y)={b}z --bias 1:2 --max-n 200 --certificate proof");
+    let (found, checked) = (
+        run(&command)?["least_n"].take(),
+        run("verify proof")?["least_n"].take(),
+    );
+    ensure!(
+        found.is_u64() && found == checked,
+        "`{command}` was not verified"
+    );
+    Ok(found.to_string())
+}
+
+fn write_equations(page: &mut String) -> Result<()> {
+    let (range, started) = (1..=COEFFICIENTS, Instant::now());
+    writeln!(page, "\n## Equations at bias 1:2\n")?;
+    writeln!(
+        page,
+        "The least n at which Maker, moving first, wins a(x−y) = bz on 1..n, for coprime a and b.\n"
+    )?;
+    writeln!(
+        page,
+        "| a \\ b | {} |\n|{}",
+        range.clone().join(" | "),
+        "--:|".repeat(COEFFICIENTS + 1)
+    )?;
+    for a in range.clone() {
+        let entries: Vec<_> = range.clone().map(|b| least_n(a, b)).try_collect()?;
+        writeln!(page, "| {a} | {} |", entries.join(" | "))?;
+    }
+    eprintln!("{:7.1} s  the equations", started.elapsed().as_secs_f64());
+    Ok(())
+}
+
 fn main() -> Result<()> {
     let docs = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs");
     let path = docs.join("values.md");
     let old = std::fs::read_to_string(&path)?;
     let (head, _) = old.split_once(MARKER).context("the page has no marker")?;
     let (mut page, mut all) = (format!("{head}{MARKER}"), Vec::new());
-    for (title, ranges) in TABLES {
-        let columns: Vec<_> = ranges.iter().map(compute).try_collect()?;
+    for (title, options, ranges) in TABLES {
+        let columns: Vec<_> = ranges
+            .iter()
+            .map(|range| compute(range, options))
+            .try_collect()?;
         write_grid(&mut page, title, &columns)?;
         all.extend(columns);
     }
     write_formulas(&mut page, &all)?;
+    write_equations(&mut page)?;
 
     let mut file = NamedTempFile::new_in(docs)?;
     file.write_all(page.as_bytes())?;

@@ -17,6 +17,14 @@ pub(crate) enum Verdict {
 }
 
 impl Verdict {
+    /// A verdict on the same side of another threshold.
+    pub(crate) fn at(self, threshold: Score) -> Self {
+        match self {
+            Self::AtLeast(_) => Self::AtLeast(threshold),
+            Self::Below(_) => Self::Below(threshold),
+        }
+    }
+
     /// The answer to "does Red reach `k`?" that says no more than was asked.
     pub fn plain(reached: bool, k: Score) -> Self {
         if reached {

@@ -246,6 +246,10 @@ impl Budget {
         }
     }
 
+    pub fn is_rationed(&self) -> bool {
+        self.ration.is_some()
+    }
+
     /// A budget for writing down what this one has paid for, which may follow a halt. It has a
     /// sixth more memory, and neither the time limit nor an interrupt ends it within `grace`.
     pub fn sequel(&self, grace: Duration) -> Self {

@@ -1,5 +1,6 @@
 //! What every engine does.
 
+use super::options::Engine;
 use crate::bounds::{Score, Verdict};
 use crate::budget::Budget;
 use crate::certificate::{Id, Node, Step, Writer};
@@ -66,6 +67,11 @@ pub(crate) trait Decider: Send {
     /// Takes in what the peers have sent, while there is no question.
     fn listen(&mut self, _budget: &Budget) -> Result<()> {
         Ok(())
+    }
+
+    /// The engine that gave the last verdict, if it is made of several.
+    fn engine(&self) -> Option<Engine> {
+        None
     }
 
     /// Named counts of the work done so far.

@@ -1,9 +1,11 @@
 //! The engines. Each answers "does Red reach k?", and none imports another.
 
 mod cegar;
+mod contest;
 mod decider;
 pub(crate) mod expand;
 pub(crate) mod external;
+mod forbidden;
 pub(crate) mod hubs;
 mod marks;
 mod options;

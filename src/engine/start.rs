@@ -1,12 +1,33 @@
 //! Picks an engine and starts it.
 
 use std::sync::Arc;
+use std::time::Duration;
 
+use super::contest::{Contest, Pace, Rival, Standing};
 use super::decider::Decider;
 use super::options::{Engine, Options};
 use super::{cegar, expand, external, qbf, search};
 use crate::error::Result;
 use crate::game::Model;
+
+/// For Maker-Breaker beside Maker-Maker. It is nearly always the easier of the two.
+const EQUAL_TURNS: Pace = Pace {
+    wait: Duration::from_millis(2),
+    leg: Duration::from_millis(8),
+    growth: 2,
+};
+/// For a game without its bound on rounds, which may be much harder.
+const SIDE_GLANCE: Pace = Pace {
+    wait: Duration::from_millis(16),
+    leg: Duration::from_millis(2),
+    growth: 4,
+};
+/// For `search` beside `cegar`, which it seldom beats.
+const LAST_RESORT: Pace = Pace {
+    wait: Duration::from_secs(2),
+    leg: Duration::from_millis(60),
+    growth: 8,
+};
 
 /// The engine that `options` ask for, never `Auto`.
 pub(crate) fn choose(model: &Model, options: &Options) -> Engine {
@@ -20,7 +41,43 @@ pub(crate) fn choose(model: &Model, options: &Options) -> Engine {
 
 /// Starts the chosen engine. One that cannot solve the game soundly refuses and says why.
 pub(crate) fn start(model: &Arc<Model>, options: &Options) -> Result<Box<dyn Decider>> {
-    match choose(model, options) {
+    let engine = choose(model, options);
+    let leader = alone(engine, model, options)?;
+    // Ranks must all work with one engine.
+    let is_auto =
+        options.engine == Engine::Auto && engine != Engine::External && options.peers.is_none();
+    let rivals = if is_auto {
+        rivals(engine, model, options)
+    } else {
+        Vec::new()
+    };
+    Ok(match rivals.is_empty() {
+        true => leader,
+        false => Box::new(Contest::new(engine, leader, rivals)),
+    })
+}
+
+fn rivals(leader: Engine, model: &Arc<Model>, options: &Options) -> Vec<Rival> {
+    let pace = if model.turn_limit().is_some() {
+        SIDE_GLANCE
+    } else {
+        EQUAL_TURNS
+    };
+    let relaxed = cegar::relaxation(model, options)
+        .map(|decider| Rival::new(Engine::Cegar, decider, Standing::Relaxed, pace));
+    let search = (leader == Engine::Cegar).then(|| {
+        Rival::new(
+            Engine::Search,
+            search::start(model, options),
+            Standing::Equal,
+            LAST_RESORT,
+        )
+    });
+    relaxed.into_iter().chain(search).collect()
+}
+
+fn alone(engine: Engine, model: &Arc<Model>, options: &Options) -> Result<Box<dyn Decider>> {
+    match engine {
         Engine::Cegar => cegar::start(model, options),
         Engine::Search | Engine::Auto => Ok(search::start(model, options)),
         Engine::Qbf => qbf::start(model, options),

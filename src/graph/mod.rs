@@ -6,6 +6,7 @@ mod colouring;
 mod labeller;
 mod motif;
 mod partition;
+mod quick;
 mod relabel;
 mod rows;
 #[cfg(test)]
@@ -16,6 +17,7 @@ mod twins;
 pub(crate) use anchored::{Anchored, EachCopy, Placement};
 pub(crate) use labeller::{Labeller, Labelling};
 pub(crate) use motif::Motif;
+pub(crate) use quick::quick_labels;
 pub(crate) use relabel::{IDENTITY, Images, Permutation, Relabel, image, inverse, relabelled_rows};
 pub(crate) use rows::{
     Rows, all_vertices, dense_rows_of, earlier_neighbours, edge, ends, join_earlier, neighbours,

@@ -131,7 +131,7 @@ impl Session {
         Solution {
             bounds,
             halt,
-            engine: self.engine,
+            engine: self.decider.engine().unwrap_or(self.engine),
             stats: self.stats(),
             elapsed: budget.elapsed(),
             write_error: None,

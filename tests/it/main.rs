@@ -27,6 +27,7 @@ mod jobs;
 mod known;
 mod layers;
 mod lean;
+mod listed_boards;
 mod lost_work;
 mod manual;
 mod oracle;

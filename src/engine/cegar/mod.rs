@@ -11,7 +11,6 @@ mod abstraction;
 mod arena;
 mod classes;
 mod cpu;
-mod forbidden;
 mod hitting;
 mod memory;
 mod outcome;
@@ -24,4 +23,4 @@ mod techniques;
 mod tests;
 mod wide;
 
-pub(super) use start::{accepts, start};
+pub(super) use start::{accepts, relaxation, start};

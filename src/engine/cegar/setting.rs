@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::forbidden::Forbidden;
 use super::targets::{TargetList, Targets};
 use super::techniques::Techniques;
 use crate::budget::Budget;
 use crate::cells::Mask;
+use crate::engine::forbidden::Forbidden;
 use crate::engine::weights::Weights;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{CellSet, Model};

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::classes::Classes;
 use super::techniques::Techniques;
 use super::wide::{self, Wide};
@@ -46,16 +48,47 @@ pub(super) fn with_techniques(
     techniques: Techniques,
 ) -> Box<dyn Decider> {
     let words = model.game().board().numbered_cells().div_ceil(64);
-    let abstraction = options.abstraction;
-    match (wide::suits(model, techniques), words) {
-        (true, 0..=1) => Box::new(Wide::<1>::new(model, abstraction, techniques)),
-        (true, 2..=4) => Box::new(Wide::<4>::new(model, abstraction, techniques)),
-        (true, _) => Box::new(Wide::<32>::new(model, abstraction, techniques)),
-        (false, 0..=1) => Box::new(Classes::<1>::new(model, options, techniques)),
-        (false, 2) => Box::new(Classes::<2>::new(model, options, techniques)),
-        (false, 3..=4) => Box::new(Classes::<4>::new(model, options, techniques)),
-        (false, 5..=8) => Box::new(Classes::<8>::new(model, options, techniques)),
-        (false, 9..=16) => Box::new(Classes::<16>::new(model, options, techniques)),
-        (false, _) => Box::new(Classes::<32>::new(model, options, techniques)),
+    match words {
+        _ if wide::suits(model, techniques) => wide_engine(model, options, techniques),
+        0..=1 => Box::new(Classes::<1>::new(model, options, techniques)),
+        2 => Box::new(Classes::<2>::new(model, options, techniques)),
+        3..=4 => Box::new(Classes::<4>::new(model, options, techniques)),
+        5..=8 => Box::new(Classes::<8>::new(model, options, techniques)),
+        9..=16 => Box::new(Classes::<16>::new(model, options, techniques)),
+        _ => Box::new(Classes::<32>::new(model, options, techniques)),
     }
+}
+
+fn wide_engine(model: &Arc<Model>, options: &Options, techniques: Techniques) -> Box<dyn Decider> {
+    match model.game().board().numbered_cells().div_ceil(64) {
+        0..=1 => Box::new(Wide::<1>::new(model, options.abstraction, techniques)),
+        2..=4 => Box::new(Wide::<4>::new(model, options.abstraction, techniques)),
+        _ => Box::new(Wide::<32>::new(model, options.abstraction, techniques)),
+    }
+}
+
+/// An engine for the game in which Blue only blocks and nothing bounds the rounds, if that is not the
+/// game itself. Red does at least as well there (the Relaxation fact), so its upper bounds hold, and it
+/// proves them for the game as it is. Its lower bounds mean nothing.
+pub(crate) fn relaxation(model: &Arc<Model>, options: &Options) -> Option<Box<dyn Decider>> {
+    let game = model.game();
+    let is_shorter = match game.rules() {
+        Rules::MakerMaker => true,
+        Rules::ConstructorBlocker | Rules::MakerBreaker => model.turn_limit().is_some(),
+        _ => false,
+    };
+    let alternates = game.script().is_none_or(|script| {
+        let reds = script
+            .turns
+            .iter()
+            .positions(|&player| player == Player::Red);
+        script.first_moves.is_empty() && reds.tuple_windows().all(|(one, next)| next == one + 2)
+    });
+    // On a graph the symmetry that wide lemmas ignore is worth more.
+    let applies = is_shorter
+        && alternates
+        && game.bias().of(Player::Red) == 1
+        && model.forbidden().is_empty()
+        && model.vertices().is_none();
+    applies.then(|| wide_engine(model, options, Techniques::ALL))
 }

@@ -1,9 +1,9 @@
 //! The targets, and which of them are alive in an arena.
 
 use super::arena::Arena;
-use super::forbidden::Forbidden;
 use crate::budget::Pulse;
 use crate::cells::Mask;
+use crate::engine::forbidden::Forbidden;
 use crate::error::Halt;
 use crate::graph::{MAX_VERTICES, Motif, Placement, vertices_of};
 use crate::spec::Pattern;

@@ -8,7 +8,7 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 
 use super::classes::Classes;
-use super::start::{accepts, start, with_techniques};
+use super::start::{accepts, relaxation, start, with_techniques};
 use super::techniques::Techniques;
 use crate::bounds::{Score, Verdict};
 use crate::budget::Budget;
@@ -16,6 +16,7 @@ use crate::certificate::{Record, Writer};
 use crate::check::Verifier;
 use crate::engine::{Abstraction, Decider, Options};
 use crate::game::Model;
+use crate::oracle::RuleSet;
 use crate::random::{BoardKind, Wanted};
 use crate::spec::{Bias, Game, Pattern};
 use crate::{Engine, Solver};
@@ -221,4 +222,46 @@ fn restored_lemmas_spare_the_search() {
         assert!(first.stats()[0] > ("positions", 0));
         assert_eq!(second.stats()[0], ("positions", 0));
     }
+}
+
+#[test]
+fn a_relaxed_upper_bound_is_true_and_certified() {
+    let wanted = Wanted {
+        rules: &[
+            RuleSet::MakerMaker,
+            RuleSet::MakerBreaker,
+            RuleSet::ConstructorBlocker,
+        ],
+        boards: &[
+            BoardKind::Equation,
+            BoardKind::Progression,
+            BoardKind::Listed,
+            BoardKind::Pg,
+        ],
+        ..Wanted::CEGAR
+    };
+    let (budget, mut proved) = (Budget::default(), 0);
+    wanted.check(0..1500, |case| {
+        let model = Arc::new(Model::new(&case.game).unwrap());
+        let Some(mut engine) = relaxation(&model, &Options::default()) else {
+            return;
+        };
+        let (start, value) = (model.start(), case.value());
+        for k in [value.max(1), value + 1] {
+            let is_asked = !model.is_over(&start) && (k == 1 || !model.rules().is_win_or_lose());
+            if is_asked
+                && let verdict @ Verdict::Below(j) = engine.decide(&start, k, &budget).unwrap()
+            {
+                assert!(value < j, "{case}");
+                let mut out = Writer::unsaved();
+                out.game(&case.game).unwrap();
+                let node = engine.prove(&start, verdict, &mut out, &budget).unwrap();
+                out.claim(node).unwrap();
+                let certified = Verifier::new().verify_from(&out.file_bytes()[..]);
+                assert_eq!(certified.unwrap().last().upper(), Some(j - 1), "{case}");
+                proved += 1;
+            }
+        }
+    });
+    assert!(proved > 100, "{proved}");
 }

@@ -6,8 +6,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::rules::{Mechanics, Spot, Tick};
+use crate::bounds::Score;
 use crate::cells::{Mask, bits};
-use crate::graph::{IDENTITY, Labeller, MAX_VERTICES, Permutation, ends, image};
+use crate::graph::{IDENTITY, Labeller, MAX_VERTICES, Permutation, ends, image, quick_labels};
 use crate::spec::{Cell, Rules};
 
 /// A whole position in canonical labels, so that equal keys have equal values.
@@ -18,6 +19,9 @@ pub(super) struct Key<const W: usize>([Mask<W>; 2], Tick);
 pub(super) struct Keyed<const W: usize> {
     pub(super) key: Key<W>,
     pub(super) canonical: Permutation,
+    /// The part of the score that the key does not show, since finished cells have been dropped.
+    /// The table's verdicts leave it out.
+    pub(super) banked: Score,
 }
 
 pub(super) struct Keyer<const W: usize> {
@@ -74,13 +78,14 @@ impl<const W: usize> Keyer<W> {
     }
 
     #[inline(never)]
-    pub(super) fn keyed(&mut self, spot: &Spot<W>) -> Keyed<W> {
+    pub(super) fn keyed(&mut self, spot: &Spot<W>, banked: Score) -> Keyed<W> {
         let free = spot.free();
         if self.vertices == 0 {
             let key = Key([spot.red | free, spot.blue | free], spot.tick);
             return Keyed {
                 key,
                 canonical: IDENTITY,
+                banked,
             };
         }
         // The free cells and those that are gone tell each other, and the fewer cost less.
@@ -90,28 +95,15 @@ impl<const W: usize> Keyer<W> {
             false if free.len() <= gone.len() => (free, true),
             false => (gone, false),
         };
-        let sets = [
-            (spot.red, true),
-            (spot.blue, self.keeps_blue),
-            (third, !self.free_is_implied),
-        ];
-        let mut layers = 0;
-        for (set, _) in sets.iter().filter(|(_, is_used)| *is_used) {
-            let rows = &mut self.rows[layers];
-            rows[..self.vertices].fill(0);
-            for (u, v) in set.iter().map(ends) {
-                rows[u] |= 1 << v;
-                rows[v] |= 1 << u;
-            }
-            layers += 1;
-        }
-        let rows = self.rows.each_ref().map(|rows| &rows[..self.vertices]);
-        let labelling = self.labeller.label(&rows[..layers]);
-        self.twins.clone_from(&labelling.twins);
-        self.generators.clone_from(&labelling.generators);
-
-        let canonical = labelling.canonical;
-        let [red, blue, third] = sets.map(|(set, _)| self.relabel(set, &canonical));
+        let canonical = match (self.keeps_blue, self.free_is_implied) {
+            (false, true) => self.label(&[spot.red]),
+            (true, true) => self.label(&[spot.red, spot.blue]),
+            (false, false) => self.label(&[spot.red, third]),
+            (true, false) => self.label(&[spot.red, spot.blue, third]),
+        };
+        let red = self.relabel(spot.red, &canonical);
+        let blue = self.relabel(spot.blue, &canonical);
+        let third = self.relabel(third, &canonical);
         let free = if is_free {
             third
         } else {
@@ -120,7 +112,28 @@ impl<const W: usize> Keyer<W> {
         Keyed {
             key: Key([red | free, blue | free], spot.tick),
             canonical,
+            banked,
         }
+    }
+
+    #[inline]
+    fn label(&mut self, layers: &[Mask<W>]) -> Permutation {
+        self.generators.clear();
+        if let Some(canonical) = quick_labels(layers, self.vertices, &mut self.twins) {
+            return canonical;
+        }
+        for (rows, layer) in self.rows.iter_mut().zip(layers) {
+            rows[..self.vertices].fill(0);
+            for (u, v) in layer.iter().map(ends) {
+                rows[u] |= 1 << v;
+                rows[v] |= 1 << u;
+            }
+        }
+        let rows = self.rows.each_ref().map(|rows| &rows[..self.vertices]);
+        let labelling = self.labeller.label(&rows[..layers.len()]);
+        self.twins.clone_from(&labelling.twins);
+        self.generators.clone_from(&labelling.generators);
+        labelling.canonical
     }
 
     /// One cell from each orbit in `cells`, under the symmetries of the position last keyed.

@@ -5,6 +5,7 @@
 //! `table`. `proof` writes out what was found as an explicit strategy.
 
 mod engine;
+mod finished;
 mod keys;
 mod news;
 mod outlook;

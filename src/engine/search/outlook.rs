@@ -12,10 +12,25 @@ use crate::cells::Mask;
 use crate::engine::weights::ONE;
 use crate::error::{Halt, Result};
 use crate::spec::Player::{self, Blue, Red};
-use crate::spec::Rules;
+use crate::spec::{Pattern, Rules};
 
 /// A unit that shares equally among up to 16 cells.
 const WHOLE: u64 = 720_720;
+/// With a forbidden forest, more targets than this are not listed. With fewer, as for K3, the bounds
+/// still spare up to four positions in five.
+const SPARSE_TARGETS_PER_CELL: usize = 8;
+
+fn is_forest(pattern: &Pattern) -> bool {
+    let Pattern::Graph(graph) = pattern else {
+        return false;
+    };
+    let mut tree = Vec::from_iter(0..graph.vertices());
+    graph.edges().iter().all(|&(u, v)| {
+        let (kept, merged) = (tree[u], tree[v]);
+        (tree.iter_mut().filter(|tree| **tree == merged)).for_each(|tree| *tree = kept);
+        kept != merged
+    })
+}
 
 /// The targets of Red and of Blue, each unless they are too many to list.
 pub(super) struct TargetLists<const W: usize>([Option<Vec<Mask<W>>>; 2]);
@@ -23,6 +38,15 @@ pub(super) struct TargetLists<const W: usize>([Option<Vec<Mask<W>>>; 2]);
 impl<const W: usize> TargetLists<W> {
     pub(super) fn new(mechanics: &Mechanics<W>, tuning: Tuning, budget: &Budget) -> Result<Self> {
         let (model, limit) = (&mechanics.model, tuning.list_words / W);
+        // A forbidden forest keeps a graph sparse, so that few of many targets can be completed
+        // together. Their list then costs most of the time, and its bounds cut nothing off.
+        let is_sparse = model.game().forbidden().iter().any(is_forest);
+        let cells = model.board().len();
+        let limit = if is_sparse {
+            limit.min(SPARSE_TARGETS_PER_CELL * cells)
+        } else {
+            limit
+        };
         let red = match mechanics.rules {
             Rules::LastMove => Some(Vec::new()),
             _ => list(model, model.targets(), limit, budget)?,
@@ -46,6 +70,12 @@ pub(super) struct Outlook<const W: usize> {
     claims: usize,
     /// Free cells that differ only in name, so that one move does for all.
     pub(super) idle: Mask<W>,
+}
+
+impl<const W: usize> Outlook<W> {
+    pub(super) fn score(&self) -> Score {
+        self.red.finished
+    }
 }
 
 pub(super) struct Surveyor<'a, const W: usize> {

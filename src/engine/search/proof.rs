@@ -3,10 +3,10 @@
 
 use super::keys::{Key, Keyed};
 use super::outlook::Outlook;
-use super::rules::Spot;
+use super::rules::{Spot, widen};
 use super::table::Table;
 use super::worker::{Shared, Worker, favours};
-use crate::bounds::Verdict;
+use crate::bounds::{Score, Verdict};
 use crate::budget::Budget;
 use crate::certificate::{self, Branch, Citation, Id, Node, NodeReason, State, Writer};
 use crate::error::{Error, Result};
@@ -43,7 +43,7 @@ pub(super) fn write<const W: usize>(
 struct Prover<'a, const W: usize> {
     shared: &'a Shared<W>,
     worker: Worker<'a, W>,
-    written: Table<Key<W>, Id<Node>>,
+    written: Table<(Key<W>, Score), Id<Node>>,
     /// The same verdict holds all through the strategy.
     verdict: Verdict,
     out: &'a mut Writer,
@@ -60,13 +60,25 @@ impl<const W: usize> Prover<'_, W> {
         own: &Permutation,
     ) -> Result<Option<Citation>> {
         self.worker.poll()?;
+        let unfilled = spot.red;
+        self.shared.mechanics.fill_sure_cells(&mut spot);
         let mut outlook = self.worker.surveyor.survey(&spot, before)?;
         let k = self.verdict.threshold();
         if let Some(found) = self.worker.surveyor.verdict(&spot, &outlook, k) {
-            return self.agree(found).map(|()| None);
+            self.agree(found)?;
+            if spot.red == unfilled {
+                return Ok(None);
+            }
+            let node = self.out.add(Node {
+                state: self.state(&spot, &IDENTITY),
+                bound: self.verdict,
+                reason: NodeReason::Settled,
+            })?;
+            let permutation = self.compose(&[own]);
+            return Ok(Some(Citation { node, permutation }));
         }
         let keyed = self.worker.keyed(&mut spot, &mut outlook);
-        let node = match self.written.get(&keyed.key) {
+        let node = match self.written.get(&(keyed.key, keyed.banked)) {
             Some(node) => node,
             None => self.node(&spot, &outlook, &keyed)?,
         };
@@ -92,7 +104,7 @@ impl<const W: usize> Prover<'_, W> {
         };
         let (mut branches, before) = (Vec::with_capacity(moves.len()), self.out.steps());
         for step in moves {
-            let after = self.worker.play(spot, step)?;
+            let after = mechanics.play(spot, step, &mut self.worker.surveyor.pulse)?;
             let next = self.cite(after, outlook, &own)?;
             let cell = match self.worker.relabel(step, canonical) {
                 Move::Claim(cell) => Some(cell.index()),
@@ -100,21 +112,10 @@ impl<const W: usize> Prover<'_, W> {
             };
             branches.push(Branch { cell, next });
         }
-        let keyer = &self.worker.keyer;
-        let [red, blue, free] = [spot.red, spot.blue, spot.free()].map(|set| {
-            set.iter()
-                .map(|cell| keyer.image(cell, canonical))
-                .collect()
-        });
-        let clock = mechanics.model.clock(spot.tick.turn, spot.tick.left);
+        let bound = self.bound_at(spot, keyed)?;
         let node = self.out.add(Node {
-            state: State {
-                red,
-                blue,
-                free,
-                clock,
-            },
-            bound: self.verdict,
+            state: self.state(spot, canonical),
+            bound,
             reason: NodeReason::Moves {
                 symmetries,
                 branches,
@@ -122,8 +123,39 @@ impl<const W: usize> Prover<'_, W> {
         })?;
         let work = node.number() - before + 1;
         self.written
-            .store(keyed.key, work.into(), self.budget, |_| node);
+            .store((keyed.key, keyed.banked), work.into(), self.budget, |_| {
+                node
+            });
         Ok(node)
+    }
+
+    fn state(&self, spot: &Spot<W>, labels: &Permutation) -> State {
+        let keyer = &self.worker.keyer;
+        let [red, blue, free] = [spot.red, spot.blue, spot.free()]
+            .map(|set| set.iter().map(|cell| keyer.image(cell, labels)).collect());
+        let clock = (self.shared.mechanics.model).clock(spot.tick.turn, spot.tick.left);
+        State {
+            red,
+            blue,
+            free,
+            clock,
+        }
+    }
+
+    /// The verdict, less the targets that were lost with the finished cells.
+    fn bound_at(&mut self, spot: &Spot<W>, keyed: &Keyed<W>) -> Result<Verdict> {
+        if keyed.banked == 0 {
+            return Ok(self.verdict);
+        }
+        let mechanics = &self.shared.mechanics;
+        let (scored, pulse) = (
+            widen(mechanics.scored(spot)),
+            &mut self.worker.surveyor.pulse,
+        );
+        let shown = mechanics.model.targets().try_count(&scored, pulse)?;
+        Ok(self
+            .verdict
+            .at(self.verdict.threshold() - keyed.banked + shown))
     }
 
     fn best_move(
@@ -133,8 +165,8 @@ impl<const W: usize> Prover<'_, W> {
         keyed: &Keyed<W>,
         own: &Permutation,
     ) -> Result<Move> {
-        let (k, known) = (self.verdict.threshold(), self.shared.table.get(&keyed.key));
-        let (found, best) = match known.and_then(|known| Some((known.verdict(k)?, known.best))) {
+        let k = self.verdict.threshold();
+        let (found, best) = match self.worker.entry(keyed, k) {
             Some((found, best)) => (found, Some(self.worker.relabel(best, own))),
             None => self.worker.expand(spot, outlook, keyed, k)?,
         };

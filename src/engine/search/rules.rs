@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::tuning::Tuning;
 use crate::budget::{Budget, Pulse};
 use crate::cells::Mask;
+use crate::engine::forbidden::Forbidden;
 use crate::error::{ErrorKind, Halt, Result};
 use crate::game::{CellSet, Family, Model, Move, Position};
 use crate::spec::Player::{self, Blue, Red};
@@ -19,6 +20,8 @@ use crate::spec::{Cell, Rules};
 
 /// Past this many words of forbidden sets through a cell, a local search is faster than a scan.
 const SCAN_WORDS: usize = 4000;
+/// The same for the copies of plain graphs, whose search uses twins.
+const PLAIN_SCAN_WORDS: usize = 600;
 
 /// As in [`Position`], except that without a bound on turns only the parity of `turn` is kept.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -84,15 +87,24 @@ pub(super) struct Mechanics<const W: usize> {
     pub(super) rules: Rules,
     /// The forbidden sets through each cell, if they are few enough.
     forbidden: Option<Vec<Vec<Mask<W>>>>,
+    /// The same, for a local search.
+    searched: Forbidden,
     /// Whether a cell that Red may not claim is closed to Blue as well.
     red_bars_both: bool,
     is_bounded: bool,
+    has_sure_cells: bool,
 }
 
 impl<const W: usize> Mechanics<W> {
     pub(super) fn new(model: &Arc<Model>, tuning: Tuning, budget: &Budget) -> Result<Self> {
         let (rules, cells) = (model.rules(), model.game().board().numbered_cells());
-        let limit = tuning.list_words.min(SCAN_WORDS * cells / 4) / W;
+        let searched = Forbidden::new(model);
+        let scan_words = if searched.is_plain() {
+            PLAIN_SCAN_WORDS
+        } else {
+            SCAN_WORDS
+        };
+        let limit = tuning.list_words.min(scan_words * cells / 4) / W;
         let forbidden = list::<W>(model, model.forbidden(), limit, budget)?.map(|sets| {
             let mut through = vec![Vec::new(); cells];
             for set in sets {
@@ -106,10 +118,17 @@ impl<const W: usize> Mechanics<W> {
             _ => true,
         };
         let (model, is_bounded) = (model.clone(), model.turn_limit().is_some());
+        let has_sure_cells = tuning.sure_cells
+            && matches!(rules, Rules::Saturation | Rules::LastMove)
+            && !is_bounded
+            && !model.forbidden().is_empty()
+            && [Red, Blue].map(|player| model.game().bias().of(player)) == [1, 1];
         Ok(Self {
+            has_sure_cells,
             model,
             rules,
             forbidden,
+            searched,
             red_bars_both,
             is_bounded,
         })
@@ -254,6 +273,29 @@ impl<const W: usize> Mechanics<W> {
         Ok(next)
     }
 
+    /// Fills in, two at a time, the free cells that are in no forbidden set which could still be
+    /// completed. Each is claimed before the end, and a player answers one with the other: see the
+    /// Sure cell fact in `docs/certificates.md`.
+    #[inline]
+    pub(super) fn fill_sure_cells(&self, spot: &mut Spot<W>) {
+        let Some(through) = self.forbidden.as_ref().filter(|_| self.has_sure_cells) else {
+            return;
+        };
+        let (mut unseen, mut odd) = (spot.free(), None);
+        let usable = spot.red | unseen;
+        while let Some(cell) = unseen.first() {
+            unseen.remove(cell);
+            if let Some(&open) = through[cell].iter().find(|set| set.is_subset(&usable)) {
+                unseen -= open;
+            } else if let Some(other) = odd.take() {
+                spot.red |= Mask::only(cell).with(other);
+            } else {
+                odd = Some(cell);
+            }
+        }
+        spot.close(spot.red);
+    }
+
     /// Closes the cells that the claim of `cell` has made illegal.
     fn bar_cells(
         &self,
@@ -274,11 +316,7 @@ impl<const W: usize> Mechanics<W> {
             Some(through) => (through[cell].iter().map(|&set| set - held))
                 .filter(|missing| !missing.has_several())
                 .fold(Mask::EMPTY, |barred, missing| barred | missing),
-            None => {
-                let (held, forbidden) = (widen(held), self.model.forbidden());
-                let completes = |other| forbidden.try_completes(&held, Cell::new(other), pulse);
-                spot.open(bound).try_filter(completes)?
-            }
+            None => spot.open(bound) - self.searched.legal(held, spot.open(bound), pulse)?,
         };
         spot.open[bound as usize] -= barred;
         if self.red_bars_both {

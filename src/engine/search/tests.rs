@@ -11,17 +11,20 @@ use crate::certificate::Writer;
 use crate::check::Verifier;
 use crate::engine::Options;
 use crate::game::Model;
-use crate::random::{Case, Wanted};
+use crate::oracle::RuleSet;
+use crate::random::{BoardKind, Case, Wanted};
 
 type Change = fn(&mut Tuning);
 
-const CHANGES: [(&str, Change); 10] = [
+const CHANGES: [(&str, Change); 12] = [
     ("no symmetry", |t| t.symmetry = false),
     ("no bound on reach", |t| t.reach = false),
     ("no potential", |t| t.potential = false),
     ("no threats", |t| t.threats = false),
     ("dead cells kept", |t| t.dead_cells = false),
     ("idle cells kept", |t| t.idle_cells = false),
+    ("finished cells kept", |t| t.finished_cells = false),
+    ("sure cells kept", |t| t.sure_cells = false),
     ("lookahead", |t| t.lookahead = Some(true)),
     ("no lookahead", |t| t.lookahead = Some(false)),
     ("local search", |t| t.list_words = 0),
@@ -98,4 +101,41 @@ fn a_false_verdict_gets_no_proof() {
         .prove(&model.start(), Verdict::Below(1), out, budget)
         .unwrap_err();
     assert!(error.to_string().contains("cannot prove"), "{error}");
+}
+
+/// Sure and finished cells arise only with a ban, and mostly on listed boards.
+#[test]
+fn sure_and_finished_cells_on_and_off() {
+    use RuleSet::*;
+    let wanted = Wanted {
+        rules: &[
+            Saturation,
+            Saturation,
+            LastMove,
+            LastMove,
+            SharedBan,
+            OwnBan,
+            ConstructorBlocker,
+            MakerBreaker,
+        ],
+        boards: &[
+            BoardKind::Listed,
+            BoardKind::Listed,
+            BoardKind::Complete,
+            BoardKind::Host,
+        ],
+        max_red_bias: 2,
+        ..Wanted::ANY
+    };
+    wanted.check(600..1400, |case| {
+        let value = case.value();
+        for (sure_cells, finished_cells) in [(true, true), (true, false), (false, true)] {
+            let tuning = Tuning {
+                sure_cells,
+                finished_cells,
+                ..Tuning::default()
+            };
+            agrees(case, value, tuning, 1, "with a ban");
+        }
+    });
 }

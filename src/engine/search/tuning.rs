@@ -17,6 +17,10 @@ pub(super) struct Tuning {
     pub(super) threats: bool,
     /// With nothing forbidden, forget the cells that are in no alive target.
     pub(super) idle_cells: bool,
+    /// With something forbidden, forget the held cells that are in no set which can be completed.
+    pub(super) finished_cells: bool,
+    /// Where both players build one graph, fill in the cells that nothing can bar, two at a time.
+    pub(super) sure_cells: bool,
     /// Look every next position up before searching any. By default, where that pays.
     pub(super) lookahead: Option<bool>,
     /// The most words for a list of a family's members. Past it they are found by local search.
@@ -35,6 +39,8 @@ impl Default for Tuning {
             potential: true,
             threats: true,
             idle_cells: true,
+            finished_cells: true,
+            sure_cells: true,
             lookahead: None,
             list_words: 1 << 20,
             shard_entries: usize::MAX,

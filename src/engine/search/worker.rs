@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use super::finished::Ties;
 use super::keys::{Key, Keyed, Keyer};
 use super::news::{Best, News};
 use super::outlook::{Outlook, Surveyor, TargetLists};
@@ -27,7 +28,7 @@ pub(super) struct Known {
     /// `u32::MAX` if there is no upper bound.
     above: u32,
     /// In canonical labels, the move that attains the bound which favours the mover.
-    pub(super) best: Move,
+    best: Move,
 }
 
 impl Known {
@@ -37,7 +38,7 @@ impl Known {
         best: Move::EndTurn,
     };
 
-    pub(super) fn verdict(self, k: Score) -> Option<Verdict> {
+    fn verdict(self, k: Score) -> Option<Verdict> {
         if Score::from(self.lower) >= k {
             Some(Verdict::AtLeast(self.lower.into()))
         } else {
@@ -59,11 +60,21 @@ impl Known {
     }
 }
 
+/// When each next position is looked up, before any is searched.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Lookahead {
+    Never,
+    /// Its key does not depend on its outlook, which a hit then spares.
+    BeforeSurvey,
+    AfterSurvey,
+}
+
 pub(super) struct Shared<const W: usize> {
     pub(super) mechanics: Mechanics<W>,
     targets: TargetLists<W>,
+    ties: Option<Ties<W>>,
     pub(super) tuning: Tuning,
-    looks_ahead: bool,
+    lookahead: Lookahead,
     pub(super) table: Table<Key<W>, Known>,
     pub(super) positions: AtomicU64,
     peers: Option<Arc<Peers>>,
@@ -78,11 +89,20 @@ impl<const W: usize> Shared<W> {
     ) -> Result<Self> {
         let mechanics = Mechanics::new(model, tuning, budget)?;
         let targets = TargetLists::new(&mechanics, tuning, budget)?;
-        // It costs a canonical labelling per move, which is little beside a long list of targets.
-        let pays = model.vertices().is_none() || targets.more_than(2 * model.board().len());
+        let ties = Ties::new(&mechanics, tuning, budget)?;
+        // Without something forbidden it costs more labellings than it saves, unless targets are many.
+        let pays = model.vertices().is_none()
+            || !model.forbidden().is_empty()
+            || targets.more_than(2 * model.board().len());
+        let lookahead = match tuning.lookahead.unwrap_or(pays) {
+            false => Lookahead::Never,
+            true if ties.is_none() && !model.forbidden().is_empty() => Lookahead::BeforeSurvey,
+            true => Lookahead::AfterSurvey,
+        };
         Ok(Self {
             targets,
-            looks_ahead: tuning.lookahead.unwrap_or(pays),
+            ties,
+            lookahead,
             mechanics,
             tuning,
             table: Table::new(tuning.shard_entries),
@@ -155,12 +175,13 @@ impl<'a, const W: usize> Worker<'a, W> {
             .shared
             .mechanics
             .spot(position, &mut self.surveyor.pulse)?;
+        self.shared.mechanics.fill_sure_cells(&mut spot);
         let mut outlook = self.surveyor.survey(&spot, &self.surveyor.origin.clone())?;
         let outcome = match self.surveyor.verdict(&spot, &outlook, k) {
             Some(verdict) => Ok(verdict),
             None => {
                 let keyed = self.keyed(&mut spot, &mut outlook);
-                match self.recall(&keyed.key, k) {
+                match self.recall(&keyed, k) {
                     Some(verdict) => Ok(verdict),
                     None => self
                         .expand(&spot, &outlook, &keyed, k)
@@ -175,11 +196,22 @@ impl<'a, const W: usize> Worker<'a, W> {
     /// Reduces a position that its outlook does not decide, and gives it its key.
     pub(super) fn keyed(&mut self, spot: &mut Spot<W>, outlook: &mut Outlook<W>) -> Keyed<W> {
         self.surveyor.reduce(spot, outlook);
-        self.keyer.keyed(spot)
+        let Some(ties) = &self.shared.ties else {
+            return self.keyer.keyed(spot, 0);
+        };
+        ties.drop_finished(spot);
+        self.keyer.keyed(spot, outlook.score())
     }
 
-    fn recall(&self, key: &Key<W>, k: Score) -> Option<Verdict> {
-        self.shared.table.get(key)?.verdict(k)
+    /// What the table says about `k`, and its move in canonical labels.
+    pub(super) fn entry(&self, keyed: &Keyed<W>, k: Score) -> Option<(Verdict, Move)> {
+        let known = self.shared.table.get(&keyed.key)?;
+        let verdict = known.verdict(k - keyed.banked)?;
+        Some((verdict.at(verdict.threshold() + keyed.banked), known.best))
+    }
+
+    fn recall(&self, keyed: &Keyed<W>, k: Score) -> Option<Verdict> {
+        self.entry(keyed, k).map(|(verdict, _)| verdict)
     }
 
     /// One move of each orbit, in the position last keyed.
@@ -228,7 +260,7 @@ impl<'a, const W: usize> Worker<'a, W> {
         );
         let news = News {
             key: keyed.key,
-            verdict,
+            verdict: verdict.at(verdict.threshold() - keyed.banked),
             best: best.map(|step| Best(self.relabel(step, &keyed.canonical))),
             work: self.seat.credit(self.positions - before),
         };
@@ -262,11 +294,22 @@ impl<'a, const W: usize> Worker<'a, W> {
         for step in self.moves(spot, outlook) {
             self.poll()?;
             let mut next = self.play(spot, step)?;
+            if self.shared.lookahead == Lookahead::BeforeSurvey {
+                let keyed = self.keyer.keyed(&next, 0);
+                match self.recall(&keyed, k) {
+                    Some(verdict) if favours(verdict, mover) => return Ok((verdict, Some(step))),
+                    Some(verdict) => {
+                        failure = Some(weaker(failure, verdict));
+                        continue;
+                    }
+                    None => {}
+                }
+            }
             let mut seen = self.surveyor.survey(&next, outlook)?;
             let mut verdict = self.surveyor.verdict(&next, &seen, k);
-            if verdict.is_none() && self.shared.looks_ahead {
-                let key = self.keyed(&mut next, &mut seen).key;
-                verdict = self.recall(&key, k);
+            if verdict.is_none() && self.shared.lookahead == Lookahead::AfterSurvey {
+                let keyed = self.keyed(&mut next, &mut seen);
+                verdict = self.recall(&keyed, k);
             }
             match verdict {
                 Some(verdict) if favours(verdict, mover) => return Ok((verdict, Some(step))),
@@ -286,7 +329,7 @@ impl<'a, const W: usize> Worker<'a, W> {
             let mut next = self.play(spot, step)?;
             let mut seen = self.surveyor.survey(&next, outlook)?;
             let keyed = self.keyed(&mut next, &mut seen);
-            let verdict = match self.recall(&keyed.key, k) {
+            let verdict = match self.recall(&keyed, k) {
                 Some(verdict) => verdict,
                 None if may_wait && self.puts_off(&keyed.key, &mut passed) => {
                     self.agenda.push((appeal, step));
@@ -310,10 +353,11 @@ impl<'a, const W: usize> Worker<'a, W> {
     }
 
     #[inline]
-    pub(super) fn play(&mut self, spot: &Spot<W>, step: Move) -> Result<Spot<W>, Halt> {
-        self.shared
-            .mechanics
-            .play(spot, step, &mut self.surveyor.pulse)
+    fn play(&mut self, spot: &Spot<W>, step: Move) -> Result<Spot<W>, Halt> {
+        let mechanics = &self.shared.mechanics;
+        let mut next = mechanics.play(spot, step, &mut self.surveyor.pulse)?;
+        mechanics.fill_sure_cells(&mut next);
+        Ok(next)
     }
 
     /// Looks at the budget every few moves.

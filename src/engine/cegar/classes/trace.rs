@@ -16,7 +16,7 @@ use super::tally::Tallies;
 use super::twins::Twins;
 use crate::budget::Pulse;
 use crate::cells::bits;
-use crate::engine::cegar::forbidden::{Forbidden, HeldGraph};
+use crate::engine::forbidden::{Forbidden, HeldGraph};
 use crate::error::Halt;
 use crate::graph::{MAX_VERTICES, Placement, Rows, edge};
 

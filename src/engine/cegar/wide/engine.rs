@@ -70,10 +70,15 @@ impl<const W: usize> Wide<W> {
         if self.model.targets().try_count(&position.red, pulse)? >= k {
             return Ok(None);
         }
+        // In a relaxed game Blue may be to move after Red's last turn. Her claims then count for nothing.
+        let claims = match self.model.rounds_left(position) {
+            Some(0) => 0,
+            _ => claims_before_red(position),
+        };
         let search = self.search(budget)?;
         let (red, blue) = (position.red.resized(), position.blue.resized());
         Ok(Some(with_stack(W, || {
-            search.root(red, blue, claims_before_red(position), k, budget)
+            search.root(red, blue, claims, k, budget)
         })??))
     }
 
