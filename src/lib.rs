@@ -50,7 +50,7 @@ mod formula;
 mod game;
 mod graph;
 mod parse;
-pub mod plain;
+mod plain;
 mod report;
 mod sat;
 mod solve;

@@ -69,19 +69,19 @@ impl Rival {
 
     /// Gives it one leg. Only the end of `budget` is an error.
     fn run(&mut self, position: &Position, k: Score, budget: &Budget) -> Result<Option<Verdict>> {
-        let (Some(decider), Some(due)) = (&mut self.decider, self.due.take()) else {
+        let (Some(decider), Some(due)) = (&mut self.decider, self.due) else {
             return Ok(None);
         };
         let Pace { wait, leg, growth } = self.pace;
         match decider.decide(position, k, &budget.leg(leg)) {
-            Ok(Verdict::AtLeast(_)) if self.standing == Standing::Relaxed => {}
+            Ok(Verdict::AtLeast(_)) if self.standing == Standing::Relaxed => self.due = None,
             Ok(verdict) => return Ok(Some(verdict)),
             Err(error) if is_end_of_leg(&error, budget)? => {
                 (self.pace.wait, self.pace.leg) =
                     (wait.saturating_mul(growth), leg.saturating_mul(growth));
                 self.due = Some(due + self.pace.wait);
             }
-            Err(_) => self.decider = None,
+            Err(_) => (self.decider, self.due) = (None, None),
         }
         Ok(None)
     }

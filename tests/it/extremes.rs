@@ -155,7 +155,7 @@ fn a_limit_that_comes_while_the_targets_are_listed_still_gives_bounds() {
 
 #[test]
 fn a_pattern_with_too_many_copies_is_refused() {
-    for name in ["solve", "export --at-least 1"] {
+    for name in ["solve --engine cegar", "export --at-least 1"] {
         cbsolve(&format!("{name} -n 40 -H K20")).fails(2, "the limit is");
     }
 }

@@ -16,7 +16,7 @@ const REPORT: &str = "--format --json -o --output --plot";
 
 #[rustfmt::skip]
 const COMMANDS: &[(&str, &[&str])] = &[
-    ("solve", &["-n --at-least --certificate --checkpoint --drat --json", GAME, ENGINE, FORMULA, LIMITS]),
+    ("solve", &["-n --at-least --certificate --checkpoint --drat --mpi --json", GAME, ENGINE, FORMULA, LIMITS]),
     ("verify", &["--edges --json", LIMITS]),
     ("bound", &["-n --hubs --no-restart --certificate --json", GAME, ENGINE, FORMULA, LIMITS]),
     ("least-n", &["--max-n --certificate --json", GAME, ENGINE, FORMULA, LIMITS]),

@@ -69,9 +69,10 @@ impl<const W: usize> Prover<'_, W> {
             if spot.red == unfilled {
                 return Ok(None);
             }
+            let bound = self.bound_at(&spot, self.worker.banked(&outlook))?;
             let node = self.out.add(Node {
                 state: self.state(&spot, &IDENTITY),
-                bound: self.verdict,
+                bound,
                 reason: NodeReason::Settled,
             })?;
             let permutation = self.compose(&[own]);
@@ -112,7 +113,7 @@ impl<const W: usize> Prover<'_, W> {
             };
             branches.push(Branch { cell, next });
         }
-        let bound = self.bound_at(spot, keyed)?;
+        let bound = self.bound_at(spot, keyed.banked)?;
         let node = self.out.add(Node {
             state: self.state(spot, canonical),
             bound,
@@ -143,8 +144,8 @@ impl<const W: usize> Prover<'_, W> {
     }
 
     /// The verdict, less the targets that were lost with the finished cells.
-    fn bound_at(&mut self, spot: &Spot<W>, keyed: &Keyed<W>) -> Result<Verdict> {
-        if keyed.banked == 0 {
+    fn bound_at(&mut self, spot: &Spot<W>, banked: Score) -> Result<Verdict> {
+        if banked == 0 {
             return Ok(self.verdict);
         }
         let mechanics = &self.shared.mechanics;
@@ -153,9 +154,7 @@ impl<const W: usize> Prover<'_, W> {
             &mut self.worker.surveyor.pulse,
         );
         let shown = mechanics.model.targets().try_count(&scored, pulse)?;
-        Ok(self
-            .verdict
-            .at(self.verdict.threshold() - keyed.banked + shown))
+        Ok(self.verdict.at(self.verdict.threshold() + shown - banked))
     }
 
     fn best_move(

@@ -3,6 +3,9 @@
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 
+use itertools::Itertools;
+use rand::prelude::*;
+
 use super::engine::tuned;
 use super::tuning::Tuning;
 use crate::bounds::{Score, Verdict};
@@ -11,8 +14,9 @@ use crate::certificate::Writer;
 use crate::check::Verifier;
 use crate::engine::Options;
 use crate::game::Model;
-use crate::oracle::RuleSet;
-use crate::random::{BoardKind, Case, Wanted};
+use crate::oracle::{Plain, RuleSet};
+use crate::random::{BoardKind, Wanted};
+use crate::spec::{Game, Hypergraph, Rules};
 
 type Change = fn(&mut Tuning);
 
@@ -32,8 +36,8 @@ const CHANGES: [(&str, Change); 12] = [
 ];
 
 /// Asks for thresholds around the value, in no order, and has the proofs checked.
-fn agrees(case: &Case, value: Score, tuning: Tuning, threads: usize, name: &str) {
-    let (model, budget) = (Arc::new(Model::new(&case.game).unwrap()), Budget::default());
+fn agrees(game: &Game, value: Score, tuning: Tuning, threads: usize, name: &str) {
+    let (model, budget) = (Arc::new(Model::new(game).unwrap()), Budget::default());
     let start = model.start();
     if model.is_over(&start) {
         return;
@@ -44,7 +48,7 @@ fn agrees(case: &Case, value: Score, tuning: Tuning, threads: usize, name: &str)
     };
     let mut search = tuned(&model, &options, tuning);
     let mut out = Writer::unsaved();
-    out.game(&case.game).unwrap();
+    out.game(game).unwrap();
     let thresholds = match model.rules().is_win_or_lose() {
         true => vec![1],
         false => vec![value + 3, 1, value + 1, value.max(1)],
@@ -57,25 +61,25 @@ fn agrees(case: &Case, value: Score, tuning: Tuning, threads: usize, name: &str)
         };
         assert!(
             is_right,
-            "{name}: {verdict:?} for {k}, value {value}, {case}"
+            "{name}: {verdict:?} for {k}, value {value}, {game}"
         );
         let node = search.prove(&start, verdict, &mut out, &budget).unwrap();
         out.claim(node).unwrap();
     }
     let certified = Verifier::new().verify_from(&out.file_bytes()[..]);
-    let certified = certified.unwrap_or_else(|e| panic!("{name}: {e}, {case}"));
-    assert_eq!(certified.last().value(), Some(value), "{name}: {case}");
+    let certified = certified.unwrap_or_else(|e| panic!("{name}: {e}, {game}"));
+    assert_eq!(certified.last().value(), Some(value), "{name}: {game}");
 }
 
 #[test]
 fn each_technique_on_and_off() {
     Wanted::ANY.check(0..400, |case| {
         let value = case.value();
-        agrees(case, value, Tuning::default(), 1, "default");
+        agrees(&case.game, value, Tuning::default(), 1, "default");
         for (name, change) in CHANGES {
             let mut tuning = Tuning::default();
             change(&mut tuning);
-            agrees(case, value, tuning, 1, name);
+            agrees(&case.game, value, tuning, 1, name);
         }
     });
 }
@@ -87,13 +91,13 @@ fn three_threads_from_the_first_position() {
         ..Tuning::default()
     };
     Wanted::ANY.check(400..600, |case| {
-        agrees(case, case.value(), tuning, 3, "threads");
+        agrees(&case.game, case.value(), tuning, 3, "threads");
     });
 }
 
 #[test]
 fn a_false_verdict_gets_no_proof() {
-    let game = crate::Game::builder().n(5).progression(3).build().unwrap();
+    let game = Game::builder().n(5).progression(3).build().unwrap();
     let model = Arc::new(Model::new(&game).unwrap());
     let mut search = tuned(&model, &Options::default(), Tuning::default());
     let (out, budget) = (&mut Writer::unsaved(), &Budget::default());
@@ -135,7 +139,45 @@ fn sure_and_finished_cells_on_and_off() {
                 finished_cells,
                 ..Tuning::default()
             };
-            agrees(case, value, tuning, 1, "with a ban");
+            agrees(&case.game, value, tuning, 1, "with a ban");
         }
     });
+}
+
+/// Every cell scores, so that a score is set aside long before the sure cells end the game.
+#[test]
+fn a_score_that_is_set_aside_reaches_the_certificate() {
+    let rng = &mut SmallRng::seed_from_u64(8);
+    for _ in 0..60 {
+        let pairs = (0..11).tuple_combinations().choose_multiple(rng, 9);
+        let forbidden = pairs.iter().map(|&(a, b)| vec![a, b]).collect_vec();
+        let names = (0..11).map(|cell| cell.to_string()).collect();
+        let board = Hypergraph::new(
+            names,
+            &(0..11).map(|cell| vec![cell]).collect_vec(),
+            &forbidden,
+        );
+        let game = Game::builder()
+            .hypergraph(board.unwrap())
+            .rules(Rules::Saturation);
+        let plain = Plain {
+            cells: 11,
+            targets: (0..11).map(|cell| 1 << cell).collect(),
+            forbidden: pairs.iter().map(|(a, b)| 1 << a | 1 << b).collect(),
+            rules: RuleSet::Saturation,
+            red_first: true,
+            bias: (1, 1),
+            rounds: None,
+            red: 0,
+            blue: 0,
+            pg: None,
+        };
+        agrees(
+            &game.build().unwrap(),
+            plain.value(),
+            Tuning::default(),
+            1,
+            "pairs",
+        );
+    }
 }

@@ -196,11 +196,15 @@ impl<'a, const W: usize> Worker<'a, W> {
     /// Reduces a position that its outlook does not decide, and gives it its key.
     pub(super) fn keyed(&mut self, spot: &mut Spot<W>, outlook: &mut Outlook<W>) -> Keyed<W> {
         self.surveyor.reduce(spot, outlook);
-        let Some(ties) = &self.shared.ties else {
-            return self.keyer.keyed(spot, 0);
-        };
-        ties.drop_finished(spot);
-        self.keyer.keyed(spot, outlook.score())
+        if let Some(ties) = &self.shared.ties {
+            ties.drop_finished(spot);
+        }
+        self.keyer.keyed(spot, self.banked(outlook))
+    }
+
+    /// See [`Keyed::banked`].
+    pub(super) fn banked(&self, outlook: &Outlook<W>) -> Score {
+        self.shared.ties.as_ref().map_or(0, |_| outlook.score())
     }
 
     /// What the table says about `k`, and its move in canonical labels.
