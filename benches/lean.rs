@@ -14,13 +14,12 @@ use support::{cbsolve, filter, measure};
 
 const CBCHECK: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/lean/.lake/build/bin/cbcheck");
 
-const OTHER_GAMES: [&str; 6] = [
+const OTHER_GAMES: [&str; 5] = [
     "solve -n 11 -H P3 -F P4",
     "solve -n 20 -H P4 -F P5",
     "solve -n 20 -H P3 -F P4 --bias 1:2",
     "solve -n 16 -H P3 -F P4 --bias 1:3",
     "bound -n 92 -H P4 -F P5 --hubs 2",
-    "bound -n 200 -H P4 -F P5 --hubs 2",
 ];
 
 fn main() -> Result<()> {
