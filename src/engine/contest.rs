@@ -43,6 +43,8 @@ pub(super) struct Rival {
     /// For the present question: the next leg, and the leader's time at which it is due, if any is.
     pace: Pace,
     due: Option<Duration>,
+    /// What it has had of that leg. A caller's own legs may be shorter.
+    used: Duration,
 }
 
 impl Rival {
@@ -59,11 +61,12 @@ impl Rival {
             first_pace: pace,
             pace,
             due: None,
+            used: Duration::ZERO,
         }
     }
 
     fn start_question(&mut self) {
-        self.pace = self.first_pace;
+        (self.pace, self.used) = (self.first_pace, Duration::ZERO);
         self.due = self.decider.is_some().then_some(self.pace.wait);
     }
 
@@ -73,13 +76,16 @@ impl Rival {
             return Ok(None);
         };
         let Pace { wait, leg, growth } = self.pace;
-        match decider.decide(position, k, &budget.leg(leg)) {
+        let started = budget.elapsed();
+        let outcome = decider.decide(position, k, &budget.leg(leg.saturating_sub(self.used)));
+        self.used += budget.elapsed() - started;
+        match outcome {
             Ok(Verdict::AtLeast(_)) if self.standing == Standing::Relaxed => self.due = None,
             Ok(verdict) => return Ok(Some(verdict)),
             Err(error) if is_end_of_leg(&error, budget)? => {
                 (self.pace.wait, self.pace.leg) =
                     (wait.saturating_mul(growth), leg.saturating_mul(growth));
-                self.due = Some(due + self.pace.wait);
+                (self.due, self.used) = (Some(due + self.pace.wait), Duration::ZERO);
             }
             Err(_) => (self.decider, self.due) = (None, None),
         }
@@ -264,5 +270,71 @@ impl Decider for Contest {
             }
         }
         stats
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Model;
+    use crate::spec::Game;
+
+    /// Gives its verdict at once, or without one works until it is stopped.
+    struct Dummy(Option<Verdict>);
+
+    impl Decider for Dummy {
+        fn decide(&mut self, _: &Position, _: Score, budget: &Budget) -> Result<Verdict> {
+            loop {
+                match self.0 {
+                    Some(verdict) => return Ok(verdict),
+                    None => budget.check()?,
+                }
+            }
+        }
+
+        fn stats(&self) -> Vec<(&'static str, u64)> {
+            Vec::new()
+        }
+    }
+
+    /// The rival goes first, and each call is a tenth as long as its leg.
+    fn in_short_calls(leader: Dummy, rival: Dummy, standing: Standing) -> Option<Verdict> {
+        let game = Game::builder().n(3).progression(2).build().unwrap();
+        let (start, budget) = (Model::new(&game).unwrap().start(), Budget::default());
+        let leg = Duration::from_millis(20);
+        let pace = Pace {
+            wait: Duration::ZERO,
+            leg,
+            growth: 2,
+        };
+        let rival = Rival::new(Engine::Search, Box::new(rival), standing, pace);
+        let mut contest = Contest::new(Engine::Cegar, Box::new(leader), vec![rival]);
+        (0..100).find_map(|_| contest.decide(&start, 1, &budget.leg(leg / 10)).ok())
+    }
+
+    #[test]
+    fn a_leg_that_is_longer_than_the_callers_still_ends() {
+        let verdict = Some(Verdict::Below(1));
+        assert_eq!(
+            in_short_calls(Dummy(verdict), Dummy(None), Standing::Equal),
+            verdict
+        );
+    }
+
+    #[test]
+    fn only_the_upper_bounds_of_a_relaxation_count() {
+        let [wins, loses] = [Verdict::AtLeast(1), Verdict::Below(1)].map(Some);
+        assert_eq!(
+            in_short_calls(Dummy(loses), Dummy(wins), Standing::Relaxed),
+            loses
+        );
+        assert_eq!(
+            in_short_calls(Dummy(None), Dummy(loses), Standing::Relaxed),
+            loses
+        );
+        assert_eq!(
+            in_short_calls(Dummy(None), Dummy(wins), Standing::Equal),
+            wins
+        );
     }
 }
