@@ -27,6 +27,9 @@ struct Slot {
     joined: u64,
     /// The earlier slots whose images must be less than its own.
     above: u64,
+    /// The later slots that are above it and joined to all that it is. Each needs a greater one of
+    /// its choices.
+    followers: usize,
 }
 
 impl Sought {
@@ -119,6 +122,7 @@ impl Layout {
                 vertex,
                 joined,
                 above: 0,
+                followers: 0,
             });
             placed |= 1 << vertex;
         }
@@ -162,6 +166,11 @@ impl Layout {
         for (slot, above) in self.0.iter_mut().zip(above) {
             slot.above = above;
         }
+        for i in 0..order.len() {
+            let joined = self.0[i].joined;
+            let follows = |slot: &&Slot| slot.above >> i & 1 != 0 && joined & !slot.joined == 0;
+            self.0[i].followers = self.0.iter().filter(follows).count();
+        }
         Ok(())
     }
 
@@ -196,7 +205,8 @@ impl Placing<'_> {
         let mut choices = unused & self.allowed[next];
         ones(slot.joined).for_each(|i| choices &= self.rows[usize::from(images[i] % 64)]);
         ones(slot.above).for_each(|i| choices &= u64::MAX << images[i]);
-        for v in ones(choices) {
+        let room = (choices.count_ones() as usize).saturating_sub(slot.followers);
+        for v in ones(choices).take(room) {
             images[next] = v as u8;
             if self.extend(images, next + 1, unused & !(1 << v))? {
                 return Ok(true);
