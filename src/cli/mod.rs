@@ -3,6 +3,7 @@
 mod bound;
 mod compare;
 mod connected;
+mod derived;
 mod exit;
 mod explain;
 mod explore;

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use cbsolve::AtomicFile;
 use serde_json::json;
 
-use super::exit::{Exit, Usage};
+use super::derived::create_apart;
+use super::exit::Exit;
 use super::output::{print, print_json};
 use super::solve::{bounds_text, with_conventions};
 use super::solver_args::LimitArgs;
@@ -35,12 +35,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let [source, destination] = [&args.certificate, &args.output].map(|p| p.canonicalize().ok());
-    if source.is_some() && source == destination {
-        let cause = "the plain proof would replace the certificate; give -o another name";
-        return Err(Usage(cause.to_owned()).into());
-    }
-    let mut file = AtomicFile::create(&args.output)?;
+    let mut file = create_apart(&args.output, &args.certificate, "plain proof")?;
     // Progress lines tell of a search, and there is none.
     let solver = args.limits.solver().on_progress(|_| ());
     let certified = solver.unfold(&args.certificate, &mut file)?;
