@@ -2,6 +2,7 @@
 
 mod cegar;
 mod contest;
+mod cpu;
 mod decider;
 pub(crate) mod expand;
 pub(crate) mod external;

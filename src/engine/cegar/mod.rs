@@ -10,7 +10,6 @@
 mod abstraction;
 mod arena;
 mod classes;
-mod cpu;
 mod hitting;
 mod memory;
 mod outcome;

@@ -235,7 +235,7 @@ mod tests {
 
             let (outside, slack) = (random(12), round % 4);
             let mut found = Vec::new();
-            super::super::cpu::dispatch(|| {
+            crate::engine::cpu::dispatch(|| {
                 index.any_avoiding(outside, slack, |set, ()| {
                     found.push(set);
                     false

@@ -8,8 +8,8 @@
 
 use super::group::Group;
 use crate::cells::{Mask, bits};
-use crate::engine::cegar::cpu::accelerated;
 use crate::engine::cegar::techniques::Techniques;
+use crate::engine::cpu::accelerated;
 use crate::graph::{
     IDENTITY, MAX_VERTICES, Permutation, Relabel, Rows, all_vertices, dense_rows_of, ends,
 };

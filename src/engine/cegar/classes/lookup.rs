@@ -13,7 +13,7 @@ use super::embedding::{Embedder, Frame, QueryFigure};
 use super::lemma::{Lemma, Plan, Refutation};
 use super::store::{Shelf, Store};
 use crate::cells::Mask;
-use crate::engine::cegar::cpu::accelerated;
+use crate::engine::cpu::accelerated;
 
 impl<const W: usize> Class<W> {
     /// Adds to `found` the stored plans for `need` that withstand `claims` and that `blue` does not

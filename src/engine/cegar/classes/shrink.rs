@@ -11,7 +11,7 @@ use super::lemma::Refutation;
 use super::refiner::Refiner;
 use super::situation::Situation;
 use crate::cells::Mask;
-use crate::engine::cegar::cpu::accelerated;
+use crate::engine::cpu::accelerated;
 use crate::engine::order::Rank;
 use crate::engine::team::Searched;
 use crate::engine::weights::whole;

@@ -8,7 +8,7 @@ use super::sat;
 use super::walk::Walk;
 use crate::budget::Budget;
 use crate::cells::Mask;
-use crate::engine::cegar::cpu::accelerated;
+use crate::engine::cpu::accelerated;
 use crate::error::Halt;
 
 /// A pairing is sought while about one search in this many has succeeded, and ever more seldom otherwise.

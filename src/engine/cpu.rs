@@ -7,7 +7,7 @@
 /// should have a use of its own, and not be inlined into each.
 macro_rules! accelerated {
     ($work:expr) => {
-        $crate::engine::cegar::cpu::dispatch(
+        $crate::engine::cpu::dispatch(
             #[inline(always)]
             || $work,
         )
