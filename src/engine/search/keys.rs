@@ -6,8 +6,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::rules::{Mechanics, Spot, Tick};
+use super::sketch::{LANES, sketched};
 use crate::bounds::Score;
 use crate::cells::{Mask, bits};
+use crate::engine::cpu::accelerated;
 use crate::graph::{IDENTITY, Labeller, MAX_VERTICES, Permutation, ends, image, quick_labels};
 use crate::spec::{Cell, Rules};
 
@@ -33,7 +35,9 @@ pub(super) struct Keyer<const W: usize> {
     /// On K_n, the cells held tell which are free, unless some are forgotten.
     free_is_implied: bool,
     rows: [[u64; MAX_VERTICES]; 3],
-    /// Of the position last keyed: its classes of twins and its other automorphisms.
+    /// The layers of the position last keyed, until its symmetries are found.
+    unexamined: Vec<Mask<W>>,
+    /// Those symmetries: the classes of twins and the other automorphisms.
     twins: Vec<u64>,
     pub(super) generators: Vec<Permutation>,
 }
@@ -53,6 +57,7 @@ impl<const W: usize> Keyer<W> {
                 && (keeps_blue || mechanics.is_one_graph())
                 && mechanics.rules != Rules::MakerMaker,
             rows: [[0; MAX_VERTICES]; 3],
+            unexamined: Vec::new(),
             twins: Vec::new(),
             generators: Vec::new(),
         }
@@ -95,15 +100,22 @@ impl<const W: usize> Keyer<W> {
             false if free.len() <= gone.len() => (free, true),
             false => (gone, false),
         };
-        let canonical = match (self.keeps_blue, self.free_is_implied) {
-            (false, true) => self.label(&[spot.red]),
-            (true, true) => self.label(&[spot.red, spot.blue]),
-            (false, false) => self.label(&[spot.red, third]),
-            (true, false) => self.label(&[spot.red, spot.blue, third]),
+        let none = Mask::EMPTY;
+        let (canonical, [red, blue, third]) = match (self.keeps_blue, self.free_is_implied) {
+            (false, true) => {
+                let (labels, [red]) = self.label([spot.red]);
+                (labels, [red, none, none])
+            }
+            (true, true) => {
+                let (labels, [red, blue]) = self.label([spot.red, spot.blue]);
+                (labels, [red, blue, none])
+            }
+            (false, false) => {
+                let (labels, [red, third]) = self.label([spot.red, third]);
+                (labels, [red, none, third])
+            }
+            (true, false) => self.label([spot.red, spot.blue, third]),
         };
-        let red = self.relabel(spot.red, &canonical);
-        let blue = self.relabel(spot.blue, &canonical);
-        let third = self.relabel(third, &canonical);
         let free = if is_free {
             third
         } else {
@@ -116,8 +128,30 @@ impl<const W: usize> Keyer<W> {
         }
     }
 
-    #[inline]
-    fn label(&mut self, layers: &[Mask<W>]) -> Permutation {
+    /// Labels for the layers, and the layers in those labels.
+    #[inline(always)]
+    fn label<const L: usize>(&mut self, layers: [Mask<W>; L]) -> (Permutation, [Mask<W>; L]) {
+        if W <= 2 && self.vertices <= LANES {
+            self.unexamined.clear();
+            self.unexamined.extend(layers);
+            return accelerated!(sketched(layers, self.vertices));
+        }
+        let labels = self.examine(&layers);
+        (labels, layers.map(|layer| self.relabel(layer, &labels)))
+    }
+
+    /// Finds the symmetries of the position last keyed. Most keys are only looked up, and need none.
+    pub(super) fn find_symmetries(&mut self) {
+        let mut layers = std::mem::take(&mut self.unexamined);
+        if !layers.is_empty() {
+            self.examine(&layers);
+        }
+        layers.clear();
+        self.unexamined = layers;
+    }
+
+    /// Finds the symmetries of the layers, and gives canonical labels.
+    fn examine(&mut self, layers: &[Mask<W>]) -> Permutation {
         self.generators.clear();
         if let Some(canonical) = quick_labels(layers, self.vertices, &mut self.twins) {
             return canonical;
@@ -138,7 +172,8 @@ impl<const W: usize> Keyer<W> {
 
     /// One cell from each orbit in `cells`, under the symmetries of the position last keyed.
     #[inline(never)]
-    pub(super) fn one_per_orbit(&self, cells: Mask<W>) -> Mask<W> {
+    pub(super) fn one_per_orbit(&mut self, cells: Mask<W>) -> Mask<W> {
+        self.find_symmetries();
         if self.twins.len() == self.vertices && self.generators.is_empty() {
             return cells;
         }

@@ -12,6 +12,7 @@ mod outlook;
 mod proof;
 mod prospects;
 mod rules;
+mod sketch;
 mod table;
 #[cfg(test)]
 mod tests;

@@ -11,6 +11,7 @@ use crate::budget::{Budget, Pulse};
 use crate::cells::Mask;
 use crate::engine::weights::ONE;
 use crate::error::{Halt, Result};
+use crate::graph::edge;
 use crate::spec::Player::{self, Blue, Red};
 use crate::spec::{Pattern, Rules};
 
@@ -76,6 +77,13 @@ impl<const W: usize> Outlook<W> {
     pub(super) fn score(&self) -> Score {
         self.red.finished
     }
+
+    fn of(&self, player: Player) -> &Prospects<W> {
+        match player {
+            Red => &self.red,
+            Blue => &self.blue,
+        }
+    }
 }
 
 pub(super) struct Surveyor<'a, const W: usize> {
@@ -84,6 +92,8 @@ pub(super) struct Surveyor<'a, const W: usize> {
     red: Stack<'a, W>,
     blue: Stack<'a, W>,
     shares: Vec<u64>,
+    /// The edges at each vertex, where both players build one graph.
+    stars: Vec<Mask<W>>,
     pub(super) pulse: Pulse,
     /// Whether Red can complete a target or not, but nothing else matters, and nothing is barred.
     has_idle_cells: bool,
@@ -118,9 +128,22 @@ impl<'a, const W: usize> Surveyor<'a, W> {
         };
         let red = Stack::new(model.targets(), targets.0[0].as_deref(), counts, bias);
         let blue = Stack::new(model.blue_targets(), targets.0[1].as_deref(), counts, bias);
+        let has_idle_cells = tuning.idle_cells
+            && (is_making || rules.is_avoidance())
+            && model.forbidden().is_empty()
+            && targets.0.iter().all(Option::is_some);
+        let order = model.vertices().filter(|_| mechanics.is_one_graph());
+        let vertices = 0..order.unwrap_or(0);
+        let star = |v| {
+            vertices
+                .clone()
+                .filter(move |&u| u != v)
+                .map(move |u| edge(u, v))
+        };
         Self {
             mechanics,
             tuning,
+            stars: vertices.clone().map(|v| star(v).collect()).collect(),
             origin: Outlook {
                 red: red.origin(),
                 blue: blue.origin(),
@@ -131,10 +154,7 @@ impl<'a, const W: usize> Surveyor<'a, W> {
             blue,
             shares: vec![0; 64 * W],
             pulse: Pulse::new(budget),
-            has_idle_cells: tuning.idle_cells
-                && (is_making || rules.is_avoidance())
-                && model.forbidden().is_empty()
-                && targets.0.iter().all(Option::is_some),
+            has_idle_cells,
             has_potential: tuning.potential && has_potential,
         }
     }
@@ -218,17 +238,11 @@ impl<'a, const W: usize> Surveyor<'a, W> {
     /// The mover, if one claim wins him the game.
     fn wins_at_once(&self, spot: &Spot<W>, outlook: &Outlook<W>) -> Option<Player> {
         let mechanics = self.mechanics;
-        if !self.tuning.threats
-            || !matches!(mechanics.rules, Rules::MakerBreaker | Rules::MakerMaker)
-        {
+        if !self.sees_threats() {
             return None;
         }
         let mover = mechanics.mover(spot);
-        let threats = if mover == Red {
-            outlook.red.threats
-        } else {
-            outlook.blue.threats
-        };
+        let threats = outlook.of(mover).threats;
         (spot.tick.left > 0 && threats.meets(&mechanics.choices(spot))).then_some(mover)
     }
 
@@ -290,6 +304,41 @@ impl<'a, const W: usize> Surveyor<'a, W> {
         shares.select_nth_unstable(cells - claims);
         let reach = targets.min(shares[cells - claims..].iter().sum::<u64>() / WHOLE);
         (reach < wanted).then_some(reach)
+    }
+
+    /// If the mover has one claim before the other wins with one, a cell of such a win. Any other
+    /// claim loses, since the mover cannot win at once in a position that is not decided.
+    pub(super) fn forced(&self, spot: &Spot<W>, outlook: &Outlook<W>) -> Option<usize> {
+        let mechanics = self.mechanics;
+        if !self.sees_threats() || !mechanics.is_answered(spot) {
+            return None;
+        }
+        let other = mechanics.mover(spot).opponent();
+        let threats = outlook.of(other).threats & spot.open(other);
+        (threats & mechanics.choices(spot)).first()
+    }
+
+    fn sees_threats(&self) -> bool {
+        self.tuning.threats
+            && matches!(
+                self.mechanics.rules,
+                Rules::MakerBreaker | Rules::MakerMaker
+            )
+    }
+
+    /// Where both players build one graph, the edges at its vertices of greatest degree. They are
+    /// tried first: graphs with one large star are few, so many lines of play meet in them.
+    pub(super) fn busiest(&self, spot: &Spot<W>) -> Mask<W> {
+        let (mut most, mut edges) = (0, Mask::EMPTY);
+        for &star in &self.stars {
+            let degree = (star & spot.red).len();
+            if degree > most {
+                (most, edges) = (degree, star);
+            } else if degree == most {
+                edges |= star;
+            }
+        }
+        edges
     }
 
     /// A guess at how good the position is for `player`, for ordering moves.

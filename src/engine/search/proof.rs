@@ -97,6 +97,7 @@ impl<const W: usize> Prover<'_, W> {
                 Vec::new(),
             )
         } else {
+            self.worker.keyer.find_symmetries();
             let generators = self.worker.keyer.generators.iter();
             let symmetries = generators
                 .map(|g| self.compose(&[&own, g, canonical]))

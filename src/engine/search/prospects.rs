@@ -6,6 +6,7 @@ use super::rules::widen;
 use crate::bounds::Score;
 use crate::budget::Pulse;
 use crate::cells::Mask;
+use crate::engine::cpu::accelerated;
 use crate::engine::weights::Weights;
 use crate::error::Halt;
 use crate::game::Family;
@@ -95,27 +96,40 @@ impl<'a, const W: usize> Stack<'a, W> {
             now.finished += self.completed(before.held, held, pulse)?;
             return Ok(now);
         };
-        self.targets.truncate(list.end);
-        let (usable, mut relevant) = (held | free, Mask::EMPTY);
-        for index in list.clone() {
-            let target = self.targets[index];
-            if !target.is_subset(&usable) {
-                continue;
-            }
-            let missing = target - held;
-            let size = missing.len();
-            if size == 0 {
-                now.finished += 1;
-                now.spent |= target;
-            } else if size <= longest {
-                self.targets.push(target);
-                relevant |= target;
-                now.potential += self.weights.of(size);
-                now.threats |= if size == 1 { missing } else { Mask::EMPTY };
-            }
+        if self.targets.len() < list.end + list.len() {
+            self.targets.resize(list.end + list.len(), Mask::EMPTY);
         }
-        now.alive = Some(list.end..self.targets.len());
-        now.relevant = relevant | now.spent;
+        let (earlier, later) = self.targets.split_at_mut(list.end);
+        let (earlier, weights) = (&earlier[list.start..], &self.weights);
+        let alive = accelerated!({
+            // Whether a target stays is hard to predict, so it is written down in any case.
+            let mut count = 0;
+            for &target in earlier {
+                later[count] = target;
+                let missing = target - held;
+                count += usize::from(missing.is_subset(&free) & (missing.len() <= longest));
+            }
+            let (mut alive, mut relevant, mut threats, mut potential) =
+                (0, Mask::EMPTY, Mask::EMPTY, 0);
+            for index in 0..count {
+                let target = later[index];
+                let missing = target - held;
+                let size = missing.len();
+                relevant |= target;
+                if size == 0 {
+                    now.finished += 1;
+                    now.spent |= target;
+                    continue;
+                }
+                later[alive] = target;
+                alive += 1;
+                potential += weights.of(size);
+                threats |= if size == 1 { missing } else { Mask::EMPTY };
+            }
+            (now.relevant, now.threats, now.potential) = (relevant | now.spent, threats, potential);
+            alive
+        });
+        now.alive = Some(list.end..list.end + alive);
         Ok(now)
     }
 

@@ -5,6 +5,7 @@
 //! claim, since it stays illegal. Where Blue only blocks, a cell that Red may not claim is gone
 //! too: taking it would be a pass, and an extra Blue cell never helps Red.
 
+use std::hint::select_unpredictable;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -12,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::tuning::Tuning;
 use crate::budget::{Budget, Pulse};
 use crate::cells::Mask;
+use crate::engine::cpu::accelerated;
 use crate::engine::forbidden::Forbidden;
 use crate::error::{ErrorKind, Halt, Result};
 use crate::game::{CellSet, Family, Model, Move, Position};
@@ -200,6 +202,11 @@ impl<const W: usize> Mechanics<W> {
         }
     }
 
+    /// Whether the next claim ends the mover's turn, and the other player then has one.
+    pub(super) fn is_answered(&self, spot: &Spot<W>) -> bool {
+        spot.tick.left == 1 && self.next_turn(spot.tick).left > 0
+    }
+
     /// The most claims that can still count, if nobody takes more than he must.
     pub(super) fn claims_left(&self, spot: &Spot<W>) -> usize {
         let (mut tick, mut cells, mut claims) = (spot.tick, spot.free().len(), 0);
@@ -313,9 +320,14 @@ impl<const W: usize> Mechanics<W> {
             (_, Blue) => return Ok(()),
         };
         let barred = match &self.forbidden {
-            Some(through) => (through[cell].iter().map(|&set| set - held))
-                .filter(|missing| !missing.has_several())
-                .fold(Mask::EMPTY, |barred, missing| barred | missing),
+            Some(through) => accelerated!({
+                let mut barred = Mask::EMPTY;
+                for &set in &through[cell] {
+                    let missing = set - held;
+                    barred |= select_unpredictable(missing.has_several(), Mask::EMPTY, missing);
+                }
+                barred
+            }),
             None => spot.open(bound) - self.searched.legal(held, spot.open(bound), pulse)?,
         };
         spot.open[bound as usize] -= barred;

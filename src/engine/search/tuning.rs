@@ -13,7 +13,7 @@ pub(super) struct Tuning {
     pub(super) dead_cells: bool,
     /// Stop where the Erdős-Selfridge potential is too small.
     pub(super) potential: bool,
-    /// Stop where the mover wins with one claim.
+    /// Stop where the mover wins with one claim, and try only a block where the other would.
     pub(super) threats: bool,
     /// With nothing forbidden, forget the cells that are in no alive target.
     pub(super) idle_cells: bool,

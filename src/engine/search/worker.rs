@@ -3,6 +3,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use itertools::Either;
+
 use super::finished::Ties;
 use super::keys::{Key, Keyed, Keyer};
 use super::news::{Best, News};
@@ -138,8 +140,9 @@ pub(super) struct Worker<'a, const W: usize> {
     budget: &'a Budget,
     pub(super) surveyor: Surveyor<'a, W>,
     pub(super) keyer: Keyer<W>,
-    /// The moves still to be searched on the current line, each with its appeal negated.
-    agenda: Vec<(i64, Move)>,
+    /// The moves still to be searched on the current line, each with its rank: whether it is away
+    /// from the [busiest](Surveyor::busiest) vertices, and its appeal negated.
+    agenda: Vec<((bool, i64), Move)>,
     positions: u64,
     reported: u64,
     /// The moves to be tried before the next look at the budget.
@@ -220,13 +223,12 @@ impl<'a, const W: usize> Worker<'a, W> {
 
     /// One move of each orbit, in the position last keyed.
     pub(super) fn moves(
-        &self,
+        &mut self,
         spot: &Spot<W>,
         outlook: &Outlook<W>,
     ) -> impl Iterator<Item = Move> + use<W> {
-        let cells = self
-            .keyer
-            .one_per_orbit(self.shared.mechanics.choices(spot));
+        let cells = self.shared.mechanics.choices(spot);
+        let cells = self.keyer.one_per_orbit(cells);
         let cells = (cells - outlook.idle) | outlook.idle.first().into_iter().collect();
         let end = (spot.tick.left == 0).then_some(Move::EndTurn);
         end.into_iter()
@@ -295,7 +297,13 @@ impl<'a, const W: usize> Worker<'a, W> {
         let (mover, start, mut failure) = (mechanics.mover(spot), self.agenda.len(), None);
 
         // First the moves that need no search. The others are put in order.
-        for step in self.moves(spot, outlook) {
+        let forced = self.surveyor.forced(spot, outlook);
+        let busiest = self.surveyor.busiest(spot);
+        let moves = match forced {
+            Some(cell) => Either::Left(std::iter::once(Move::Claim(Cell::new(cell)))),
+            None => Either::Right(self.moves(spot, outlook)),
+        };
+        for step in moves {
             self.poll()?;
             let mut next = self.play(spot, step)?;
             if self.shared.lookahead == Lookahead::BeforeSurvey {
@@ -318,16 +326,19 @@ impl<'a, const W: usize> Worker<'a, W> {
             match verdict {
                 Some(verdict) if favours(verdict, mover) => return Ok((verdict, Some(step))),
                 Some(verdict) => failure = Some(weaker(failure, verdict)),
-                None => self
-                    .agenda
-                    .push((-self.surveyor.appeal(&next, &seen, mover), step)),
+                None => {
+                    let is_aside =
+                        !matches!(step, Move::Claim(cell) if busiest.contains(cell.index()));
+                    let appeal = self.surveyor.appeal(&next, &seen, mover);
+                    self.agenda.push(((is_aside, -appeal), step));
+                }
             }
         }
         self.agenda[start..].sort_unstable();
 
         let (mut place, first_round) = (start, start + 1..self.agenda.len());
         let (depth, mut passed) = (self.seat.depth(), 0);
-        while let Some(&(appeal, step)) = self.agenda.get(place) {
+        while let Some(&(rank, step)) = self.agenda.get(place) {
             let may_wait = first_round.contains(&place);
             place += 1;
             let mut next = self.play(spot, step)?;
@@ -336,7 +347,7 @@ impl<'a, const W: usize> Worker<'a, W> {
             let verdict = match self.recall(&keyed, k) {
                 Some(verdict) => verdict,
                 None if may_wait && self.puts_off(&keyed.key, &mut passed) => {
-                    self.agenda.push((appeal, step));
+                    self.agenda.push((rank, step));
                     continue;
                 }
                 None => match self.expand(&next, &seen, &keyed, k) {
