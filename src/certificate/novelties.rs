@@ -1,6 +1,6 @@
 //! Steps that version 1 of the format has, but accepts in fewer cases than version 2 does.
 
-use super::step::Step;
+use super::step::{Clock, Step};
 use crate::spec::{Game, Rules};
 
 /// Those of one game.
@@ -9,6 +9,8 @@ pub(super) struct Novelties {
     wide_refutations: bool,
     /// They may cite past sure or finished cells.
     positions: bool,
+    /// Positions with a bound on rounds, where the game has none.
+    haste: bool,
 }
 
 impl Novelties {
@@ -22,13 +24,23 @@ impl Novelties {
                 || game.script().is_some(),
             positions: matches!(game.rules(), Rules::Saturation | Rules::LastMove)
                 || is_listed_with_ban,
+            haste: game.rounds().is_none(),
         }
     }
 
     pub(super) fn include(&self, step: &Step) -> bool {
         match step {
             Step::WideRefutation(_) => self.wide_refutations,
-            Step::Node(_) => self.positions,
+            Step::Node(node) => {
+                let is_bounded = matches!(
+                    node.state.clock,
+                    Clock::Turn {
+                        rounds: Some(_),
+                        ..
+                    }
+                );
+                self.positions || self.haste && is_bounded
+            }
             _ => false,
         }
     }

@@ -18,6 +18,7 @@
 //! - *Wide lemma:* with nothing forbidden and no bound on rounds, wide lemmas follow from those
 //!   they cite, and a pairing denies Red every target that holds a pair.
 //! - *Relaxation:* a wide refutation also holds under maker-maker, and with a bound on rounds.
+//! - *Haste:* under maker-breaker and maker-maker, Red's win within a bound on rounds is a win.
 //! - *Idle cell:* with nothing forbidden, a cell that is in no target that can be completed has no
 //!   effect, except as a safe move under the avoidance rules.
 //! - *Sure cell:* where both build one graph, two free cells that nothing can bar may count as held.

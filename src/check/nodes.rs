@@ -6,7 +6,7 @@ use super::flaw::{Checked, Flaw, require};
 use super::settled::Judge;
 use crate::bounds::Verdict;
 use crate::certificate::{
-    Branch, CellNumber, Citation, Node, NodeReason, Permutation, State, StatedSet,
+    Branch, CellNumber, Citation, Clock, Node, NodeReason, Permutation, State, StatedSet,
 };
 use crate::spec::{Player, Rules};
 
@@ -116,6 +116,7 @@ impl Checker {
     /// The cited node must give `bound` for `state`.
     fn cite(&self, judge: &Judge, state: &State, bound: Verdict, citation: &Citation) -> Checked {
         let cited = self.facts.get(citation.node)?;
+        require(self.keeps_time(state.clock, cited), Flaw::OtherPosition)?;
         let banked = self.same_position(judge, state, &citation.permutation, &cited.state)?;
         let implies = match (cited.bound, bound) {
             (Verdict::AtLeast(proved), Verdict::AtLeast(wanted)) => {
@@ -129,6 +130,19 @@ impl Checker {
         require(implies, Flaw::WeakBound)
     }
 
+    /// Whether `cited` has this clock, or is a win for Red with a bound on rounds added to it (the
+    /// haste fact).
+    fn keeps_time(&self, clock: Clock, cited: &facts::NodeFact) -> bool {
+        match (cited.state.clock, cited.bound) {
+            (own, _) if own == clock => true,
+            (Clock::Turn { mover, due, .. }, Verdict::AtLeast(_)) => {
+                let rounds = None;
+                self.referee.allows_haste() && clock == Clock::Turn { mover, due, rounds }
+            }
+            _ => false,
+        }
+    }
+
     /// `cited` must be `state` relabelled, less cells that no longer matter (the relabelling and
     /// dead cell facts). Gives the amount by which the value of `state` is greater.
     fn same_position(
@@ -140,10 +154,7 @@ impl Checker {
     ) -> Checked<u64> {
         let back = self.board().relabelling(permutation)?.inverse();
         let [red, blue, free] = [&cited.red, &cited.blue, &cited.free].map(|set| back.set(set));
-        require(
-            cited.clock == state.clock && free.is_subset(&state.free),
-            Flaw::OtherPosition,
-        )?;
+        require(free.is_subset(&state.free), Flaw::OtherPosition)?;
         let in_play = self.referee.in_play(state, &(&state.free - &free))?;
         let is_banned = !self.board().forbidden.is_empty();
         let mut whole = state.red.clone();

@@ -60,7 +60,7 @@ impl Referee {
             (Clock::Turn { mover, due, rounds }, None) => {
                 let least = u32::from(!self.turns_may_run_over());
                 (least..=self.game.bias().of(mover)).contains(&due)
-                    && rounds.is_some() == self.game.rounds().is_some()
+                    && (rounds.is_some() == self.game.rounds().is_some() || self.allows_haste())
             }
             _ => false,
         };
@@ -77,6 +77,12 @@ impl Referee {
         }
         state.blue = StatedSet::default();
         state
+    }
+
+    /// Whether a position may have a bound on rounds that the game has not (the haste fact).
+    pub(super) fn allows_haste(&self) -> bool {
+        matches!(self.game.rules(), Rules::MakerBreaker | Rules::MakerMaker)
+            && self.game.rounds().is_none()
     }
 
     fn turns_may_run_over(&self) -> bool {

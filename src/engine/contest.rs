@@ -22,6 +22,17 @@ pub(super) enum Standing {
     Equal,
     /// It solves a game that is no worse for Red, so only its upper bounds count.
     Relaxed,
+    /// It solves a game that is no better for Red, so only its lower bounds count.
+    Restricted,
+}
+
+impl Standing {
+    fn counts(self, verdict: Verdict) -> bool {
+        match verdict {
+            Verdict::AtLeast(_) => self != Self::Relaxed,
+            Verdict::Below(_) => self != Self::Restricted,
+        }
+    }
 }
 
 /// When a rival has its legs.
@@ -80,8 +91,8 @@ impl Rival {
         let outcome = decider.decide(position, k, &budget.leg(leg.saturating_sub(self.used)));
         self.used += budget.elapsed() - started;
         match outcome {
-            Ok(Verdict::AtLeast(_)) if self.standing == Standing::Relaxed => self.due = None,
-            Ok(verdict) => return Ok(Some(verdict)),
+            Ok(verdict) if self.standing.counts(verdict) => return Ok(Some(verdict)),
+            Ok(_) => self.due = None,
             Err(error) if is_end_of_leg(&error, budget)? => {
                 (self.pace.wait, self.pace.leg) =
                     (wait.saturating_mul(growth), leg.saturating_mul(growth));

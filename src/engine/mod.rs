@@ -4,6 +4,7 @@ mod cegar;
 mod contest;
 mod cpu;
 mod decider;
+mod deepening;
 pub(crate) mod expand;
 pub(crate) mod external;
 mod forbidden;

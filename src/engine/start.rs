@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::contest::{Contest, Pace, Rival, Standing};
 use super::decider::Decider;
+use super::deepening::Deepening;
 use super::options::{Engine, Options};
 use super::{cegar, expand, external, qbf, search};
 use crate::error::Result;
@@ -21,6 +22,18 @@ const SIDE_GLANCE: Pace = Pace {
     wait: Duration::from_millis(16),
     leg: Duration::from_millis(2),
     growth: 4,
+};
+/// For a quick win beside `cegar`, whose own plans are mostly found sooner.
+const SHORT_CUT: Pace = Pace {
+    wait: Duration::from_millis(64),
+    leg: Duration::from_millis(4),
+    growth: 2,
+};
+/// For a quick win beside `search`, which is slow to find a win on a large board.
+const HALF_TURNS: Pace = Pace {
+    wait: Duration::from_millis(4),
+    leg: Duration::from_millis(4),
+    growth: 2,
 };
 /// For `search` beside `cegar`, which it seldom beats.
 const LAST_RESORT: Pace = Pace {
@@ -73,7 +86,17 @@ fn rivals(leader: Engine, model: &Arc<Model>, options: &Options) -> Vec<Rival> {
             LAST_RESORT,
         )
     });
-    relaxed.into_iter().chain(search).collect()
+    let deepening = Deepening::new(model, options, |model, options| {
+        alone(choose(model, options), model, options)
+    });
+    let deepening = deepening.map(|decider| {
+        let pace = match leader {
+            Engine::Cegar => SHORT_CUT,
+            _ => HALF_TURNS,
+        };
+        Rival::new(leader, Box::new(decider), Standing::Restricted, pace)
+    });
+    [relaxed, deepening, search].into_iter().flatten().collect()
 }
 
 fn alone(engine: Engine, model: &Arc<Model>, options: &Options) -> Result<Box<dyn Decider>> {

@@ -57,7 +57,7 @@ impl Model {
     }
 
     /// Red's turns before this turn.
-    pub(super) fn rounds_ended(&self, turn: u32) -> u32 {
+    pub fn rounds_ended(&self, turn: u32) -> u32 {
         (turn + u32::from(self.game.first() == Player::Red)) / 2
     }
 

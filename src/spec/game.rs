@@ -183,6 +183,14 @@ impl Game {
         }
     }
 
+    /// This game with a bound on Red's turns. It is no `.pg` game.
+    pub(crate) fn within(&self, rounds: u32) -> Self {
+        Self {
+            rounds: Some(rounds),
+            ..self.clone()
+        }
+    }
+
     pub(crate) fn board(&self) -> &Board {
         &self.board
     }
