@@ -119,15 +119,22 @@ export function branchFor({ rules, identity }, state, { symmetries, branches }, 
       if (!orbit.has(next[move])) orbit.set(next[move], next);
     }
   }
-  const busy = busyCells(rules, state);
-  const idle = certain(branches.find(({ cell }) => cell !== null && !has(busy, cell)));
-  return [idle, swapped(identity, move, certain(idle.cell))];
+  // What is left is no better than some listed move, and is played as that (the dominance fact).
+  const targets = possibleTargets(rules, state);
+  const follows = (/** @type {number} */ a, /** @type {number} */ b) =>
+    targets.every((target) => !has(target, a) || has(target, b));
+  const isAsGood = (/** @type {Branch} */ { cell }) =>
+    cell !== null && (rules.isAvoidance ? follows(cell, move) : follows(move, cell));
+  const better = certain(branches.find(isAsGood));
+  return [better, swapped(identity, move, certain(better.cell))];
 }
 
-/** The free cells that are not idle. @param {Rules} rules @param {State} state */
-function busyCells(rules, { red, blue, free, clock }) {
-  const claims = rules.isMonotone ? Infinity : rules.claimsLeft(clock, sizeOf(free));
-  const reds = rules.targets.inside(free, red).filter((target) => sizeOf(target & free) <= claims);
+/** The targets that either player can still complete. @param {Rules} rules @param {State} state */
+function possibleTargets(rules, { red, blue, free, clock }) {
+  const inTime = (/** @type {Side} */ side, /** @type {Cells[]} */ targets) => {
+    const claims = rules.isMonotone ? Infinity : rules.claimsLeft(clock, sizeOf(free), side);
+    return targets.filter((target) => sizeOf(target & free) <= claims);
+  };
   const blues = rules.isRace ? rules.blueTargets.inside(free, blue) : [];
-  return [...reds, ...blues].reduce((cells, target) => cells | target, 0n);
+  return [...inTime("red", rules.targets.inside(free, red)), ...inTime("blue", blues)];
 }

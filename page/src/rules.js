@@ -152,14 +152,14 @@ export class Rules {
     return Number(this.targets.occursIn(state.red) !== this.isAvoidance);
   }
 
-  /** The most claims that can still count, when this many cells are in play.
-   * @param {Clock} clock @param {number} cells */
-  claimsLeft(clock, cells) {
+  /** The most claims that can still count for a side, when this many cells are in play.
+   * @param {Clock} clock @param {number} cells @param {Side} side */
+  claimsLeft(clock, cells, side = "red") {
     let claims = 0;
     for (; cells > 0 && this.mover(clock); clock = this.afterTurn(clock)) {
       const taken = "due" in clock ? Math.min(cells, clock.due) : 1;
       cells -= taken;
-      if (this.mover(clock) === "red" || this.countsUnion) claims += taken;
+      if (this.mover(clock) === side || this.countsUnion) claims += taken;
     }
     return claims;
   }

@@ -21,6 +21,8 @@
 //! - *Haste:* under maker-breaker and maker-maker, Red's win within a bound on rounds is a win.
 //! - *Idle cell:* with nothing forbidden, a cell that is in no target that can be completed has no
 //!   effect, except as a safe move under the avoidance rules.
+//! - *Dominance:* with nothing forbidden, a cell that is in all such targets of another is as good a
+//!   move as that one, or under the avoidance rules as bad.
 //! - *Sure cell:* where both build one graph, two free cells that nothing can bar may count as held.
 //! - *Finished cell:* a held cell in no set that can still be completed only adds to the score.
 //! - *Hub:* around hubs a position is its counts, and a claim of Blue's elsewhere may be read as

@@ -66,15 +66,11 @@ impl Checker {
         let ends_turn = branches.iter().any(|branch| branch.cell.is_none());
         require(ends_turn || !moves.may_end_turn, Flaw::UnansweredEnd)?;
         let listed = branches.iter().filter_map(|branch| branch.cell).collect();
-        let mut others = self.uncovered(state, &(&moves.cells - &listed), &listed, symmetries)?;
-        if !others.is_empty() {
-            // One idle cell is as good a move as another (the idle cell fact).
-            let idle = judge.idle(state)?;
-            if listed.meets(&idle) {
-                others = &others - &idle;
-            }
-        }
-        require_none(&others, Flaw::Unanswered)
+        let others = self.uncovered(state, &(&moves.cells - &listed), &listed, symmetries)?;
+        require_none(
+            &judge.undominated(state, &others, &listed)?,
+            Flaw::Unanswered,
+        )
     }
 
     /// The cells of `others` that no symmetry of the position takes a `listed` one to.

@@ -119,8 +119,8 @@ impl<'a> Judge<'a> {
         Ok(list.avoiding(&(&board.all - cells)))
     }
 
-    /// The most claims that can still count, when `cells` cells are in play.
-    fn claims_left(&self, mut clock: Clock, mut cells: usize) -> usize {
+    /// The most claims that can still count for `player`, when `cells` cells are in play.
+    fn claims_left(&self, player: Player, mut clock: Clock, mut cells: usize) -> usize {
         let mut claims = 0;
         while let Some(mover) = self.referee.mover(clock).filter(|_| cells > 0) {
             let taken = match clock {
@@ -128,7 +128,7 @@ impl<'a> Judge<'a> {
                 Clock::Time(_) => 1,
             };
             cells -= taken;
-            if mover == Red || self.counts_union() {
+            if mover == player || self.counts_union() {
                 claims += taken;
             }
             clock = self.referee.after_turn(clock);
@@ -139,7 +139,7 @@ impl<'a> Judge<'a> {
     /// The most targets that can still be completed (the reach and potential facts).
     fn reach(&self, state: &State) -> Checked<u64> {
         let open = self.referee.in_play(state, &state.free)?;
-        let claims = self.claims_left(state.clock, open.len());
+        let claims = self.claims_left(Red, state.clock, open.len());
         if claims == 0 {
             return Ok(0);
         }
@@ -179,31 +179,72 @@ impl<'a> Judge<'a> {
             && referee.first_moves(clock).is_none()
     }
 
-    /// The idle cells, held or free: those in no target which is or can be completed.
-    /// In the games that the fact does not cover there are none.
-    pub(super) fn idle(&self, state: &State) -> Checked<StatedSet> {
+    /// Whether the idle cell and dominance facts cover the position.
+    fn only_targets_matter(&self, state: &State) -> bool {
         let (referee, rules) = (self.referee, self.referee.game.rules());
-        let applies =
-            (referee.blue_only_blocks() || rules == Rules::MakerMaker || rules.is_avoidance())
-                && referee.board.forbidden.is_empty()
-                && referee.first_moves(state.clock).is_none();
-        if !applies {
-            return Ok(StatedSet::default());
-        }
-        let mut idle = &(&state.red | &state.blue) | &state.free;
+        (referee.blue_only_blocks() || rules == Rules::MakerMaker || rules.is_avoidance())
+            && referee.board.forbidden.is_empty()
+            && referee.first_moves(state.clock).is_none()
+    }
+
+    /// Visits the targets of both players that are or can be completed.
+    fn each_possible(&self, state: &State, mut visit: impl FnMut(&StatedSet)) -> Checked {
         for player in [Red, Blue] {
-            let claims = match player {
-                Red if rules != Rules::AvoiderEnforcerMonotone => {
-                    self.claims_left(state.clock, state.free.len())
-                }
-                _ => usize::MAX,
+            let claims = match self.referee.game.rules() {
+                Rules::AvoiderEnforcerMonotone => usize::MAX,
+                _ => self.claims_left(player, state.clock, state.free.len()),
             };
             for target in self.targets_in(player, &(&self.scored(state, player) | &state.free))? {
-                if target.meets(&idle) && (&target & &state.free).len() <= claims {
-                    idle = &idle - &target;
+                if (&target & &state.free).len() <= claims {
+                    visit(&target);
                 }
             }
         }
+        Ok(())
+    }
+
+    /// The idle cells, held or free: those in no target which is or can be completed.
+    /// In the games that the fact does not cover there are none.
+    pub(super) fn idle(&self, state: &State) -> Checked<StatedSet> {
+        if !self.only_targets_matter(state) {
+            return Ok(StatedSet::default());
+        }
+        let mut idle = &(&state.red | &state.blue) | &state.free;
+        self.each_possible(state, |target| {
+            if target.meets(&idle) {
+                idle = &idle - target;
+            }
+        })?;
         Ok(idle)
+    }
+
+    /// The free cells of `others` that no `listed` one is as good a move as (the dominance fact).
+    pub(super) fn undominated(
+        &self,
+        state: &State,
+        others: &StatedSet,
+        listed: &StatedSet,
+    ) -> Checked<StatedSet> {
+        if others.is_empty() || !self.only_targets_matter(state) {
+            return Ok(others.clone());
+        }
+        let is_avoidance = self.referee.game.rules().is_avoidance();
+        let (lesser, greater) = match is_avoidance {
+            true => (listed, others),
+            false => (others, listed),
+        };
+        // For each cell of `lesser`, those of `greater` that are in all its targets.
+        let mut companions = vec![greater.clone(); lesser.end()];
+        self.each_possible(state, |target| {
+            for cell in (target & lesser).iter() {
+                companions[cell] = &companions[cell] & target;
+            }
+        })?;
+        Ok(match is_avoidance {
+            true => (listed.iter()).fold(others.clone(), |left, cell| &left - &companions[cell]),
+            false => (others.iter())
+                .filter(|&cell| companions[cell].is_empty())
+                .collect(),
+        })
     }
 }

@@ -275,7 +275,7 @@ impl<'a> Table<'a> {
                         cursor,
                     ),
                 };
-                // What is left is an idle cell, for which minimax answers.
+                // What is left is a dominated move, for which minimax answers.
                 Self::follow(
                     place.and_then(|place| branches[place].next.as_ref()),
                     cursor,

@@ -4,6 +4,7 @@
 //! `keys` gives it a canonical key, and `worker` searches, alone or with others that share its
 //! `table`. `proof` writes out what was found as an explicit strategy.
 
+mod dominance;
 mod engine;
 mod finished;
 mod keys;

@@ -1,8 +1,9 @@
 //! What a position shows without search, and which of its cells no longer matter.
 //!
 //! The checker accepts exactly these bounds and reductions, and `docs/certificates.md` proves
-//! them: see the Reach, Potential and Idle cell facts.
+//! them: see the Reach, Potential, Idle cell and Dominance facts.
 
+use super::dominance::Dominance;
 use super::prospects::{Prospects, Stack};
 use super::rules::{Mechanics, Spot, list, widen};
 use super::tuning::Tuning;
@@ -69,8 +70,8 @@ pub(super) struct Outlook<const W: usize> {
     blue: Prospects<W>,
     /// The most claims that can still count.
     claims: usize,
-    /// Free cells that differ only in name, so that one move does for all.
-    pub(super) idle: Mask<W>,
+    /// An idle cell that Avoider or Enforcer can claim. No move is better.
+    pub(super) safe: Option<usize>,
 }
 
 impl<const W: usize> Outlook<W> {
@@ -92,6 +93,7 @@ pub(super) struct Surveyor<'a, const W: usize> {
     red: Stack<'a, W>,
     blue: Stack<'a, W>,
     shares: Vec<u64>,
+    dominance: Option<Dominance<W>>,
     /// The edges at each vertex, where both players build one graph.
     stars: Vec<Mask<W>>,
     pub(super) pulse: Pulse,
@@ -132,6 +134,9 @@ impl<'a, const W: usize> Surveyor<'a, W> {
             && (is_making || rules.is_avoidance())
             && model.forbidden().is_empty()
             && targets.0.iter().all(Option::is_some);
+        // On a graph the moves are thinned out by symmetry instead.
+        let has_dominance = has_idle_cells && tuning.dominance && model.vertices().is_none();
+        let cells = game.board().numbered_cells();
         let order = model.vertices().filter(|_| mechanics.is_one_graph());
         let vertices = 0..order.unwrap_or(0);
         let star = |v| {
@@ -143,12 +148,13 @@ impl<'a, const W: usize> Surveyor<'a, W> {
         Self {
             mechanics,
             tuning,
+            dominance: has_dominance.then(|| Dominance::new(rules, cells)),
             stars: vertices.clone().map(|v| star(v).collect()).collect(),
             origin: Outlook {
                 red: red.origin(),
                 blue: blue.origin(),
                 claims: 0,
-                idle: Mask::EMPTY,
+                safe: None,
             },
             red,
             blue,
@@ -173,15 +179,18 @@ impl<'a, const W: usize> Surveyor<'a, W> {
         let claims = mechanics.claims_left(spot);
         // A monotone Avoider may claim more than he must, and lose by it.
         let is_limited = self.tuning.reach && mechanics.rules != Rules::AvoiderEnforcerMonotone;
-        let longest = if is_limited { claims } else { usize::MAX };
+        let [for_red, for_blue] = if is_limited { claims } else { [usize::MAX; 2] };
         let (scored, pulse) = (mechanics.scored(spot), &mut self.pulse);
         Ok(Outlook {
-            red: self.red.update(&before.red, scored, free, longest, pulse)?,
-            blue: self
-                .blue
-                .update(&before.blue, spot.blue, free, usize::MAX, pulse)?,
-            claims,
-            idle: Mask::EMPTY,
+            red: self.red.update(&before.red, scored, free, for_red, pulse)?,
+            blue: match mechanics.rules {
+                Rules::MakerMaker => {
+                    (self.blue).update(&before.blue, spot.blue, free, for_blue, pulse)?
+                }
+                _ => before.blue.clone(),
+            },
+            claims: claims[Red as usize],
+            safe: None,
         })
     }
 
@@ -195,7 +204,7 @@ impl<'a, const W: usize> Surveyor<'a, W> {
         spot.blue &= outlook.blue.relevant;
         let idle = spot.free() - outlook.red.relevant - outlook.blue.relevant;
         if self.mechanics.rules.is_avoidance() {
-            outlook.idle = idle;
+            outlook.safe = idle.first().filter(|_| self.tuning.dominance);
         } else {
             spot.close(idle);
         }
@@ -304,6 +313,18 @@ impl<'a, const W: usize> Surveyor<'a, W> {
         shares.select_nth_unstable(cells - claims);
         let reach = targets.min(shares[cells - claims..].iter().sum::<u64>() / WHOLE);
         (reach < wanted).then_some(reach)
+    }
+
+    /// Some of the mover's choices, such that each of the others is no better than one of them.
+    pub(super) fn undominated(&mut self, spot: &Spot<W>, outlook: &Outlook<W>) -> Mask<W> {
+        let is_free_to_choose = self.mechanics.first_moves(spot).is_none();
+        match (&mut self.dominance, &outlook.red.alive, &outlook.blue.alive) {
+            (Some(dominance), Some(red), Some(blue)) if is_free_to_choose => {
+                let alive = [self.red.get(red.clone()), self.blue.get(blue.clone())];
+                dominance.best(spot.free(), alive)
+            }
+            _ => self.mechanics.choices(spot),
+        }
     }
 
     /// If the mover has one claim before the other wins with one, a cell of such a win. Any other

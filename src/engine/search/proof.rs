@@ -61,7 +61,9 @@ impl<const W: usize> Prover<'_, W> {
     ) -> Result<Option<Citation>> {
         self.worker.poll()?;
         let unfilled = spot.red;
-        self.shared.mechanics.fill_sure_cells(&mut spot);
+        self.shared
+            .mechanics
+            .fill_sure_cells(&mut spot, &mut self.worker.witnesses);
         let mut outlook = self.worker.surveyor.survey(&spot, before)?;
         let k = self.verdict.threshold();
         if let Some(found) = self.worker.surveyor.verdict(&spot, &outlook, k) {

@@ -84,6 +84,10 @@ pub(super) fn list<const W: usize>(
     Ok(Some(members))
 }
 
+/// For each cell, the forbidden set that last showed it not to be sure. That mostly does so again.
+#[derive(Default)]
+pub(super) struct Witnesses<const W: usize>(Vec<Option<Mask<W>>>);
+
 pub(super) struct Mechanics<const W: usize> {
     pub(super) model: Arc<Model>,
     pub(super) rules: Rules,
@@ -94,6 +98,8 @@ pub(super) struct Mechanics<const W: usize> {
     /// Whether a cell that Red may not claim is closed to Blue as well.
     red_bars_both: bool,
     is_bounded: bool,
+    /// The claims of Red and of Blue in a round, unless the turns are listed.
+    round: Option<[u32; 2]>,
     has_sure_cells: bool,
 }
 
@@ -125,7 +131,10 @@ impl<const W: usize> Mechanics<W> {
             && !is_bounded
             && !model.forbidden().is_empty()
             && [Red, Blue].map(|player| model.game().bias().of(player)) == [1, 1];
+        let (game, players) = (model.game(), [Red, Blue]);
+        let round = players.map(|player| game.bias().of(player).min(cells as u32 + 1));
         Ok(Self {
+            round: game.script().is_none().then_some(round),
             has_sure_cells,
             model,
             rules,
@@ -207,27 +216,35 @@ impl<const W: usize> Mechanics<W> {
         spot.tick.left == 1 && self.next_turn(spot.tick).left > 0
     }
 
-    /// The most claims that can still count, if nobody takes more than he must.
-    pub(super) fn claims_left(&self, spot: &Spot<W>) -> usize {
-        let (mut tick, mut cells, mut claims) = (spot.tick, spot.free().len(), 0);
-        if !self.is_bounded {
-            if self.counts_union() {
-                return cells;
-            }
-            // Whole rounds need not be played out.
-            let [red, blue] = [Red, Blue].map(|p| self.model.game().bias().of(p) as usize);
-            let rounds = cells.saturating_sub(tick.left as usize) / (red + blue);
-            (cells, claims) = (cells - rounds * (red + blue), rounds * red);
+    /// The most claims that can still count for Red, and the number of the others, if nobody takes
+    /// more than he must.
+    pub(super) fn claims_left(&self, spot: &Spot<W>) -> [usize; 2] {
+        let (mut tick, mut cells, mut claims) = (spot.tick, spot.free().len(), [0; 2]);
+        if !self.is_bounded && self.counts_union() {
+            return [cells, 0];
         }
         while cells > 0 && self.model.quota(tick.turn).is_some() {
             let taken = cells.min(tick.left as usize);
             cells -= taken;
-            if self.model.mover(tick.turn) == Red || self.counts_union() {
-                claims += taken;
-            }
+            claims[self.model.mover(tick.turn) as usize] += taken;
             tick = self.next_turn(tick);
+            // Whole rounds need not be played out.
+            if let Some(shares) = self.round {
+                let mut rounds = (cells as u32) / (shares[0] + shares[1]);
+                if let Some(limit) = self.model.turn_limit() {
+                    rounds = rounds.min(limit.saturating_sub(tick.turn + 1) / 2);
+                    tick.turn += 2 * rounds;
+                }
+                for (claims, share) in claims.iter_mut().zip(shares) {
+                    *claims += (rounds * share) as usize;
+                    cells -= (rounds * share) as usize;
+                }
+            }
         }
-        claims
+        match self.counts_union() {
+            true => [claims[0] + claims[1], 0],
+            false => claims,
+        }
     }
 
     /// The cells that the very first claim of a `.pg` game is held to, if that claim is next.
@@ -284,16 +301,22 @@ impl<const W: usize> Mechanics<W> {
     /// completed. Each is claimed before the end, and a player answers one with the other: see the
     /// Sure cell fact in `docs/certificates.md`.
     #[inline]
-    pub(super) fn fill_sure_cells(&self, spot: &mut Spot<W>) {
+    pub(super) fn fill_sure_cells(&self, spot: &mut Spot<W>, witnesses: &mut Witnesses<W>) {
         let Some(through) = self.forbidden.as_ref().filter(|_| self.has_sure_cells) else {
             return;
         };
         let (mut unseen, mut odd) = (spot.free(), None);
         let usable = spot.red | unseen;
+        witnesses.0.resize(through.len(), None);
         while let Some(cell) = unseen.first() {
             unseen.remove(cell);
-            if let Some(&open) = through[cell].iter().find(|set| set.is_subset(&usable)) {
+            let (witness, is_open) = (&mut witnesses.0[cell], |set: &Mask<W>| {
+                set.is_subset(&usable)
+            });
+            if let Some(open) = witness.filter(is_open) {
                 unseen -= open;
+            } else if let Some(open) = through[cell].iter().copied().find(is_open) {
+                (*witness, unseen) = (Some(open), unseen - open);
             } else if let Some(other) = odd.take() {
                 spot.red |= Mask::only(cell).with(other);
             } else {

@@ -20,13 +20,14 @@ use crate::spec::{Game, Hypergraph, Rules};
 
 type Change = fn(&mut Tuning);
 
-const CHANGES: [(&str, Change); 12] = [
+const CHANGES: [(&str, Change); 13] = [
     ("no symmetry", |t| t.symmetry = false),
     ("no bound on reach", |t| t.reach = false),
     ("no potential", |t| t.potential = false),
     ("no threats", |t| t.threats = false),
     ("dead cells kept", |t| t.dead_cells = false),
     ("idle cells kept", |t| t.idle_cells = false),
+    ("no dominance", |t| t.dominance = false),
     ("finished cells kept", |t| t.finished_cells = false),
     ("sure cells kept", |t| t.sure_cells = false),
     ("lookahead", |t| t.lookahead = Some(true)),
@@ -140,6 +141,35 @@ fn sure_and_finished_cells_on_and_off() {
                 ..Tuning::default()
             };
             agrees(&case.game, value, tuning, 1, "with a ban");
+        }
+    });
+}
+
+/// Dominated moves and forced blocks arise only with nothing forbidden, and mostly on listed boards.
+#[test]
+fn dominance_and_threats_on_and_off() {
+    use RuleSet::*;
+    let wanted = Wanted {
+        rules: &[
+            MakerMaker,
+            MakerMaker,
+            MakerBreaker,
+            ConstructorBlocker,
+            AvoiderEnforcer,
+            AvoiderEnforcerMonotone,
+        ],
+        boards: &[BoardKind::Listed],
+        ..Wanted::ANY
+    };
+    wanted.check(1400..2600, |case| {
+        let value = case.value();
+        for (dominance, threats) in [(true, true), (true, false), (false, true)] {
+            let tuning = Tuning {
+                dominance,
+                threats,
+                ..Tuning::default()
+            };
+            agrees(&case.game, value, tuning, 1, "on a listed board");
         }
     });
 }

@@ -17,6 +17,8 @@ pub(super) struct Tuning {
     pub(super) threats: bool,
     /// With nothing forbidden, forget the cells that are in no alive target.
     pub(super) idle_cells: bool,
+    /// With nothing forbidden, leave out the moves that another is as good as.
+    pub(super) dominance: bool,
     /// With something forbidden, forget the held cells that are in no set which can be completed.
     pub(super) finished_cells: bool,
     /// Where both players build one graph, fill in the cells that nothing can bar, two at a time.
@@ -39,6 +41,7 @@ impl Default for Tuning {
             potential: true,
             threats: true,
             idle_cells: true,
+            dominance: true,
             finished_cells: true,
             sure_cells: true,
             lookahead: None,

@@ -9,11 +9,12 @@ use super::finished::Ties;
 use super::keys::{Key, Keyed, Keyer};
 use super::news::{Best, News};
 use super::outlook::{Outlook, Surveyor, TargetLists};
-use super::rules::{Mechanics, Spot};
+use super::rules::{Mechanics, Spot, Witnesses};
 use super::table::Table;
 use super::tuning::Tuning;
 use crate::bounds::{Score, Verdict};
 use crate::budget::Budget;
+use crate::cells::Mask;
 use crate::engine::marks::Mark;
 use crate::engine::peers::Peers;
 use crate::engine::seat::{Depth, Seat};
@@ -29,15 +30,16 @@ pub(super) struct Known {
     lower: u32,
     /// `u32::MAX` if there is no upper bound.
     above: u32,
-    /// In canonical labels, the move that attains the bound which favours the mover.
-    best: Move,
+    /// In canonical labels, the move that attains the bound which favours the mover: a cell, or
+    /// none for the end of a turn.
+    best: Option<u16>,
 }
 
 impl Known {
     const NOTHING: Self = Self {
         lower: 0,
         above: u32::MAX,
-        best: Move::EndTurn,
+        best: None,
     };
 
     fn verdict(self, k: Score) -> Option<Verdict> {
@@ -57,8 +59,16 @@ impl Known {
             _ => return self,
         }
         debug_assert!(self.lower < self.above, "two verdicts on one key clash");
-        self.best = best.unwrap_or(self.best);
+        self.best = match best {
+            Some(Move::Claim(cell)) => Some(cell.index() as u16),
+            Some(Move::EndTurn) => None,
+            None => self.best,
+        };
         self
+    }
+
+    fn best(self) -> Move {
+        (self.best).map_or(Move::EndTurn, |cell| Move::Claim(Cell::new(cell.into())))
     }
 }
 
@@ -140,6 +150,7 @@ pub(super) struct Worker<'a, const W: usize> {
     budget: &'a Budget,
     pub(super) surveyor: Surveyor<'a, W>,
     pub(super) keyer: Keyer<W>,
+    pub(super) witnesses: Witnesses<W>,
     /// The moves still to be searched on the current line, each with its rank: whether it is away
     /// from the [busiest](Surveyor::busiest) vertices, and its appeal negated.
     agenda: Vec<((bool, i64), Move)>,
@@ -164,6 +175,7 @@ impl<'a, const W: usize> Worker<'a, W> {
             budget,
             surveyor: Surveyor::new(&shared.mechanics, &shared.targets, shared.tuning, budget),
             keyer: Keyer::new(&shared.mechanics, shared.tuning.symmetry),
+            witnesses: Witnesses::default(),
             agenda: Vec::new(),
             positions: 0,
             reported: 0,
@@ -178,7 +190,9 @@ impl<'a, const W: usize> Worker<'a, W> {
             .shared
             .mechanics
             .spot(position, &mut self.surveyor.pulse)?;
-        self.shared.mechanics.fill_sure_cells(&mut spot);
+        self.shared
+            .mechanics
+            .fill_sure_cells(&mut spot, &mut self.witnesses);
         let mut outlook = self.surveyor.survey(&spot, &self.surveyor.origin.clone())?;
         let outcome = match self.surveyor.verdict(&spot, &outlook, k) {
             Some(verdict) => Ok(verdict),
@@ -214,22 +228,23 @@ impl<'a, const W: usize> Worker<'a, W> {
     pub(super) fn entry(&self, keyed: &Keyed<W>, k: Score) -> Option<(Verdict, Move)> {
         let known = self.shared.table.get(&keyed.key)?;
         let verdict = known.verdict(k - keyed.banked)?;
-        Some((verdict.at(verdict.threshold() + keyed.banked), known.best))
+        Some((verdict.at(verdict.threshold() + keyed.banked), known.best()))
     }
 
     fn recall(&self, keyed: &Keyed<W>, k: Score) -> Option<Verdict> {
         self.entry(keyed, k).map(|(verdict, _)| verdict)
     }
 
-    /// One move of each orbit, in the position last keyed.
+    /// One move of each orbit, less those that another is as good as, in the position last keyed.
     pub(super) fn moves(
         &mut self,
         spot: &Spot<W>,
         outlook: &Outlook<W>,
     ) -> impl Iterator<Item = Move> + use<W> {
-        let cells = self.shared.mechanics.choices(spot);
-        let cells = self.keyer.one_per_orbit(cells);
-        let cells = (cells - outlook.idle) | outlook.idle.first().into_iter().collect();
+        let cells = match outlook.safe {
+            Some(cell) => Mask::only(cell),
+            None => (self.keyer).one_per_orbit(self.surveyor.undominated(spot, outlook)),
+        };
         let end = (spot.tick.left == 0).then_some(Move::EndTurn);
         end.into_iter()
             .chain(cells.iter().map(|cell| Move::Claim(Cell::new(cell))))
@@ -371,7 +386,7 @@ impl<'a, const W: usize> Worker<'a, W> {
     fn play(&mut self, spot: &Spot<W>, step: Move) -> Result<Spot<W>, Halt> {
         let mechanics = &self.shared.mechanics;
         let mut next = mechanics.play(spot, step, &mut self.surveyor.pulse)?;
-        mechanics.fill_sure_cells(&mut next);
+        mechanics.fill_sure_cells(&mut next, &mut self.witnesses);
         Ok(next)
     }
 
