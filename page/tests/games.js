@@ -23,6 +23,8 @@ export const LARGER_GAMES = [
   "-n 15 --progression 4",
   "-n 21 --equation 7(x-y)=3z --bias 1:2",
   "-n 22 --progression 5 --rules maker-maker",
+  "-n 8 -H P8 --rules maker-maker",
+  "-n 23 --equation 2(x-y)=11z --rules avoider-enforcer",
   "-n 12 --equation x+y=z --distinct --rules constructor-blocker",
   "-n 6 -H K3 --rules avoider-enforcer",
   "-n 7 -H K2 -F K3 --rules saturation",

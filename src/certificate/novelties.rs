@@ -1,6 +1,6 @@
 //! Steps that version 1 of the format has, but accepts in fewer cases than version 2 does.
 
-use super::step::{Clock, NodeReason, Step};
+use super::step::{NodeReason, Step};
 use crate::spec::{Board, Game, Rules};
 
 /// Those of one game.
@@ -11,8 +11,8 @@ pub(super) struct Novelties {
     positions: bool,
     /// Positions that list moves, since they may leave out dominated ones.
     moves: bool,
-    /// Positions with a bound on rounds, where the game has none.
-    haste: bool,
+    /// Positions that are the same as another, since that may have fewer rounds.
+    citations: bool,
 }
 
 impl Novelties {
@@ -29,24 +29,18 @@ impl Novelties {
                 Rules::Saturation | Rules::LastMove | Rules::MakerMaker
             ) || is_listed_with_ban,
             moves: game.rules().is_avoidance() || !matches!(game.board(), Board::Graph { .. }),
-            haste: game.rounds().is_none(),
+            citations: game.rules() == Rules::MakerBreaker,
         }
     }
 
     pub(super) fn include(&self, step: &Step) -> bool {
         match step {
             Step::WideRefutation(_) => self.wide_refutations,
-            Step::Node(node) => {
-                let is_bounded = matches!(
-                    node.state.clock,
-                    Clock::Turn {
-                        rounds: Some(_),
-                        ..
-                    }
-                );
-                let lists_moves = matches!(node.reason, NodeReason::Moves { .. });
-                self.positions || self.moves && lists_moves || self.haste && is_bounded
-            }
+            Step::Node(node) => match node.reason {
+                NodeReason::Moves { .. } => self.positions || self.moves,
+                NodeReason::Same(_) => self.positions || self.citations,
+                _ => self.positions,
+            },
             _ => false,
         }
     }

@@ -126,14 +126,22 @@ impl Checker {
         require(implies, Flaw::WeakBound)
     }
 
-    /// Whether `cited` has this clock, or is a win for Red with a bound on rounds added to it (the
-    /// haste fact).
+    /// Whether `cited` has this clock, or is a win for Red with fewer rounds (the haste fact).
     fn keeps_time(&self, clock: Clock, cited: &facts::NodeFact) -> bool {
-        match (cited.state.clock, cited.bound) {
-            (own, _) if own == clock => true,
-            (Clock::Turn { mover, due, .. }, Verdict::AtLeast(_)) => {
-                let rounds = None;
-                self.referee.allows_haste() && clock == Clock::Turn { mover, due, rounds }
+        match (clock, cited.state.clock, cited.bound) {
+            (own, other, _) if own == other => true,
+            (
+                Clock::Turn { rounds, .. },
+                Clock::Turn {
+                    mover,
+                    due,
+                    rounds: Some(fewer),
+                },
+                Verdict::AtLeast(_),
+            ) => {
+                self.referee.allows_haste()
+                    && clock == Clock::Turn { mover, due, rounds }
+                    && rounds.is_none_or(|rounds| fewer < rounds)
             }
             _ => false,
         }

@@ -60,7 +60,10 @@ impl Referee {
             (Clock::Turn { mover, due, rounds }, None) => {
                 let least = u32::from(!self.turns_may_run_over());
                 (least..=self.game.bias().of(mover)).contains(&due)
-                    && (rounds.is_some() == self.game.rounds().is_some() || self.allows_haste())
+                    && match rounds {
+                        Some(_) => self.game.rounds().is_some() || self.allows_haste(),
+                        None => self.game.rounds().is_none(),
+                    }
             }
             _ => false,
         };
@@ -79,10 +82,9 @@ impl Referee {
         state
     }
 
-    /// Whether a position may have a bound on rounds that the game has not (the haste fact).
+    /// Whether a position may have a tighter bound on rounds than the game (the haste fact).
     pub(super) fn allows_haste(&self) -> bool {
         matches!(self.game.rules(), Rules::MakerBreaker | Rules::MakerMaker)
-            && self.game.rounds().is_none()
     }
 
     fn turns_may_run_over(&self) -> bool {

@@ -34,10 +34,10 @@ pub(super) struct Deepening {
 }
 
 impl Deepening {
-    /// None unless Red wins the game by his first target, and nothing bounds its length.
+    /// None unless Red wins the game by his first target, and it does not list its turns.
     pub(super) fn new(model: &Arc<Model>, options: &Options, starter: Starter) -> Option<Self> {
         let is_race = matches!(model.rules(), Rules::MakerBreaker | Rules::MakerMaker);
-        (is_race && model.turn_limit().is_none()).then(|| Self {
+        (is_race && model.game().script().is_none()).then(|| Self {
             model: Arc::clone(model),
             options: options.clone(),
             starter,
@@ -45,6 +45,16 @@ impl Deepening {
             bounds: FxHashMap::default(),
             earlier_positions: 0,
         })
+    }
+
+    /// The most rounds in which a win counts as quick: fewer than the game allows, and two thirds of
+    /// those that would fill the board. With more, the game is hardly smaller than the real one.
+    fn horizon(&self, position: &Position) -> u32 {
+        let bias = self.model.game().bias();
+        let per_round = bias.of(Player::Red).saturating_add(bias.of(Player::Blue));
+        let filling = (self.model.free(position).len() as u32).div_ceil(per_round);
+        let allowed = self.model.rounds_left(position).unwrap_or(u32::MAX);
+        (2 * filling / 3).min(allowed.saturating_sub(1))
     }
 
     fn engine_for(&mut self, rounds: u32, budget: &Budget) -> Result<&mut dyn Decider> {
@@ -76,13 +86,8 @@ fn positions_of(engine: &dyn Decider) -> u64 {
 
 impl Decider for Deepening {
     fn decide(&mut self, position: &Position, k: Score, budget: &Budget) -> Result<Verdict> {
-        let (ended, bias) = (
-            self.model.rounds_ended(position.turn),
-            self.model.game().bias(),
-        );
-        let per_round = bias.of(Player::Red).saturating_add(bias.of(Player::Blue));
-        // With more rounds the board may fill up, and that game is the real one.
-        let most = ended + (self.model.free(position).len() as u32).saturating_sub(1) / per_round;
+        let ended = self.model.rounds_ended(position.turn);
+        let most = ended + self.horizon(position);
         let least = self.bounds.get(position).copied().unwrap_or(ended + 1);
         for rounds in least..=most {
             self.bounds.insert(*position, rounds);

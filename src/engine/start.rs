@@ -86,10 +86,7 @@ fn rivals(leader: Engine, model: &Arc<Model>, options: &Options) -> Vec<Rival> {
             LAST_RESORT,
         )
     });
-    let deepening = Deepening::new(model, options, |model, options| {
-        alone(choose(model, options), model, options)
-    });
-    let deepening = deepening.map(|decider| {
+    let deepening = Deepening::new(model, options, chosen).map(|decider| {
         let pace = match leader {
             Engine::Cegar => SHORT_CUT,
             _ => HALF_TURNS,
@@ -99,6 +96,10 @@ fn rivals(leader: Engine, model: &Arc<Model>, options: &Options) -> Vec<Rival> {
     [relaxed, deepening, search].into_iter().flatten().collect()
 }
 
+fn chosen(model: &Arc<Model>, options: &Options) -> Result<Box<dyn Decider>> {
+    alone(choose(model, options), model, options)
+}
+
 fn alone(engine: Engine, model: &Arc<Model>, options: &Options) -> Result<Box<dyn Decider>> {
     match engine {
         Engine::Cegar => cegar::start(model, options),
@@ -106,5 +107,48 @@ fn alone(engine: Engine, model: &Arc<Model>, options: &Options) -> Result<Box<dy
         Engine::Qbf => qbf::start(model, options),
         Engine::Expand => expand::start(model, options),
         Engine::External => external::start(model, options),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bounds::Verdict;
+    use crate::budget::Budget;
+    use crate::certificate::Writer;
+    use crate::check::Verifier;
+    use crate::oracle::RuleSet::{MakerBreaker, MakerMaker};
+    use crate::random::Wanted;
+
+    /// A small game is over before a rival's first leg, so this one is asked alone.
+    #[test]
+    fn a_quick_win_is_a_win_and_has_a_proof() {
+        let (budget, mut wins) = (Budget::default(), 0);
+        let rules = &[MakerBreaker, MakerMaker];
+        Wanted {
+            rules,
+            ..Wanted::ANY
+        }
+        .check(0..1000, |case| {
+            let model = Arc::new(Model::new(&case.game).unwrap());
+            let (start, rival) = (
+                model.start(),
+                Deepening::new(&model, &Options::default(), chosen),
+            );
+            let Some(mut rival) = rival.filter(|_| !model.is_over(&start)) else {
+                return;
+            };
+            if let verdict @ Verdict::AtLeast(_) = rival.decide(&start, 1, &budget).unwrap() {
+                assert_eq!(case.value(), 1, "{case}");
+                let mut out = Writer::unsaved();
+                out.game(&case.game).unwrap();
+                let node = rival.prove(&start, verdict, &mut out, &budget).unwrap();
+                out.claim(node).unwrap();
+                let certified = Verifier::new().verify_from(&out.file_bytes()[..]);
+                assert_eq!(certified.unwrap().last().value(), Some(1), "{case}");
+                wins += 1;
+            }
+        });
+        assert!(wins > 100, "{wins}");
     }
 }

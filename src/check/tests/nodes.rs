@@ -216,22 +216,84 @@ fn only_cells_that_no_longer_matter_may_be_dropped() {
 }
 
 #[test]
-fn an_idle_move_stands_only_for_idle_moves() {
-    let mut t = Trial::new(listed(4, "ab", "").rules(Rules::AvoiderEnforcer));
-    let mut safe = node(
+fn a_listed_move_stands_only_for_those_that_are_no_better() {
+    // Every target through `a` has `b`, and `d` is idle.
+    let game = |rules| listed(4, "ab bc", "").rules(rules);
+    let listing = |cell| node("", "abcd", Blue, AtLeast(0), moves(&[(cell, None)]));
+    for rules in [
+        Rules::ConstructorBlocker,
+        Rules::MakerBreaker,
+        Rules::MakerMaker,
+    ] {
+        let mut t = Trial::new(game(rules));
+        t.accepts(&listing("b"));
+        t.rejects(listing("a"), Flaw::Unanswered(cell("b")));
+        t.rejects(listing("d"), Flaw::Unanswered(cell("a")));
+    }
+    let mut t = Trial::new(game(Rules::AvoiderEnforcer));
+    t.accepts(&listing("d"));
+    t.rejects(listing("a"), Flaw::Unanswered(cell("c")));
+    t.rejects(listing("b"), Flaw::Unanswered(cell("a")));
+
+    for game in [game(Rules::Saturation), listed(4, "ab bc", "bd")] {
+        Trial::new(game).rejects(listing("b"), Flaw::Unanswered(cell("a")));
+    }
+}
+
+#[test]
+fn a_target_counts_while_blue_has_the_claims_for_it() {
+    let game = listed(3, "abc", "").rules(Rules::MakerMaker);
+    let mut t = Trial::new(game.bias(Bias::new(1, 2).unwrap()));
+    let mut dropping_all = |due| {
+        let mut empty = node("", "", Blue, Below(1), Settled);
+        empty.state.clock = turn(Blue, due, None);
+        let mut same = node("", "bc", Blue, Below(1), Same(cite(t.accepts(&empty), &[])));
+        (same.state.blue, same.state.clock) = (set("a"), empty.state.clock);
+        same
+    };
+    let [too_late, in_time] = [1, 2].map(&mut dropping_all);
+    t.accepts(&too_late);
+    t.rejects(in_time, Flaw::DroppedCell(cell("a")));
+}
+
+#[test]
+fn only_a_win_of_reds_carries_over_to_more_rounds() {
+    let game = |rules| listed(2, "ab", "").rules(rules);
+    let timed = |mut node: Node, rounds| {
+        node.state.clock = turn(Red, 1, rounds);
+        node
+    };
+    let quick = timed(
+        node("a", "b", Red, AtLeast(1), moves(&[("b", None)])),
+        Some(2),
+    );
+    let late = timed(node("a", "b", Red, Below(1), Settled), Some(0));
+    for (game, rounds) in [
+        (game(Rules::MakerBreaker), None),
+        (game(Rules::MakerMaker).rounds(5), Some(3)),
+    ] {
+        let mut t = Trial::new(game);
+        let [quick, late] = [&quick, &late].map(|node| cite(t.accepts(node), &[]));
+        let same = timed(node("a", "b", Red, AtLeast(1), Same(quick)), rounds);
+        for clock in [turn(Red, 1, Some(0)), turn(Blue, 1, rounds)] {
+            t.breaks(&same, |n| n.state.clock = clock, Flaw::OtherPosition);
+        }
+        let stalled = |n: &mut Node| (n.bound, n.reason) = (Below(1), Same(late));
+        t.breaks(&same, stalled, Flaw::OtherPosition);
+    }
+
+    // Avoider wins if the game stops at once, and loses if it goes on.
+    let stopped = timed(node("a", "b", Red, AtLeast(1), Settled), Some(0));
+    Trial::new(game(Rules::AvoiderEnforcer)).rejects(stopped.clone(), Flaw::BadClock);
+    let mut t = Trial::new(game(Rules::AvoiderEnforcer).rounds(1));
+    let same = node(
         "a",
-        "bcd",
-        Blue,
-        AtLeast(0),
-        moves(&[("b", None), ("c", None)]),
+        "b",
+        Red,
+        AtLeast(1),
+        Same(cite(t.accepts(&stopped), &[])),
     );
-    t.breaks(
-        &safe,
-        |n| n.reason = moves(&[("b", None)]),
-        Flaw::Unanswered(cell("c")),
-    );
-    safe.reason = moves(&[("c", None)]);
-    t.rejects(safe, Flaw::Unanswered(cell("b")));
+    t.rejects(timed(same, Some(1)), Flaw::OtherPosition);
 }
 
 #[test]
