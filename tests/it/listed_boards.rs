@@ -56,6 +56,31 @@ fn a_pairing_settles_a_maker_maker_draw() {
     }
 }
 
+/// OEIS A380597 has 7 as the least side for this shape. The certificate shows that 6 will do.
+#[test]
+fn the_first_player_makes_the_y_pentomino_on_six_by_six() {
+    let shape = [(0, 0), (1, 0), (2, 0), (3, 0), (1, 1)];
+    let game = grid(6, &[&shape]).rules(Rules::MakerMaker);
+    assert_eq!(certified(game).value(), Some(1));
+}
+
+/// The engine that reads the checkpoint plays the game with no bound on rounds.
+#[test]
+fn a_quick_win_is_kept_in_a_checkpoint() {
+    let folder = tempfile::tempdir().unwrap();
+    let [checkpoint, proof] = ["checkpoint", "proof"].map(|name| folder.path().join(name));
+    let game = Game::builder()
+        .n(9)
+        .count("hamilton-cycle".parse().unwrap());
+    let game = game.rules(Rules::MakerBreaker).build().unwrap();
+    let solver = || Solver::new().checkpoint(&checkpoint);
+    for solver in [solver(), solver().certificate(&proof)] {
+        assert_eq!(solver.solve(&game).unwrap().value(), Some(1));
+    }
+    let certified = Verifier::new().verify(proof).unwrap();
+    assert_eq!(certified.last().value(), Some(1));
+}
+
 #[test]
 fn a_win_for_maker_says_nothing_about_maker_maker_or_fewer_rounds() {
     let rows: [&[_]; 2] = [&[(0, 0), (1, 0), (2, 0)], &[(0, 0), (1, 1), (2, 2)]];

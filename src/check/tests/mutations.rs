@@ -91,6 +91,9 @@ impl Mutator {
             (1, _) => self.set(&mut node.state.red),
             (2, _) => self.set(&mut node.state.free),
             (3, _) => match &mut node.state.clock {
+                Clock::Turn { rounds, .. } if self.pick(2) == 0 => {
+                    *rounds = Some(self.pick(5) as u32).filter(|&rounds| rounds < 4);
+                }
                 Clock::Turn { mover, .. } => *mover = mover.opponent(),
                 Clock::Time(time) => *time += 1,
             },
