@@ -57,14 +57,10 @@ fn a_position_must_fit_the_game() {
     let (mut t, after, _) = fork();
     t.breaks(&after, |n| n.state.blue = set("d"), Flaw::OffBoard);
     t.breaks(&after, |n| n.state.blue = set("a"), Flaw::Overlap);
-    for clock in [
-        turn(Blue, 0, None),
-        turn(Blue, 2, None),
-        turn(Blue, 1, Some(5)),
-        Clock::Time(0),
-    ] {
+    for clock in [turn(Blue, 0, None), turn(Blue, 2, None), Clock::Time(0)] {
         t.breaks(&after, |n| n.state.clock = clock, Flaw::BadClock);
     }
+    Trial::new(listed(3, "ab ac", "").rounds(5)).rejects(after, Flaw::BadClock);
 }
 
 #[test]
@@ -298,8 +294,8 @@ fn only_a_win_of_reds_carries_over_to_more_rounds() {
 
 #[test]
 fn symmetries_must_preserve_the_position() {
-    // Reversing the path 0-1-2-3 swaps the free edges 02 and 13.
-    let mut t = Trial::new(graph(4, "K3"));
+    // Reversing the path 0-1-2-3 swaps the free edges 02 and 13. With a ban, no move is dominated.
+    let mut t = Trial::new(graph(4, "K3").forbid("K4".parse().unwrap()));
     let mut path = node(
         "01 12 23",
         "02 13",
