@@ -7,7 +7,7 @@ use crate::cells::{Mask, bits};
 use crate::error::Halt;
 use crate::game::Model;
 use crate::graph::{
-    Anchored, Motif, Rows, all_vertices, dense_rows_of, earlier_neighbours, ends, join_earlier,
+    Motif, Rows, Shape, all_vertices, dense_rows_of, earlier_neighbours, ends, join_earlier,
     twin_classes,
 };
 use crate::spec::{Board, Cell, Pattern};
@@ -16,12 +16,15 @@ use crate::spec::{Board, Cell, Pattern};
 pub(super) struct Forbidden {
     order: usize,
     /// The engine asks about plain graphs so often that it keeps their rows at hand.
-    patterns: Vec<Anchored>,
+    patterns: Vec<Shape>,
+    is_connected: bool,
+    keeps_sparse: bool,
     /// Any other family is left to the model.
     model: Option<Arc<Model>>,
 }
 
 /// A graph as the search for plain patterns wants it.
+#[derive(Clone)]
 pub(super) struct HeldGraph {
     pub(super) rows: Rows,
     /// The vertices with two neighbours or more.
@@ -29,6 +32,13 @@ pub(super) struct HeldGraph {
 }
 
 impl HeldGraph {
+    #[inline]
+    pub(super) fn new(rows: Rows, order: usize) -> Self {
+        let is_inner = |v: usize| u64::from(rows[v] & rows[v].wrapping_sub(1) != 0) << v;
+        let inner = (0..order).map(is_inner).sum();
+        Self { rows, inner }
+    }
+
     /// Adds an edge that is absent, or removes one that is present.
     #[inline]
     pub(super) fn toggle(&mut self, (u, v): (usize, usize)) {
@@ -64,9 +74,12 @@ impl Forbidden {
         };
         let fitting =
             (graphs.into_iter().flatten()).filter_map(|graph| Motif::on_board(graph, order));
+        let motifs: Vec<_> = fitting.collect();
         Self {
             order,
-            patterns: fitting.flat_map(|motif| motif.anchorings()).collect(),
+            patterns: motifs.iter().map(Shape::of).collect(),
+            is_connected: graphs.is_some() && motifs.iter().all(Motif::is_connected),
+            keeps_sparse: motifs.iter().any(Motif::is_tree),
             model: graphs.is_none().then(|| Arc::clone(model)),
         }
     }
@@ -82,17 +95,25 @@ impl Forbidden {
         } else {
             dense_rows_of(&cells, self.order)
         };
-        let is_inner = |v: usize| u64::from(rows[v] & rows[v].wrapping_sub(1) != 0) << v;
-        let inner = (0..self.order).map(is_inner).sum();
         Holding {
             cells,
-            graph: HeldGraph { rows, inner },
+            graph: HeldGraph::new(rows, self.order),
         }
     }
 
     /// Whether the forbidden sets are the copies of some graphs.
     pub(super) fn is_plain(&self) -> bool {
         self.model.is_none()
+    }
+
+    /// Whether they are plain, and each of those graphs is connected.
+    pub(super) fn is_connected(&self) -> bool {
+        self.is_connected
+    }
+
+    /// Whether a tree is forbidden, so that Red's edges are few beside the board's.
+    pub(super) fn keeps_sparse(&self) -> bool {
+        self.keeps_sparse
     }
 
     /// Whether `held` and `cell` together contain a forbidden set through `cell`.
@@ -112,7 +133,7 @@ impl Forbidden {
     }
 
     /// The same where they are plain.
-    #[inline]
+    #[inline(always)]
     pub(super) fn through_edge(
         &self,
         held: &HeldGraph,

@@ -124,9 +124,7 @@ impl Anchored {
 
     /// Whether some copy has its first edge at `(u, v)`, which need not be in `rows`, and its
     /// other vertices among `others`. Only `inner` vertices have two neighbours or more.
-    ///
-    /// The main engine asks this more often than anything else, so it looks one placement ahead
-    /// and never walks the last.
+    /// It looks one placement ahead and never walks the last.
     #[inline]
     pub fn has_copy(
         &self,

@@ -6,7 +6,7 @@
 
 use super::partition::{Partition, mix};
 use super::relabel::{IDENTITY, Permutation};
-use super::rows::{all_vertices, join_earlier};
+use super::rows::{Rows, all_vertices, join_earlier, neighbours};
 use super::tree::{Subject, Tree};
 use super::twins::twins_of;
 use crate::cells::{Mask, bits};
@@ -26,20 +26,27 @@ pub(crate) struct Labelling {
 }
 
 impl Labelling {
-    /// The edges of a layer that was labelled, in the canonical labels.
-    pub(crate) fn relabelled<const W: usize>(&self, rows: &[u64]) -> Mask<W> {
-        let (mut edges, mut start) = (Mask::EMPTY, 0);
-        for (index, &class) in self.twins.iter().enumerate() {
-            let (row, mut joined, mut end) = (rows[class.trailing_zeros() as usize], 0, 0);
-            for &other in &self.twins[..=index] {
-                let first = end;
-                end += other.count_ones() as usize;
-                if row & other != 0 {
-                    joined |= all_vertices(end - first) << first;
+    /// The edges of the layers that were labelled, in the canonical labels.
+    #[inline(always)]
+    pub(crate) fn relabelled<const W: usize, const L: usize>(
+        &self,
+        layers: [&Rows; L],
+    ) -> [Mask<W>; L] {
+        let (mut places, mut edges) = (Rows::EMPTY, [Mask::EMPTY; L]);
+        let (mut start, mut leaders) = (0, 0);
+        for &class in &self.twins {
+            let (leader, size) = (class.trailing_zeros() as usize, class.count_ones() as usize);
+            places[leader % MAX_VERTICES] = all_vertices(size) << start;
+            leaders |= 1 << leader;
+            for (edges, rows) in edges.iter_mut().zip(layers) {
+                let row = rows[leader % MAX_VERTICES];
+                let own = u64::from(row & class != 0) << leader;
+                let joined = neighbours(&places[..], row & leaders | own);
+                if joined != 0 {
+                    (start..start + size).for_each(|v| join_earlier(edges, v, joined));
                 }
             }
-            (start..end).for_each(|v| join_earlier(&mut edges, v, joined));
-            start = end;
+            start += size;
         }
         edges
     }
@@ -76,20 +83,35 @@ impl Labeller {
     /// `layers[c][u]` says that `uv` has colour `c`. There are one to eight
     /// layers, all of the same order.
     pub(crate) fn label(&mut self, layers: &[&[u64]]) -> &Labelling {
+        self.label_by(layers, layers, 0)
+    }
+
+    /// Labels two layers, of which the first mostly decides the second. Each vertex of `followers`
+    /// is known to be a twin of the one before it. The labels are not those of `label`.
+    #[inline(always)]
+    pub(crate) fn label_pair(&mut self, layers: [&[u64]; 2], followers: u64) -> &Labelling {
+        self.label_by(&layers, &layers[..1], followers)
+    }
+
+    /// The invariants look past the degrees only in the layers of `guides`.
+    #[inline(always)]
+    fn label_by(&mut self, layers: &[&[u64]], guides: &[&[u64]], followers: u64) -> &Labelling {
         let order = layers[0].len();
         debug_assert!(order <= MAX_VERTICES && layers.len() <= 8);
         let mut class_of = [0; MAX_VERTICES];
         let mut leaders = 0;
-        let mut unseen = all_vertices(order);
+        let mut unseen = all_vertices(order) & !followers;
         while let Some(u) = bits(unseen).next() {
-            class_of[u] = twins_of(u, unseen & !(1 << u), layers);
+            let twins = twins_of(u, unseen & !(1 << u), layers);
+            // A carry clears the run of followers after each of them.
+            class_of[u] = twins | followers & !followers.wrapping_add(twins << 1 & followers);
             leaders |= 1 << u;
             unseen &= !class_of[u];
         }
 
         self.result.generators.clear();
         self.result.generated_order = 1.0;
-        if !self.sort_by_invariant(layers, leaders, &class_of) {
+        if !self.sort_by_invariant(layers, guides, leaders, &class_of) {
             self.break_ties(layers, leaders, &class_of);
         }
 
@@ -106,7 +128,14 @@ impl Labeller {
     }
 
     /// Fills `merged` in order of invariant, and says whether all of them differ.
-    fn sort_by_invariant(&mut self, layers: &[&[u64]], leaders: u64, class_of: &[u64]) -> bool {
+    #[inline(always)]
+    fn sort_by_invariant(
+        &mut self,
+        layers: &[&[u64]],
+        guides: &[&[u64]],
+        leaders: u64,
+        class_of: &[u64],
+    ) -> bool {
         let mut hash = [0; MAX_VERTICES];
         self.merged.clear();
         for u in bits(leaders) {
@@ -121,7 +150,7 @@ impl Labeller {
         }
         for _ in 0..2 {
             for ((_, _, refined), u) in &mut self.merged {
-                *refined = layers.iter().fold(hash[*u as usize], |sofar, rows| {
+                *refined = guides.iter().fold(hash[*u as usize], |sofar, rows| {
                     let neighbours = bits(rows[*u as usize] & leaders & !(1 << *u));
                     mix(neighbours.fold(sofar.rotate_left(7), |sum, v| sum.wrapping_add(hash[v])))
                 });
@@ -135,6 +164,7 @@ impl Labeller {
     }
 
     /// Puts `merged` in canonical order, and lifts its automorphisms to the whole graph.
+    #[inline(never)]
     fn break_ties(&mut self, layers: &[&[u64]], vertices: u64, class_of: &[u64]) {
         let alike = self.merged.chunk_by(|a, b| a.0 == b.0);
         let parts = alike.map(|run| run.iter().map(|&(_, u)| 1 << u).sum());

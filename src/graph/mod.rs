@@ -9,6 +9,7 @@ mod partition;
 mod quick;
 mod relabel;
 mod rows;
+mod shape;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -23,6 +24,7 @@ pub(crate) use rows::{
     Rows, all_vertices, dense_rows_of, earlier_neighbours, edge, ends, join_earlier, neighbours,
     reach, rows_of, vertices_of,
 };
+pub(crate) use shape::Shape;
 pub(crate) use twins::twin_classes;
 
 pub(crate) use crate::spec::MAX_VERTICES;

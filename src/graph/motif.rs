@@ -1,5 +1,7 @@
 //! Patterns as the searches see them.
 
+use std::iter::successors;
+
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -7,7 +9,8 @@ use super::anchored::{Anchored, Placement};
 use super::colouring::Tinted;
 use super::labeller::Labeller;
 use super::relabel::relabelled_rows;
-use super::rows::{all_vertices, reach};
+use super::rows::{all_vertices, neighbours, reach};
+use crate::cells::bits;
 use crate::spec::{Graph, MAX_VERTICES, Pattern};
 
 /// A graph with 2 to 64 vertices, none of them isolated.
@@ -72,6 +75,21 @@ impl Motif {
 
     pub fn is_tree(&self) -> bool {
         self.degrees().sum::<usize>() == 2 * (self.order() - 1) && self.is_connected()
+    }
+
+    /// The most edges that lie between two of its edges, if it is connected.
+    pub fn span(&self) -> Option<usize> {
+        let (all, mut span) = (all_vertices(self.order()), 0);
+        for (v, &row) in self.0.iter().enumerate() {
+            for u in bits(row & all_vertices(v)) {
+                let mut balls = successors(Some(1 << u | 1 << v), |&ball| {
+                    Some(ball | neighbours(&self.0, ball)).filter(|&wider| wider != ball)
+                });
+                let touches_all = |ball: u64| neighbours(&self.0, all & !ball) & !ball == 0;
+                span = span.max(balls.position(touches_all)?);
+            }
+        }
+        Some(span)
     }
 
     /// The same graph in labels that isomorphic motifs share.

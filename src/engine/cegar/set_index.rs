@@ -32,6 +32,38 @@ impl Column {
         self.0.iter().fold(0, |any, word| any | word) == 0
     }
 
+    /// The sets of a block with at most `slack` cells in `outside`. Past two, it gives them all.
+    #[inline(always)]
+    fn avoiding<const W: usize>(block: &[Self], outside: Mask<W>, slack: usize) -> Self {
+        let [mut once, mut twice, mut thrice] = [Self::default(); 3];
+        let cells = &block[1..];
+        let too_many = match slack {
+            0 => {
+                for cell in outside.iter() {
+                    once = once.zip(cells[cell], |a, b| a | b);
+                }
+                once
+            }
+            1 => {
+                for cell in outside.iter() {
+                    twice = twice.zip(once.zip(cells[cell], |a, b| a & b), |a, b| a | b);
+                    once = once.zip(cells[cell], |a, b| a | b);
+                }
+                twice
+            }
+            2 => {
+                for cell in outside.iter() {
+                    thrice = thrice.zip(twice.zip(cells[cell], |a, b| a & b), |a, b| a | b);
+                    twice = twice.zip(once.zip(cells[cell], |a, b| a & b), |a, b| a | b);
+                    once = once.zip(cells[cell], |a, b| a | b);
+                }
+                thrice
+            }
+            _ => Self::default(),
+        };
+        block[0].zip(too_many, |a, b| a & !b)
+    }
+
     /// Calls `visit` with each set's place in the block, the last first, until it returns true.
     #[inline(always)]
     fn any(&self, mut visit: impl FnMut(usize) -> bool) -> bool {
@@ -51,7 +83,8 @@ impl Column {
 
 /// Sets with a note each.
 pub(super) struct SetIndex<const W: usize, Note> {
-    entries: Vec<(Mask<W>, Note)>,
+    sets: Vec<Mask<W>>,
+    notes: Vec<Note>,
     /// For each block, the column of the places in use and then one column per cell.
     columns: Vec<Column>,
     /// The columns of a block.
@@ -64,7 +97,8 @@ impl<const W: usize, Note: Copy> SetIndex<W, Note> {
     /// An index for sets of cells below `cells`.
     pub(super) fn new(cells: usize) -> Self {
         Self {
-            entries: Vec::new(),
+            sets: Vec::new(),
+            notes: Vec::new(),
             columns: Vec::new(),
             width: cells + 1,
             vacant: Vec::new(),
@@ -72,7 +106,7 @@ impl<const W: usize, Note: Copy> SetIndex<W, Note> {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.entries.capacity() * size_of::<(Mask<W>, Note)>()
+        self.sets.capacity() * (size_of::<Mask<W>>() + size_of::<Note>())
             + self.columns.capacity() * size_of::<Column>()
     }
 
@@ -86,56 +120,55 @@ impl<const W: usize, Note: Copy> SetIndex<W, Note> {
         mut visit: impl FnMut(Mask<W>, Note) -> bool,
     ) -> bool {
         if self.columns.is_empty() {
-            for &(set, note) in self.entries.iter().rev() {
-                if (set & outside).len() <= slack && visit(set, note) {
+            for (place, &set) in self.sets.iter().enumerate().rev() {
+                if (set & outside).len() <= slack && visit(set, self.notes[place]) {
                     return true;
                 }
             }
             return false;
         }
         let mut end = self.columns.len();
-        let mut first = self.entries.len().next_multiple_of(BLOCK);
+        let mut first = self.sets.len().next_multiple_of(BLOCK);
         while end > 0 {
-            let (block, cells) = (
-                self.columns[end - self.width],
-                &self.columns[end - self.width + 1..end],
-            );
             (end, first) = (end - self.width, first - BLOCK);
-            let (mut once, mut twice) = (Column::default(), Column::default());
-            let found = match slack {
-                0 => {
-                    for cell in outside.iter() {
-                        once = once.zip(cells[cell], |a, b| a | b);
-                    }
-                    block.zip(once, |a, b| a & !b)
-                }
-                1 => {
-                    for cell in outside.iter() {
-                        twice = twice.zip(once.zip(cells[cell], |a, b| a & b), |a, b| a | b);
-                        once = once.zip(cells[cell], |a, b| a | b);
-                    }
-                    block.zip(twice, |a, b| a & !b)
-                }
-                2 => {
-                    let mut thrice = Column::default();
-                    for cell in outside.iter() {
-                        thrice = thrice.zip(twice.zip(cells[cell], |a, b| a & b), |a, b| a | b);
-                        twice = twice.zip(once.zip(cells[cell], |a, b| a & b), |a, b| a | b);
-                        once = once.zip(cells[cell], |a, b| a | b);
-                    }
-                    block.zip(thrice, |a, b| a & !b)
-                }
-                _ => block,
-            };
             let passes = |place: usize| {
-                let (set, note) = self.entries[first + place];
-                (set & outside).len() <= slack && visit(set, note)
+                let set = self.sets[first + place];
+                (slack <= 2 || (set & outside).len() <= slack)
+                    && visit(set, self.notes[first + place])
             };
-            if found.any(passes) {
+            if Column::avoiding(&self.columns[end..][..self.width], outside, slack).any(passes) {
                 return true;
             }
         }
         false
+    }
+
+    /// Adds to the count of each of `cells` the sets that hold it, and at most two cells of `outside`.
+    #[inline(always)]
+    pub(super) fn count_near(&self, outside: Mask<W>, cells: Mask<W>, counts: &mut [u32]) {
+        if self.columns.is_empty() {
+            self.any_avoiding(
+                outside,
+                2,
+                #[inline(always)]
+                |set, _| {
+                    (set & cells).iter().for_each(|cell| counts[cell] += 1);
+                    false
+                },
+            );
+        }
+        let mut start = 0;
+        while let Some(block) = self.columns.get(start..start + self.width) {
+            let near = Column::avoiding(block, outside, 2);
+            if !near.is_empty() {
+                for cell in cells.iter() {
+                    for word in near.zip(block[cell + 1], |a, b| a & b).0 {
+                        counts[cell] += word.count_ones();
+                    }
+                }
+            }
+            start += self.width;
+        }
     }
 
     /// Drops the recent sets that contain `set` and whose notes it `supersedes`. Says whether there were any.
@@ -145,10 +178,16 @@ impl<const W: usize, Note: Copy> SetIndex<W, Note> {
         set: Mask<W>,
         supersedes: impl Fn(&Note) -> bool,
     ) -> bool {
-        let count = self.entries.len() - self.vacant.len();
+        let count = self.sets.len() - self.vacant.len();
         if self.columns.is_empty() {
-            self.entries
-                .retain(|(old, note)| !(set.is_subset(old) && supersedes(note)));
+            let mut kept = 0;
+            for place in 0..count {
+                let (old, note) = (self.sets[place], self.notes[place]);
+                (self.sets[kept], self.notes[kept]) = (old, note);
+                kept += usize::from(!(set.is_subset(&old) && supersedes(&note)));
+            }
+            self.sets.truncate(kept);
+            self.notes.truncate(kept);
         }
         for block in (0..self.columns.len() / self.width).rev().take(TIDIED) {
             let columns = &self.columns[block * self.width..][..self.width];
@@ -158,14 +197,14 @@ impl<const W: usize, Note: Copy> SetIndex<W, Note> {
             }
             supersets.any(|place| {
                 let place = block * BLOCK + place;
-                if supersedes(&self.entries[place].1) {
+                if supersedes(&self.notes[place]) {
                     self.toggle(place);
                     self.vacant.push(place as u32);
                 }
                 false
             });
         }
-        self.entries.len() - self.vacant.len() < count
+        self.sets.len() - self.vacant.len() < count
     }
 
     /// Adds a set in place of those that contain it and whose notes it `supersedes`.
@@ -178,25 +217,27 @@ impl<const W: usize, Note: Copy> SetIndex<W, Note> {
     #[inline(always)]
     pub(super) fn add(&mut self, set: Mask<W>, note: Note) {
         if self.columns.is_empty() {
-            self.entries.push((set, note));
-            if self.entries.len() > FEW {
+            self.sets.push(set);
+            self.notes.push(note);
+            if self.sets.len() > FEW {
                 self.columns = vec![Column::default(); self.width];
-                (0..self.entries.len()).for_each(|place| self.toggle(place));
+                (0..self.sets.len()).for_each(|place| self.toggle(place));
             }
             return;
         }
         let place = self
             .vacant
             .pop()
-            .map_or(self.entries.len(), |place| place as usize);
-        if place == self.entries.len() {
+            .map_or(self.sets.len(), |place| place as usize);
+        if place == self.sets.len() {
             if place.is_multiple_of(BLOCK) {
                 self.columns
                     .resize(self.columns.len() + self.width, Column::default());
             }
-            self.entries.push((set, note));
+            self.sets.push(set);
+            self.notes.push(note);
         }
-        self.entries[place] = (set, note);
+        (self.sets[place], self.notes[place]) = (set, note);
         self.toggle(place);
     }
 
@@ -206,7 +247,7 @@ impl<const W: usize, Note: Copy> SetIndex<W, Note> {
         let columns = &mut self.columns[place / BLOCK * self.width..];
         let (word, bit) = (place % BLOCK / 64, 1 << (place % 64));
         columns[0].0[word] ^= bit;
-        for cell in self.entries[place].0.iter() {
+        for cell in self.sets[place].iter() {
             columns[cell + 1].0[word] ^= bit;
         }
     }
@@ -247,7 +288,7 @@ mod tests {
             assert!(expected.iter().all(|set| found.binary_search(set).is_ok()));
             assert!(found.iter().all(|set| fits(set) && added.contains(set)));
             // Past the tidied blocks, superseded sets may linger.
-            assert!(found.len() == expected.len() || index.entries.len() > TIDIED * BLOCK);
+            assert!(found.len() == expected.len() || index.sets.len() > TIDIED * BLOCK);
         }
         assert!(plain.len() > TIDIED * BLOCK && plain.len() < 3000);
     }

@@ -10,8 +10,8 @@ use crate::engine::forbidden::Forbidden;
 use crate::engine::weights::Weights;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{CellSet, Model};
-use crate::graph::vertices_of;
-use crate::spec::{Board, Player};
+use crate::graph::{Motif, vertices_of};
+use crate::spec::{Board, Pattern, Player};
 
 /// The most memory that the list of targets may take.
 const MOST_TARGET_BYTES: usize = 1 << 30;
@@ -27,7 +27,23 @@ pub(super) struct Setting<const W: usize> {
     pub(super) weights: Weights,
     pub(super) targets: Targets<W>,
     pub(super) forbidden: Forbidden,
+    /// If targets and forbidden sets are all connected, the most edges between two edges of one.
+    /// A red edge that is further than this from every live one is finished.
+    pub(super) span: Option<usize>,
     pub(super) techniques: Techniques,
+}
+
+fn span(board: &Board, order: usize) -> Option<usize> {
+    let Board::Graph { count, forbid, .. } = board else {
+        return None;
+    };
+    count.iter().chain(forbid).try_fold(0, |span, pattern| {
+        let Pattern::Graph(_) = pattern else {
+            return None;
+        };
+        let own = Motif::on_board(pattern, order).map_or(Some(0), |motif| motif.span());
+        Some(own?.max(span))
+    })
 }
 
 /// The targets inside the board.
@@ -96,6 +112,7 @@ impl<const W: usize> Setting<W> {
             weights: Weights::new(bias),
             targets,
             forbidden,
+            span: span(model.game().board(), order).filter(|_| techniques.drop_finished),
             techniques,
         })
     }

@@ -8,15 +8,18 @@ use rustc_hash::FxHashMap;
 use super::class::{Built, Class, ClassId, Link};
 use super::embedding::Embedder;
 use super::group::Group;
+use super::layout::Layout;
 use super::lemma::Lemma;
 use super::news::{Finding, News};
+use super::twins::Twins;
 use crate::budget::{Budget, Pulse};
 use crate::cells::Mask;
 use crate::engine::cegar::arena::Arena;
 use crate::engine::cegar::setting::Setting;
+use crate::engine::cpu::accelerated;
 use crate::engine::order::Rank;
 use crate::error::Halt;
-use crate::graph::{Labeller, Relabel, dense_rows_of};
+use crate::graph::{Labeller, Relabel, ends};
 
 pub(super) struct Atlas<const W: usize> {
     pub(super) setting: Setting<W>,
@@ -37,6 +40,8 @@ pub(super) struct Atlas<const W: usize> {
 /// What a thread needs to find new classes. Building one can take long, so it can be stopped.
 pub(super) struct Scout {
     labeller: Labeller,
+    /// The class whose move was last linked. Its other moves tend to follow.
+    parent: Option<(ClassId, Layout)>,
     pub(super) pulse: Pulse,
 }
 
@@ -44,6 +49,7 @@ impl Scout {
     pub(super) fn new(budget: &Budget) -> Self {
         Self {
             labeller: Labeller::default(),
+            parent: None,
             pulse: Pulse::new(budget),
         }
     }
@@ -144,8 +150,8 @@ impl<const W: usize> Atlas<W> {
         arena: Arena<W>,
         scout: &mut Scout,
     ) -> Result<Transition<'_, W>, Halt> {
-        let known = self.index().get(&arena).map(|link| self.follow(link));
-        known.map_or_else(|| self.enter(arena, scout), Ok)
+        self.known(&arena)
+            .map_or_else(|| self.enter(arena, scout), Ok)
     }
 
     /// The class of `arena`, with `lemma` in its labels, unless the arena reduces further.
@@ -186,7 +192,7 @@ impl<const W: usize> Atlas<W> {
             .setting
             .forbidden
             .legal(arena.red, arena.live, &mut scout.pulse)?;
-        self.classify(arena, scout)
+        self.classify(arena, Twins::default(), scout)
     }
 
     /// Where Red's claim of a live cell leads.
@@ -214,13 +220,7 @@ impl<const W: usize> Atlas<W> {
         cell: usize,
         scout: &mut Scout,
     ) -> Result<&'c Link, Halt> {
-        let Arena { red, live, rounds } = class.arena;
-        let after = Arena {
-            red: red.with(cell),
-            live: live.without(cell),
-            rounds: rounds.map(|left| left - 1),
-        };
-        let step = self.enter(after, scout)?;
+        let step = self.make_move(class, cell, scout)?;
         let link = class.move_at(cell).link.get_or_init(|| step.link());
         let (mut next, mut pending) = (Some((cell, step.relabel)), Vec::new());
         while let Some((cell, relabel)) = next {
@@ -237,45 +237,101 @@ impl<const W: usize> Atlas<W> {
         Ok(link)
     }
 
-    /// The class of an arena whose live cells are all legal.
-    fn classify(&self, mut arena: Arena<W>, scout: &mut Scout) -> Result<Transition<'_, W>, Halt> {
-        let order = self.setting.order;
-        let labelling = (order > 0).then(|| {
-            let (red, live) = (
-                dense_rows_of(&arena.red, order),
-                dense_rows_of(&arena.live, order),
-            );
-            let labelling = scout.labeller.label(&[&red[..order], &live[..order]]);
-            (arena.red, arena.live) = (
-                labelling.relabelled(&red[..]),
-                labelling.relabelled(&live[..]),
-            );
-            labelling
-        });
-        let canonical = labelling.map_or(Relabel::identity(0), |labelling| {
-            Relabel::new(&labelling.canonical, order)
-        });
-        let known = self.index().get(&arena).map(|link| self.follow(link));
-        let step = match known {
-            Some(step) => step,
-            None => {
-                self.grow(Self::ENTRY_BYTES);
-                let group =
-                    labelling.map_or_else(Group::default, |labelling| Group::new(labelling, order));
-                match Class::build(&self.setting, arena, group, &mut scout.pulse)? {
-                    Built::Class(class) => self.add(class),
-                    Built::Reduced(reduced) => {
-                        let step = self.classify(reduced, scout)?;
-                        self.index().insert(arena, step.link());
-                        step
-                    }
-                }
-            }
+    fn make_move(
+        &self,
+        class: &Class<W>,
+        cell: usize,
+        scout: &mut Scout,
+    ) -> Result<Transition<'_, W>, Halt> {
+        let Setting {
+            order, forbidden, ..
+        } = &self.setting;
+        let rounds = class.arena.rounds.map(|left| left - 1);
+        if *order == 0 || !forbidden.is_plain() {
+            let (red, live) = (class.arena.red.with(cell), class.arena.live.without(cell));
+            return self.enter(Arena { red, live, rounds }, scout);
+        }
+        scout.parent.take_if(|(id, _)| *id != class.id);
+        let laid_out = || {
+            (
+                class.id,
+                Layout::new(&class.arena, class.group.twins, *order),
+            )
         };
-        Ok(Transition {
-            class: step.class,
-            relabel: canonical.then(&step.relabel),
+        let mut layout = scout.parent.get_or_insert_with(laid_out).1.clone();
+        accelerated!(layout.claim(ends(cell), forbidden, &mut scout.pulse))?;
+        self.classify_rows(&mut layout, rounds, scout)
+    }
+
+    /// The class of an arena whose live cells are all legal. `twins` are some of its twins.
+    fn classify(
+        &self,
+        arena: Arena<W>,
+        twins: Twins,
+        scout: &mut Scout,
+    ) -> Result<Transition<'_, W>, Halt> {
+        match self.setting.order {
+            0 => {
+                (self.known(&arena)).map_or_else(|| self.build(arena, Group::default(), scout), Ok)
+            }
+            order => {
+                self.classify_rows(&mut Layout::new(&arena, twins, order), arena.rounds, scout)
+            }
+        }
+    }
+
+    fn classify_rows(
+        &self,
+        layout: &mut Layout,
+        rounds: Option<u32>,
+        scout: &mut Scout,
+    ) -> Result<Transition<'_, W>, Halt> {
+        accelerated!({
+            let order = self.setting.order;
+            if let Some(span) = self.setting.span {
+                layout.drop_remote(span);
+            }
+            let layers = [&layout.red.rows, &layout.live];
+            let labelling = (scout.labeller).label_pair(
+                [&layers[0][..order], &layers[1][..order]],
+                layout.twins.followers,
+            );
+            let ([red, live], canonical) = (labelling.relabelled(layers), labelling.canonical);
+            let arena = Arena { red, live, rounds };
+            let step = match self.known(&arena) {
+                Some(step) => step,
+                None => self.build(arena, Group::new(labelling, order), scout)?,
+            };
+            Ok(Transition {
+                class: step.class,
+                relabel: Relabel::from_fn(order, |v| step.relabel.vertex(canonical[v].into())),
+            })
         })
+    }
+
+    #[inline]
+    fn known(&self, arena: &Arena<W>) -> Option<Transition<'_, W>> {
+        self.index().get(arena).map(|link| self.follow(link))
+    }
+
+    /// The class of a canonical arena that is not yet known.
+    #[inline(never)]
+    fn build(
+        &self,
+        arena: Arena<W>,
+        group: Group<W>,
+        scout: &mut Scout,
+    ) -> Result<Transition<'_, W>, Halt> {
+        self.grow(Self::ENTRY_BYTES);
+        let twins = group.twins;
+        match Class::build(&self.setting, arena, group, &mut scout.pulse)? {
+            Built::Class(class) => Ok(self.add(class)),
+            Built::Reduced(reduced) => {
+                let step = self.classify(reduced, twins, scout)?;
+                self.index().insert(arena, step.link());
+                Ok(step)
+            }
+        }
     }
 
     /// Adds a class, unless another thread has just done so.

@@ -383,10 +383,7 @@ impl<'a, const W: usize> Refiner<'a, W> {
                 rises,
             );
         }
-        cells.iter().for_each(|cell| nearly[cell] = 0.0);
-        class.near_refutations(node.blue, node.need, |core| {
-            (core & cells).iter().for_each(|cell| nearly[cell] += 1.0)
-        });
+        class.count_near_cores(node.blue, node.need, cells, nearly);
         // Where Red needs little of the potential, it says little, and his threats matter more.
         let alarm = ALARM * (1.0 - 2.0 * node.need as f32 / class.full_potential).max(0.0);
         for cell in cells.iter() {
@@ -399,7 +396,7 @@ impl<'a, const W: usize> Refiner<'a, W> {
             } else {
                 1.0
             };
-            let nearly = self.desk.nearly[cell];
+            let nearly = self.desk.nearly[cell] as f32;
             let bonus = CORE_BONUS * nearly / (nearly + HALF_BONUS_CORES);
             self.replies.push(Rank::new(
                 urgency * ways * (1.0 + bonus) * (1.0 + alarm * class.move_at(cell).gain as f32),

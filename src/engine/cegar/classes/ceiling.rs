@@ -19,7 +19,7 @@ use crate::cells::{Mask, bits};
 use crate::engine::cegar::arena::Arena;
 use crate::engine::order::Rank;
 use crate::engine::team::Searched;
-use crate::graph::{ends, join_earlier, reach, rows_of, vertices_of};
+use crate::graph::{join_earlier, reach, rows_of, vertices_of};
 
 /// A ceiling can be far harder than the game. So a thread searches this many classes for them,
 /// and this many more for each position.
@@ -54,11 +54,15 @@ impl<const W: usize> Fork<W> {
             }
         }
         // Twins with red edges share a component, so swapping twins keeps these cells.
-        let touches = |&cell: &usize| {
-            let (u, v) = ends(cell);
-            largest == 0 || (1 << u | 1 << v) & largest != 0
-        };
-        let cells: Mask<W> = live.iter().filter(touches).collect();
+        let (mut cells, all) = (Mask::EMPTY, class.group.vertices());
+        for v in bits(all) {
+            join_earlier(
+                &mut cells,
+                v,
+                if largest >> v & 1 == 1 { all } else { largest },
+            );
+        }
+        let cells = if largest == 0 { live } else { cells & live };
         let leading = class.group.distinct_moves(cells, Mask::EMPTY).iter();
         let merit = |cell| class.move_at(cell).gain as f32 + class.move_at(cell).share;
         let mut moves: SmallVec<_> = leading.map(|cell| Rank::new(merit(cell), cell)).collect();

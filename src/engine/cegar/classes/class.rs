@@ -17,12 +17,19 @@ use crate::cells::Mask;
 use crate::engine::cegar::arena::Arena;
 use crate::engine::cegar::setting::Setting;
 use crate::engine::cegar::targets::Targets;
+use crate::engine::forbidden::HeldGraph;
 use crate::engine::marks::Mark;
 use crate::error::Halt;
 use crate::graph::{Images, Relabel, dense_rows_of, vertices_of};
 
 /// With more automorphisms than this, a lemma's images are matched and not stored.
 const MOST_IMAGES: f64 = 48.0;
+/// With more targets alive than this, a position's potential costs more than it saves.
+const MOST_WEIGHED: u64 = 300;
+/// The same for a class of a sparse game with that many automorphisms. Few of its targets can be
+/// finished together, so the potential bounds nothing. And a Blue who goes by it spreads her edges
+/// over the untouched vertices in ever new shapes, each of which needs its own lemmas.
+const MOST_WEIGHED_IF_SPARSE: u64 = 30;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub(super) struct ClassId(pub(super) u32);
@@ -46,7 +53,13 @@ pub(super) struct Move {
 pub(super) enum Symmetry<const W: usize> {
     /// All of them but the identity, listed at the first lemma.
     Small(OnceLock<Box<[Relabel<W>]>>),
-    Large(Frame),
+    Large(LazyFrame),
+}
+
+/// Laid out when it is first wanted, since most classes of a sparse game never embed a lemma.
+pub(super) struct LazyFrame {
+    frame: OnceLock<Frame>,
+    compares_degrees: bool,
 }
 
 pub(super) struct Class<const W: usize> {
@@ -86,6 +99,7 @@ fn tally<'a, const W: usize>(
     setting: &'a Setting<W>,
     arena: &Arena<W>,
     group: &Group<W>,
+    most_weighed: u64,
     pulse: &mut Pulse,
 ) -> Result<Tallies<'a>, Halt> {
     let Setting {
@@ -93,20 +107,21 @@ fn tally<'a, const W: usize>(
     } = setting;
     let (open, twins) = (arena.red | arena.live, group.twins);
     let (mut tallies, vertices) = (
-        Tallies::new(open.end(), &setting.weights),
+        Tallies::new(open.end(), &setting.weights, most_weighed),
         setting.vertices_of(open),
     );
     match &setting.targets {
         Targets::Traced(patterns) => {
+            let red = dense_rows_of(&arena.red, *order);
             let ground = Ground {
-                red: &dense_rows_of(&arena.red, *order),
+                red: &red,
                 open: &dense_rows_of(&open, *order),
                 vertices,
                 twins,
                 rounds: arena.rounds.map_or(usize::MAX, |left| left as usize),
                 forbidden,
             };
-            let mut held = forbidden.holding(arena.red).graph;
+            let mut held = HeldGraph::new(red.clone(), *order);
             for placements in patterns {
                 trace(&ground, placements, &mut held, &mut tallies, pulse)?;
             }
@@ -117,11 +132,12 @@ fn tally<'a, const W: usize>(
                 (used & !vertices == 0 && twins.are_led_by(used)).then(|| twins.images(used))
             };
             list.alive(arena, forbidden, pulse, admit, |target, images| {
-                let (missing, leading) = (
-                    target - arena.red,
-                    target.iter().map(|cell| twins.leading_cell(cell)),
-                );
-                match (tallies.add(leading, missing.len(), images), images) {
+                let missing = target - arena.red;
+                let tally = tallies.add(missing.len(), images);
+                for cell in target.iter() {
+                    tallies.by_cell[twins.leading_cell(cell)] += tally;
+                }
+                match (tallies.wants(missing.len()), images) {
                     (false, _) => {}
                     (true, 1) => tallies.sets.push(missing.iter()),
                     (true, _) => {
@@ -149,7 +165,6 @@ impl<const W: usize> Class<W> {
         pulse: &mut Pulse,
     ) -> Result<Built<W>, Halt> {
         let Setting {
-            order,
             weights,
             forbidden,
             techniques,
@@ -157,25 +172,28 @@ impl<const W: usize> Class<W> {
         } = setting;
         debug_assert!(!arena.red.meets(&arena.live));
         debug_assert!(group.generators.iter().all(|to| arena.is_kept_by(to)));
-        let (tallies, twins) = (tally(setting, &arena, &group, pulse)?, group.twins);
+        let images = group.order_on(setting.vertices_of(arena.live));
+        let most_weighed = match forbidden.keeps_sparse() && images > MOST_IMAGES {
+            true => MOST_WEIGHED_IF_SPARSE,
+            false => MOST_WEIGHED,
+        };
+        let tallies = tally(setting, &arena, &group, most_weighed, pulse)?;
+        let twins = group.twins;
 
         let in_target = |&cell: &usize| tallies.by_cell[twins.leading_cell(cell)].weight > 0.0;
         let leading = group.distinct_moves(arena.live, Mask::EMPTY);
         let mut live = arena.live;
-        if !leading.iter().all(|cell| in_target(&cell)) {
-            live = live.iter().filter(in_target).collect();
+        for cell in leading.iter().filter(|cell| !in_target(cell)) {
+            live -= twins.cells_like(cell);
         }
         let mut red = arena.red;
         if techniques.drop_finished && !red.iter().all(|cell| in_target(&cell)) {
             let within = forbidden.holding(red | live);
-            let leading = group.distinct_moves(red, Mask::EMPTY);
-            let kept = leading.try_filter(|cell| {
-                Ok(in_target(&cell) || forbidden.through(&within, cell, pulse)?)
-            })?;
-            red = red
-                .iter()
-                .filter(|&cell| kept.contains(twins.leading_cell(cell)))
-                .collect();
+            for cell in group.distinct_moves(red, Mask::EMPTY).iter() {
+                if !in_target(&cell) && !forbidden.through(&within, cell, pulse)? {
+                    red -= twins.cells_like(cell);
+                }
+            }
         }
         let reduced = Arena { red, live, ..arena };
         if reduced != arena {
@@ -206,14 +224,11 @@ impl<const W: usize> Class<W> {
         } else {
             1.0
         };
-        let symmetry = if group.order_on(setting.vertices_of(live)) > most_images {
-            Symmetry::Large(Frame::new(
-                &group,
-                &dense_rows_of(&red, *order),
-                &dense_rows_of(&live, *order),
-                *order,
-                techniques,
-            ))
+        let symmetry = if images > most_images {
+            Symmetry::Large(LazyFrame {
+                frame: OnceLock::new(),
+                compares_degrees: techniques.degree_filter,
+            })
         } else {
             Symmetry::Small(OnceLock::new())
         };
@@ -256,12 +271,21 @@ impl<const W: usize> Class<W> {
         }
     }
 
+    /// What it takes to embed lemmas, if the group is large.
+    #[inline]
+    pub(super) fn frame(&self) -> Option<&Frame> {
+        let Symmetry::Large(lazy) = &self.symmetry else {
+            return None;
+        };
+        let make = || Frame::new(&self.group, &self.arena, lazy.compares_degrees);
+        Some(lazy.frame.get_or_init(make))
+    }
+
     /// Roughly the memory that it takes, lemmas aside.
     pub(super) fn bytes(&self) -> usize {
-        let frame = if let Symmetry::Large(frame) = &self.symmetry {
-            frame.bytes()
-        } else {
-            0
+        let frame = match &self.symmetry {
+            Symmetry::Large(lazy) => lazy.frame.get().map_or(0, Frame::bytes),
+            Symmetry::Small(_) => 0,
         };
         let potential = self.potential.as_ref().map_or(0, Potential::bytes);
         let moves = size_of_val(&*self.moves) + size_of_val(&*self.slots);

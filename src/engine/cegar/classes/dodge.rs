@@ -9,7 +9,7 @@ use crate::cells::{Mask, bits};
 use crate::graph::{edge, ends, rows_of};
 
 /// An image of one of `plans` that `blue` does not touch. She touches them only in `cell`.
-#[inline]
+#[inline(always)]
 pub(super) fn dodge<const W: usize>(
     plans: &[Plan<W>],
     group: &Group<W>,

@@ -8,10 +8,10 @@
 
 use super::group::Group;
 use crate::cells::{Mask, bits};
-use crate::engine::cegar::techniques::Techniques;
+use crate::engine::cegar::arena::Arena;
 use crate::engine::cpu::accelerated;
 use crate::graph::{
-    IDENTITY, MAX_VERTICES, Permutation, Relabel, Rows, all_vertices, dense_rows_of, ends,
+    IDENTITY, MAX_VERTICES, Permutation, Relabel, all_vertices, dense_rows_of, ends,
 };
 
 /// The vertices that one search may place.
@@ -102,11 +102,14 @@ impl QueryFigure {
 impl Frame {
     pub(super) fn new<const W: usize>(
         group: &Group<W>,
-        red: &Rows,
-        live: &Rows,
-        order: usize,
-        techniques: &Techniques,
+        arena: &Arena<W>,
+        compares_degrees: bool,
     ) -> Self {
+        let order = group.vertices().count_ones() as usize;
+        let (red, live) = (
+            dense_rows_of(&arena.red, order),
+            dense_rows_of(&arena.live, order),
+        );
         let orbits = group.orbits(order);
         let active_leaders: u64 = (0..order)
             .filter(|&v| live[v] != 0)
@@ -132,7 +135,7 @@ impl Frame {
         };
         Self {
             vertices: (0..order).map(surroundings).collect(),
-            compares_degrees: techniques.degree_filter,
+            compares_degrees,
         }
     }
 
@@ -344,10 +347,14 @@ impl Attempt<'_> {
                 - 2 * (row & placed).count_ones()
                 - row.count_ones()
         };
-        let Some(chosen) = (base..base + count).min_by_key(|&i| urgency(&self.domains[i])) else {
+        if count == 0 {
             return self.complete(placed, used);
-        };
-        self.domains.swap(base, chosen);
+        }
+        let mut first = u32::MAX;
+        for (place, domain) in self.domains[base..base + count].iter().enumerate() {
+            first = first.min(urgency(domain) << 8 | place as u32);
+        }
+        self.domains.swap(base, base + usize::from(first as u8));
         let domain = self.domains[base];
         let (u, row) = (domain.vertex, self.pattern[domain.vertex]);
         let placed_neighbours: u64 = bits(row & placed).map(|w| 1 << self.image[w]).sum();

@@ -3,6 +3,7 @@
 use super::potential::Sets;
 use super::twins::Twins;
 use crate::cells::{Mask, bits};
+use crate::engine::cpu::accelerated;
 use crate::graph::{
     Labelling, MAX_VERTICES, Relabel, Rows, all_vertices, ends, join_earlier, rows_of, twin_classes,
 };
@@ -135,12 +136,17 @@ impl<const W: usize> Group<W> {
     }
 
     /// One cell of `moves` from each orbit under the swaps of twins that keep `blue` as it is.
-    #[inline]
+    #[inline(always)]
     pub(super) fn distinct_moves(&self, moves: Mask<W>, blue: Mask<W>) -> Mask<W> {
         if self.twins.followers == 0 {
             return moves;
         }
-        let rows = rows_of(blue);
+        moves & accelerated!(self.leading_cells(&blue))
+    }
+
+    #[inline(always)]
+    fn leading_cells(&self, blue: &Mask<W>) -> Mask<W> {
+        let rows = rows_of(*blue);
         // An edge leads if it joins the first vertices of two classes, or the first two of one.
         let (mut firsts, mut leading) = (self.vertices(), Mask::EMPTY);
         for leader in bits(self.twins.followers >> 1 & !self.twins.followers) {
@@ -153,7 +159,7 @@ impl<const W: usize> Group<W> {
             });
         }
         bits(firsts).for_each(|v| join_earlier(&mut leading, v, firsts));
-        moves & leading
+        leading
     }
 
     /// For each vertex, its orbit.

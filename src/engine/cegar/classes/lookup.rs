@@ -8,7 +8,7 @@ use std::sync::PoisonError;
 
 use smallvec::SmallVec;
 
-use super::class::{Class, Symmetry};
+use super::class::Class;
 use super::embedding::{Embedder, Frame, QueryFigure};
 use super::lemma::{Lemma, Plan, Refutation};
 use super::store::{Shelf, Store};
@@ -48,11 +48,9 @@ impl<const W: usize> Class<W> {
         claims: usize,
         embedder: &mut Embedder,
     ) -> Option<(Plan<W>, usize)> {
-        let Symmetry::Large(frame) = &self.symmetry else {
-            return None;
-        };
         let store = self.store();
         store.plans_for(need, claims).next()?;
+        let frame = self.frame()?;
         let (census, mut query) = (frame.census(blue), None);
         let figures = store
             .plans_for(need, claims)
@@ -86,21 +84,19 @@ impl<const W: usize> Class<W> {
         grown
     }
 
-    /// Shows each stored core for `need` with at most two cells outside `blue`. It tries no embedding.
+    /// Counts, for each of `cells`, the stored cores for `need` that hold it and lack at most one
+    /// other cell outside `blue`. It tries no embedding.
     #[inline(always)]
-    pub(super) fn near_refutations(
+    pub(super) fn count_near_cores(
         &self,
         blue: Mask<W>,
         need: u32,
-        mut visit: impl FnMut(Mask<W>),
+        cells: Mask<W>,
+        counts: &mut [u32],
     ) {
+        cells.iter().for_each(|cell| counts[cell] = 0);
         for shelf in self.store().refutations_for(need) {
-            shelf
-                .sets
-                .any_avoiding(self.arena.live - blue, 2, |core, _| {
-                    visit(core);
-                    false
-                });
+            shelf.sets.count_near(self.arena.live - blue, cells, counts);
         }
     }
 
@@ -128,11 +124,8 @@ impl<const W: usize> Class<W> {
                     return found;
                 }
             }
-            let Symmetry::Large(frame) = &self.symmetry else {
-                return None;
-            };
             store.refutations_for(need).next()?;
-            self.embed_refutation(&store, frame, blue, need, slack, embedder)
+            self.embed_refutation(&store, self.frame()?, blue, need, slack, embedder)
         })
     }
 
@@ -199,7 +192,10 @@ impl<const W: usize> Class<W> {
                 shelf.sets.add(set, opening);
             }
             grown = grown.wrapping_add(shelf.sets.bytes());
-            if let Symmetry::Large(frame) = &self.symmetry {
+            // An empty set is its only image.
+            if !lemma.set().is_empty()
+                && let Some(frame) = self.frame()
+            {
                 grown += self.shelve_figure(shelf, frame, lemma, embedder);
             }
             store.bytes += grown;

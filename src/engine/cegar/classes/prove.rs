@@ -7,7 +7,7 @@
 use super::atlas::Transition;
 use super::blue::Visit;
 use super::ceiling::{Fork, Persistence, afresh};
-use super::class::{Class, Symmetry};
+use super::class::Class;
 use super::lemma::{Lemma, Plan, Refutation};
 use super::refiner::Refiner;
 use super::situation::{Question, Situation};
@@ -232,7 +232,7 @@ impl<'a, const W: usize> Prover<'_, 'a, W> {
         };
         let page = &mut self.written.pages[page];
         page.lemmas.insert(lemma.into(), number);
-        if let (Symmetry::Large(frame), true) = (&class.symmetry, is_original) {
+        if is_original && let Some(frame) = class.frame() {
             page.originals.push((
                 class.figure_of(frame, &lemma).stored(frame.order()),
                 lemma,
@@ -250,7 +250,7 @@ impl<'a, const W: usize> Prover<'_, 'a, W> {
         lemma: Lemma<W>,
     ) -> Option<(u32, Relabel<W>)> {
         let page = &self.written.pages[page];
-        let Symmetry::Large(frame) = &class.symmetry else {
+        let Some(frame) = class.frame() else {
             let written = |to: &Relabel<W>| {
                 Some((
                     *page.lemmas.get(&lemma.relabelled(to).into())?,

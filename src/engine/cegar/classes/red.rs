@@ -54,10 +54,7 @@ impl<'a, const W: usize> Refiner<'a, W> {
         // 2. List a move of each orbit. Positions come in long runs of wins or losses, so the
         //    kind of lemma that settled the last one is looked for first.
         let (from, is_screened) = (self.choices.len(), self.has_just_lost);
-        self.list_moves(node)?;
-        if is_screened {
-            (from..self.choices.len()).for_each(|i| self.screen(i));
-        }
+        self.list_moves(node, is_screened)?;
         // 3. Stored plans may win after one of the moves.
         let mut untried: Untried = (self.choices[from..].iter().enumerate())
             .filter(|(_, choice)| choice.refuted.is_none())
@@ -74,31 +71,47 @@ impl<'a, const W: usize> Refiner<'a, W> {
         self.search_moves(node, from, &untried, is_screened)
     }
 
-    /// Pushes on `choices` one move of each orbit that the potential leaves some hope.
+    /// Pushes on `choices` one move of each orbit that the potential leaves some hope. Those that
+    /// are screened and refuted need no appraisal.
     #[inline(always)]
-    fn list_moves(&mut self, node: Situation<'a, W>) -> Searched<()> {
+    fn list_moves(&mut self, node: Situation<'a, W>, is_screened: bool) -> Searched<()> {
         let distinct = node.class.group.distinct_moves(node.free(), node.blue);
-        // Without a bias, a potential weighs them well enough, and more weight makes proofs larger.
-        let bias = self.context.atlas.setting.bias;
-        let are_threats_vital = bias > 1 || node.class.potential.is_none();
+        let (atlas, from) = (self.context.atlas, self.choices.len());
         for cell in self.hopeful_moves(node, distinct).0.iter() {
-            let step = self.context.atlas.step(node.class, cell, &mut self.scout)?;
-            let next = node.after(cell, &step);
+            let next = node.after(cell, &atlas.step(node.class, cell, &mut self.scout)?);
+            self.choices.push(Choice {
+                cell,
+                promise: 0.0,
+                next,
+                refuted: None,
+            });
+        }
+        // Without a bias, a potential weighs them well enough, and more weight makes proofs larger.
+        let bias = atlas.setting.bias;
+        let are_threats_vital = bias > 1 || node.class.potential.is_none();
+        for place in from..self.choices.len() {
+            if is_screened {
+                self.screen(place);
+            }
+            let Choice {
+                next,
+                refuted: None,
+                ..
+            } = self.choices[place]
+            else {
+                continue;
+            };
             let (bound, mut promise) = self.appraise(next, node.need - next.need);
             if are_threats_vital {
                 // Red gets about one in 1+b of the targets that lack one cell.
                 let threats = next.class.gains.unblocked(next.blue) as f32 / (1 + bias) as f32;
                 promise *= (1.0 + threats).sqrt();
             }
-            let refuted = bound.map(|most| Refutation {
+            let choice = &mut self.choices[place];
+            choice.promise = promise;
+            choice.refuted = bound.map(|most| Refutation {
                 core: next.blue,
                 most,
-            });
-            self.choices.push(Choice {
-                cell,
-                promise,
-                next,
-                refuted,
             });
         }
         Ok(())
@@ -207,7 +220,9 @@ impl<'a, const W: usize> Refiner<'a, W> {
     #[inline(always)]
     pub(super) fn appraise(&self, next: Situation<W>, gain: u32) -> (Option<u32>, f32) {
         let class = next.class;
-        let (bound, unblocked) = match &class.potential {
+        // Blue's cells will hardly have brought a potential of twice the need below it.
+        let is_close = class.full_potential <= 2.0 * next.need as f32;
+        let (bound, unblocked) = match class.potential.as_ref().filter(|_| is_close) {
             Some(potential) => {
                 let total =
                     potential.total(&class.gains, next.blue, &self.context.atlas.setting.weights);

@@ -53,7 +53,7 @@ pub(super) struct Desk<const W: usize> {
     /// How much Red's claim raises the potential.
     pub(super) rises: Vec<u64>,
     /// The stored cores that lack little, and hold the cell.
-    pub(super) nearly: Vec<f32>,
+    pub(super) nearly: Vec<u32>,
     /// The witnesses that use one of Blue's cells.
     pub(super) uses: Vec<u32>,
     /// Why the move fails, in the labels of the class at hand. See `shrink`.
@@ -103,7 +103,7 @@ impl<'a, const W: usize> Refiner<'a, W> {
     pub(super) fn new(context: Context<'a, W>, desk: &'a mut Desk<W>) -> Self {
         desk.rises.resize(64 * W, 0);
         desk.uses.resize(64 * W, 0);
-        desk.nearly.resize(64 * W, 0.0);
+        desk.nearly.resize(64 * W, 0);
         desk.witnesses.resize(64 * W, Refutation::default());
         Self {
             context,

@@ -6,7 +6,6 @@
 
 use smallvec::SmallVec;
 
-use super::atlas::Transition;
 use super::lemma::Refutation;
 use super::refiner::Refiner;
 use super::situation::Situation;
@@ -38,8 +37,7 @@ impl<'a, const W: usize> Refiner<'a, W> {
         node.blue.iter().for_each(|cell| self.desk.uses[cell] = 0);
         for i in from..self.choices.len() {
             if let (cell, Some(refutation)) = (self.choices[i].cell, self.choices[i].refuted) {
-                let step = self.context.atlas.step(node.class, cell, &mut self.scout)?;
-                let used = self.note_witness(node, cell, &step, refutation);
+                let used = self.note_witness(node, cell, refutation)?;
                 used.iter().for_each(|cell| self.desk.uses[cell] += 1);
                 witnessed.insert(cell);
             }
@@ -73,18 +71,20 @@ impl<'a, const W: usize> Refiner<'a, W> {
         &mut self,
         node: Situation<W>,
         cell: usize,
-        step: &Transition<W>,
         refutation: Refutation<W>,
-    ) -> Mask<W> {
+    ) -> Searched<Mask<W>> {
         let mut core = Mask::EMPTY;
-        for held in node.blue.iter() {
-            core.insert_if(held, refutation.core.contains(step.relabel.cell(held)));
+        if !refutation.core.is_empty() {
+            let step = self.context.atlas.step(node.class, cell, &mut self.scout)?;
+            for held in node.blue.iter() {
+                core.insert_if(held, refutation.core.contains(step.relabel.cell(held)));
+            }
         }
         self.desk.witnesses[cell] = Refutation {
             core,
             most: refutation.most + node.class.move_at(cell).gain,
         };
-        core
+        Ok(core)
     }
 
     /// With Blue to move, the bound that the potential gives, if it is below the need.
@@ -136,7 +136,7 @@ impl<'a, const W: usize> Refiner<'a, W> {
                         None => return Ok(None),
                     },
                 };
-                self.note_witness(node, cell, &step, refutation);
+                self.note_witness(node, cell, refutation)?;
                 witnessed.insert(cell);
                 most = most.max(self.desk.witnesses[cell].most);
                 unanswered.remove(cell);

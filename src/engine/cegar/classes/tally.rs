@@ -1,10 +1,9 @@
 //! Adding up the targets that are alive in an arena.
 
+use std::ops::AddAssign;
+
 use super::potential::Sets;
 use crate::engine::weights::{ONE, Weights};
-
-/// With more targets alive than this, a position's potential costs more than it saves.
-const MOST_WEIGHED: u64 = 300;
 
 /// The targets through a cell and its images under swaps of twins.
 #[derive(Clone, Copy, Default)]
@@ -15,11 +14,22 @@ pub(super) struct Tally {
     pub(super) weight: f32,
 }
 
+impl AddAssign for Tally {
+    #[inline(always)]
+    fn add_assign(&mut self, other: Self) {
+        self.weight += other.weight;
+        // Only a live cell's count is read, and it is at most the number of targets.
+        self.finishes = self.finishes.wrapping_add(other.finishes);
+    }
+}
+
 pub(super) struct Tallies<'a> {
     weights: &'a Weights,
     /// Only leading cells have theirs.
     pub(super) by_cell: Vec<Tally>,
     pub(super) alive: u64,
+    /// The most unfinished targets that count as few.
+    most_weighed: u64,
     /// The targets that lack two cells or more.
     unfinished: u64,
     /// The potential when Blue holds nothing.
@@ -29,11 +39,12 @@ pub(super) struct Tallies<'a> {
 }
 
 impl<'a> Tallies<'a> {
-    pub(super) fn new(cells: usize, weights: &'a Weights) -> Self {
+    pub(super) fn new(cells: usize, weights: &'a Weights, most_weighed: u64) -> Self {
         Self {
             weights,
             by_cell: vec![Tally::default(); cells],
             alive: 0,
+            most_weighed,
             unfinished: 0,
             potential: 0.0,
             sets: Sets::default(),
@@ -41,29 +52,27 @@ impl<'a> Tallies<'a> {
     }
 
     pub(super) fn are_few(&self) -> bool {
-        self.unfinished <= MOST_WEIGHED
+        self.unfinished <= self.most_weighed
     }
 
-    /// Counts `images` targets that lack `missing` cells, from the leading cells of one of them.
-    /// Says whether they may be wanted in `sets`.
+    /// Counts `images` targets that lack `missing` cells. What it gives is to be added to the
+    /// leading cells of one of them.
     #[inline(always)]
-    pub(super) fn add(
-        &mut self,
-        leading: impl Iterator<Item = usize>,
-        missing: usize,
-        images: u64,
-    ) -> bool {
-        let weight = images as f32 * self.weights.of(missing) as f32 / ONE as f32;
+    pub(super) fn add(&mut self, missing: usize, images: u64) -> Tally {
+        let weight = images as i64 as f32 * (self.weights.of(missing) as i64 as f32 / ONE as f32);
         let finishes = if missing == 1 { images } else { 0 };
-        for cell in leading {
-            let tally = &mut self.by_cell[cell];
-            tally.weight += weight;
-            // Only a live cell's count is read, and it is at most the number of targets.
-            tally.finishes = tally.finishes.wrapping_add(finishes as u32);
-        }
         self.potential += weight;
         self.alive += images;
         self.unfinished += images - finishes;
+        Tally {
+            finishes: finishes as u32,
+            weight,
+        }
+    }
+
+    /// Whether a target that lacks this many cells may be wanted in `sets`.
+    #[inline(always)]
+    pub(super) fn wants(&self, missing: usize) -> bool {
         missing > 1 && self.are_few()
     }
 }

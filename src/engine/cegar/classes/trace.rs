@@ -12,10 +12,11 @@
 use std::iter::successors;
 
 use super::potential::Sets;
-use super::tally::Tallies;
+use super::tally::{Tallies, Tally};
 use super::twins::Twins;
 use crate::budget::Pulse;
 use crate::cells::bits;
+use crate::engine::cpu::accelerated;
 use crate::engine::forbidden::{Forbidden, HeldGraph};
 use crate::error::Halt;
 use crate::graph::{MAX_VERTICES, Placement, Rows, edge};
@@ -44,8 +45,6 @@ struct Tracer<'a, 'w> {
     chosen: Chosen,
     /// For each placement, itself and those in its class that must lie above it.
     subtrees: [u8; MAX_VERTICES],
-    /// The leading cell of each edge so far.
-    leading: Vec<u16>,
     tallies: &'a mut Tallies<'w>,
     /// The vertices of the copies whose images may have to be listed, end to end.
     wanted: Vec<u8>,
@@ -66,7 +65,6 @@ pub(super) fn trace(
         held,
         chosen: [0; MAX_VERTICES],
         subtrees: [1; MAX_VERTICES],
-        leading: Vec::new(),
         tallies,
         wanted: Vec::new(),
         pulse,
@@ -88,56 +86,111 @@ pub(super) fn trace(
 
 impl Tracer<'_, '_> {
     /// The partial copy lacks `missing` cells and stands for `images`. That is below 2^31 once the
-    /// copy is whole, so rounding makes it exact.
-    fn place(&mut self, at: usize, unused: u64, missing: usize, images: f64) -> Result<(), Halt> {
-        self.pulse.step()?;
-        let (
-            Ground {
-                red,
-                open,
-                twins,
-                rounds,
-                ..
+    /// copy is whole, so rounding makes it exact. Gives the sum of the copies that extend it.
+    fn place(
+        &mut self,
+        at: usize,
+        unused: u64,
+        missing: usize,
+        images: f64,
+    ) -> Result<Tally, Halt> {
+        accelerated!(match at + 2 == self.placements.len() {
+            true => self.extend(
+                at,
+                unused,
+                missing,
+                images,
+                #[inline(always)]
+                |tracer, unused, missing, images| {
+                    tracer.finish(at + 1, unused, missing, images)
+                }
+            ),
+            false => self.extend(
+                at,
+                unused,
+                missing,
+                images,
+                #[inline(always)]
+                |tracer, unused, missing, images| { tracer.place(at + 1, unused, missing, images) }
+            ),
+        })
+    }
+
+    /// As `place`, for the last vertex.
+    #[inline(always)]
+    fn finish(
+        &mut self,
+        at: usize,
+        unused: u64,
+        missing: usize,
+        images: f64,
+    ) -> Result<Tally, Halt> {
+        self.extend(
+            at,
+            unused,
+            missing,
+            images,
+            #[inline(always)]
+            |tracer, _, missing, images| {
+                if missing == 0 {
+                    return Ok(Tally::default());
+                }
+                let tally = tracer.tallies.add(missing, (images + 0.5) as u32 as u64);
+                if tracer.tallies.wants(missing) {
+                    tracer.wanted.extend_from_slice(&tracer.chosen[..=at]);
+                }
+                Ok(tally)
             },
-            placement,
-        ) = (*self.ground, &self.placements[at]);
-        let candidates = placement.candidates(open, &self.chosen, unused);
-        if placement.later_twins > 0 && candidates.count_ones() <= placement.later_twins.into() {
-            return Ok(());
+        )
+    }
+
+    /// Calls `onward` with each way to place one more vertex, and credits its edges with the result.
+    #[inline(always)]
+    fn extend(
+        &mut self,
+        at: usize,
+        unused: u64,
+        missing: usize,
+        images: f64,
+        onward: impl Fn(&mut Self, u64, usize, f64) -> Result<Tally, Halt>,
+    ) -> Result<Tally, Halt> {
+        self.pulse.step()?;
+        let (ground, placement, mut sum) = (self.ground, &self.placements[at], Tally::default());
+        let candidates = placement.candidates(ground.open, &self.chosen, unused);
+        if candidates.count_ones() <= placement.later_twins.into() {
+            return Ok(sum);
         }
-        let (edges, is_last) = (self.leading.len(), at + 1 == self.placements.len());
+        let twins = ground.twins;
         let earlier: u64 = bits(placement.adjacent).map(|j| 1 << self.chosen[j]).sum();
         for v in bits(candidates & !(unused << 1 & twins.followers)) {
-            let new = earlier & !red[v];
-            let missing = missing + bits(new).count();
-            if missing > rounds || !self.join(v, new, missing)? {
+            let new = earlier & !ground.red[v];
+            let lacking = missing + new.count_ones() as usize;
+            if lacking > ground.rounds || !self.join(v, new, missing)? {
                 continue;
             }
-            self.chosen[at] = v as u8;
-            (self.leading).extend(bits(earlier).map(|u| twins.leading_cell(edge(u, v)) as u16));
+            self.chosen[at % MAX_VERTICES] = v as u8;
             // The unused twins are `v` and those that follow it.
             let ways = 1 + (twins.followers >> v >> 1).trailing_ones();
             let images = images * f64::from(ways) * self.grow_subtrees(at, 1);
-            if !is_last {
-                self.place(at + 1, unused & !(1 << v), missing, images)?;
-            } else if missing > 0 {
-                let leading = self.leading.iter().map(|&cell| cell.into());
-                if self.tallies.add(leading, missing, (images + 0.5) as u64) {
-                    self.wanted.extend_from_slice(&self.chosen[..=at]);
-                }
+            let tally = onward(self, unused & !(1 << v), lacking, images)?;
+            sum += tally;
+            for u in bits(earlier) {
+                self.tallies.by_cell[twins.leading_cell(edge(u, v))] += tally;
             }
             self.grow_subtrees(at, -1);
-            self.leading.truncate(edges);
             bits(new).for_each(|u| self.held.toggle((u, v)));
         }
-        Ok(())
+        Ok(sum)
     }
 
-    /// Joins `v` to `others`, unless that makes a forbidden set. The copy then lacks `missing`.
+    /// Joins `v` to `others`, unless that makes a forbidden set. The copy lacked `missing` before.
     #[inline(always)]
     fn join(&mut self, v: usize, others: u64, missing: usize) -> Result<bool, Halt> {
-        for u in bits(others) {
-            if missing > 1 && (self.ground.forbidden).through_edge(self.held, (u, v), self.pulse)? {
+        for (count, u) in bits(others).enumerate() {
+            // A live edge by itself is legal.
+            if missing + count > 0
+                && (self.ground.forbidden).through_edge(self.held, (u, v), self.pulse)?
+            {
                 bits(others & ((1 << u) - 1)).for_each(|u| self.held.toggle((u, v)));
                 return Ok(false);
             }
