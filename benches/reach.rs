@@ -12,12 +12,12 @@ use support::{Measured, cbsolve, filter, measure};
 type Instance = (&'static str, &'static str, u32, u32);
 
 const SIZES: &[Instance] = &[
-    ("P3", "P4", 1, 48),
-    ("P3", "P4", 2, 28),
-    ("P3", "P4", 3, 20),
-    ("P4", "P5", 1, 28),
+    ("P3", "P4", 1, 56),
+    ("P3", "P4", 2, 32),
+    ("P3", "P4", 3, 22),
+    ("P4", "P5", 1, 30),
     ("P4", "P5", 2, 19),
-    ("K3", "P5", 1, 28),
+    ("K3", "P5", 1, 30),
     ("K3", "P5", 3, 18),
     ("S2", "S4", 1, 9),
     ("K3", "none", 1, 9),

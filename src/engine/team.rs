@@ -26,7 +26,7 @@ pub(super) enum Stop {
     Halted(Halt),
     /// Lemmas must be forgotten first.
     Crowded,
-    /// It has gone on long enough to be worth more threads.
+    /// It has done the work that it was allowed, as when it is worth more threads.
     Outgrown,
     /// Another thread has settled a position above this one, or has stopped.
     Overtaken,

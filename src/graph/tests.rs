@@ -10,6 +10,7 @@ use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 
 use super::*;
+use crate::budget::{Budget, Pulse};
 use crate::cells::{Mask, bits};
 use crate::spec::{Cell, Graph};
 
@@ -154,6 +155,45 @@ fn motif(rows: &[u64]) -> Motif {
 fn isomorphic_patterns_are_merged_and_no_others() {
     let all = (1..1 << 15).map(|code| motif(&decode(6, 1, code)[0]));
     assert_eq!(Motif::distinct(all.collect()).len(), 155);
+}
+
+#[test]
+fn spans_count_the_edges_between_the_furthest_two() {
+    let span = |name: &str| Motif::of(&name.parse().unwrap()).unwrap().span();
+    let spans = ["K2", "K3", "S4", "K4", "P4", "P6", "C7", "2K2"].map(span);
+    assert_eq!(spans[..7], [0, 0, 0, 1, 1, 3, 2].map(Some));
+    assert_eq!(spans[7], None);
+}
+
+#[test]
+fn paths_and_stars_are_found_as_any_other_pattern_is() {
+    let (mut rng, mut found) = (SmallRng::seed_from_u64(6), 0);
+    let pulse = &mut Pulse::new(&Budget::default());
+    for name in ["K2", "P3", "P4", "P5", "P6", "P8", "S3", "S5"] {
+        let motif = Motif::of(&name.parse().unwrap()).unwrap();
+        let shapes = [Shape::of(&motif), Shape::Other(motif.anchorings())];
+        assert!(!matches!(shapes[0], Shape::Other(_)));
+        for _ in 0..2000 {
+            let (mut rows, density) = (Rows::EMPTY, rng.random_range(0.02..0.3));
+            for pair in (0..12).tuple_combinations() {
+                if rng.random_bool(density) {
+                    rows.toggle(pair);
+                }
+            }
+            let inner = (0..12)
+                .filter(|&v| rows[v].count_ones() > 1)
+                .map(|v| 1 << v)
+                .sum();
+            let [own, general] = shapes.each_ref().map(|shape| {
+                shape
+                    .has_copy(&rows, inner, (0, 1), all_vertices(12) & !3, pulse)
+                    .unwrap()
+            });
+            assert_eq!(own, general, "{name} in {:?}", &rows[..12]);
+            found += usize::from(own);
+        }
+    }
+    assert!((4000..12000).contains(&found), "{found}");
 }
 
 fn nauty(tool: &str, input: &str) -> String {

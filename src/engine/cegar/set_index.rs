@@ -285,6 +285,12 @@ mod tests {
             let fits = |set: &Mask<2>| (*set & outside).len() <= slack;
             let expected: Vec<_> = plain.iter().copied().filter(fits).collect();
             found.sort();
+            if slack == 2 {
+                let mut counts = [0; 80];
+                index.count_near(outside, outside, &mut counts);
+                let holding = |cell| found.iter().filter(|set| set.contains(cell)).count() as u32;
+                assert!(outside.iter().all(|cell| counts[cell] == holding(cell)));
+            }
             assert!(expected.iter().all(|set| found.binary_search(set).is_ok()));
             assert!(found.iter().all(|set| fits(set) && added.contains(set)));
             // Past the tidied blocks, superseded sets may linger.

@@ -17,6 +17,8 @@ pub(super) struct Techniques {
     pub(super) nest_claims: bool,
     /// Try swapping two twins in a plan before searching for an embedding.
     pub(super) dodge: bool,
+    /// The plans that a class must have before Red tries to win without the twins that Blue has touched.
+    pub(super) handicap_after: Option<usize>,
     /// Work out whether Red could reach the need even alone.
     pub(super) ceilings: bool,
     /// Bound what is left after a component by a fresh complete graph.
@@ -44,6 +46,7 @@ impl Techniques {
         pairing: true,
         nest_claims: true,
         dodge: true,
+        handicap_after: Some(32),
         ceilings: true,
         afresh: true,
         trace: true,

@@ -23,7 +23,7 @@ use crate::{Engine, Solver};
 
 type Change = fn(&mut Techniques);
 
-const CHANGES: [(&str, Change); 20] = [
+const CHANGES: [(&str, Change); 22] = [
     ("all on", |_| ()),
     ("no symmetry", |t| t.symmetry = false),
     ("images embedded", |t| t.store_images = false),
@@ -44,6 +44,10 @@ const CHANGES: [(&str, Change); 20] = [
     }),
     ("turns taken whole", |t| t.nest_claims = false),
     ("no dodging", |t| (t.store_images, t.dodge) = (false, false)),
+    ("no handicaps", |t| t.handicap_after = None),
+    ("handicaps at once", |t| {
+        (t.store_images, t.handicap_after) = (false, Some(0))
+    }),
     ("no ceilings", |t| t.ceilings = false),
     ("nothing afresh", |t| t.afresh = false),
     ("targets listed", |t| t.trace = false),
@@ -138,11 +142,12 @@ fn each_technique_on_larger_boards() {
     for (n, count, forbid, bias, value) in [
         (9, "P3", "P4", 1, 10),
         (8, "P4", "P5", 2, 4),
+        (12, "P3", "P4", 3, 8),
         (9, "K3", "P5", 1, 2),
         (9, "K2", "S3", 1, 8),
         (7, "K2", "C4", 1, 8),
     ] {
-        let with_symmetry = [&CHANGES[..1], &CHANGES[2..17]].concat();
+        let with_symmetry = [&CHANGES[..1], &CHANGES[2..19]].concat();
         all_changes_agree(
             &graph_game(n, count, forbid, bias),
             value,
@@ -181,7 +186,7 @@ fn each_technique_agrees_with_the_search_engine_on_sparse_games() {
         let forbid = ["P4", "P5", "S3", "3K2"].choose(&mut rng).unwrap();
         let game = graph_game(7, count, forbid, rng.random_range(1..=4));
         let solution = Solver::new().engine(Engine::Search).solve(&game).unwrap();
-        let changes = [&CHANGES[..1], &CHANGES[12..17]].concat();
+        let changes = [&CHANGES[..1], &CHANGES[12..19]].concat();
         all_changes_agree(
             &game,
             solution.value().unwrap(),

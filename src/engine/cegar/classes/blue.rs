@@ -74,6 +74,8 @@ struct Block<'a, const W: usize> {
     is_first: bool,
     /// A reply that misses a plan loses, so cells found useless stay useless.
     useful: Mask<W>,
+    /// Among threads, the count of the class's lemmas that `plans` is up to date with.
+    learned: u32,
 }
 
 impl<'a, const W: usize> Refiner<'a, W> {
@@ -156,6 +158,7 @@ impl<'a, const W: usize> Refiner<'a, W> {
                 ranked: self.replies.len(),
                 is_first: visit == Visit::First,
                 useful: node.free(),
+                learned: self.context.team.map_or(0, |_| node.class.store().learned),
             };
             self.seat.open(|| node.mark(Player::Blue));
             node.class
@@ -191,7 +194,7 @@ impl<'a, const W: usize> Refiner<'a, W> {
                     },
                 };
                 // 3. Refine the abstraction with it.
-                if let Some(refutation) = self.add_counterexample(&block, plan) {
+                if let Some(refutation) = self.add_counterexample(&mut block, plan) {
                     break Lemma::Refutation(refutation);
                 }
             };
@@ -225,7 +228,16 @@ impl<'a, const W: usize> Refiner<'a, W> {
 
     /// Decides a position with `claims` of Blue's left, perhaps none, and learns a plan for it.
     #[inline(always)]
-    fn rest_of_turn(&mut self, node: Situation<'a, W>, claims: usize) -> Searched<Lemma<W>> {
+    pub(super) fn rest_of_turn(
+        &mut self,
+        node: Situation<'a, W>,
+        claims: usize,
+    ) -> Searched<Lemma<W>> {
+        if let Symmetry::Large(_) = node.class.symmetry
+            && let Some(plan) = self.handicapped_plan(node, claims)?
+        {
+            return Ok(Lemma::Plan(plan));
+        }
         if claims == 0 {
             return self.red(node);
         }
@@ -241,14 +253,17 @@ impl<'a, const W: usize> Refiner<'a, W> {
     /// Adds a plan, which is stored by now, and its images to those of `block`. Gives a
     /// refutation if another thread has found one meanwhile.
     #[inline(always)]
-    fn add_counterexample(&mut self, block: &Block<W>, plan: Plan<W>) -> Option<Refutation<W>> {
+    fn add_counterexample(&mut self, block: &mut Block<W>, plan: Plan<W>) -> Option<Refutation<W>> {
         let node = block.node;
         if matches!(node.class.symmetry, Symmetry::Small(_)) && self.context.team.is_some() {
-            // Other threads have been adding plans too.
-            self.plans.truncate(block.from);
-            node.class
-                .gather_plans(node.blue, node.need, block.turn.later, &mut self.plans);
-            return self.stored_defence(node, block.turn.claims());
+            let before = std::mem::replace(&mut block.learned, node.class.store().learned);
+            // Other threads may have added lemmas beside this one.
+            if block.learned != before.wrapping_add(1) {
+                self.plans.truncate(block.from);
+                node.class
+                    .gather_plans(node.blue, node.need, block.turn.later, &mut self.plans);
+                return self.stored_defence(node, block.turn.claims());
+            }
         }
         self.plans.push(plan);
         for automorphism in node.class.listed_automorphisms() {

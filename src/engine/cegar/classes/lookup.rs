@@ -200,6 +200,7 @@ impl<const W: usize> Class<W> {
             }
             store.bytes += grown;
             store.work += work;
+            store.learned = store.learned.wrapping_add(1);
             store.bytes - bytes_before
         })
     }

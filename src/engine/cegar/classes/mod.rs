@@ -12,6 +12,7 @@ mod driver;
 mod embedding;
 mod engine;
 mod group;
+mod handicap;
 mod layout;
 mod lemma;
 mod lookup;

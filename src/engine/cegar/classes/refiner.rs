@@ -45,6 +45,8 @@ pub(super) struct Desk<const W: usize> {
     pub(super) sat_calls: u64,
     /// The classes searched for a ceiling.
     pub(super) solo_steps: u64,
+    /// The work that went into positions with a handicap, and found no plan.
+    pub(super) lost_to_handicaps: u64,
     /// Costly lemmas that no checkpoint holds yet.
     pub(super) milestones: Vec<(Arena<W>, Lemma<W>)>,
     pub(super) embedder: Embedder,
@@ -91,6 +93,8 @@ pub(super) struct Refiner<'a, const W: usize> {
     /// Whether the last position with Red to move was refuted.
     pub(super) has_just_lost: bool,
     pub(super) seat: Seat<'a>,
+    /// The [`work`](Desk::work) after which a try with a handicap stops as `Outgrown`.
+    pub(super) most_work: u64,
     started_at: u64,
     /// The positions that `poll` has reported.
     reported: u64,
@@ -117,6 +121,7 @@ impl<'a, const W: usize> Refiner<'a, W> {
             blocks: FxHashMap::default(),
             has_just_lost: false,
             seat: Seat::new(context.team, context.peers),
+            most_work: u64::MAX,
             new_lemmas: 0,
             new_bytes: 0,
         }
@@ -188,6 +193,7 @@ impl<'a, const W: usize> Refiner<'a, W> {
                 Err(Stop::Overtaken)
             }
             None if self.desk.positions - self.started_at > quota => Err(Stop::Outgrown),
+            _ if self.desk.work() > self.most_work => Err(Stop::Outgrown),
             _ => Ok(()),
         }
     }

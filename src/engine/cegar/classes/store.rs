@@ -23,6 +23,8 @@ pub(super) struct Store<const W: usize> {
     /// The positions searched to find the lemmas.
     pub(super) work: u64,
     pub(super) bytes: usize,
+    /// How many lemmas it has been given.
+    pub(super) learned: u32,
 }
 
 impl<const W: usize> Store<W> {
@@ -34,6 +36,12 @@ impl<const W: usize> Store<W> {
             .rev()
             .take_while(move |shelf| shelf.value >= need);
         enough.filter(move |shelf| usize::from(shelf.withstands) == claims)
+    }
+
+    /// How many of those plans are stored as figures.
+    pub(super) fn figures_for(&self, need: u32, claims: usize) -> usize {
+        let shelves = self.plans_for(need, claims);
+        shelves.map(|shelf| shelf.figures.len()).sum()
     }
 
     #[inline(always)]

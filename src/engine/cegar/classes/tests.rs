@@ -1,4 +1,4 @@
-//! Tracing a pattern against the list of its copies, on boards past the oracle's reach.
+//! The quick ways to find a class against the plain ones, on boards past the oracle's reach.
 
 use std::sync::Arc;
 
@@ -77,6 +77,53 @@ fn traced_targets_are_the_listed_ones() {
                 break;
             };
             (arena.red, arena.live) = (arena.red.with(cell), arena.live.without(cell));
+        }
+    }
+}
+
+#[test]
+fn a_move_on_rows_leads_to_the_class_of_the_arena_after_it() {
+    let (mut rng, budget) = (SmallRng::seed_from_u64(2), Budget::default());
+    for _ in 0..300 {
+        let mut pattern = || PATTERNS.choose(&mut rng).unwrap().parse().unwrap();
+        let game = Game::builder().count(pattern()).forbid(pattern());
+        let game = game.n(rng.random_range(5..=11)).build().unwrap();
+        let model = Arc::new(Model::new(&game).unwrap());
+        let setting = || Setting::<1>::new(&model, Techniques::ALL, &budget).unwrap();
+        // Without a span, only the targets that are alive tell which red edges are finished.
+        let (quick, plain) = (
+            Atlas::new(setting()),
+            Atlas::new(Setting {
+                span: None,
+                ..setting()
+            }),
+        );
+        let start = Arena {
+            red: Mask::EMPTY,
+            live: model
+                .board()
+                .iter()
+                .filter(|cell| cell % 7 > 0 || rng.random_bool(0.8))
+                .collect(),
+            rounds: None,
+        };
+        let mut scout = Scout::new(&budget);
+        let mut class = quick.enter(start, &mut scout).unwrap().class;
+        while let Some(cell) = class.arena.live.iter().choose(&mut rng) {
+            let after = Arena {
+                red: class.arena.red.with(cell),
+                live: class.arena.live.without(cell),
+                rounds: None,
+            };
+            let step = quick.step(class, cell, &mut scout).unwrap();
+            class = step.class;
+            assert_eq!(
+                class.arena,
+                plain.enter(after, &mut scout).unwrap().class.arena,
+                "{game}"
+            );
+            assert!(class.arena.red.is_subset(&step.relabel.set(after.red)));
+            assert!(class.arena.live.is_subset(&step.relabel.set(after.live)));
         }
     }
 }
