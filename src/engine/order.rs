@@ -19,6 +19,17 @@ impl Rank {
         Self(u64::from(cost) << 32 | item as u64)
     }
 
+    /// The item that a sort would put first, of those that `is_wanted`. Where few are ever taken,
+    /// this costs less than the sort.
+    #[inline(always)]
+    pub(super) fn best(ranks: &[Self], is_wanted: impl Fn(usize) -> bool) -> Option<usize> {
+        let mut best = u64::MAX;
+        for rank in ranks {
+            best = best.min(rank.0 | u64::from(is_wanted(rank.item())).wrapping_sub(1));
+        }
+        (best != u64::MAX).then(|| Self(best).item())
+    }
+
     #[inline(always)]
     pub(super) fn item(self) -> usize {
         self.0 as u32 as usize

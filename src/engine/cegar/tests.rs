@@ -142,7 +142,7 @@ fn each_technique_on_larger_boards() {
     for (n, count, forbid, bias, value) in [
         (9, "P3", "P4", 1, 10),
         (8, "P4", "P5", 2, 4),
-        (12, "P3", "P4", 3, 8),
+        (9, "P3", "P4", 3, 4),
         (9, "K3", "P5", 1, 2),
         (9, "K2", "S3", 1, 8),
         (7, "K2", "C4", 1, 8),

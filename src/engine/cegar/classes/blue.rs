@@ -311,15 +311,9 @@ impl<'a, const W: usize> Refiner<'a, W> {
             self.rank_replies(node, open)?;
         }
         let ranking = &self.replies[ranked..];
-        let within = |cells: Mask<W>| {
-            ranking
-                .iter()
-                .map(|rank| rank.item())
-                .filter(move |&cell| cells.contains(cell))
-        };
+        let best = |cells: Mask<W>| Rank::best(ranking, |cell| cells.contains(cell));
         let zones = self.plans[from..].iter().map(|plan| plan.zone);
         if reply.is_none() {
-            let best = |cells| within(cells).next();
             reply = hit(
                 zones,
                 &mut block.useful,
@@ -348,10 +342,14 @@ impl<'a, const W: usize> Refiner<'a, W> {
                         },
                     )
             };
-            match within(open - reply)
-                .find(is_untaken)
-                .or_else(|| within(open - reply).next())
-            {
+            let mut untried = open - reply;
+            let first = best(untried);
+            let mut choice = first;
+            while let Some(cell) = choice.filter(|cell| !is_untaken(cell)) {
+                untried.remove(cell);
+                choice = best(untried);
+            }
+            match choice.or(first) {
                 Some(cell) => reply.insert(cell),
                 None => break,
             }
@@ -377,11 +375,11 @@ impl<'a, const W: usize> Refiner<'a, W> {
         )?)
     }
 
-    /// Pushes `cells` on `replies`, those that Red would most like to claim first. Ties go
+    /// Pushes `cells` on `replies`, ranked by how much Red would like to claim them. Ties go
     /// to a cell that brings stored refutations near, since they will then settle more.
     #[inline(always)]
     fn rank_replies(&mut self, node: Situation<'a, W>, cells: Mask<W>) -> Searched<()> {
-        let (class, from) = (node.class, self.replies.len());
+        let class = node.class;
         if cells.len() <= 1 {
             self.replies
                 .extend(cells.iter().map(|cell| Rank::new(0.0, cell)));
@@ -418,7 +416,6 @@ impl<'a, const W: usize> Refiner<'a, W> {
                 cell,
             ));
         }
-        self.replies[from..].sort_unstable();
         Ok(())
     }
 
