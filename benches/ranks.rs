@@ -13,9 +13,9 @@ use serde_json::Value;
 use support::{Measured, cbsolve, filter, measure};
 
 const GAMES: [&str; 4] = [
-    "-n 14 -F C4 --rules last-move",
-    "-n 9 -H K2 -F K3 --engine search",
-    "-n 9 -H K3",
+    "-n 13 -F K3 --rules last-move",
+    "-n 14 -F K3 --rules last-move",
+    "-n 23 -H P4 -F P5 --rules shared-ban",
     "-n 10 -H K2 -F K3",
 ];
 const MPIRUN: &str = "--allow-run-as-root --oversubscribe \
@@ -44,12 +44,11 @@ fn stat(run: &Value, name: &str) -> Result<f64> {
     (run["stats"][name].as_f64()).with_context(|| format!("no {name} in {run}"))
 }
 
-fn time() -> Result<()> {
+fn time(ones: &[Measured]) -> Result<()> {
     println!("| game | one thread, s | MiB | two ranks, s | ratio | positions |");
     println!("|---|--:|--:|--:|--:|--:|");
-    for game in GAMES {
-        let one = alone(game)?;
-        let two = together(2, game, &one)?;
+    for (game, one) in GAMES.iter().zip(ones) {
+        let two = together(2, game, one)?;
         println!(
             "| `{game}` | {:.1} | {:.0} | {:.1} | {:.2} | {:.2} |",
             one.seconds,
@@ -62,13 +61,12 @@ fn time() -> Result<()> {
     Ok(())
 }
 
-fn work() -> Result<()> {
+fn work(ones: &[Measured]) -> Result<()> {
     println!("| game | ranks | positions | sent, MB/s | intake | MPI |");
     println!("|---|--:|--:|--:|--:|--:|");
-    for game in GAMES {
-        let one = alone(game)?;
+    for (game, one) in GAMES.iter().zip(ones) {
         for ranks in [8, 32] {
-            let run = together(ranks, game, &one)?.json()?;
+            let run = together(ranks, game, one)?.json()?;
             let rate = |name| anyhow::Ok(stat(&run, name)? / stat(&run, "cpu_microseconds")?);
             println!(
                 "| `{game}` | {ranks} | {:.2} | {:.1} | {:.0}% | {:.0}% |",
@@ -83,9 +81,10 @@ fn work() -> Result<()> {
 }
 
 fn main() -> Result<()> {
-    for (name, part) in [("time", time as fn() -> _), ("work", work)] {
+    let ones: Vec<_> = GAMES.into_iter().map(alone).collect::<Result<_>>()?;
+    for (name, part) in [("time", time as fn(&_) -> _), ("work", work)] {
         if name.contains(&filter()) {
-            part()?;
+            part(&ones[..])?;
             println!();
         }
     }

@@ -40,7 +40,8 @@ pub(super) struct Atlas<const W: usize> {
 /// What a thread needs to find new classes. Building one can take long, so it can be stopped.
 pub(super) struct Scout {
     labeller: Labeller,
-    /// The class whose move was last linked. Its other moves tend to follow.
+    /// The class whose move was last linked. Its other moves tend to follow. Forgetting numbers
+    /// the classes anew, so a scout that has made moves must not outlast it.
     parent: Option<(ClassId, Layout)>,
     pub(super) pulse: Pulse,
 }
@@ -237,6 +238,7 @@ impl<const W: usize> Atlas<W> {
         Ok(link)
     }
 
+    /// As `enter`, for the arena after Red's claim of a live cell.
     fn make_move(
         &self,
         class: &Class<W>,

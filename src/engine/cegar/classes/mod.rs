@@ -21,6 +21,7 @@ mod potential;
 mod prove;
 mod red;
 mod refiner;
+mod replies;
 mod restore;
 mod shrink;
 mod situation;

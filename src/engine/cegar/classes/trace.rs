@@ -94,65 +94,31 @@ impl Tracer<'_, '_> {
         missing: usize,
         images: f64,
     ) -> Result<Tally, Halt> {
-        accelerated!(match at + 2 == self.placements.len() {
-            true => self.extend(
-                at,
-                unused,
-                missing,
-                images,
-                #[inline(always)]
-                |tracer, unused, missing, images| {
-                    tracer.finish(at + 1, unused, missing, images)
-                }
-            ),
-            false => self.extend(
-                at,
-                unused,
-                missing,
-                images,
-                #[inline(always)]
-                |tracer, unused, missing, images| { tracer.place(at + 1, unused, missing, images) }
-            ),
-        })
+        accelerated!(self.extend::<false>(at, unused, missing, images))
     }
 
-    /// As `place`, for the last vertex.
+    /// Counts a whole copy, unless Red holds it already.
     #[inline(always)]
-    fn finish(
+    fn count(&mut self, missing: usize, images: f64) -> Tally {
+        if missing == 0 {
+            return Tally::default();
+        }
+        let tally = self.tallies.add(missing, u64::from((images + 0.5) as u32));
+        if self.tallies.wants(missing) {
+            let copy = &self.chosen[..self.placements.len()];
+            self.wanted.extend_from_slice(copy);
+        }
+        tally
+    }
+
+    /// The body of `place`. The loop for the last vertex is inlined into the one before it.
+    #[inline(always)]
+    fn extend<const IS_LAST: bool>(
         &mut self,
         at: usize,
         unused: u64,
         missing: usize,
         images: f64,
-    ) -> Result<Tally, Halt> {
-        self.extend(
-            at,
-            unused,
-            missing,
-            images,
-            #[inline(always)]
-            |tracer, _, missing, images| {
-                if missing == 0 {
-                    return Ok(Tally::default());
-                }
-                let tally = tracer.tallies.add(missing, (images + 0.5) as u32 as u64);
-                if tracer.tallies.wants(missing) {
-                    tracer.wanted.extend_from_slice(&tracer.chosen[..=at]);
-                }
-                Ok(tally)
-            },
-        )
-    }
-
-    /// Calls `onward` with each way to place one more vertex, and credits its edges with the result.
-    #[inline(always)]
-    fn extend(
-        &mut self,
-        at: usize,
-        unused: u64,
-        missing: usize,
-        images: f64,
-        onward: impl Fn(&mut Self, u64, usize, f64) -> Result<Tally, Halt>,
     ) -> Result<Tally, Halt> {
         self.pulse.step()?;
         let (ground, placement, mut sum) = (self.ground, &self.placements[at], Tally::default());
@@ -172,7 +138,13 @@ impl Tracer<'_, '_> {
             // The unused twins are `v` and those that follow it.
             let ways = 1 + (twins.followers >> v >> 1).trailing_ones();
             let images = images * f64::from(ways) * self.grow_subtrees(at, 1);
-            let tally = onward(self, unused & !(1 << v), lacking, images)?;
+            let tally = if IS_LAST {
+                self.count(lacking, images)
+            } else if at + 2 == self.placements.len() {
+                self.extend::<true>(at + 1, unused & !(1 << v), lacking, images)?
+            } else {
+                self.place(at + 1, unused & !(1 << v), lacking, images)?
+            };
             sum += tally;
             for u in bits(earlier) {
                 self.tallies.by_cell[twins.leading_cell(edge(u, v))] += tally;
