@@ -19,6 +19,8 @@ pub(super) struct Techniques {
     pub(super) dodge: bool,
     /// The plans that a class must have before Red tries to win without the twins that Blue has touched.
     pub(super) handicap_after: Option<usize>,
+    /// The twins that it takes. Among fewer, Blue has few shapes and Red can spare none.
+    pub(super) handicap_twins: u32,
     /// Work out whether Red could reach the need even alone.
     pub(super) ceilings: bool,
     /// Bound what is left after a component by a fresh complete graph.
@@ -47,6 +49,7 @@ impl Techniques {
         nest_claims: true,
         dodge: true,
         handicap_after: Some(32),
+        handicap_twins: 7,
         ceilings: true,
         afresh: true,
         trace: true,

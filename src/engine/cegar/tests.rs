@@ -46,7 +46,7 @@ const CHANGES: [(&str, Change); 22] = [
     ("no dodging", |t| (t.store_images, t.dodge) = (false, false)),
     ("no handicaps", |t| t.handicap_after = None),
     ("handicaps at once", |t| {
-        (t.store_images, t.handicap_after) = (false, Some(0))
+        (t.store_images, t.handicap_after, t.handicap_twins) = (false, Some(0), 4)
     }),
     ("no ceilings", |t| t.ceilings = false),
     ("nothing afresh", |t| t.afresh = false),

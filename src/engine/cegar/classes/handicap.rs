@@ -12,14 +12,11 @@ use crate::cells::{Mask, bits};
 use crate::engine::team::{Searched, Stop};
 use crate::graph::{edge, rows_of, vertices_of};
 
-/// Among fewer twins than this, Blue has few shapes.
-const FEWEST_TWINS: u32 = 4;
-
 /// Blue's cells, and the edges among the largest class of twins at a cover of those that she holds there.
-fn widened<const W: usize>(node: Situation<W>) -> Mask<W> {
+fn widened<const W: usize>(node: Situation<W>, fewest_twins: u32) -> Mask<W> {
     let (twins, live) = (node.class.group.twins, node.class.arena.live);
     let classes = bits(vertices_of(live) & !twins.followers).map(|v| twins.of(v));
-    let large = classes.filter(|class| class.count_ones() >= FEWEST_TWINS);
+    let large = classes.filter(|class| class.count_ones() >= fewest_twins);
     let all = large.max_by_key(|class| class.count_ones()).unwrap_or(0);
     let (rows, mut blue, mut clean) = (rows_of(node.blue), node.blue, all);
     while let Some(v) = bits(clean)
@@ -55,7 +52,7 @@ impl<'a, const W: usize> Refiner<'a, W> {
             return Ok(None);
         }
         let harder = Situation {
-            blue: widened(node),
+            blue: widened(node, setting.techniques.handicap_twins),
             ..node
         };
         if harder.blue == node.blue || self.stored_defence(harder, claims).is_some() {
