@@ -96,24 +96,24 @@ pub(crate) struct Budget {
     /// An interrupt takes effect only after this long.
     grace: Duration,
     /// For work on another game.
-    ration: Option<Ration>,
+    step_budget: Option<StepBudget>,
     /// The time also runs out when this is triggered.
     cutoff: Option<Interrupt>,
-    errand: Option<Arc<dyn Errand>>,
+    hook: Option<Arc<dyn Hook>>,
 }
 
 /// Something that must be done often while the work goes on, by whichever thread is at hand.
-pub(crate) trait Errand: Send + Sync {
+pub(crate) trait Hook: Send + Sync {
     /// Does it, if it is due. It is called very often, and must neither wait nor check `budget`.
-    fn attend(&self, budget: &Budget);
+    fn run_if_due(&self, budget: &Budget);
 }
 
 /// A number of calls of [`Budget::check`], which clones share. Every long loop makes such calls,
 /// so they are a rough measure of work, and on one thread they are the same in every run.
 #[derive(Clone)]
-pub(crate) struct Ration(Arc<AtomicU64>);
+pub(crate) struct StepBudget(Arc<AtomicU64>);
 
-impl Ration {
+impl StepBudget {
     pub fn new(checks: u64) -> Self {
         Self(Arc::new(AtomicU64::new(checks)))
     }
@@ -164,9 +164,9 @@ impl Budget {
             meter,
             deadline,
             grace: Duration::ZERO,
-            ration: None,
+            step_budget: None,
             cutoff: None,
-            errand: None,
+            hook: None,
         }
     }
 
@@ -178,11 +178,16 @@ impl Budget {
         if meter.limits.interrupt.is_triggered() && elapsed >= self.grace {
             return Err(Halt::Interrupted);
         }
-        if elapsed >= self.deadline || self.ration.as_ref().is_some_and(|ration| !ration.draw()) {
+        if elapsed >= self.deadline
+            || self
+                .step_budget
+                .as_ref()
+                .is_some_and(|step_budget| !step_budget.draw())
+        {
             return Err(Halt::Time);
         }
-        if let Some(errand) = &self.errand {
-            errand.attend(self);
+        if let Some(hook) = &self.hook {
+            hook.run_if_due(self);
         }
         if self.cutoff.as_ref().is_some_and(Interrupt::is_triggered) {
             return Err(Halt::Time);
@@ -215,16 +220,16 @@ impl Budget {
         }
     }
 
-    /// A budget for one leg of the work. It shares the clock, the counters and the other limits,
+    /// A budget for one time slice of the work. It shares the clock, the counters and the other limits,
     /// and its own time limit is `length` from now, unless this one's comes sooner.
-    pub fn leg(&self, length: Duration) -> Self {
+    pub fn slice(&self, length: Duration) -> Self {
         Self {
             deadline: self.deadline.min(self.elapsed() + length),
             ..self.clone()
         }
     }
 
-    /// A budget for a leg that ends when `cutoff` is triggered, in place of any earlier cutoff.
+    /// A budget for a time slice that ends when `cutoff` is triggered, in place of any earlier cutoff.
     pub fn until(&self, cutoff: &Interrupt) -> Self {
         Self {
             cutoff: Some(cutoff.clone()),
@@ -232,27 +237,27 @@ impl Budget {
         }
     }
 
-    /// This budget, with an errand for its checks and those of its sequels.
-    pub fn with_errand(self, errand: Option<Arc<dyn Errand>>) -> Self {
-        Self { errand, ..self }
+    /// This budget, with a hook for its checks and those of its grace periods.
+    pub fn with_hook(self, hook: Option<Arc<dyn Hook>>) -> Self {
+        Self { hook, ..self }
     }
 
     /// A budget for work on another game, whose bounds are not shown. It shares the clock, the
-    /// counters and the limits, and its time also runs out when the ration is spent.
-    pub fn aside(&self, ration: &Ration) -> Self {
+    /// counters and the limits, and its time also runs out when the step budget is spent.
+    pub fn aside(&self, step_budget: &StepBudget) -> Self {
         Self {
-            ration: Some(ration.clone()),
+            step_budget: Some(step_budget.clone()),
             ..self.clone()
         }
     }
 
-    pub fn is_rationed(&self) -> bool {
-        self.ration.is_some()
+    pub fn has_step_budget(&self) -> bool {
+        self.step_budget.is_some()
     }
 
     /// A budget for writing down what this one has paid for, which may follow a halt. It has a
     /// sixth more memory, and neither the time limit nor an interrupt ends it within `grace`.
-    pub fn sequel(&self, grace: Duration) -> Self {
+    pub fn grace_period(&self, grace: Duration) -> Self {
         let Limits {
             time,
             memory,
@@ -267,7 +272,7 @@ impl Budget {
         };
         Self {
             grace,
-            errand: self.errand.clone(),
+            hook: self.hook.clone(),
             ..Self::start(limits)
         }
     }
@@ -297,7 +302,7 @@ impl Budget {
 
     /// Sets the bounds that progress reports show.
     pub fn show_bounds(&self, bounds: Bounds) {
-        if self.ration.is_some() {
+        if self.step_budget.is_some() {
             return;
         }
         *self
@@ -309,12 +314,12 @@ impl Budget {
 }
 
 /// A [`Budget`] for loops whose steps cost less than a reading of the clock.
-pub(crate) struct Pulse {
+pub(crate) struct PollCounter {
     budget: Budget,
     steps: u32,
 }
 
-impl Pulse {
+impl PollCounter {
     /// The steps between two checks.
     const PERIOD: u32 = 1024;
 
@@ -360,21 +365,24 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_ration_is_shared_and_stops_only_the_work_aside() {
-        let (budget, ration) = (Budget::default(), Ration::new(2));
-        assert_eq!(budget.aside(&ration).check(), Ok(()));
-        let mut pulse = Pulse::new(&budget.aside(&ration));
-        assert_eq!(pulse.step(), Ok(()));
-        assert!(!ration.is_spent());
-        assert_eq!((0..Pulse::PERIOD).try_for_each(|_| pulse.step()), Ok(()));
-        assert!(ration.is_spent());
-        assert_eq!(pulse.check(), Err(Halt::Time));
-        assert_eq!(budget.aside(&ration).check(), Err(Halt::Time));
+    fn a_step_budget_is_shared_and_stops_only_the_work_aside() {
+        let (budget, step_budget) = (Budget::default(), StepBudget::new(2));
+        assert_eq!(budget.aside(&step_budget).check(), Ok(()));
+        let mut poll = PollCounter::new(&budget.aside(&step_budget));
+        assert_eq!(poll.step(), Ok(()));
+        assert!(!step_budget.is_spent());
+        assert_eq!(
+            (0..PollCounter::PERIOD).try_for_each(|_| poll.step()),
+            Ok(())
+        );
+        assert!(step_budget.is_spent());
+        assert_eq!(poll.check(), Err(Halt::Time));
+        assert_eq!(budget.aside(&step_budget).check(), Err(Halt::Time));
         assert_eq!(budget.check(), Ok(()));
     }
 
     #[test]
-    fn a_sequel_heeds_the_time_limit_and_an_interrupt_only_after_its_grace() {
+    fn a_grace_period_heeds_the_time_limit_and_an_interrupt_only_after_its_grace() {
         let (hour, interrupt) = (Duration::from_secs(3600), Interrupt::new());
         let limited = |time| {
             let interrupt = interrupt.clone();
@@ -385,13 +393,16 @@ mod tests {
             })
         };
         let spent = limited(Some(Duration::ZERO));
-        assert_eq!(spent.sequel(Duration::ZERO).check(), Err(Halt::Time));
-        assert_eq!(limited(Some(hour)).sequel(Duration::ZERO).check(), Ok(()));
-        assert_eq!(limited(None).sequel(Duration::ZERO).check(), Ok(()));
-        interrupt.trigger();
-        assert_eq!(spent.sequel(hour).check(), Ok(()));
+        assert_eq!(spent.grace_period(Duration::ZERO).check(), Err(Halt::Time));
         assert_eq!(
-            limited(None).sequel(Duration::ZERO).check(),
+            limited(Some(hour)).grace_period(Duration::ZERO).check(),
+            Ok(())
+        );
+        assert_eq!(limited(None).grace_period(Duration::ZERO).check(), Ok(()));
+        interrupt.trigger();
+        assert_eq!(spent.grace_period(hour).check(), Ok(()));
+        assert_eq!(
+            limited(None).grace_period(Duration::ZERO).check(),
             Err(Halt::Interrupted)
         );
     }

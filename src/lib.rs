@@ -36,26 +36,33 @@
 
 #![warn(missing_docs)]
 
+mod analysis;
 mod bounds;
 mod budget;
 mod cells;
 mod certificate;
 mod check;
 mod cluster;
+mod compare;
 mod encode;
 mod engine;
 mod error;
+mod extremal;
 mod files;
 mod formula;
 mod game;
 mod graph;
+mod literature;
+mod page;
 mod parse;
 mod plain;
 mod report;
 mod sat;
 mod solve;
 mod spec;
+mod strategies;
 pub mod study;
+mod table;
 mod text_file;
 
 pub use bounds::Bounds;

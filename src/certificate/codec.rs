@@ -228,7 +228,7 @@ pub(super) const CLAIM: u8 = 2;
 pub(super) const OPENING: u8 = 3;
 
 tagged!(Step: 4 Node(step), 5 Arena(step), 6 Link(step), 7 Plan(step), 8 Refutation(step),
-    9 WidePlan(step), 10 WideRefutation(step),
+    9 RelevancePlan(step), 10 RelevanceRefutation(step),
     11 HubGraph(step), 12 HubPlan(step), 13 Remainder(step), 14 HubClaim(step), 15 Ceiling(step));
 tagged!(Option<T>: 0 None, 1 Some(value));
 tagged!(Player: 0 Red, 1 Blue);
@@ -236,13 +236,13 @@ tagged!(Verdict: 0 AtLeast(k), 1 Below(k));
 tagged!(Clock: 0 Turn { mover, due, rounds }, 1 Time(time));
 tagged!(NodeReason: 0 Settled, 1 Moves { symmetries, branches }, 2 Same(citation),
     3 Plans { link, plans }, 4 Refutation { link, refutation },
-    5 WidePlans(plans), 6 WideRefutation(refutation));
+    5 RelevancePlans(plans), 6 RelevanceRefutation(refutation));
 tagged!(PlanReason: 0 Move { link, plans }, 1 FreeZone, 2 Image { plan, symmetry },
     3 Waiting { claims, plans });
 tagged!(RefutationReason: 0 Moves(answers), 1 Image { refutation, symmetry },
     2 Ceiling(ceiling));
 tagged!(CeilingReason: 0 FewTargets, 1 Fork { moves, rest });
-tagged!(WideReason: 0 Replies(refutations), 1 Pairing(pairs), 2 Potential);
+tagged!(RelevanceReason: 0 Replies(refutations), 1 Pairing(pairs), 2 Potential);
 tagged!(HubReason: 0 Copies, 1 Restart(remainder), 2 Move { edge, permutation, plan },
     3 Replies(plans));
 tagged!(HubEdge: 0 Pair(cell), 1 Spoke { batch, hub });
@@ -259,8 +259,8 @@ fields! {
     Answer { link, refutation }
     Ceiling { arena, most, reason }
     Onward { link, ceiling }
-    WidePlan { needs, zone, least, cell, plans }
-    WideRefutation { core, zone, most, reason }
+    RelevancePlan { needs, zone, least, cell, plans }
+    RelevanceRefutation { core, zone, most, reason }
     HubGraph { hubs, pairs, groups }
     Batch { joined, free, count }
     HubPlan { graph, turn, least, clean, pairs, batches, reason }
@@ -283,7 +283,7 @@ mod tests {
             least: 300,
             reason,
         };
-        let wide = |reason| WideRefutation {
+        let relevance = |reason| RelevanceRefutation {
             core: set(&[0]),
             zone: set(&[0, 1]),
             most: 2,
@@ -328,7 +328,7 @@ mod tests {
                 &[8, 5, 0, 3, 1, 1, 2, 1, 0],
             ),
             (
-                WidePlan {
+                RelevancePlan {
                     needs,
                     zone,
                     least: 4,
@@ -339,20 +339,23 @@ mod tests {
                 &[9, 1, 1, 1, 2, 4, 1, 6, 1, 2],
             ),
             (
-                wide(WideReason::Replies(vec![Id::new(1)])).into(),
+                relevance(RelevanceReason::Replies(vec![Id::new(1)])).into(),
                 &[10, 1, 1, 1, 3, 2, 0, 1, 4],
             ),
             (
-                wide(WideReason::Pairing(vec![(5, 6)])).into(),
+                relevance(RelevanceReason::Pairing(vec![(5, 6)])).into(),
                 &[10, 1, 1, 1, 3, 2, 1, 1, 5, 6],
             ),
-            (wide(WideReason::Potential).into(), &[10, 1, 1, 1, 3, 2, 2]),
             (
-                node(NodeReason::WidePlans(plans)).into(),
+                relevance(RelevanceReason::Potential).into(),
+                &[10, 1, 1, 1, 3, 2, 2],
+            ),
+            (
+                node(NodeReason::RelevancePlans(plans)).into(),
                 &[4, 0, 1, 2, 1, 4, 1, 7, 1, 3, 5, 1, 2],
             ),
             (
-                node(NodeReason::WideRefutation(Id::new(2))).into(),
+                node(NodeReason::RelevanceRefutation(Id::new(2))).into(),
                 &[4, 0, 1, 2, 1, 4, 1, 7, 1, 3, 6, 3],
             ),
         ];

@@ -35,7 +35,7 @@ impl Novelties {
 
     pub(super) fn include(&self, step: &Step) -> bool {
         match step {
-            Step::WideRefutation(_) => self.wide_refutations,
+            Step::RelevanceRefutation(_) => self.wide_refutations,
             Step::Node(node) => match node.reason {
                 NodeReason::Moves { .. } => self.positions || self.moves,
                 NodeReason::Same(_) => self.positions || self.citations,

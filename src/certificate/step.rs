@@ -44,8 +44,8 @@ steps!(
     Link,
     Plan,
     Refutation,
-    WidePlan,
-    WideRefutation,
+    RelevancePlan,
+    RelevanceRefutation,
     HubGraph,
     HubPlan,
     Remainder,
@@ -59,8 +59,8 @@ impl Step {
         match self {
             Self::Ceiling(_) => true,
             Self::Plan(plan) => matches!(plan.reason, PlanReason::Waiting { .. }),
-            Self::WideRefutation(WideRefutation {
-                reason: WideReason::Pairing(pairs),
+            Self::RelevanceRefutation(RelevanceRefutation {
+                reason: RelevanceReason::Pairing(pairs),
                 ..
             }) => !pairs.iter().flat_map(|&(a, b)| [a, b]).all_unique(),
             step => step.is_about_hubs(),
@@ -126,8 +126,8 @@ pub(crate) enum NodeReason {
         link: Id<Link>,
         refutation: Id<Refutation>,
     },
-    WidePlans(Vec<Id<WidePlan>>),
-    WideRefutation(Id<WideRefutation>),
+    RelevancePlans(Vec<Id<RelevancePlan>>),
+    RelevanceRefutation(Id<RelevanceRefutation>),
 }
 
 #[derive(Clone, PartialEq, Debug)]
@@ -246,29 +246,29 @@ pub(crate) struct Answer {
 
 /// If Red holds all of `needs` and Blue none of `zone`, Red, to move, scores at least `least`.
 #[derive(Clone, PartialEq, Debug)]
-pub(crate) struct WidePlan {
+pub(crate) struct RelevancePlan {
     pub(crate) needs: StatedSet,
     pub(crate) zone: StatedSet,
     pub(crate) least: u64,
     /// Red's move, if he needs one.
     pub(crate) cell: Option<CellNumber>,
     /// Empty if the targets are there after that move.
-    pub(crate) plans: Vec<Id<WidePlan>>,
+    pub(crate) plans: Vec<Id<RelevancePlan>>,
 }
 
 /// If Blue holds all of `core` and Red none of `zone`, Red, to move, scores at most `most`.
 #[derive(Clone, PartialEq, Debug)]
-pub(crate) struct WideRefutation {
+pub(crate) struct RelevanceRefutation {
     pub(crate) core: StatedSet,
     pub(crate) zone: StatedSet,
     pub(crate) most: u64,
-    pub(crate) reason: WideReason,
+    pub(crate) reason: RelevanceReason,
 }
 
 #[derive(Clone, PartialEq, Debug)]
-pub(crate) enum WideReason {
+pub(crate) enum RelevanceReason {
     /// No move of Red's touches all of these.
-    Replies(Vec<Id<WideRefutation>>),
+    Replies(Vec<Id<RelevanceRefutation>>),
     Pairing(Vec<(CellNumber, CellNumber)>),
     Potential,
 }

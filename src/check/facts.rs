@@ -38,7 +38,7 @@ pub(super) struct CeilingFact {
 }
 
 /// The lemma's side holds all of `held`, and the other side none of `zone`.
-pub(super) struct WideFact {
+pub(super) struct RelevanceFact {
     pub(super) held: StatedSet,
     pub(super) zone: StatedSet,
     pub(super) score: u64,
@@ -47,33 +47,33 @@ pub(super) struct WideFact {
 /// A kind of step, and the fact that it leaves.
 pub(super) trait Kind {
     type Fact;
-    fn shelf(facts: &Facts) -> &Vec<Self::Fact>;
-    fn shelf_mut(facts: &mut Facts) -> &mut Vec<Self::Fact>;
+    fn bucket(facts: &Facts) -> &Vec<Self::Fact>;
+    fn bucket_mut(facts: &mut Facts) -> &mut Vec<Self::Fact>;
     const TAG: Tag;
 }
 
 macro_rules! kinds {
-    ($($kind:ident => $shelf:ident: $fact:ty),*) => {
+    ($($kind:ident => $bucket:ident: $fact:ty),*) => {
         #[derive(Clone, Copy, PartialEq)]
         pub(super) enum Tag { $($kind,)* Other }
 
         #[derive(Default)]
         pub(super) struct Facts {
-            /// For each step, its kind and its place on that kind's shelf.
+            /// For each step, its kind and its place on that kind's bucket.
             steps: Vec<(Tag, u32)>,
-            $($shelf: Vec<$fact>),*
+            $($bucket: Vec<$fact>),*
         }
 
         $(impl Kind for step::$kind {
             type Fact = $fact;
             const TAG: Tag = Tag::$kind;
 
-            fn shelf(facts: &Facts) -> &Vec<$fact> {
-                &facts.$shelf
+            fn bucket(facts: &Facts) -> &Vec<$fact> {
+                &facts.$bucket
             }
 
-            fn shelf_mut(facts: &mut Facts) -> &mut Vec<$fact> {
-                &mut facts.$shelf
+            fn bucket_mut(facts: &mut Facts) -> &mut Vec<$fact> {
+                &mut facts.$bucket
             }
         })*
     };
@@ -81,13 +81,13 @@ macro_rules! kinds {
 
 kinds!(Node => nodes: NodeFact, Arena => arenas: step::Arena, Link => links: LinkFact,
     Plan => plans: PlanFact, Refutation => refutations: LemmaFact,
-    WidePlan => wide_plans: WideFact, WideRefutation => wide_refutations: WideFact,
+    RelevancePlan => relevance_plans: RelevanceFact, RelevanceRefutation => relevance_refutations: RelevanceFact,
     Ceiling => ceilings: CeilingFact);
 
 impl Facts {
     pub(super) fn push<K: Kind>(&mut self, fact: K::Fact) {
-        self.steps.push((K::TAG, K::shelf(self).len() as u32));
-        K::shelf_mut(self).push(fact);
+        self.steps.push((K::TAG, K::bucket(self).len() as u32));
+        K::bucket_mut(self).push(fact);
     }
 
     /// Passes over a step that no other here can cite.
@@ -98,7 +98,7 @@ impl Facts {
     /// Only accepted steps are here, so a step can never lean on itself or a later one.
     pub(super) fn get<K: Kind>(&self, id: Id<K>) -> Checked<&K::Fact> {
         match self.steps.get(id.number() as usize) {
-            Some(&(tag, place)) if tag == K::TAG => Ok(&K::shelf(self)[place as usize]),
+            Some(&(tag, place)) if tag == K::TAG => Ok(&K::bucket(self)[place as usize]),
             _ => Err(Flaw::WrongKind),
         }
     }

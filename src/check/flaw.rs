@@ -82,8 +82,8 @@ pub(super) enum Flaw {
     LongReply,
     #[error("the potential is too large")]
     LargePotential,
-    #[error("wide lemmas need a game with nothing forbidden and no bound on rounds")]
-    NoWideLemmas,
+    #[error("relevance-zone lemmas need a game with nothing forbidden and no bound on rounds")]
+    NoRelevanceLemmas,
     #[error("Red can touch every cited refutation")]
     Escapable,
     #[error(

@@ -15,9 +15,9 @@
 //! - *Potential:* with Blue to move at bias 1:b, Red gains at most the potential (Erdős,
 //!   Selfridge, Beck).
 //! - *Free zone:* in a zone with nothing forbidden, Red gets at least every (b+1)-th best cell.
-//! - *Wide lemma:* with nothing forbidden and no bound on rounds, wide lemmas follow from those
+//! - *Relevance-zone lemma:* with nothing forbidden and no bound on rounds, relevance-zone lemmas follow from those
 //!   they cite, and a pairing denies Red every target that holds a pair.
-//! - *Relaxation:* a wide refutation also holds under maker-maker, and with a bound on rounds.
+//! - *Relaxation:* a relevance-zone refutation also holds under maker-maker, and with a bound on rounds.
 //! - *Haste:* under maker-breaker and maker-maker, Red's win within a bound on rounds is a win.
 //! - *Idle cell:* with nothing forbidden, a cell that is in no target that can be completed has no
 //!   effect, except as a safe move under the avoidance rules.
@@ -32,7 +32,7 @@
 //! - *Restart:* if every forbidden graph is connected, Red may play afresh on the clean vertices.
 //!
 //! To read it, start with `rules` and `nodes`, which are all that an explicit strategy needs
-//! besides `settled`. Lemmas are in `arenas`, `lemmas` and `wide`. Copies are found in `shape`.
+//! besides `settled`. Lemmas are in `arenas`, `lemmas` and `relevance`. Copies are found in `shape`.
 //! The steps about hubs stand apart, in `hubs`.
 
 mod arenas;
@@ -52,6 +52,7 @@ mod list;
 mod nodes;
 mod numbers;
 mod proved;
+mod relevance;
 mod rules;
 mod settled;
 mod shape;
@@ -59,7 +60,6 @@ mod steps;
 #[cfg(test)]
 mod tests;
 mod verifier;
-mod wide;
 
 pub(crate) use hubs::HubTerms;
 pub use proved::{Certified, Proved};

@@ -25,9 +25,9 @@ impl Checker {
             NodeReason::Refutation { link, refutation } => {
                 self.by_refutation(&state, bound, *link, *refutation)
             }
-            NodeReason::WidePlans(plans) => self.by_wide_plans(&state, bound, plans),
-            NodeReason::WideRefutation(refutation) => {
-                self.by_wide_refutation(&state, bound, *refutation)
+            NodeReason::RelevancePlans(plans) => self.by_relevance_plans(&state, bound, plans),
+            NodeReason::RelevanceRefutation(refutation) => {
+                self.by_relevance_refutation(&state, bound, *refutation)
             }
         }?;
         Ok(facts::NodeFact { state, bound })

@@ -4,7 +4,7 @@ use super::checker::Checker;
 use super::flaw::{Checked, Flaw, require};
 use crate::bounds::Verdict;
 use crate::certificate::{
-    Arena, Ceiling, Id, Link, Node, Plan, Refutation, Step, WidePlan, WideRefutation,
+    Arena, Ceiling, Id, Link, Node, Plan, Refutation, RelevancePlan, RelevanceRefutation, Step,
 };
 
 impl Checker {
@@ -18,10 +18,12 @@ impl Checker {
             Step::Plan(step) => self.facts.push::<Plan>(self.plan(step)?),
             Step::Refutation(step) => self.facts.push::<Refutation>(self.refutation(step)?),
             Step::Ceiling(step) => self.facts.push::<Ceiling>(self.ceiling(step)?),
-            Step::WidePlan(step) => self.facts.push::<WidePlan>(self.wide_plan(step)?),
-            Step::WideRefutation(step) => self
+            Step::RelevancePlan(step) => {
+                self.facts.push::<RelevancePlan>(self.relevance_plan(step)?)
+            }
+            Step::RelevanceRefutation(step) => self
                 .facts
-                .push::<WideRefutation>(self.wide_refutation(step)?),
+                .push::<RelevanceRefutation>(self.relevance_refutation(step)?),
             // These have a checker of their own, and only keep their numbers here.
             Step::HubGraph(_) | Step::HubPlan(_) | Step::Remainder(_) | Step::HubClaim(_) => {
                 self.facts.skip()

@@ -9,13 +9,13 @@ use serde::{Deserialize, Serialize};
 
 use super::tree;
 use crate::bounds::Score;
-use crate::budget::{Budget, Pulse};
+use crate::budget::{Budget, PollCounter};
 use crate::error::{Error, Result, quoted, refuse};
 use crate::files::{AtomicFile, read_text};
 use crate::game::{Model, Position};
 use crate::solve::{Goal, Solver};
 use crate::spec::Game;
-use crate::study::table::games::{Question, Table, TableEntry};
+use crate::table::games::{Question, Table, TableEntry};
 
 const VERSION: u32 = 1;
 const LIST: &str = "jobs.json";
@@ -48,11 +48,11 @@ pub(super) struct Job {
 
 impl Job {
     pub(super) fn position(&self, model: &Model, budget: &Budget) -> Result<Position> {
-        let pulse = &mut Pulse::new(budget);
+        let poll = &mut PollCounter::new(budget);
         self.moves.iter().try_fold(model.start(), |position, name| {
-            let mut moves = model.try_moves(&position, pulse)?.into_iter();
+            let mut moves = model.try_moves(&position, poll)?.into_iter();
             match moves.find(|&step| model.move_name(step) == *name) {
-                Some(step) => Ok(model.try_play(&position, step, pulse)?),
+                Some(step) => Ok(model.try_play(&position, step, poll)?),
                 None => refuse!("{LIST} is damaged: the move {} is illegal", quoted(name)),
             }
         })

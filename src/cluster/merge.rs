@@ -22,8 +22,8 @@ use crate::check::{Certified, Verifier};
 use crate::error::{Error, Result};
 use crate::report::sheet::TableFormat;
 use crate::solve::{Destination, Goal, Solver};
-use crate::study::table::games::Table;
-use crate::study::table::tabulation::Tabulation;
+use crate::table::games::Table;
+use crate::table::tabulation::Tabulation;
 
 /// The outcome of [`Jobs::merge`].
 #[derive(Clone, Debug)]

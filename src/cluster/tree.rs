@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::bounds::Bounds;
-use crate::budget::{Budget, Pulse};
+use crate::budget::{Budget, PollCounter};
 use crate::certificate::Clock;
 use crate::error::Result;
 use crate::game::orbits::{canonical, move_classes};
@@ -36,7 +36,7 @@ pub(super) struct Junction {
 
 pub(super) struct OpeningTree {
     model: Arc<Model>,
-    pulse: Pulse,
+    poll: PollCounter,
     /// The start position comes first.
     pub(super) nodes: Vec<Junction>,
     index: FxHashMap<Key, usize>,
@@ -46,7 +46,7 @@ impl OpeningTree {
     pub(super) fn new(game: &Game, budget: &Budget) -> Result<Self> {
         let mut tree = Self {
             model: Arc::new(Model::try_new(game, budget)?),
-            pulse: Pulse::new(budget),
+            poll: PollCounter::new(budget),
             nodes: Vec::new(),
             index: FxHashMap::default(),
         };
@@ -75,7 +75,7 @@ impl OpeningTree {
         if id == self.nodes.len() {
             self.nodes.push(Junction {
                 position,
-                evident: model.evident_bounds(&position, &mut self.pulse)?,
+                evident: model.evident_bounds(&position, &mut self.poll)?,
                 canonical,
                 branches: Vec::new(),
             });
@@ -96,9 +96,9 @@ impl OpeningTree {
 
     pub(super) fn expand(&mut self, id: usize) -> Result<()> {
         let (position, mut branches) = (self.nodes[id].position, Vec::new());
-        for class in move_classes(&self.model, &position, &mut self.pulse)? {
-            self.pulse.check()?;
-            let after = self.model.try_play(&position, class[0], &mut self.pulse)?;
+        for class in move_classes(&self.model, &position, &mut self.poll)? {
+            self.poll.check()?;
+            let after = self.model.try_play(&position, class[0], &mut self.poll)?;
             let (next, relabelling) = self.locate(after)?;
             branches.push(Avenue {
                 step: class[0],

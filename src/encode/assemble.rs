@@ -7,7 +7,7 @@ use super::recipe::{Counter, Encoding, Recipe};
 use super::schedule::{self, Turn};
 use super::sets::{Bulk, Families};
 use super::{corrective, direct, pairing};
-use crate::budget::{Budget, Pulse};
+use crate::budget::{Budget, PollCounter};
 use crate::error::{Result, naming};
 use crate::formula::{Bit, Circuit, Source};
 use crate::spec::Player;
@@ -51,7 +51,7 @@ impl Question<'_> {
 impl<'a> Encoder<'a> {
     pub(crate) fn new(question: Question<'a>, recipe: &Recipe, budget: &Budget) -> Result<Self> {
         let encoding = recipe.encoding_for(question.model)?;
-        let settled = question.settled(&question.position, &mut Pulse::new(budget))?;
+        let settled = question.settled(&question.position, &mut PollCounter::new(budget))?;
         let (mut turns, mut sets, mut ends_in_pairing) = (Vec::new(), Families::default(), false);
         if settled.is_none() {
             let bulk = question.bulk(budget)?;

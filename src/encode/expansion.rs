@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use super::classes::{PositionClasses, PositionKey};
 use super::question::Question;
 use super::recipe::Recipe;
-use crate::budget::{Budget, Pulse};
+use crate::budget::{Budget, PollCounter};
 use crate::error::{Error, Result, naming};
 use crate::formula::{ClauseSink, Cnf, Lit};
 use crate::game::{Move, Position};
@@ -32,12 +32,12 @@ pub(crate) fn expand(question: &Question, recipe: &Recipe, budget: &Budget) -> R
     let mut expansion = Expansion {
         question,
         budget,
-        pulse: Pulse::new(budget),
+        poll: PollCounter::new(budget),
         classes,
         known: FxHashMap::default(),
         cnf: Cnf::default(),
     };
-    if let Some(reached) = question.settled(&question.position, &mut expansion.pulse)? {
+    if let Some(reached) = question.settled(&question.position, &mut expansion.poll)? {
         let root = expansion.cnf.new_var();
         expansion.cnf.add_clause(&[root.positive()]);
         if !reached {
@@ -61,7 +61,7 @@ fn too_large(positions: f64) -> Error {
 struct Expansion<'a> {
     question: &'a Question<'a>,
     budget: &'a Budget,
-    pulse: Pulse,
+    poll: PollCounter,
     classes: PositionClasses<'a>,
     known: FxHashMap<PositionKey, Lit>,
     cnf: Cnf,
@@ -77,14 +77,14 @@ impl Expansion<'_> {
         let mut total = 0.0;
         for _ in 0..PROBES {
             let (mut position, mut weight) = (root, 1.0 / symmetries / PROBES as f64);
-            while total < hopeless && self.question.settled(&position, &mut self.pulse)?.is_none() {
+            while total < hopeless && self.question.settled(&position, &mut self.poll)?.is_none() {
                 self.budget.check()?;
                 total += weight * self.classes.symmetries(&position);
-                let (moves, mover) = (model.try_moves(&position, &mut self.pulse)?, position.mover);
+                let (moves, mover) = (model.try_moves(&position, &mut self.poll)?, position.mover);
                 let Some(&step) = moves.choose(&mut rng) else {
                     break;
                 };
-                position = model.try_play(&position, step, &mut self.pulse)?;
+                position = model.try_play(&position, step, &mut self.poll)?;
                 let orders = match step {
                     Move::EndTurn => 1,
                     _ if self.classes.is_colourless() => (position.union() - root.union()).len(),
@@ -129,9 +129,9 @@ impl Expansion<'_> {
     ) -> Result<()> {
         let (model, is_reds) = (self.question.model, position.mover == Player::Red);
         let mut unsettled = Vec::new();
-        for step in model.try_moves(position, &mut self.pulse)? {
-            let child = model.try_play(position, step, &mut self.pulse)?;
-            match self.question.settled(&child, &mut self.pulse)? {
+        for step in model.try_moves(position, &mut self.poll)? {
+            let child = model.try_play(position, step, &mut self.poll)?;
+            match self.question.settled(&child, &mut self.poll)? {
                 // The mover can win the matter at once, whatever the other moves lead to.
                 Some(reached) if reached == is_reds => {
                     self.cnf.add_clause(&[if reached { wins } else { !wins }]);
@@ -143,7 +143,7 @@ impl Expansion<'_> {
         }
         let mut children = Vec::new();
         for child in unsettled {
-            self.pulse.step()?;
+            self.poll.step()?;
             children.push(self.variable(child, open));
         }
         children.sort_unstable();

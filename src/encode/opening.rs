@@ -11,7 +11,7 @@ use super::binary::Number;
 use super::classes::PositionClasses;
 use super::question::Question;
 use super::schedule::Turn;
-use crate::budget::{Budget, Pulse};
+use crate::budget::{Budget, PollCounter};
 use crate::error::Result;
 use crate::formula::{Bit, Circuit, Quantifier};
 use crate::game::{CellSet, Model, Move, Position, cells_of};
@@ -103,9 +103,9 @@ impl Opening {
             positions: Vec::new(),
         };
         let (mut places, mut is_symmetric) = (FxHashMap::default(), false);
-        let pulse = &mut Pulse::new(budget);
+        let poll = &mut PollCounter::new(budget);
         for parent in self.leaves() {
-            let moves = model.try_moves(parent, pulse)?;
+            let moves = model.try_moves(parent, poll)?;
             // A game that has ended, or a turn that was passed or may end, needs the full rules.
             let is_in_step = parent.turn + 1 == self.root.turn + turn.number && turn.quota > 0;
             if moves.is_empty() || moves.contains(&Move::EndTurn) || !is_in_step {
@@ -114,7 +114,7 @@ impl Opening {
             let mut children = Vec::new();
             for &step in &moves {
                 budget.check()?;
-                let child = model.try_play(parent, step, pulse)?;
+                let child = model.try_play(parent, step, poll)?;
                 children.push(*places.entry(classes.key(&child)).or_insert_with(|| {
                     layer.positions.push(child);
                     layer.positions.len() - 1

@@ -1,7 +1,7 @@
 //! What a formula asks.
 
 use crate::bounds::Score;
-use crate::budget::Pulse;
+use crate::budget::PollCounter;
 use crate::error::Halt;
 use crate::game::{Model, Position};
 use crate::spec::Rules;
@@ -25,14 +25,14 @@ impl Question<'_> {
     pub(super) fn settled(
         &self,
         position: &Position,
-        pulse: &mut Pulse,
+        poll: &mut PollCounter,
     ) -> Result<Option<bool>, Halt> {
         if self.k == 0 || self.k > 1 && self.model.rules().is_win_or_lose() {
             return Ok(Some(self.k == 0));
         }
-        let reached = self.model.try_score(position, pulse)? >= self.k;
+        let reached = self.model.try_score(position, poll)? >= self.k;
         let is_final =
-            reached && self.score_only_grows() || self.model.try_is_over(position, pulse)?;
+            reached && self.score_only_grows() || self.model.try_is_over(position, poll)?;
         Ok(is_final.then_some(reached))
     }
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::classes::PositionClasses;
 use super::question::Question;
 use crate::bounds::Score;
-use crate::budget::{Budget, Pulse};
+use crate::budget::{Budget, PollCounter};
 use crate::error::Result;
 use crate::game::{Position, cells_of};
 use crate::spec::{Player, Rules};
@@ -113,9 +113,9 @@ fn longest_play(
     let mut effort = EFFORT / model.board().len().max(1);
     let (mut seen, mut longest) = (FxHashSet::default(), 0);
     let mut open: Vec<(Position, usize)> = vec![(question.position, 0)];
-    let pulse = &mut Pulse::new(budget);
+    let poll = &mut PollCounter::new(budget);
     while let Some((position, claims)) = open.pop() {
-        for cell in cells_of(&model.try_legal(&position, player, pulse)?) {
+        for cell in cells_of(&model.try_legal(&position, player, poll)?) {
             if effort == 0 || claims + 1 >= cap && goal.is_none() || claims >= cap {
                 return Ok(cap);
             }
@@ -128,7 +128,7 @@ fn longest_play(
             }
             if seen.insert(classes.key(&next)) {
                 let reached = match goal {
-                    Some(k) => Some(model.try_score(&next, pulse)? >= k),
+                    Some(k) => Some(model.try_score(&next, poll)? >= k),
                     None => None,
                 };
                 if reached != Some(false) {

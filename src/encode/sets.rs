@@ -1,7 +1,7 @@
 //! The targets and forbidden sets that a formula mentions.
 
 use super::question::Question;
-use crate::budget::{Budget, Pulse};
+use crate::budget::{Budget, PollCounter};
 use crate::error::{Error, Result};
 use crate::formula::{Bit, Circuit, Polarity};
 use crate::game::{CellSet, Family, cell_set};
@@ -84,11 +84,11 @@ impl Question<'_> {
             let held = model
                 .ban(&self.position, crate::spec::Player::Red)
                 .unwrap_or_default();
-            let pulse = &mut Pulse::new(budget);
+            let poll = &mut PollCounter::new(budget);
             for target in std::mem::take(&mut sets.targets) {
                 if !model
                     .forbidden()
-                    .try_any_within(&(held | cell_set(&target)), pulse)?
+                    .try_any_within(&(held | cell_set(&target)), poll)?
                 {
                     sets.targets.push(target);
                 }

@@ -17,7 +17,7 @@ pub(crate) trait Decider: Send {
     fn decide(&mut self, position: &Position, k: Score, budget: &Budget) -> Result<Verdict>;
 
     /// Makes the lists that the first question would. A halt loses that work, so a caller that
-    /// asks in short legs calls this first, with its whole budget.
+    /// asks in short time slices calls this first, with its whole budget.
     fn prepare(&mut self, _budget: &Budget) -> Result<()> {
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::budget::Pulse;
+use crate::budget::PollCounter;
 use crate::cells::{Mask, bits};
 use crate::error::Halt;
 use crate::game::Model;
@@ -122,14 +122,14 @@ impl Forbidden {
         &self,
         held: &Holding<W>,
         cell: usize,
-        pulse: &mut Pulse,
+        poll: &mut PollCounter,
     ) -> Result<bool, Halt> {
         if let Some(model) = &self.model {
             return model
                 .forbidden()
-                .try_completes(&held.cells.resized(), Cell::new(cell), pulse);
+                .try_completes(&held.cells.resized(), Cell::new(cell), poll);
         }
-        self.through_edge(&held.graph, ends(cell), pulse)
+        self.through_edge(&held.graph, ends(cell), poll)
     }
 
     /// The same where they are plain.
@@ -138,11 +138,11 @@ impl Forbidden {
         &self,
         held: &HeldGraph,
         (u, v): (usize, usize),
-        pulse: &mut Pulse,
+        poll: &mut PollCounter,
     ) -> Result<bool, Halt> {
         let others = all_vertices(self.order) & !(1 << u | 1 << v);
         for pattern in &self.patterns {
-            if pattern.has_copy(&held.rows, held.inner, (u, v), others, pulse)? {
+            if pattern.has_copy(&held.rows, held.inner, (u, v), others, poll)? {
                 return Ok(true);
             }
         }
@@ -155,7 +155,7 @@ impl Forbidden {
         &self,
         held: &mut Holding<W>,
         more: Mask<W>,
-        pulse: &mut Pulse,
+        poll: &mut PollCounter,
     ) -> Result<bool, Halt> {
         let (mut added, mut cells) = (Mask::<W>::EMPTY, more.iter());
         let mut last = cells.next();
@@ -165,7 +165,7 @@ impl Forbidden {
                 held.toggle(previous);
                 added.insert(previous);
             }
-            allowed = self.through(held, cell, pulse).map(|found| !found);
+            allowed = self.through(held, cell, poll).map(|found| !found);
         }
         added.iter().for_each(|cell| held.toggle(cell));
         allowed
@@ -176,14 +176,14 @@ impl Forbidden {
         &self,
         red: Mask<W>,
         open: Mask<W>,
-        pulse: &mut Pulse,
+        poll: &mut PollCounter,
     ) -> Result<Mask<W>, Halt> {
         if self.is_empty() {
             return Ok(open);
         }
         let held = self.holding(red);
         if self.model.is_some() {
-            return open.try_filter(|cell| Ok(!self.through(&held, cell, pulse)?));
+            return open.try_filter(|cell| Ok(!self.through(&held, cell, poll)?));
         }
         // Edges that join the same two classes of twins share one verdict.
         let mut twins = Rows::EMPTY;
@@ -200,7 +200,7 @@ impl Forbidden {
                 let other = twins[u].trailing_zeros() as usize;
                 tested[leader] |= twins[u];
                 tested[other] |= twins[v];
-                if !self.through_edge(&held.graph, (u, v), pulse)? {
+                if !self.through_edge(&held.graph, (u, v), poll)? {
                     allowed[leader] |= twins[u];
                     allowed[other] |= twins[v];
                 }

@@ -1,28 +1,27 @@
 //! The engines. Each answers "does Red reach k?", and none imports another.
+//!
+//! `docs/architecture.md` says what each folder is.
 
+mod alphabeta;
 mod cegar;
-mod contest;
+mod classes;
 mod cpu;
 mod decider;
-mod deepening;
 pub(crate) mod expand;
 pub(crate) mod external;
 mod forbidden;
 pub(crate) mod hubs;
-mod marks;
 mod options;
 mod order;
-mod peers;
+mod parallel;
+mod portfolio;
 pub(crate) mod qbf;
-mod search;
-mod seat;
-mod start;
-mod team;
+mod relevance;
 mod weights;
 
 pub(crate) use decider::Decider;
-pub(crate) use marks::Seniority;
 pub(crate) use options::Options;
 pub use options::{Abstraction, Engine};
-pub(crate) use peers::{NAP, Parcel, Peers};
-pub(crate) use start::{choose, start};
+pub(crate) use parallel::marks::Seniority;
+pub(crate) use parallel::peers::{Batch, NAP, Peers};
+pub(crate) use portfolio::{choose, start};

@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::peers::Peers;
+use super::parallel::peers::Peers;
 use crate::encode::Recipe;
 use crate::error::{Error, Result};
 use crate::parse::keyword;

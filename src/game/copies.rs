@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{self, Continue};
 use std::sync::OnceLock;
 
-use super::visitor::{Detail, PULSE, Visitor};
+use super::visitor::{Detail, POLL_PERIOD, Visitor};
 use crate::bounds::Score;
 use crate::cells::bits;
 use crate::graph::{Anchored, EachCopy, Motif, Rows, all_vertices, edge, neighbours, reach};
@@ -137,7 +137,7 @@ struct Walk<'a, 'b> {
 impl EachCopy for Walk<'_, '_> {
     fn step(&mut self) -> ControlFlow<()> {
         self.steps = self.steps.wrapping_add(1);
-        if self.steps.is_multiple_of(PULSE) {
+        if self.steps.is_multiple_of(POLL_PERIOD) {
             (self.visit)(None)
         } else {
             Continue(())

@@ -9,9 +9,9 @@ use super::copies::Copies;
 use super::set_table::SetTable;
 use super::sets::Sets;
 use super::visitor::Detail::{self, Cells, Existence};
-use super::visitor::{PULSE, Visitor};
+use super::visitor::{POLL_PERIOD, Visitor};
 use crate::bounds::Score;
-use crate::budget::{Budget, Pulse};
+use crate::budget::{Budget, PollCounter};
 use crate::error::{Error, Halt, Result};
 use crate::graph::rows_of;
 use crate::spec::Cell;
@@ -46,9 +46,9 @@ impl Family {
         &self,
         held: &CellSet,
         cell: Cell,
-        pulse: &mut Pulse,
+        poll: &mut PollCounter,
     ) -> Result<bool, Halt> {
-        Ok(try_count(1, pulse, |visit| self.through(held, cell, Existence, visit))? > 0)
+        Ok(try_count(1, poll, |visit| self.through(held, cell, Existence, visit))? > 0)
     }
 
     /// A member made of `cell` and cells of `held`, sorted.
@@ -56,9 +56,9 @@ impl Family {
         &self,
         held: &CellSet,
         cell: Cell,
-        pulse: &mut Pulse,
+        poll: &mut PollCounter,
     ) -> Result<Option<Vec<Cell>>, Halt> {
-        first(pulse, |visit| self.through(held, cell, Cells, visit))
+        first(poll, |visit| self.through(held, cell, Cells, visit))
     }
 
     /// The number of members made of `cell` and cells of `held`.
@@ -66,25 +66,25 @@ impl Family {
         &self,
         held: &CellSet,
         cell: Cell,
-        pulse: &mut Pulse,
+        poll: &mut PollCounter,
     ) -> Result<Score, Halt> {
-        try_count(Score::MAX, pulse, |visit| {
+        try_count(Score::MAX, poll, |visit| {
             self.through(held, cell, Existence, visit)
         })
     }
 
     /// Whether `set` holds a member.
-    pub fn try_any_within(&self, set: &CellSet, pulse: &mut Pulse) -> Result<bool, Halt> {
-        Ok(try_count(1, pulse, |visit| self.within(set, Existence, visit))? > 0)
+    pub fn try_any_within(&self, set: &CellSet, poll: &mut PollCounter) -> Result<bool, Halt> {
+        Ok(try_count(1, poll, |visit| self.within(set, Existence, visit))? > 0)
     }
 
     /// A member inside `set`, sorted.
     pub fn member_within(
         &self,
         set: &CellSet,
-        pulse: &mut Pulse,
+        poll: &mut PollCounter,
     ) -> Result<Option<Vec<Cell>>, Halt> {
-        first(pulse, |visit| self.within(set, Cells, visit))
+        first(poll, |visit| self.within(set, Cells, visit))
     }
 
     /// Whether a search of `set` ends within `steps`: for one member, or else for all of them.
@@ -93,12 +93,13 @@ impl Family {
         set: &CellSet,
         one_is_enough: bool,
         mut steps: u32,
-        pulse: &mut Pulse,
+        poll: &mut PollCounter,
     ) -> Result<bool, Halt> {
-        try_count(Score::MAX, pulse, |visit| {
+        try_count(Score::MAX, poll, |visit| {
             self.within(set, Cells, &mut |member| {
                 visit(member)?;
-                steps = steps.saturating_sub(member.map_or(PULSE, |cells| cells.len() as u32));
+                steps =
+                    steps.saturating_sub(member.map_or(POLL_PERIOD, |cells| cells.len() as u32));
                 let is_done = steps == 0 || one_is_enough && member.is_some();
                 if is_done { Break(()) } else { Continue(()) }
             })
@@ -107,10 +108,8 @@ impl Family {
     }
 
     /// The number of members inside `set`.
-    pub fn try_count(&self, set: &CellSet, pulse: &mut Pulse) -> Result<Score, Halt> {
-        try_count(Score::MAX, pulse, |visit| {
-            self.within(set, Existence, visit)
-        })
+    pub fn try_count(&self, set: &CellSet, poll: &mut PollCounter) -> Result<Score, Halt> {
+        try_count(Score::MAX, poll, |visit| self.within(set, Existence, visit))
     }
 
     /// A lower bound on that number, which needs no search.
@@ -125,8 +124,8 @@ impl Family {
     pub fn count_up_to(&self, set: &CellSet, limit: Score, budget: &Budget) -> Result<Score> {
         let mut count = self.fewest(set);
         if count <= limit {
-            let pulse = &mut Pulse::new(budget);
-            count = try_count(limit.saturating_add(1), pulse, |visit| {
+            let poll = &mut PollCounter::new(budget);
+            count = try_count(limit.saturating_add(1), poll, |visit| {
                 self.within(set, Existence, visit)
             })?;
         }
@@ -211,11 +210,11 @@ fn sorted(member: &[Cell]) -> Vec<Cell> {
 }
 
 fn first(
-    pulse: &mut Pulse,
+    poll: &mut PollCounter,
     search: impl FnOnce(&mut Visitor) -> ControlFlow<()>,
 ) -> Result<Option<Vec<Cell>>, Halt> {
     let mut found = None;
-    try_count(1, pulse, |visit| {
+    try_count(1, poll, |visit| {
         search(&mut |member| {
             found = member.map(sorted);
             visit(member)
@@ -227,17 +226,17 @@ fn first(
 /// Counts the members that a search shows, up to `enough`.
 fn try_count(
     enough: Score,
-    pulse: &mut Pulse,
+    poll: &mut PollCounter,
     search: impl FnOnce(&mut Visitor) -> ControlFlow<()>,
 ) -> Result<Score, Halt> {
-    let (mut count, mut outcome) = (0, pulse.step());
+    let (mut count, mut outcome) = (0, poll.step());
     outcome?;
     let _ = search(&mut |member| {
         count += Score::from(member.is_some());
         outcome = if member.is_some() {
-            pulse.step()
+            poll.step()
         } else {
-            pulse.check()
+            poll.check()
         };
         if outcome.is_ok() && count < enough {
             Continue(())

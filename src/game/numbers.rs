@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::sets::Sets;
-use crate::budget::Pulse;
+use crate::budget::PollCounter;
 use crate::error::{Error, Result};
 use crate::spec::{Cell, Equation};
 
@@ -15,12 +15,12 @@ const MAX_SEEN: usize = 500_000;
 /// Looking a partial assignment up costs about this many steps.
 const LOOKUP_STEPS: usize = 4;
 
-pub(super) fn progressions(terms: usize, n: usize, pulse: &mut Pulse) -> Result<Sets> {
+pub(super) fn progressions(terms: usize, n: usize, poll: &mut PollCounter) -> Result<Sets> {
     let mut sets = Sets::default();
     let widest = (n - 1).checked_div(terms - 1).unwrap_or(1);
     for gap in 1..=widest {
         for first in 0..n - gap * (terms - 1) {
-            pulse.step()?;
+            poll.step()?;
             sets.push((0..terms).map(|term| Cell::new(first + term * gap)));
         }
     }
@@ -36,7 +36,7 @@ pub(super) fn solutions(
     equation: &Equation,
     n: usize,
     distinct: bool,
-    pulse: &mut Pulse,
+    poll: &mut PollCounter,
 ) -> Result<Sets> {
     let mut lister = SolutionLister {
         variables: &variables(equation, n as i64, distinct),
@@ -47,10 +47,10 @@ pub(super) fn solutions(
         found: Sets::default(),
         steps: 0,
         equation,
-        pulse,
+        poll,
     };
     lister.assign(0, equation.constant(), 1)?;
-    Ok(lister.found.without_repeats(lister.pulse)?)
+    Ok(lister.found.without_repeats(lister.poll)?)
 }
 
 struct Variable {
@@ -111,7 +111,7 @@ struct SolutionLister<'a> {
     found: Sets,
     steps: usize,
     equation: &'a Equation,
-    pulse: &'a mut Pulse,
+    poll: &'a mut PollCounter,
 }
 
 impl SolutionLister<'_> {
@@ -198,6 +198,6 @@ impl SolutionLister<'_> {
                 "{equation} has too many solutions in 1..{n}: the limit is {MAX_STEPS} steps to list them"
             )));
         }
-        Ok(self.pulse.step()?)
+        Ok(self.poll.step()?)
     }
 }

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::cell_set::CellSet;
 use super::model::Model;
 use super::position::{Move, Position};
-use crate::budget::Pulse;
+use crate::budget::PollCounter;
 use crate::cells::bits;
 use crate::error::Halt;
 use crate::graph::{IDENTITY, Labeller, Labelling, Permutation, image, rows_of};
@@ -48,9 +48,9 @@ pub(crate) fn generators(labelling: &Labelling) -> Vec<Permutation> {
 pub(crate) fn move_classes(
     model: &Model,
     position: &Position,
-    pulse: &mut Pulse,
+    poll: &mut PollCounter,
 ) -> Result<Vec<Vec<Move>>, Halt> {
-    let moves = model.try_moves(position, pulse)?;
+    let moves = model.try_moves(position, poll)?;
     Ok(classes(moves, &symmetries(model, position)).collect())
 }
 

@@ -4,7 +4,7 @@ use super::cell_set::{CellSet, cells_of};
 use super::model::Model;
 use super::position::{Move, Position};
 use crate::bounds::{Bounds, Score};
-use crate::budget::Pulse;
+use crate::budget::PollCounter;
 use crate::error::Halt;
 use crate::spec::{Cell, Game, Player, Rules};
 
@@ -88,16 +88,21 @@ impl Model {
         &self,
         position: &Position,
         player: Player,
-        pulse: &mut Pulse,
+        poll: &mut PollCounter,
     ) -> Result<CellSet, Halt> {
         let ban = self.ban(position, player);
         self.free(position)
-            .try_filter(|cell| self.allows(ban.as_ref(), Cell::new(cell), pulse))
+            .try_filter(|cell| self.allows(ban.as_ref(), Cell::new(cell), poll))
     }
 
-    fn allows(&self, ban: Option<&CellSet>, cell: Cell, pulse: &mut Pulse) -> Result<bool, Halt> {
+    fn allows(
+        &self,
+        ban: Option<&CellSet>,
+        cell: Cell,
+        poll: &mut PollCounter,
+    ) -> Result<bool, Halt> {
         match ban.filter(|_| !self.forbidden.is_empty()) {
-            Some(held) => Ok(!self.forbidden.try_completes(held, cell, pulse)?),
+            Some(held) => Ok(!self.forbidden.try_completes(held, cell, poll)?),
             None => Ok(true),
         }
     }
@@ -106,11 +111,11 @@ impl Model {
         &self,
         position: &Position,
         player: Player,
-        pulse: &mut Pulse,
+        poll: &mut PollCounter,
     ) -> Result<bool, Halt> {
         let ban = self.ban(position, player);
         for cell in cells_of(&self.free(position)) {
-            if self.allows(ban.as_ref(), cell, pulse)? {
+            if self.allows(ban.as_ref(), cell, poll)? {
                 return Ok(false);
             }
         }
@@ -125,12 +130,16 @@ impl Model {
     }
 
     /// The mover's choices. There are none exactly when the game is over.
-    pub fn try_moves(&self, position: &Position, pulse: &mut Pulse) -> Result<Vec<Move>, Halt> {
-        if self.try_is_over(position, pulse)? {
+    pub fn try_moves(
+        &self,
+        position: &Position,
+        poll: &mut PollCounter,
+    ) -> Result<Vec<Move>, Halt> {
+        if self.try_is_over(position, poll)? {
             return Ok(Vec::new());
         }
         let listed = self.first_moves(position);
-        Ok(cells_of(&self.try_legal(position, position.mover, pulse)?)
+        Ok(cells_of(&self.try_legal(position, position.mover, poll)?)
             .filter(|cell| listed.is_none_or(|listed| listed.contains(cell)))
             .map(Move::Claim)
             .chain((position.left == 0).then_some(Move::EndTurn))
@@ -142,7 +151,7 @@ impl Model {
         &self,
         position: &Position,
         step: Move,
-        pulse: &mut Pulse,
+        poll: &mut PollCounter,
     ) -> Result<Position, Halt> {
         let Move::Claim(cell) = step else {
             return Ok(self.next_turn(*position));
@@ -156,7 +165,7 @@ impl Model {
         if next.left == 0 && self.rules() != Rules::AvoiderEnforcerMonotone {
             next = self.next_turn(next);
         }
-        self.pass_if_stuck(next, pulse)
+        self.pass_if_stuck(next, poll)
     }
 
     fn next_turn(&self, position: Position) -> Position {
@@ -172,11 +181,11 @@ impl Model {
     pub(super) fn pass_if_stuck(
         &self,
         position: Position,
-        pulse: &mut Pulse,
+        poll: &mut PollCounter,
     ) -> Result<Position, Halt> {
         let passes = self.rules() == Rules::OwnBan
-            && self.is_stuck(&position, position.mover, pulse)?
-            && !self.try_is_over(&position, pulse)?;
+            && self.is_stuck(&position, position.mover, poll)?
+            && !self.try_is_over(&position, poll)?;
         Ok(if passes {
             self.next_turn(position)
         } else {
@@ -184,8 +193,8 @@ impl Model {
         })
     }
 
-    pub fn try_is_over(&self, position: &Position, pulse: &mut Pulse) -> Result<bool, Halt> {
-        let mut is_stuck = |player| self.is_stuck(position, player, pulse);
+    pub fn try_is_over(&self, position: &Position, poll: &mut PollCounter) -> Result<bool, Halt> {
+        let mut is_stuck = |player| self.is_stuck(position, player, poll);
         Ok(self.quota(position.turn).is_none()
             || match self.rules() {
                 Rules::OwnBan => is_stuck(Player::Red)? && is_stuck(Player::Blue)?,
@@ -193,38 +202,42 @@ impl Model {
                 // A stuck Red stays stuck, and Blue is then stuck too or cannot alter the result.
                 rules => {
                     is_stuck(Player::Red)?
-                        || rules.is_win_or_lose() && self.is_decided(position, pulse)?
+                        || rules.is_win_or_lose() && self.is_decided(position, poll)?
                 }
             })
     }
 
-    fn is_decided(&self, position: &Position, pulse: &mut Pulse) -> Result<bool, Halt> {
-        Ok(self.targets.try_any_within(&position.red, pulse)?
-            || self.blue_targets().try_any_within(&position.blue, pulse)?)
+    fn is_decided(&self, position: &Position, poll: &mut PollCounter) -> Result<bool, Halt> {
+        Ok(self.targets.try_any_within(&position.red, poll)?
+            || self.blue_targets().try_any_within(&position.blue, poll)?)
     }
 
     /// The result if the game ended here. Play can only raise it, except under the
     /// avoider-enforcer rules, where play can only lower it, and under last-move.
-    pub fn try_score(&self, position: &Position, pulse: &mut Pulse) -> Result<Score, Halt> {
+    pub fn try_score(&self, position: &Position, poll: &mut PollCounter) -> Result<Score, Halt> {
         let Some(held) = self.scoring(position) else {
             return Ok((position.mover == Player::Blue).into());
         };
         Ok(match self.rules() {
-            rules if rules.is_avoidance() => (!self.targets.try_any_within(&held, pulse)?).into(),
-            rules if rules.is_win_or_lose() => (self.targets.try_any_within(&held, pulse)?
-                && !self.blue_targets().try_any_within(&position.blue, pulse)?)
+            rules if rules.is_avoidance() => (!self.targets.try_any_within(&held, poll)?).into(),
+            rules if rules.is_win_or_lose() => (self.targets.try_any_within(&held, poll)?
+                && !self.blue_targets().try_any_within(&position.blue, poll)?)
             .into(),
-            _ => self.targets.try_count(&held, pulse)?,
+            _ => self.targets.try_count(&held, poll)?,
         })
     }
 
     /// The bounds on a position's value that need no look at any move.
-    pub fn evident_bounds(&self, position: &Position, pulse: &mut Pulse) -> Result<Bounds, Halt> {
-        let is_over = self.try_is_over(position, pulse)?;
+    pub fn evident_bounds(
+        &self,
+        position: &Position,
+        poll: &mut PollCounter,
+    ) -> Result<Bounds, Halt> {
+        let is_over = self.try_is_over(position, poll)?;
         if self.rules().is_win_or_lose() && !is_over {
             return Ok(trivial_bounds(&self.game));
         }
-        let score = self.try_score(position, pulse)?;
+        let score = self.try_score(position, poll)?;
         Ok(Bounds::new(score, is_over.then_some(score)))
     }
 }

@@ -5,7 +5,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::cell_set::CellSet;
 use super::sets::Sets;
-use super::visitor::{PULSE, Visitor};
+use super::visitor::{POLL_PERIOD, Visitor};
 use crate::spec::Cell;
 
 pub(super) struct SetTable {
@@ -63,7 +63,7 @@ impl SetTable {
             if set.iter().all(|cell| held.contains(cell.index())) {
                 visit(Some(set))?;
             }
-            if step.is_multiple_of(PULSE) {
+            if step.is_multiple_of(POLL_PERIOD) {
                 visit(None)?;
             }
         }
@@ -81,7 +81,7 @@ impl SetTable {
             for cell in set {
                 index[cell.index()].push(number);
             }
-            if (number + 1).is_multiple_of(PULSE) {
+            if (number + 1).is_multiple_of(POLL_PERIOD) {
                 visit(None)?;
             }
         }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::budget::Pulse;
+use crate::budget::PollCounter;
 use crate::error::Halt;
 use crate::spec::{Cell, MAX_CELLS};
 
@@ -35,7 +35,7 @@ impl Sets {
     }
 
     /// Each set once, in increasing order. The cells of each must be sorted.
-    pub fn without_repeats(&self, pulse: &mut Pulse) -> Result<Self, Halt> {
+    pub fn without_repeats(&self, poll: &mut PollCounter) -> Result<Self, Halt> {
         let mut distinct = Self::default();
         // Each group agrees in its first `depth` cells. The least group is on top.
         let mut groups = vec![((0..self.len() as u32).collect_vec(), 0)];
@@ -44,7 +44,7 @@ impl Sets {
             if group.len() <= SORTED_AT_ONCE {
                 group.sort_unstable_by_key(set);
                 for cells in group.iter().map(set) {
-                    pulse.step()?;
+                    poll.step()?;
                     if distinct.len() == 0 || distinct.get(distinct.len() - 1) != cells {
                         distinct.push(cells.iter().copied());
                     }
@@ -53,7 +53,7 @@ impl Sets {
             }
             let (mut ended, mut by_next) = (None, vec![Vec::new(); MAX_CELLS]);
             for number in group {
-                pulse.step()?;
+                poll.step()?;
                 match set(&number).get(depth) {
                     Some(cell) => by_next[cell.index()].push(number),
                     None => ended = Some(number),
@@ -88,7 +88,7 @@ mod tests {
         for bits in (0..100_000usize).map(|i| (i * 7919 % 40_000) << 1 | 1) {
             sets.push((0..18).filter(|i| bits >> i & 1 == 1).map(Cell::new));
         }
-        let distinct = sets.without_repeats(&mut Pulse::new(&Budget::default()));
+        let distinct = sets.without_repeats(&mut PollCounter::new(&Budget::default()));
         assert!(distinct.unwrap().iter().eq(sets.iter().sorted().dedup()));
     }
 }

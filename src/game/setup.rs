@@ -9,7 +9,7 @@ use super::model::Model;
 use super::numbers;
 use super::position::Position;
 use super::sets::Sets;
-use crate::budget::{Budget, Pulse};
+use crate::budget::{Budget, PollCounter};
 use crate::error::{Error, Result, refuse};
 use crate::spec::{Board, Cell, Game, Player, Rules};
 
@@ -20,7 +20,7 @@ impl Model {
     /// Lists the targets of a board of numbers, but no copies of a graph.
     pub fn try_new(game: &Game, budget: &Budget) -> Result<Self> {
         game.check_small()?;
-        let pulse = &mut Pulse::new(budget);
+        let poll = &mut PollCounter::new(budget);
         let size = game.board().numbered_cells();
         let listed =
             |sets: &[Vec<Cell>]| Family::listed(sets.iter().map(Vec::as_slice).collect(), size);
@@ -36,11 +36,11 @@ impl Model {
                 equation,
                 distinct,
             } => (
-                Family::listed(numbers::solutions(equation, *n, *distinct, pulse)?, size),
+                Family::listed(numbers::solutions(equation, *n, *distinct, poll)?, size),
                 listed(&[]),
             ),
             Board::Progression { n, terms } => (
-                Family::listed(numbers::progressions(*terms, *n, pulse)?, size),
+                Family::listed(numbers::progressions(*terms, *n, poll)?, size),
                 listed(&[]),
             ),
             Board::Listed(board) => (listed(&board.targets), listed(&board.forbidden)),
@@ -73,16 +73,16 @@ impl Model {
             listed_turns,
         };
         model.start.left = model.quota(0).unwrap_or(0);
-        model.check_start(pulse)?;
-        model.start = model.pass_if_stuck(model.start, pulse)?;
+        model.check_start(poll)?;
+        model.start = model.pass_if_stuck(model.start, poll)?;
         Ok(model)
     }
 
-    fn check_start(&self, pulse: &mut Pulse) -> Result<()> {
+    fn check_start(&self, poll: &mut PollCounter) -> Result<()> {
         let position = self.start;
         let mut is_searchable = |family: &Family, set: Option<CellSet>, one_is_enough| {
             set.map_or(Ok(true), |set| {
-                family.is_searchable(&set, one_is_enough, MAX_START_STEPS, pulse)
+                family.is_searchable(&set, one_is_enough, MAX_START_STEPS, poll)
             })
         };
         let [red, blue] = [Player::Red, Player::Blue].map(|player| self.ban(&position, player));
@@ -98,7 +98,7 @@ impl Model {
             )));
         }
         for held in red.into_iter().chain(blue) {
-            if let Some(member) = self.forbidden.member_within(&held, pulse)? {
+            if let Some(member) = self.forbidden.member_within(&held, poll)? {
                 let names = member
                     .iter()
                     .map(|&cell| self.game.board().cell_name(cell))

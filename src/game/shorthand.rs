@@ -5,23 +5,23 @@ use super::family::Family;
 use super::model::Model;
 use super::position::{Move, Position};
 use crate::bounds::Score;
-use crate::budget::{Budget, Pulse};
+use crate::budget::{Budget, PollCounter};
 use crate::error::Halt;
 use crate::spec::{Cell, Player};
 
-fn unlimited<T>(query: impl FnOnce(&mut Pulse) -> Result<T, Halt>) -> T {
-    query(&mut Pulse::new(&Budget::default())).expect("nothing halts a budget without limits")
+fn unlimited<T>(query: impl FnOnce(&mut PollCounter) -> Result<T, Halt>) -> T {
+    query(&mut PollCounter::new(&Budget::default())).expect("nothing halts a budget without limits")
 }
 
 impl Family {
     pub fn count(&self, set: &CellSet) -> Score {
-        unlimited(|pulse| self.try_count(set, pulse))
+        unlimited(|poll| self.try_count(set, poll))
     }
 }
 
 impl Model {
     pub fn legal(&self, position: &Position, player: Player) -> impl Iterator<Item = Cell> {
-        cells_of(&unlimited(|pulse| self.try_legal(position, player, pulse)))
+        cells_of(&unlimited(|poll| self.try_legal(position, player, poll)))
     }
 
     pub fn new(game: &crate::spec::Game) -> crate::error::Result<Self> {
@@ -29,18 +29,18 @@ impl Model {
     }
 
     pub fn moves(&self, position: &Position) -> Vec<Move> {
-        unlimited(|pulse| self.try_moves(position, pulse))
+        unlimited(|poll| self.try_moves(position, poll))
     }
 
     pub fn play(&self, position: &Position, step: Move) -> Position {
-        unlimited(|pulse| self.try_play(position, step, pulse))
+        unlimited(|poll| self.try_play(position, step, poll))
     }
 
     pub fn is_over(&self, position: &Position) -> bool {
-        unlimited(|pulse| self.try_is_over(position, pulse))
+        unlimited(|poll| self.try_is_over(position, poll))
     }
 
     pub fn score(&self, position: &Position) -> Score {
-        unlimited(|pulse| self.try_score(position, pulse))
+        unlimited(|poll| self.try_score(position, poll))
     }
 }

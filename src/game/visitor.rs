@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use crate::spec::Cell;
 
-pub(super) const PULSE: u32 = 1 << 12;
+pub(super) const POLL_PERIOD: u32 = 1 << 12;
 
 /// What a visitor wants to know of each member.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -16,5 +16,5 @@ pub(super) enum Detail {
 }
 
 /// A search shows its visitor each member once, with the cells in no particular order. Every
-/// `PULSE` steps it shows `None`, so that a long search without members can be stopped as well.
+/// `POLL_PERIOD` steps it shows `None`, so that a long search without members can be stopped as well.
 pub(super) type Visitor<'a> = dyn FnMut(Option<&[Cell]>) -> ControlFlow<()> + 'a;

@@ -12,7 +12,7 @@ use itertools::Itertools;
 use super::colouring::Tinted;
 use super::rows::{Rows, all_vertices};
 use super::twins::twins_of;
-use crate::budget::Pulse;
+use crate::budget::PollCounter;
 use crate::cells::bits;
 use crate::error::Halt;
 use crate::spec::MAX_VERTICES;
@@ -132,7 +132,7 @@ impl Anchored {
         inner: u64,
         (u, v): (usize, usize),
         others: u64,
-        pulse: &mut Pulse,
+        poll: &mut PollCounter,
     ) -> Result<bool, Halt> {
         let fits = |at: usize, w: usize| self.0[at].degree == 1 || rows[w] != 0;
         if !(fits(0, u) && fits(1, v)) {
@@ -140,7 +140,7 @@ impl Anchored {
         }
         let mut chosen = [0; MAX_VERTICES];
         (chosen[0], chosen[1]) = (u as u8, v as u8);
-        self.extends(rows, inner, &mut chosen, 2, others, pulse)
+        self.extends(rows, inner, &mut chosen, 2, others, poll)
     }
 
     fn extends(
@@ -150,9 +150,9 @@ impl Anchored {
         chosen: &mut Chosen,
         at: usize,
         unused: u64,
-        pulse: &mut Pulse,
+        poll: &mut PollCounter,
     ) -> Result<bool, Halt> {
-        pulse.step()?;
+        poll.step()?;
         let Some(placement) = self.0.get(at) else {
             return Ok(true);
         };
@@ -168,7 +168,7 @@ impl Anchored {
             let unused = unused & !(1 << w);
             if next.candidates_among(rows, inner, chosen, unused) != 0
                 && (at + 2 == self.0.len()
-                    || self.extends(rows, inner, chosen, at + 1, unused, pulse)?)
+                    || self.extends(rows, inner, chosen, at + 1, unused, poll)?)
             {
                 return Ok(true);
             }

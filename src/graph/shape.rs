@@ -4,7 +4,7 @@
 use super::anchored::Anchored;
 use super::motif::Motif;
 use super::rows::Rows;
-use crate::budget::Pulse;
+use crate::budget::PollCounter;
 use crate::cells::bits;
 use crate::error::Halt;
 
@@ -36,17 +36,17 @@ impl Shape {
         inner: u64,
         (u, v): (usize, usize),
         others: u64,
-        pulse: &mut Pulse,
+        poll: &mut PollCounter,
     ) -> Result<bool, Halt> {
         match self {
-            Self::Path { edges } => Walk { rows, inner, pulse }.both(u, v, others, edges - 1),
+            Self::Path { edges } => Walk { rows, inner, poll }.both(u, v, others, edges - 1),
             Self::Star { edges } => {
                 let degree = |w: usize| (rows[w] & others).count_ones() + 1;
                 Ok(degree(u).max(degree(v)) >= *edges)
             }
             Self::Other(searches) => {
                 for search in searches {
-                    if search.has_copy(rows, inner, (u, v), others, pulse)? {
+                    if search.has_copy(rows, inner, (u, v), others, poll)? {
                         return Ok(true);
                     }
                 }
@@ -59,7 +59,7 @@ impl Shape {
 struct Walk<'a> {
     rows: &'a Rows,
     inner: u64,
-    pulse: &'a mut Pulse,
+    poll: &'a mut PollCounter,
 }
 
 impl Walk<'_> {
@@ -88,7 +88,7 @@ impl Walk<'_> {
         unused: u64,
         edges: usize,
     ) -> Result<bool, Halt> {
-        self.pulse.step()?;
+        self.poll.step()?;
         self.both(u, v, unused, edges)
     }
 
@@ -111,7 +111,7 @@ impl Walk<'_> {
 
     #[inline(never)]
     fn one_further(&mut self, v: usize, unused: u64, edges: usize) -> Result<bool, Halt> {
-        self.pulse.step()?;
+        self.poll.step()?;
         self.one(v, unused, edges)
     }
 }

@@ -10,7 +10,7 @@ use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 
 use super::*;
-use crate::budget::{Budget, Pulse};
+use crate::budget::{Budget, PollCounter};
 use crate::cells::{Mask, bits};
 use crate::spec::{Cell, Graph};
 
@@ -168,7 +168,7 @@ fn spans_count_the_edges_between_the_furthest_two() {
 #[test]
 fn paths_and_stars_are_found_as_any_other_pattern_is() {
     let (mut rng, mut found) = (SmallRng::seed_from_u64(6), 0);
-    let pulse = &mut Pulse::new(&Budget::default());
+    let poll = &mut PollCounter::new(&Budget::default());
     for name in ["K2", "P3", "P4", "P5", "P6", "P8", "S3", "S5"] {
         let motif = Motif::of(&name.parse().unwrap()).unwrap();
         let shapes = [Shape::of(&motif), Shape::Other(motif.anchorings())];
@@ -186,7 +186,7 @@ fn paths_and_stars_are_found_as_any_other_pattern_is() {
                 .sum();
             let [own, general] = shapes.each_ref().map(|shape| {
                 shape
-                    .has_copy(&rows, inner, (0, 1), all_vertices(12) & !3, pulse)
+                    .has_copy(&rows, inner, (0, 1), all_vertices(12) & !3, poll)
                     .unwrap()
             });
             assert_eq!(own, general, "{name} in {:?}", &rows[..12]);

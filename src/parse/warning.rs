@@ -4,7 +4,7 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use crate::budget::{Budget, Pulse};
+use crate::budget::{Budget, PollCounter};
 use crate::error::{Result, quoted};
 
 /// Lines of a file that could be read in two ways.
@@ -53,7 +53,7 @@ impl fmt::Display for Warning {
 pub(super) struct Reading {
     source: String,
     pub warnings: Vec<Warning>,
-    pulse: Pulse,
+    poll: PollCounter,
 }
 
 impl Reading {
@@ -61,7 +61,7 @@ impl Reading {
         Self {
             source,
             warnings: Vec::new(),
-            pulse: Pulse::new(budget),
+            poll: PollCounter::new(budget),
         }
     }
 
@@ -79,11 +79,11 @@ impl Reading {
     }
 
     pub fn check(&mut self) -> Result<()> {
-        Ok(self.pulse.check()?)
+        Ok(self.poll.check()?)
     }
 
     /// Counts a line or a set, and now and then checks the limits.
     pub fn step(&mut self) -> Result<()> {
-        Ok(self.pulse.step()?)
+        Ok(self.poll.step()?)
     }
 }

@@ -121,7 +121,7 @@ fn cited_by(step: &Step) -> Result<Vec<u32>> {
         ),
         Step::Remainder(remainder) => (None, numbers(None, remainder.plan.as_slice())),
         Step::HubClaim(claim) => (None, vec![claim.plan.number()]),
-        Step::WidePlan(_) | Step::WideRefutation(_) => return Err(impossible()),
+        Step::RelevancePlan(_) | Step::RelevanceRefutation(_) => return Err(impossible()),
     };
     Ok(subject.into_iter().chain(cited).collect())
 }
@@ -131,8 +131,8 @@ fn cited_by_node(node: &Node) -> Result<Vec<u32>> {
         NodeReason::Settled => Ok(Vec::new()),
         NodeReason::Plans { link, plans } => Ok(numbers(Some(link.number()), plans)),
         NodeReason::Refutation { link, refutation } => Ok(vec![link.number(), refutation.number()]),
-        NodeReason::WidePlans(_) | NodeReason::WideRefutation(_) => {
-            refuse!("a plain proof has no wide lemmas")
+        NodeReason::RelevancePlans(_) | NodeReason::RelevanceRefutation(_) => {
+            refuse!("a plain proof has no relevance-zone lemmas")
         }
         NodeReason::Moves { .. } | NodeReason::Same(_) => Err(by_positions()),
     }

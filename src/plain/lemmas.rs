@@ -9,7 +9,7 @@ use super::held::{Held, by_positions};
 use super::lines::{Label, Lines, impossible, spaced};
 use super::words::{self, NOTHING};
 use crate::bounds::Verdict;
-use crate::budget::{Budget, Pulse};
+use crate::budget::{Budget, PollCounter};
 use crate::cells::bits;
 use crate::certificate::{
     Answer, Arena, Ceiling, CeilingReason, Clock, Id, Link, Node, NodeReason, Permutation, Plan,
@@ -72,11 +72,11 @@ impl<'a> Lemmas<'a> {
         let Some(cell) = link.cell else {
             return Ok(0);
         };
-        let (red, pulse) = (
+        let (red, poll) = (
             mask(&self.held.get(link.from)?.red),
-            &mut Pulse::new(budget),
+            &mut PollCounter::new(budget),
         );
-        Ok((self.model.targets()).try_count_through(&red, Cell::new(cell), pulse)?)
+        Ok((self.model.targets()).try_count_through(&red, Cell::new(cell), poll)?)
     }
 
     pub(super) fn link(&self, link: &Link, labels: &Labels, lines: &mut Lines) -> Result<Label> {
@@ -245,8 +245,8 @@ impl<'a> Lemmas<'a> {
             } => due,
             _ => 0,
         };
-        let pulse = &mut Pulse::new(lines.budget);
-        let score = self.model.targets().try_count(&mask(&state.red), pulse)?;
+        let poll = &mut PollCounter::new(lines.budget);
+        let score = self.model.targets().try_count(&mask(&state.red), poll)?;
         match (&node.reason, *bound) {
             (NodeReason::Plans { link, plans }, Verdict::AtLeast(k)) if k > score => {
                 let (arena, zone) = (
@@ -272,7 +272,7 @@ impl<'a> Lemmas<'a> {
                 // The engine cegar gives no reason only if Red cannot move.
                 let (red, forbidden) = (mask(&state.red), self.model.forbidden());
                 for cell in state.free.iter().map(Cell::new) {
-                    if !forbidden.try_completes(&red, cell, pulse)? {
+                    if !forbidden.try_completes(&red, cell, poll)? {
                         return Err(by_positions());
                     }
                 }

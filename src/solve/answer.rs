@@ -32,7 +32,7 @@ impl Solver {
 
     pub(super) fn session(&self, game: &Game, budget: &Budget) -> Result<Session> {
         let session = Session::new(game, &self.options, budget)?;
-        Ok(session.among(self.courier.clone()))
+        Ok(session.among(self.transport.clone()))
     }
 
     pub(super) fn discard(&self, session: Session) {
@@ -81,14 +81,14 @@ impl Solver {
             Some(path) => Checkpoint::solve(path, &mut session, goal, budget, self)?,
             None => (session.solve(&start, goal, budget)?, None),
         };
-        if let Some(courier) = &self.courier {
-            courier.disband(None, &mut solution.stats);
+        if let Some(transport) = &self.transport {
+            transport.disband(None, &mut solution.stats);
             let idle = if session.can_share() {
                 0
             } else {
-                courier.ranks() as u64 - 1
+                transport.ranks() as u64 - 1
             };
-            (solution.stats).extend([("ranks", courier.ranks() as u64), ("idle_ranks", idle)]);
+            (solution.stats).extend([("ranks", transport.ranks() as u64), ("idle_ranks", idle)]);
         }
         match (certifier, resumed) {
             (Some(certifier), Some(proof)) => certifier.adopt(proof, &mut solution, budget),

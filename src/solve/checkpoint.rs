@@ -74,17 +74,21 @@ impl Checkpoint {
         }
         loop {
             let length = (budget.elapsed() / 8).clamp(SHORTEST, LONGEST);
-            let leg =
-                session.solve_from(&start, bounds, goal, &budget.leg(length.max(10 * copying)))?;
-            bounds = leg.bounds;
+            let slice = session.solve_from(
+                &start,
+                bounds,
+                goal,
+                &budget.slice(length.max(10 * copying)),
+            )?;
+            bounds = slice.bounds;
             let for_proofs = solver.budget_for_proofs(budget);
             let learned = checkpoint.learn(session, bounds, evident, &for_proofs);
             let (is_whole, before) = (learned.is_ok(), budget.elapsed());
             let saved =
                 learned.and_then(|()| checkpoint.destination.save(&mut checkpoint.proof, solver));
             copying = budget.elapsed() - before;
-            // A leg that has had its time says nothing about the limits of the whole run.
-            let halt = match leg.halt {
+            // A time slice that has had its time says nothing about the limits of the whole run.
+            let halt = match slice.halt {
                 Some(Halt::Time) => budget.check().err(),
                 halt => halt,
             };

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 
 use itertools::iproduct;
 
-use super::chapter::{Chapter, read_chapters, rewound};
 use super::lock::{Lock, Stamp};
 use super::proof::Proof;
+use super::section::{Section, read_sections, rewound};
 use super::solver::Solver;
-use super::union::{Volume, write_union};
+use super::union::{ProofFile, write_union};
 use crate::certificate::Writer;
 use crate::check::Verifier;
 use crate::error::{ErrorKind, Result};
@@ -27,7 +27,7 @@ pub(crate) struct Destination {
 enum Fate {
     Replaced,
     Kept,
-    Joined(File, Vec<Chapter>),
+    Joined(File, Vec<Section>),
 }
 
 impl Destination {
@@ -36,7 +36,7 @@ impl Destination {
         let file = AtomicFile::create(path)?;
         let proof = Proof {
             out: Writer::beside(&file),
-            chapters: Vec::new(),
+            sections: Vec::new(),
         };
         let destination = Self {
             path: path.to_owned(),
@@ -69,27 +69,27 @@ impl Destination {
                 Ok(())
             }
             Fate::Kept => Ok(()),
-            Fate::Joined(old, chapters) => {
+            Fate::Joined(old, sections) => {
                 let mut both = Writer::beside(&file);
                 let (mut old, mut new) = (rewound(&old)?, proof.out.bytes()?);
-                let old = Volume::new(&mut old, &chapters)?;
-                write_union(old, Volume::new(&mut new, &proof.chapters)?, &mut both)?;
+                let old = ProofFile::new(&mut old, &sections)?;
+                write_union(old, ProofFile::new(&mut new, &proof.sections)?, &mut both)?;
                 both.save(file)
             }
         }
     }
 }
 
-fn covers(these: &[Chapter], those: &[Chapter]) -> bool {
+fn covers(these: &[Section], those: &[Section]) -> bool {
     (those.iter()).all(|that| these.iter().any(|this| this.covers(that)))
 }
 
 /// A file that is damaged, wrong, or about other games has no claim to stay.
 fn judge(old: File, proof: &Proof, solver: &Solver) -> Fate {
-    let Ok((theirs, steps)) = read_chapters(&old) else {
+    let Ok((theirs, steps)) = read_sections(&old) else {
         return Fate::Replaced;
     };
-    let ours = &proof.chapters;
+    let ours = &proof.sections;
     let pairs = || iproduct!(ours, &theirs);
     if !pairs().any(|(a, b)| a.game == b.game) || pairs().any(|(a, b)| a.contradicts(b)) {
         return Fate::Replaced;

@@ -2,7 +2,6 @@
 
 mod answer;
 mod certify;
-mod chapter;
 mod checkpoint;
 mod destination;
 mod drat;
@@ -12,6 +11,7 @@ mod least_n;
 mod lock;
 mod proof;
 mod ranks;
+mod section;
 mod session;
 mod solution;
 mod solver;

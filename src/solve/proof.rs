@@ -1,20 +1,20 @@
 //! A proof in the making, which knows what it claims.
 
-use super::chapter::Chapter;
+use super::section::Section;
 use crate::bounds::{Bounds, Verdict};
 use crate::certificate::{Id, Node, State, Writer};
 use crate::error::Result;
 use crate::spec::Game;
 
 pub(crate) struct Proof {
-    /// For steps only. Games and claims go through the methods, which keep the chapters in step.
+    /// For steps only. Games and claims go through the methods, which keep the sections in step.
     pub out: Writer,
-    pub(super) chapters: Vec<Chapter>,
+    pub(super) sections: Vec<Section>,
 }
 
 impl Proof {
     pub fn game(&mut self, game: &Game) -> Result<()> {
-        self.chapters.push(Chapter::new(game.clone()));
+        self.sections.push(Section::new(game.clone()));
         self.out.game(game)
     }
 
@@ -32,15 +32,15 @@ impl Proof {
 
     /// Takes note of a claim without writing it.
     pub(super) fn note(&mut self, about: Option<State>, verdict: Verdict) {
-        if let Some(chapter) = self.chapters.last_mut() {
-            chapter.add(about, verdict);
+        if let Some(section) = self.sections.last_mut() {
+            section.add(about, verdict);
         }
     }
 
     /// What is claimed about the value of the current game.
     pub fn bounds(&self) -> Bounds {
-        self.chapters
+        self.sections
             .last()
-            .map_or_else(Bounds::default, |chapter| chapter.about(&None))
+            .map_or_else(Bounds::default, |section| section.about(&None))
     }
 }

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::proof::Proof;
-use super::ranks::Courier;
+use super::ranks::Transport;
 use super::solution::Solution;
 use crate::bounds::{Bounds, Score, Verdict};
-use crate::budget::{Budget, Pulse, halt_of};
+use crate::budget::{Budget, PollCounter, halt_of};
 use crate::certificate::{Id, Node, Step, Writer};
 use crate::engine::{self, Decider, Engine, Options};
 use crate::error::{Error, Halt, Result, refuse};
@@ -53,7 +53,7 @@ pub(crate) struct Session {
     engine: Engine,
     decider: Box<dyn Decider>,
     is_prepared: bool,
-    courier: Option<Arc<Courier>>,
+    transport: Option<Arc<Transport>>,
 }
 
 impl Session {
@@ -68,13 +68,13 @@ impl Session {
             engine,
             decider,
             is_prepared: false,
-            courier: None,
+            transport: None,
         })
     }
 
     /// This session as one rank's. From now on it may be asked only about the start position.
-    pub(super) fn among(self, courier: Option<Arc<Courier>>) -> Self {
-        Self { courier, ..self }
+    pub(super) fn among(self, transport: Option<Arc<Transport>>) -> Self {
+        Self { transport, ..self }
     }
 
     /// See [`Decider::can_share`].
@@ -204,7 +204,8 @@ impl Session {
 
     /// The bounds that need no search.
     pub fn evident_bounds(&self, position: &Position, budget: &Budget) -> Result<Bounds, Halt> {
-        self.model.evident_bounds(position, &mut Pulse::new(budget))
+        self.model
+            .evident_bounds(position, &mut PollCounter::new(budget))
     }
 
     /// Tightens `bounds`, which are evident or better, until they settle `goal`. They stay
@@ -216,9 +217,9 @@ impl Session {
         goal: Goal,
         budget: &Budget,
     ) -> Result<()> {
-        if let Some(courier) = self.courier.clone() {
-            let outcome = self.narrow_among(&courier, position, bounds, goal, budget);
-            return outcome.inspect_err(|error| courier.warn(error));
+        if let Some(transport) = self.transport.clone() {
+            let outcome = self.narrow_among(&transport, position, bounds, goal, budget);
+            return outcome.inspect_err(|error| transport.warn(error));
         }
         while let Some(k) = goal.next_question(*bounds) {
             self.ask(position, bounds, k, budget)?;
@@ -229,7 +230,7 @@ impl Session {
     /// All ranks ask the question that their pooled bounds leave, until one of them has the answer.
     fn narrow_among(
         &mut self,
-        courier: &Courier,
+        transport: &Transport,
         position: &Position,
         bounds: &mut Bounds,
         goal: Goal,
@@ -240,11 +241,11 @@ impl Session {
             self.prepare(budget)?;
         }
         loop {
-            let cutoff = courier.pool(bounds)?;
+            let cutoff = transport.pool(bounds)?;
             let Some(k) = goal.next_question(*bounds) else {
                 return Ok(());
             };
-            courier.check()?;
+            transport.check()?;
             match self.ask(position, bounds, k, &budget.until(&cutoff)) {
                 Err(error) if error.halt() == Some(Halt::Time) && cutoff.is_triggered() => {}
                 outcome => outcome?,

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::ranks::Courier;
-use crate::budget::{Budget, Errand, Interrupt, Limits, Progress};
+use super::ranks::Transport;
+use crate::budget::{Budget, Hook, Interrupt, Limits, Progress};
 use crate::engine::{Abstraction, Engine, Options};
 use crate::error::{Error, Result};
 
@@ -21,7 +21,7 @@ pub struct Solver {
     pub(super) checkpoint: Option<PathBuf>,
     pub(super) leaks: bool,
     /// The way to the other ranks, during their one game.
-    pub(super) courier: Option<Arc<Courier>>,
+    pub(super) transport: Option<Arc<Transport>>,
     defers_write_errors: bool,
 }
 
@@ -117,11 +117,11 @@ impl Solver {
 
     /// Starts the clock.
     pub(crate) fn budget(&self) -> Budget {
-        let errand = self
-            .courier
+        let hook = self
+            .transport
             .clone()
-            .map(|courier| courier as Arc<dyn Errand>);
-        Budget::start(self.limits.clone()).with_errand(errand)
+            .map(|transport| transport as Arc<dyn Hook>);
+        Budget::start(self.limits.clone()).with_hook(hook)
     }
 
     /// Fails if a write did, unless the caller has asked to find that in the result.
@@ -148,12 +148,15 @@ impl Solver {
     /// proof, and it seldom needs as long as all of them searched. But where the search asked a
     /// SAT solver for Blue's replies, the proof tries them in turn, which may never end.
     pub(crate) fn budget_for_proofs(&self, search: &Budget) -> Budget {
-        let ranks = self.courier.as_ref().map_or(1, |courier| courier.ranks());
+        let ranks = self
+            .transport
+            .as_ref()
+            .map_or(1, |transport| transport.ranks());
         let threads = (self.options.threads.get() * ranks)
             .try_into()
             .unwrap_or(u32::MAX);
         let work = search.elapsed().saturating_mul(threads);
-        search.sequel(
+        search.grace_period(
             work.saturating_mul(2)
                 .saturating_add(Duration::from_secs(1)),
         )

@@ -2,19 +2,19 @@
 
 use std::io::Read;
 
-use super::chapter::Chapter;
+use super::section::Section;
 use crate::certificate::{Id, Reader, Record, Writer};
 use crate::error::{Error, Result};
 
-/// A file that is being read a chapter at a time.
-pub(super) struct Volume<'a> {
-    /// It has just given the game of the first chapter in `rest`.
+/// A file that is being read a section at a time.
+pub(super) struct ProofFile<'a> {
+    /// It has just given the game of the first section in `rest`.
     reader: Reader<&'a mut dyn Read>,
-    rest: &'a [Chapter],
+    rest: &'a [Section],
 }
 
-impl<'a> Volume<'a> {
-    pub fn new(bytes: &'a mut dyn Read, rest: &'a [Chapter]) -> Result<Self> {
+impl<'a> ProofFile<'a> {
+    pub fn new(bytes: &'a mut dyn Read, rest: &'a [Section]) -> Result<Self> {
         let mut reader = Reader::new(bytes)?;
         match reader.next()? {
             Some(Record::Game(_)) => Ok(Self { reader, rest }),
@@ -22,7 +22,7 @@ impl<'a> Volume<'a> {
         }
     }
 
-    /// Goes past a chapter, and adds its steps and claims to the current game of `out`, if given.
+    /// Goes past a section, and adds its steps and claims to the current game of `out`, if given.
     fn pass(&mut self, mut out: Option<&mut Writer>) -> Result<()> {
         let first = out.as_ref().map_or(0, |out| out.steps());
         self.rest = &self.rest[1..];
@@ -41,15 +41,15 @@ impl<'a> Volume<'a> {
     }
 }
 
-/// Both files keep their order of games, so a scan for the least n stays one. Of two chapters on
+/// Both files keep their order of games, so a scan for the least n stays one. Of two sections on
 /// one game, only those are copied that claim something of their own.
 pub(super) fn write_union<'a>(
-    mut old: Volume<'a>,
-    mut new: Volume<'a>,
+    mut old: ProofFile<'a>,
+    mut new: ProofFile<'a>,
     out: &mut Writer,
 ) -> Result<()> {
     loop {
-        let (alone, chapter) = match (old.rest.first(), new.rest.first()) {
+        let (alone, section) = match (old.rest.first(), new.rest.first()) {
             (None, None) => return Ok(()),
             (Some(theirs), Some(ours)) if theirs.game == ours.game => {
                 let (has_theirs, is_weaker) = (ours.covers(theirs), theirs.covers(ours));
@@ -66,7 +66,7 @@ pub(super) fn write_union<'a>(
             (Some(theirs), _) => (&mut old, theirs),
             (None, Some(ours)) => (&mut new, ours),
         };
-        out.game(&chapter.game)?;
+        out.game(&section.game)?;
         alone.pass(Some(out))?;
     }
 }

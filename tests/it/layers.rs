@@ -4,14 +4,23 @@ use itertools::Itertools;
 
 use crate::imports::{ItemPath, Sources};
 
-const LAYERS: [&[&str]; 8] = [
+const LAYERS: [&[&str]; 9] = [
     &["error", "bounds", "budget", "files", "text_file"],
     &["spec", "formula", "cells"],
     &["game", "graph", "certificate", "sat", "parse"],
     &["encode", "check"],
     &["engine"],
     &["solve", "report"],
-    &["study", "cluster", "plain"],
+    &["analysis", "literature", "extremal"],
+    &[
+        "table",
+        "strategies",
+        "compare",
+        "page",
+        "cluster",
+        "plain",
+        "study",
+    ],
     &["cli", "main"],
 ];
 
@@ -84,7 +93,15 @@ fn the_checker_shares_nothing_with_the_engines() {
 #[test]
 fn no_engine_imports_another() {
     let engine_of = |module: &ItemPath| {
-        let engines = ["cegar", "search", "qbf", "expand", "external", "hubs"];
+        let engines = [
+            "classes",
+            "relevance",
+            "alphabeta",
+            "qbf",
+            "expand",
+            "external",
+            "hubs",
+        ];
         let mut engines = engines.into_iter();
         engines.find(|name| module.starts_with(&["engine".into(), name.to_string()]))
     };

@@ -7,7 +7,7 @@ use rand::{Rng, SeedableRng};
 use super::*;
 use crate::Bias;
 use crate::certificate::{
-    CeilingReason, Citation, Onward, Permutation, PlanReason, RefutationReason, WideReason,
+    CeilingReason, Citation, Onward, Permutation, PlanReason, RefutationReason, RelevanceReason,
 };
 use crate::oracle::Plain;
 use crate::random::{Case, Wanted};
@@ -113,8 +113,8 @@ impl Mutator {
             }
             (_, NodeReason::Plans { plans, .. }) => self.list(plans, Self::id),
             (_, NodeReason::Refutation { refutation, .. }) => self.id(refutation),
-            (_, NodeReason::WidePlans(plans)) => self.list(plans, Self::id),
-            (_, NodeReason::WideRefutation(refutation)) => self.id(refutation),
+            (_, NodeReason::RelevancePlans(plans)) => self.list(plans, Self::id),
+            (_, NodeReason::RelevanceRefutation(refutation)) => self.id(refutation),
         }
     }
 
@@ -159,20 +159,20 @@ impl Mutator {
                 CeilingReason::Fork { moves, rest } if choice == 4 => *rest = moves.pop(),
                 reason => *reason = CeilingReason::FewTargets,
             },
-            (0, Step::WidePlan(plan)) => self.number(&mut plan.least),
-            (1, Step::WidePlan(plan)) => self.set(&mut plan.needs),
-            (2, Step::WidePlan(plan)) => self.set(&mut plan.zone),
-            (3, Step::WidePlan(plan)) => self.cell(&mut plan.cell),
-            (_, Step::WidePlan(plan)) => self.list(&mut plan.plans, Self::id),
-            (0, Step::WideRefutation(refutation)) => self.number(&mut refutation.most),
-            (1, Step::WideRefutation(refutation)) => self.set(&mut refutation.core),
-            (2, Step::WideRefutation(refutation)) => self.set(&mut refutation.zone),
-            (choice, Step::WideRefutation(refutation)) => match &mut refutation.reason {
-                WideReason::Replies(replies) if choice > 3 => self.list(replies, Self::id),
-                WideReason::Pairing(pairs) if choice > 3 => {
+            (0, Step::RelevancePlan(plan)) => self.number(&mut plan.least),
+            (1, Step::RelevancePlan(plan)) => self.set(&mut plan.needs),
+            (2, Step::RelevancePlan(plan)) => self.set(&mut plan.zone),
+            (3, Step::RelevancePlan(plan)) => self.cell(&mut plan.cell),
+            (_, Step::RelevancePlan(plan)) => self.list(&mut plan.plans, Self::id),
+            (0, Step::RelevanceRefutation(refutation)) => self.number(&mut refutation.most),
+            (1, Step::RelevanceRefutation(refutation)) => self.set(&mut refutation.core),
+            (2, Step::RelevanceRefutation(refutation)) => self.set(&mut refutation.zone),
+            (choice, Step::RelevanceRefutation(refutation)) => match &mut refutation.reason {
+                RelevanceReason::Replies(replies) if choice > 3 => self.list(replies, Self::id),
+                RelevanceReason::Pairing(pairs) if choice > 3 => {
                     self.list(pairs, |m, pair| pair.0 = m.pick(m.cells))
                 }
-                reason => *reason = WideReason::Potential,
+                reason => *reason = RelevanceReason::Potential,
             },
             (_, step) => unreachable!("{step:?} has its own tests"),
         }
@@ -193,8 +193,10 @@ fn overstate(step: &mut Step) {
         Step::Plan(plan) => plan.least += 1,
         Step::Refutation(refutation) => refutation.most = refutation.most.saturating_sub(1),
         Step::Ceiling(ceiling) => ceiling.most = ceiling.most.saturating_sub(1),
-        Step::WidePlan(plan) => plan.least += 1,
-        Step::WideRefutation(refutation) => refutation.most = refutation.most.saturating_sub(1),
+        Step::RelevancePlan(plan) => plan.least += 1,
+        Step::RelevanceRefutation(refutation) => {
+            refutation.most = refutation.most.saturating_sub(1)
+        }
         _ => {}
     }
 }

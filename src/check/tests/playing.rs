@@ -6,7 +6,9 @@ use std::collections::HashMap;
 use itertools::Itertools;
 
 use super::*;
-use crate::certificate::{Citation, Link, Permutation, PlanReason, RefutationReason, WideReason};
+use crate::certificate::{
+    Citation, Link, Permutation, PlanReason, RefutationReason, RelevanceReason,
+};
 use crate::game::{Model, Move, Position};
 use crate::random::Wanted;
 
@@ -143,8 +145,8 @@ impl<'a> Table<'a> {
                     NodeReason::Refutation { link, refutation } => {
                         self.cross(*link, &[*refutation], cursor)
                     }
-                    NodeReason::WidePlans(plans) => cursor.at(plans),
-                    NodeReason::WideRefutation(refutation) => cursor.at(&[*refutation]),
+                    NodeReason::RelevancePlans(plans) => cursor.at(plans),
+                    NodeReason::RelevanceRefutation(refutation) => cursor.at(&[*refutation]),
                 },
                 Step::Refutation(lemma) => match &lemma.reason {
                     RefutationReason::Image {
@@ -179,7 +181,7 @@ impl<'a> Table<'a> {
     fn choose(&self, position: &Position, moves: &[Move], cursor: &mut Cursor) -> Option<Move> {
         let is_whole = |step: &&Step| match step {
             Step::Plan(plan) => cursor.touches(&position.blue, &plan.zone) <= self.withstood(step),
-            Step::WidePlan(plan) => cursor.touches(&position.blue, &plan.zone) == 0,
+            Step::RelevancePlan(plan) => cursor.touches(&position.blue, &plan.zone) == 0,
             _ => true,
         };
         let step = cursor
@@ -215,12 +217,12 @@ impl<'a> Table<'a> {
                     cursor.at(&[*plan]);
                 }
             },
-            Step::WidePlan(plan) => {
+            Step::RelevancePlan(plan) => {
                 cursor.at(&plan.plans);
                 return take_from(cursor, &plan.cell.into_iter().collect());
             }
             Step::Refutation(refutation) => return take_from(cursor, &refutation.core),
-            Step::WideRefutation(refutation) => return take_from(cursor, &refutation.core),
+            Step::RelevanceRefutation(refutation) => return take_from(cursor, &refutation.core),
             step => panic!("{step:?} is no strategy"),
         }
         None
@@ -304,9 +306,9 @@ impl<'a> Table<'a> {
                     }
                 }
             }
-            (Step::WideRefutation(refutation), Some(cell)) => match &refutation.reason {
-                WideReason::Replies(replies) => {
-                    let is_whole = |reply: &&Id<_>| matches!(self.step(reply.number()), Step::WideRefutation(r) if !r.zone.contains(cell));
+            (Step::RelevanceRefutation(refutation), Some(cell)) => match &refutation.reason {
+                RelevanceReason::Replies(replies) => {
+                    let is_whole = |reply: &&Id<_>| matches!(self.step(reply.number()), Step::RelevanceRefutation(r) if !r.zone.contains(cell));
                     cursor.at(&[*replies
                         .iter()
                         .find(is_whole)

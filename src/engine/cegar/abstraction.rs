@@ -12,7 +12,7 @@ use crate::formula::{ClauseSink, Lit};
 use crate::sat::{Backend, Sat};
 
 /// What an abstraction says of a position.
-pub(super) enum Proposal<const W: usize> {
+pub(crate) enum Proposal<const W: usize> {
     /// These claims touch every plan.
     Reply(Mask<W>),
     /// No reply does, as long as Blue holds nothing of this zone.
@@ -26,7 +26,7 @@ struct CellVariables {
     claim: Lit,
 }
 
-pub(super) struct SatBlock<const W: usize> {
+pub(crate) struct SatBlock<const W: usize> {
     sat: Sat,
     /// A cell gets its variables when a plan first uses it.
     variables: Vec<CellVariables>,
@@ -36,7 +36,7 @@ pub(super) struct SatBlock<const W: usize> {
 }
 
 impl<const W: usize> SatBlock<W> {
-    pub(super) fn new(claims: usize) -> Self {
+    pub(crate) fn new(claims: usize) -> Self {
         Self {
             sat: Sat::new(Backend::Varisat),
             variables: Vec::new(),
@@ -77,7 +77,7 @@ impl<const W: usize> SatBlock<W> {
 
     /// A reply that touches all of `zones`, none of which `blue` touches. A zone
     /// joins the problem only once a candidate has missed it.
-    pub(super) fn propose(
+    pub(crate) fn propose(
         &mut self,
         blue: Mask<W>,
         zones: impl Iterator<Item = Mask<W>> + Clone,

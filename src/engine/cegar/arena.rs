@@ -7,16 +7,16 @@ use crate::graph::Relabel;
 
 /// A game in which Red holds `red` and may claim only cells of `live`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Serialize, Deserialize)]
-pub(super) struct Arena<const W: usize> {
-    pub(super) red: Mask<W>,
-    pub(super) live: Mask<W>,
+pub(crate) struct Arena<const W: usize> {
+    pub(crate) red: Mask<W>,
+    pub(crate) live: Mask<W>,
     /// Red's turns left, if they are bounded.
-    pub(super) rounds: Option<u32>,
+    pub(crate) rounds: Option<u32>,
 }
 
 impl<const W: usize> Arena<W> {
     /// Whether `to` is an automorphism.
-    pub(super) fn is_kept_by(&self, to: &Relabel<W>) -> bool {
+    pub(crate) fn is_kept_by(&self, to: &Relabel<W>) -> bool {
         to.set(self.red) == self.red && to.set(self.live) == self.live
     }
 }

@@ -5,30 +5,30 @@
 //! Two or three claims branch on the smallest zone.
 
 use super::techniques::Techniques;
-use crate::budget::Pulse;
+use crate::budget::PollCounter;
 use crate::cells::Mask;
 use crate::engine::order::cheapest_first;
 use crate::error::Halt;
 
 /// With more claims than this in a turn, the SAT solver is faster than branching.
-pub(super) const MOST_CLAIMS: usize = 3;
+pub(crate) const MOST_CLAIMS: usize = 3;
 
 /// At most `claims` cells of `open` that touch all of `zones`.
 /// `best` picks the cell of a set to try first. Cells that are in no answer may be taken out
 /// of `open`, so that the next call, with more zones, does not try them again.
 #[inline(always)]
-pub(super) fn hit<const W: usize>(
+pub(crate) fn hit<const W: usize>(
     zones: impl Iterator<Item = Mask<W>> + Clone,
     open: &mut Mask<W>,
     claims: usize,
     best: &impl Fn(Mask<W>) -> Option<usize>,
-    pulse: &mut Pulse,
+    poll: &mut PollCounter,
 ) -> Result<Option<Mask<W>>, Halt> {
     Ok(match (zones.clone().next(), claims) {
         (None, _) => Some(Mask::EMPTY),
         (_, 0) => None,
         (_, 1) => best(zones.fold(*open, |common, zone| common & zone)).map(Mask::only),
-        _ => branch(&zones.collect::<Vec<_>>(), open, claims, best, pulse)?,
+        _ => branch(&zones.collect::<Vec<_>>(), open, claims, best, poll)?,
     })
 }
 
@@ -38,14 +38,14 @@ fn branch<const W: usize>(
     open: &mut Mask<W>,
     claims: usize,
     best: &dyn Fn(Mask<W>) -> Option<usize>,
-    pulse: &mut Pulse,
+    poll: &mut PollCounter,
 ) -> Result<Option<Mask<W>>, Halt> {
     let Some(mut options) = zones.iter().map(|&zone| zone & *open).min_by_key(Mask::len) else {
         return Ok(Some(Mask::EMPTY));
     };
     let mut left = Vec::new();
     while let Some(cell) = best(options) {
-        pulse.step()?;
+        poll.step()?;
         let mut others = open.without(cell);
         let mut untouched = zones.iter().filter(|zone| !zone.contains(cell)).peekable();
         let rest = if claims == 2 && untouched.peek().is_some() {
@@ -56,7 +56,7 @@ fn branch<const W: usize>(
         } else {
             left.clear();
             left.extend(untouched);
-            branch(&left, &mut others, claims - 1, best, pulse)?
+            branch(&left, &mut others, claims - 1, best, poll)?
         };
         if let Some(rest) = rest {
             return Ok(Some(rest.with(cell)));
@@ -69,18 +69,18 @@ fn branch<const W: usize>(
 
 /// Whether no `claims` cells of `open` touch all of `zones`.
 #[inline(always)]
-pub(super) fn is_unstoppable<const W: usize>(
+pub(crate) fn is_unstoppable<const W: usize>(
     zones: impl Iterator<Item = Mask<W>> + Clone,
     mut open: Mask<W>,
     claims: usize,
-    pulse: &mut Pulse,
+    poll: &mut PollCounter,
 ) -> Result<bool, Halt> {
     Ok(hit(
         zones,
         &mut open,
         claims,
         &|cells: Mask<W>| cells.first(),
-        pulse,
+        poll,
     )?
     .is_none())
 }
@@ -88,17 +88,17 @@ pub(super) fn is_unstoppable<const W: usize>(
 /// A few of `items` whose zones no `claims` cells of `open` touch all of. That must be so of all
 /// the items. Those that `cost` less are preferred.
 #[inline]
-pub(super) fn few_unstoppable<const W: usize, T: Clone>(
+pub(crate) fn few_unstoppable<const W: usize, T: Clone>(
     items: &[T],
     zone: impl Fn(&T) -> Mask<W>,
     cost: impl Fn(&T) -> usize,
     (open, claims): (Mask<W>, usize),
     techniques: &Techniques,
-    pulse: &mut Pulse,
+    poll: &mut PollCounter,
 ) -> Result<Vec<T>, Halt> {
     let ranked = cheapest_first(items, cost).map(|place| (zone(&items[place]), place));
     let mut zones: Vec<_> = ranked.collect();
-    let count = select(&mut zones, open, claims, techniques, pulse)?;
+    let count = select(&mut zones, open, claims, techniques, poll)?;
     let chosen = zones[..count].iter();
     Ok(chosen.map(|&(_, place)| items[place].clone()).collect())
 }
@@ -109,7 +109,7 @@ fn select<const W: usize>(
     open: Mask<W>,
     claims: usize,
     techniques: &Techniques,
-    pulse: &mut Pulse,
+    poll: &mut PollCounter,
 ) -> Result<usize, Halt> {
     let (zone, first) = (
         |item: &(Mask<W>, usize)| item.0,
@@ -121,7 +121,7 @@ fn select<const W: usize>(
         &mut useful,
         claims,
         &first,
-        pulse,
+        poll,
     )? {
         let escape = zones[count..].iter().position(|item| !item.0.meets(&reply));
         debug_assert!(escape.is_some(), "one reply touches every zone");
@@ -144,7 +144,7 @@ fn select<const W: usize>(
         } else {
             open
         };
-        if is_unstoppable(others.map(zone), useful, claims, pulse)? {
+        if is_unstoppable(others.map(zone), useful, claims, poll)? {
             zones.copy_within(i + 1..count, i);
             count -= 1;
         }

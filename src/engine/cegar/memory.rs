@@ -13,7 +13,7 @@ const RESERVE: u64 = 6;
 /// The operating system is asked this often while the reserve's worth is allocated.
 const LOOKS: u64 = 16;
 
-pub(super) struct Allowance {
+pub(crate) struct Allowance {
     /// The bytes, by the engine's count, at which to forget.
     most: AtomicUsize,
     /// The bytes, by the engine's count, at which to ask the operating system again.
@@ -23,7 +23,7 @@ pub(super) struct Allowance {
 }
 
 impl Allowance {
-    pub(super) fn new(budget: &Budget) -> Self {
+    pub(crate) fn new(budget: &Budget) -> Self {
         let left = budget.memory_left();
         Self {
             most: AtomicUsize::new(usize::MAX),
@@ -34,7 +34,7 @@ impl Allowance {
 
     /// An allowance that ignores the operating system.
     #[cfg(test)]
-    pub(super) fn fixed(bytes: usize) -> Self {
+    pub(crate) fn fixed(bytes: usize) -> Self {
         Self {
             most: AtomicUsize::new(bytes),
             next_look: AtomicUsize::new(usize::MAX),
@@ -42,7 +42,7 @@ impl Allowance {
         }
     }
 
-    pub(super) fn is_spent(&self, bytes: usize, budget: &Budget) -> bool {
+    pub(crate) fn is_spent(&self, bytes: usize, budget: &Budget) -> bool {
         if bytes >= self.next_look.load(Relaxed) {
             self.next_look
                 .store(bytes + (self.reserve / LOOKS) as usize, Relaxed);
@@ -54,7 +54,7 @@ impl Allowance {
     }
 
     /// Notes that the engine is about to forget, and gives the bytes that it may keep.
-    pub(super) fn make_room(&mut self, budget: &Budget) -> usize {
+    pub(crate) fn make_room(&mut self, budget: &Budget) -> usize {
         let keep = *self.most.get_mut() / 2;
         if let Some(left) = budget.memory_left().filter(|_| self.reserve > 0) {
             // Freed memory is used again, but not perfectly. Only further growth counts as crowding.

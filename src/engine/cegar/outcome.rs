@@ -7,10 +7,10 @@ use crate::game::{Model, Position};
 use crate::spec::Player;
 
 /// A lemma that took this many positions is worth a place in a checkpoint.
-pub(super) const MILESTONE: u64 = 500;
+pub(crate) const MILESTONE: u64 = 500;
 
 /// How a position with Blue to move ends.
-pub(super) enum Outcome<Plans, Refutation> {
+pub(crate) enum Outcome<Plans, Refutation> {
     /// She cannot touch all of these.
     RedWins(Plans),
     /// She completes this.
@@ -18,7 +18,7 @@ pub(super) enum Outcome<Plans, Refutation> {
 }
 
 /// The claims that Blue makes before Red next moves.
-pub(super) fn claims_before_red(position: &Position) -> usize {
+pub(crate) fn claims_before_red(position: &Position) -> usize {
     match position.mover {
         Player::Red => 0,
         Player::Blue => position.left as usize,
@@ -26,7 +26,7 @@ pub(super) fn claims_before_red(position: &Position) -> usize {
 }
 
 /// The verdict when Red gets this many targets.
-pub(super) fn verdict_at_least(model: &Model, targets: Score) -> Verdict {
+pub(crate) fn verdict_at_least(model: &Model, targets: Score) -> Verdict {
     Verdict::AtLeast(if model.rules().is_win_or_lose() {
         1
     } else {
@@ -34,6 +34,6 @@ pub(super) fn verdict_at_least(model: &Model, targets: Score) -> Verdict {
     })
 }
 
-pub(super) fn cell_set<const W: usize>(cells: Mask<W>) -> StatedSet {
+pub(crate) fn cell_set<const W: usize>(cells: Mask<W>) -> StatedSet {
     StatedSet::from_words(cells.words())
 }

@@ -82,7 +82,7 @@ impl Column {
 }
 
 /// Sets with a note each.
-pub(super) struct SetIndex<const W: usize, Note> {
+pub(crate) struct SetIndex<const W: usize, Note> {
     sets: Vec<Mask<W>>,
     notes: Vec<Note>,
     /// For each block, the column of the places in use and then one column per cell.
@@ -95,7 +95,7 @@ pub(super) struct SetIndex<const W: usize, Note> {
 
 impl<const W: usize, Note: Copy> SetIndex<W, Note> {
     /// An index for sets of cells below `cells`.
-    pub(super) fn new(cells: usize) -> Self {
+    pub(crate) fn new(cells: usize) -> Self {
         Self {
             sets: Vec::new(),
             notes: Vec::new(),
@@ -105,7 +105,7 @@ impl<const W: usize, Note: Copy> SetIndex<W, Note> {
         }
     }
 
-    pub(super) fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         self.sets.capacity() * (size_of::<Mask<W>>() + size_of::<Note>())
             + self.columns.capacity() * size_of::<Column>()
     }
@@ -113,7 +113,7 @@ impl<const W: usize, Note: Copy> SetIndex<W, Note> {
     /// Calls `visit` with each set that has at most `slack` cells in `outside`,
     /// until it returns true.
     #[inline(always)]
-    pub(super) fn any_avoiding(
+    pub(crate) fn any_avoiding(
         &self,
         outside: Mask<W>,
         slack: usize,
@@ -145,7 +145,7 @@ impl<const W: usize, Note: Copy> SetIndex<W, Note> {
 
     /// Adds to the count of each of `cells` the sets that hold it, and at most two cells of `outside`.
     #[inline(always)]
-    pub(super) fn count_near(&self, outside: Mask<W>, cells: Mask<W>, counts: &mut [u32]) {
+    pub(crate) fn count_near(&self, outside: Mask<W>, cells: Mask<W>, counts: &mut [u32]) {
         if self.columns.is_empty() {
             self.any_avoiding(
                 outside,
@@ -173,7 +173,7 @@ impl<const W: usize, Note: Copy> SetIndex<W, Note> {
 
     /// Drops the recent sets that contain `set` and whose notes it `supersedes`. Says whether there were any.
     #[inline(always)]
-    pub(super) fn drop_supersets(
+    pub(crate) fn drop_supersets(
         &mut self,
         set: Mask<W>,
         supersedes: impl Fn(&Note) -> bool,
@@ -209,13 +209,13 @@ impl<const W: usize, Note: Copy> SetIndex<W, Note> {
 
     /// Adds a set in place of those that contain it and whose notes it `supersedes`.
     #[inline(always)]
-    pub(super) fn insert(&mut self, set: Mask<W>, note: Note, supersedes: impl Fn(&Note) -> bool) {
+    pub(crate) fn insert(&mut self, set: Mask<W>, note: Note, supersedes: impl Fn(&Note) -> bool) {
         self.drop_supersets(set, supersedes);
         self.add(set, note);
     }
 
     #[inline(always)]
-    pub(super) fn add(&mut self, set: Mask<W>, note: Note) {
+    pub(crate) fn add(&mut self, set: Mask<W>, note: Note) {
         if self.columns.is_empty() {
             self.sets.push(set);
             self.notes.push(note);

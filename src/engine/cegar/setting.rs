@@ -19,18 +19,18 @@ const MOST_TARGET_BYTES: usize = 1 << 30;
 /// many, the host's own are listed and its symmetry goes unused.
 const MOST_TARGETS_AROUND_HOST: usize = 100_000;
 
-pub(super) struct Setting<const W: usize> {
+pub(crate) struct Setting<const W: usize> {
     /// The number of vertices, or 0 if symmetry is not used.
-    pub(super) order: usize,
+    pub(crate) order: usize,
     /// The cells that Blue claims in a turn.
-    pub(super) bias: usize,
-    pub(super) weights: Weights,
-    pub(super) targets: Targets<W>,
-    pub(super) forbidden: Forbidden,
+    pub(crate) bias: usize,
+    pub(crate) weights: Weights,
+    pub(crate) targets: Targets<W>,
+    pub(crate) forbidden: Forbidden,
     /// If targets and forbidden sets are all connected, the most edges between two edges of one.
     /// A red edge that is further than this from every live one is finished.
-    pub(super) span: Option<usize>,
-    pub(super) techniques: Techniques,
+    pub(crate) span: Option<usize>,
+    pub(crate) techniques: Techniques,
 }
 
 fn span(board: &Board, order: usize) -> Option<usize> {
@@ -47,7 +47,7 @@ fn span(board: &Board, order: usize) -> Option<usize> {
 }
 
 /// The targets inside the board.
-pub(super) fn list_targets<const W: usize>(model: &Model, budget: &Budget) -> Result<Vec<Mask<W>>> {
+pub(crate) fn list_targets<const W: usize>(model: &Model, budget: &Budget) -> Result<Vec<Mask<W>>> {
     let limit = MOST_TARGET_BYTES / size_of::<Mask<W>>().max(64);
     list_within(model, model.board(), limit, budget)
 }
@@ -75,7 +75,7 @@ fn list_within<const W: usize>(
 }
 
 impl<const W: usize> Setting<W> {
-    pub(super) fn new(
+    pub(crate) fn new(
         model: &Arc<Model>,
         mut techniques: Techniques,
         budget: &Budget,
@@ -118,7 +118,7 @@ impl<const W: usize> Setting<W> {
     }
 
     /// The ends of `cells`, if symmetry is used.
-    pub(super) fn vertices_of(&self, cells: Mask<W>) -> u64 {
+    pub(crate) fn vertices_of(&self, cells: Mask<W>) -> u64 {
         if self.order > 0 {
             vertices_of(cells)
         } else {

@@ -1,7 +1,7 @@
 //! The targets, and which of them are alive in an arena.
 
 use super::arena::Arena;
-use crate::budget::Pulse;
+use crate::budget::PollCounter;
 use crate::cells::Mask;
 use crate::engine::forbidden::Forbidden;
 use crate::error::Halt;
@@ -11,7 +11,7 @@ use crate::spec::Pattern;
 /// Each graph is searched for by itself. Past this many, one list of all their copies is faster.
 const MOST_TRACED: usize = 64;
 
-pub(super) enum Targets<const W: usize> {
+pub(crate) enum Targets<const W: usize> {
     Listed(TargetList<W>),
     /// The copies of some graphs, no two of them isomorphic, which are searched for in each arena.
     Traced(Vec<Vec<Placement>>),
@@ -19,7 +19,7 @@ pub(super) enum Targets<const W: usize> {
 
 impl<const W: usize> Targets<W> {
     /// The targets as graphs to trace, if they are such and K_n holds few enough to count in 31 bits.
-    pub(super) fn traced(count: &[Pattern], n: usize) -> Option<Self> {
+    pub(crate) fn traced(count: &[Pattern], n: usize) -> Option<Self> {
         if !count
             .iter()
             .all(|pattern| matches!(pattern, Pattern::Graph(_)))
@@ -53,14 +53,14 @@ fn copies(placements: &[Placement], n: usize) -> f64 {
 }
 
 /// Every target, grouped by the vertices that it uses.
-pub(super) struct TargetList<const W: usize> {
+pub(crate) struct TargetList<const W: usize> {
     sets: Vec<Mask<W>>,
     /// Each set of vertices, with where its targets end in `sets`.
     groups: Vec<(u64, usize)>,
 }
 
 impl<const W: usize> TargetList<W> {
-    pub(super) fn new(mut sets: Vec<Mask<W>>, on_graph: bool) -> Self {
+    pub(crate) fn new(mut sets: Vec<Mask<W>>, on_graph: bool) -> Self {
         let vertices = |set: &Mask<W>| if on_graph { vertices_of(*set) } else { 0 };
         sets.sort_by_cached_key(vertices);
         let mut groups: Vec<(u64, usize)> = Vec::new();
@@ -74,11 +74,11 @@ impl<const W: usize> TargetList<W> {
     /// Calls `found` with each target that Red can still finish, and with what
     /// `admit` said of its vertices; it skips those of which `admit` says nothing.
     #[inline]
-    pub(super) fn alive<T: Copy>(
+    pub(crate) fn alive<T: Copy>(
         &self,
         arena: &Arena<W>,
         forbidden: &Forbidden,
-        pulse: &mut Pulse,
+        poll: &mut PollCounter,
         admit: impl Fn(u64) -> Option<T>,
         mut found: impl FnMut(Mask<W>, T),
     ) -> Result<(), Halt> {
@@ -97,7 +97,7 @@ impl<const W: usize> TargetList<W> {
                 .iter()
                 .filter(|target| target.is_subset(&within))
             {
-                pulse.step()?;
+                poll.step()?;
                 let missing = target - arena.red;
                 let alive = match missing.len() {
                     0 => false,
@@ -105,7 +105,7 @@ impl<const W: usize> TargetList<W> {
                     size => {
                         size == 1
                             || forbidden.is_empty()
-                            || forbidden.allows_all(&mut held, missing, pulse)?
+                            || forbidden.allows_all(&mut held, missing, poll)?
                     }
                 };
                 if alive {

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::figure::{HubFigure, HubSet, SETS, pairs};
 use crate::bounds::Score;
-use crate::budget::Pulse;
+use crate::budget::PollCounter;
 use crate::error::Result;
 
 /// The edges of a pattern.
@@ -21,16 +21,16 @@ pub(super) struct Placements {
 }
 
 impl Placements {
-    pub fn new(patterns: &[Edges], hubs: usize, pulse: &mut Pulse) -> Result<Self> {
+    pub fn new(patterns: &[Edges], hubs: usize, poll: &mut PollCounter) -> Result<Self> {
         let mut figures = FxHashSet::default();
         for edges in patterns {
-            pulse.step()?;
+            poll.step()?;
             let twins = TwinClasses::new(edges);
             // Outside a cover, a vertex is known by its neighbours in the cover.
             if twins.classes.len() <= hubs + (1 << hubs) {
                 let choices = (0..hubs).map(|_| 0..=twins.classes.len());
                 for on_hubs in choices.multi_cartesian_product() {
-                    pulse.step()?;
+                    poll.step()?;
                     figures.extend(twins.placed(&on_hubs, edges.len()));
                 }
             }

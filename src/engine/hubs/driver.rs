@@ -2,17 +2,17 @@
 
 use std::num::NonZeroUsize;
 
-use super::catalogue::{Catalogue, Moment};
+use super::bucket::Cone;
 use super::copies::{Edges, Placements};
 use super::position::HubPosition;
 use super::prunings::Prunings;
 use super::remainders::Remainders;
 use super::scope::Patterns;
-use super::shelf::Cone;
+use super::table::{FigureTable, Moment};
 use super::worker::{Break, Searcher, Threshold};
 use crate::bounds::{Bounds, Score};
-use crate::budget::{Budget, Pulse};
-use crate::engine::team::{SOLO_POSITIONS, Searched, Stop, race};
+use crate::budget::{Budget, PollCounter};
+use crate::engine::parallel::team::{SOLO_POSITIONS, Searched, Stop, race};
 use crate::error::{Error, Result};
 use crate::spec::{MAX_ORDER, Player};
 
@@ -45,7 +45,7 @@ pub(crate) struct Quest {
 
 /// The search, with all that it has learned on any board.
 pub(crate) struct HubEngine {
-    pub(super) catalogue: Catalogue,
+    pub(super) figures: FigureTable,
     pub(super) remainders: Remainders,
     pub(super) bias: u32,
     restarts: bool,
@@ -67,11 +67,11 @@ impl HubEngine {
         threads: NonZeroUsize,
         budget: &Budget,
     ) -> Result<Self> {
-        let pulse = &mut Pulse::new(budget);
-        let counted = Placements::new(&rules.counted, rules.hubs, pulse)?;
-        let forbidden = Placements::new(&rules.forbidden, rules.hubs, pulse)?;
+        let poll = &mut PollCounter::new(budget);
+        let counted = Placements::new(&rules.counted, rules.hubs, poll)?;
+        let forbidden = Placements::new(&rules.forbidden, rules.hubs, poll)?;
         Ok(Self {
-            catalogue: Catalogue::new(
+            figures: FigureTable::new(
                 Patterns {
                     hubs: rules.hubs,
                     counted,
@@ -93,15 +93,15 @@ impl HubEngine {
         vec![
             ("positions", self.positions),
             ("searches", self.searches),
-            ("figures", self.catalogue.figures()),
-            ("cones", self.catalogue.cones()),
+            ("figures", self.figures.figures()),
+            ("cones", self.figures.cones()),
         ]
     }
 
     /// Takes on trust that Red, moving first, forces `k` on an empty K_n.
     pub fn raise_floor(&mut self, n: usize, k: Score) {
-        self.remainders.raise_floor(n, k, self.catalogue.hubs);
-        self.catalogue.forget_blue();
+        self.remainders.raise_floor(n, k, self.figures.hubs);
+        self.figures.forget_blue();
     }
 
     /// Raises the bound as far as short searches can, unless earlier boards give one.
@@ -130,7 +130,7 @@ impl HubEngine {
         let outcome = self.climb(quest, budget);
         self.remainders.ceiling = MAX_ORDER;
         if self.restarts {
-            self.catalogue.forget_blue();
+            self.figures.forget_blue();
         }
         outcome
     }
@@ -147,7 +147,7 @@ impl HubEngine {
 
     /// Frees what only further searches would need.
     pub fn make_room(&self) {
-        self.catalogue.forget_blue();
+        self.figures.forget_blue();
     }
 
     /// Lengthens its stride until Red fails, and then halves the gap.
@@ -219,12 +219,12 @@ impl HubEngine {
     }
 
     pub(super) fn start(&self, n: usize, first: Player) -> HubPosition<'_> {
-        let (dossier, counts) = self.catalogue.start(n, self.restarts);
+        let (entry, counts) = self.figures.start(n, self.restarts);
         let turn = match first {
             Player::Red => Moment::Red,
             Player::Blue => Moment::Blue(0),
         };
-        HubPosition::new(dossier, turn, counts)
+        HubPosition::new(entry, turn, counts)
     }
 
     /// Decides an empty board, or names a smaller one that must be decided first.
@@ -242,7 +242,7 @@ impl HubEngine {
             let (start, mut positions) = (self.start(n, first), vec![0; threads]);
             let outcome = race(STACK, &mut positions, |team, positions| {
                 let mut searcher = Searcher {
-                    catalogue: &self.catalogue,
+                    figures: &self.figures,
                     remainders: &self.remainders,
                     budget,
                     team,

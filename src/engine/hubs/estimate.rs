@@ -9,7 +9,7 @@ const MANY: usize = 8;
 impl HubEngine {
     /// The types that many vertices can have, and the ways to share a board's vertices among them.
     pub fn size(&self, n: usize) -> (usize, f64) {
-        let (hubs, forbidden) = (self.catalogue.hubs, &self.catalogue.patterns.forbidden);
+        let (hubs, forbidden) = (self.figures.hubs, &self.figures.patterns.forbidden);
         let is_common = |joined: HubSet| {
             let mut figure = HubFigure::default();
             figure.outer[joined] = MANY as u16;

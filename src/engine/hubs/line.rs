@@ -2,13 +2,13 @@
 
 use std::cmp::Reverse;
 
-use super::catalogue::Moment;
 use super::driver::{HubEngine, Quest};
 use super::figure::{members, pairs};
 use super::layout::TypeLayout;
 use super::position::HubPosition;
 use super::proof::lost_cone;
 use super::stage::HubStage;
+use super::table::Moment;
 use crate::bounds::Score;
 use crate::error::Result;
 use crate::spec::Player;
@@ -18,18 +18,18 @@ impl HubEngine {
     pub fn line(&self, quest: &Quest) -> Result<Vec<HubStage>> {
         let (mut stages, mut quest) = (Vec::new(), *quest);
         while quest.lower > 0 {
-            let dossier = self.play(&quest)?.dossier;
-            let figure = &dossier.figure;
-            let edges = pairs(self.catalogue.hubs).filter(|(i, _)| figure.pairs >> i & 1 != 0);
+            let entry = self.play(&quest)?.entry;
+            let figure = &entry.figure;
+            let edges = pairs(self.figures.hubs).filter(|(i, _)| figure.pairs >> i & 1 != 0);
             let group = |(set, size): (_, u16)| (members(set).collect(), size.into());
-            if dossier.score > 0 {
+            if entry.score > 0 {
                 stages.push(HubStage::Hubs {
                     edges: edges.map(|(_, ends)| ends).collect(),
                     groups: figure.groups().map(group).collect(),
-                    copies: dossier.score,
+                    copies: entry.score,
                 });
             }
-            let lack = quest.lower.saturating_sub(dossier.score);
+            let lack = quest.lower.saturating_sub(entry.score);
             let n = self.remainders.smallest_with(lack);
             let copies = self.remainders.at_least(n);
             if self.remainders.around_hubs(n).0 < copies {
@@ -52,11 +52,11 @@ impl HubEngine {
                     .at_least(position.counts[TypeLayout::CLEAN] as usize),
                 Moment::Blue(_) => 0,
             };
-            if position.dossier.score.saturating_add(rest) >= k {
+            if position.entry.score.saturating_add(rest) >= k {
                 return Ok(position);
             }
             let rated = position
-                .successors(&self.catalogue, self.bias)
+                .successors(&self.figures, self.bias)
                 .filter_map(|(_, next)| {
                     let score: Score = next.find(Player::Red, k)?.score;
                     Some((

@@ -3,7 +3,7 @@
 //! If Red claims only edges at the hubs, the other vertices differ only in their edges to them. A
 //! position is then Red's graph in counts (`figure`) and a count for each type of vertex
 //! (`layout`). The search (`worker`) learns from each position a cone of such counts (`widen`),
-//! which it keeps (`shelf`) for every later board and threshold (`driver`).
+//! which it keeps (`bucket`) for every later board and threshold (`driver`).
 //!
 //! Red may also stop, and start again on the *clean* vertices: those that he has not touched and
 //! between which every edge is free. Each claim of Blue's away from the hubs costs him one of
@@ -13,7 +13,7 @@
 //! Keeping only the least winning and the greatest losing points of a monotone game is the
 //! antichain method for games on ordered states. Here they are found forwards, from one start.
 
-mod catalogue;
+mod bucket;
 mod copies;
 mod driver;
 mod estimate;
@@ -26,8 +26,8 @@ mod proof;
 mod prunings;
 mod remainders;
 mod scope;
-mod shelf;
 mod stage;
+mod table;
 #[cfg(test)]
 mod tests;
 mod widen;

@@ -1,23 +1,23 @@
 //! Writes the proof of a bound from Red's cones.
 //!
 //! A cone keeps no reason. It is found again at its corner, where the cones of the successors
-//! that it was made from, or stronger ones, are still on their shelves.
+//! that it was made from, or stronger ones, are still on their buckets.
 
 use rustc_hash::FxHashMap;
 
-use super::catalogue::{Dossier, FigureId, Moment};
+use super::bucket::Cone;
 use super::driver::{HubEngine, Quest, STACK};
 use super::layout::{EdgeClaim, TypeLayout};
 use super::position::HubPosition;
 use super::scope::Pool;
-use super::shelf::Cone;
+use super::table::{Entry, FigureId, Moment};
 use crate::bounds::Score;
-use crate::budget::{Budget, Pulse};
+use crate::budget::{Budget, PollCounter};
 use crate::certificate::{
     Batch, HubClaim, HubEdge, HubGraph, HubPlan, HubReason, Id, Permutation, Remainder, Step,
     Writer,
 };
-use crate::engine::team::with_stack;
+use crate::engine::parallel::team::with_stack;
 use crate::error::{Error, Result};
 use crate::spec::Player;
 
@@ -44,7 +44,7 @@ impl HubEngine {
         let mut scribe = Scribe {
             engine: self,
             out,
-            pulse: Pulse::new(budget),
+            poll: PollCounter::new(budget),
             graphs: FxHashMap::default(),
             plans: FxHashMap::default(),
             remainders: FxHashMap::default(),
@@ -84,7 +84,7 @@ struct Scribe<'a> {
     engine: &'a HubEngine,
     /// Without one, the steps are only gone through.
     out: Option<&'a mut Writer>,
-    pulse: Pulse,
+    poll: PollCounter,
     graphs: FxHashMap<FigureId, Id<HubGraph>>,
     plans: FxHashMap<(FigureId, Moment), Vec<WrittenCone>>,
     remainders: FxHashMap<usize, Id<Remainder>>,
@@ -93,7 +93,7 @@ struct Scribe<'a> {
 
 impl<'a> Scribe<'a> {
     fn add<T: Into<Step>>(&mut self, step: T) -> Result<Id<T>> {
-        self.pulse.step()?;
+        self.poll.step()?;
         self.out
             .as_mut()
             .map_or(Ok(Id::new(0)), |out| out.add(step))
@@ -141,7 +141,7 @@ impl<'a> Scribe<'a> {
     fn written(&self, position: &HubPosition, k: Score) -> Option<Promise> {
         let mut plans = self
             .plans
-            .get(&(position.dossier.id, position.turn))?
+            .get(&(position.entry.id, position.turn))?
             .iter()
             .rev();
         let (cone, id) =
@@ -158,12 +158,12 @@ impl<'a> Scribe<'a> {
         let corner = position.at_corner(&cone);
         let (batches, pairs) = needs(&corner);
         let (reason, least) = match corner.turn {
-            _ if corner.dossier.score >= k => (HubReason::Copies, corner.dossier.score),
+            _ if corner.entry.score >= k => (HubReason::Copies, corner.entry.score),
             Moment::Red => self.red_reason(&corner, &batches, k)?,
             Moment::Blue(_) => self.replies(&corner, k)?,
         };
         let plan = HubPlan {
-            graph: self.graph(corner.dossier)?,
+            graph: self.graph(corner.entry)?,
             turn: corner.turn.number(),
             least,
             clean: corner.counts[TypeLayout::CLEAN] as u32,
@@ -173,24 +173,24 @@ impl<'a> Scribe<'a> {
         };
         let id = self.add(plan)?;
         cone.score = least;
-        let written = self.plans.entry((position.dossier.id, position.turn));
+        let written = self.plans.entry((position.entry.id, position.turn));
         written.or_default().push((cone, id));
         Ok((id, least))
     }
 
-    fn graph(&mut self, dossier: &Dossier) -> Result<Id<HubGraph>> {
-        if let Some(&id) = self.graphs.get(&dossier.id) {
+    fn graph(&mut self, entry: &Entry) -> Result<Id<HubGraph>> {
+        if let Some(&id) = self.graphs.get(&entry.id) {
             return Ok(id);
         }
-        let groups = dossier.figure.groups();
+        let groups = entry.figure.groups();
         let id = self.add(HubGraph {
-            hubs: self.engine.catalogue.hubs as u32,
-            pairs: dossier.figure.pairs.into(),
+            hubs: self.engine.figures.hubs as u32,
+            pairs: entry.figure.pairs.into(),
             groups: groups
                 .map(|(set, size)| (set as u32, size.into()))
                 .collect(),
         })?;
-        self.graphs.insert(dossier.id, id);
+        self.graphs.insert(entry.id, id);
         Ok(id)
     }
 
@@ -200,14 +200,14 @@ impl<'a> Scribe<'a> {
         batches: &[Batch],
         k: Score,
     ) -> Result<(HubReason, Score), Hitch> {
-        let (engine, score) = (self.engine, corner.dossier.score);
+        let (engine, score) = (self.engine, corner.entry.score);
         let n = engine.remainders.smallest_with(k - score);
         if n <= corner.counts[TypeLayout::CLEAN] as usize {
             let &remainder = self.remainders.get(&n).ok_or(Hitch::Needs(n))?;
             let least = score.saturating_add(engine.remainders.at_least(n));
             return Ok((HubReason::Restart(remainder), least));
         }
-        let moves: Vec<_> = corner.successors(&engine.catalogue, engine.bias).collect();
+        let moves: Vec<_> = corner.successors(&engine.figures, engine.bias).collect();
         let (claim, next) = (moves
             .iter()
             .find(|(_, next)| self.written(next, k).is_some()))
@@ -218,13 +218,13 @@ impl<'a> Scribe<'a> {
         })
         .ok_or_else(lost_cone)?;
         let (plan, least) = self.plan(next, k)?;
-        let growth = engine.catalogue.growth(corner.dossier, claim);
+        let growth = engine.figures.growth(corner.entry, claim);
         let renaming = growth.ok_or_else(lost_cone)?.renaming.map(|hub| hub as u8);
         let reason = HubReason::Move {
-            edge: edge(&corner.dossier.layout, claim, batches).ok_or_else(lost_cone)?,
+            edge: edge(&corner.entry.layout, claim, batches).ok_or_else(lost_cone)?,
             permutation: match renaming.is_sorted() {
                 true => Permutation::default(),
-                false => Permutation::new(&renaming[..engine.catalogue.hubs]),
+                false => Permutation::new(&renaming[..engine.figures.hubs]),
             },
             plan,
         };
@@ -233,7 +233,7 @@ impl<'a> Scribe<'a> {
 
     fn replies(&mut self, corner: &HubPosition<'a>, k: Score) -> Result<(HubReason, Score), Hitch> {
         let (engine, mut plans, mut least) = (self.engine, Vec::new(), Score::MAX);
-        for (_, next) in corner.successors(&engine.catalogue, engine.bias) {
+        for (_, next) in corner.successors(&engine.figures, engine.bias) {
             let (plan, score) = self.plan(&next, k)?;
             least = least.min(score);
             if !plans.contains(&plan) {
@@ -247,7 +247,7 @@ impl<'a> Scribe<'a> {
 /// The vertices that have free edges, and the free edges between hubs.
 fn needs(position: &HubPosition) -> (Vec<Batch>, u32) {
     let (mut batches, mut pairs) = (Vec::new(), 0);
-    for (&(pool, free), &count) in position.dossier.layout.types.iter().zip(&position.counts) {
+    for (&(pool, free), &count) in position.entry.layout.types.iter().zip(&position.counts) {
         match pool {
             _ if free == 0 || count == 0 => {}
             Pool::Clean => {}

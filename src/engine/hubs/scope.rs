@@ -48,7 +48,7 @@ impl Patterns {
     /// The pools in which something is in play, the clean one first.
     pub fn scopes(&self, figure: &HubFigure, prunings: Prunings) -> Vec<Scope> {
         let joined = [0].into_iter().chain(figure.groups().map(|(set, _)| set));
-        let mut survey = Prospect {
+        let mut prospect = Prospect {
             patterns: self,
             figure,
             prunings,
@@ -56,12 +56,12 @@ impl Patterns {
             legal: FxHashMap::default(),
             hopes: FxHashMap::default(),
         };
-        survey.gather_hopes();
-        survey.hopes.insert((Pool::Clean, 0), vec![0]);
+        prospect.gather_hopes();
+        prospect.hopes.insert((Pool::Clean, 0), vec![0]);
         let pools = ([Pool::Clean].into_iter())
             .chain(pairs(self.hubs).map(|(pair, _)| Pool::Pair(pair)))
-            .chain(survey.joined.clone().into_iter().map(Pool::Outer));
-        pools.filter_map(|pool| survey.scope(pool)).collect()
+            .chain(prospect.joined.clone().into_iter().map(Pool::Outer));
+        pools.filter_map(|pool| prospect.scope(pool)).collect()
     }
 }
 

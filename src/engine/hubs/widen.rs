@@ -3,16 +3,16 @@
 //! The position was decided by the cones of its successors. It is moved, against the winner, for
 //! as long as those same cones decide it. Where it stops is the corner of the new cone.
 
-use super::catalogue::{Catalogue, FigureId, Moment};
+use super::bucket::Cone;
 use super::layout::{EdgeClaim, NOWHERE, TypeLayout, Weakening};
 use super::measures::{Measures, add};
 use super::position::HubPosition;
-use super::shelf::Cone;
+use super::table::{FigureId, FigureTable, Moment};
 use crate::spec::Player;
 
 /// Why a position is decided.
 pub(super) struct Grounds<'a> {
-    pub catalogue: &'a Catalogue,
+    pub figures: &'a FigureTable,
     pub winner: Player,
     /// Cones of successors, with their figures.
     pub cones: &'a [(FigureId, Cone)],
@@ -25,7 +25,7 @@ impl Grounds<'_> {
     pub fn widen(&self, position: &mut HubPosition) {
         // Blue's cones gain only clean vertices. Widening them in every way saves about a tenth
         // of the positions, and costs more time than that.
-        let weakenings = match (self.winner, &position.dossier.layout.weakenings) {
+        let weakenings = match (self.winner, &position.entry.layout.weakenings) {
             (Player::Red, all) => &all[..],
             (Player::Blue, all) => &all[..1],
         };
@@ -102,14 +102,14 @@ impl Grounds<'_> {
     fn answer(&self, position: &HubPosition, claim: &EdgeClaim) -> bool {
         if position.turn != Moment::Red {
             let (layout, mut after) = (
-                &position.dossier.layout,
+                &position.entry.layout,
                 Measures::from_slice(&position.measures),
             );
             add(&mut after, -1, layout.row(claim.from));
             add(&mut after, 1, layout.row(claim.to));
             return self.cones.iter().any(|(_, cone)| cone.holds(&after));
         }
-        let Some(growth) = self.catalogue.growth(position.dossier, claim) else {
+        let Some(growth) = self.figures.growth(position.entry, claim) else {
             return self.winner == Player::Blue;
         };
         let mut cones = self
@@ -118,7 +118,7 @@ impl Grounds<'_> {
             .filter(|(id, _)| *id == growth.to)
             .peekable();
         cones.peek().is_some() && {
-            let layout = &self.catalogue.dossier(growth.to).layout;
+            let layout = &self.figures.entry(growth.to).layout;
             let after = layout.measures(&growth.apply(claim, &position.counts, layout));
             cones.any(|(_, cone)| cone.holds(&after))
         }

@@ -2,17 +2,17 @@
 
 use smallvec::SmallVec;
 
-use super::catalogue::{Catalogue, FigureId, Moment};
+use super::bucket::Cone;
 use super::layout::{EdgeClaim, TypeLayout};
 use super::position::HubPosition;
 use super::remainders::Remainders;
 use super::scope::Pool;
-use super::shelf::Cone;
+use super::table::{FigureId, FigureTable, Moment};
 use super::widen::Grounds;
 use crate::bounds::Score;
 use crate::budget::Budget;
-use crate::engine::marks::Mark;
-use crate::engine::team::{Stop, Team};
+use crate::engine::parallel::marks::Mark;
+use crate::engine::parallel::team::{Stop, Team};
 use crate::spec::Player;
 
 /// The positions between two looks at the budget.
@@ -33,7 +33,7 @@ pub(super) enum Break {
 }
 
 pub(super) struct Searcher<'a> {
-    pub catalogue: &'a Catalogue,
+    pub figures: &'a FigureTable,
     pub remainders: &'a Remainders,
     pub budget: &'a Budget,
     pub team: &'a Team,
@@ -55,7 +55,7 @@ impl<'a> Searcher<'a> {
         }
         self.count().map_err(Break::Stopped)?;
         let cone = self.search(position)?;
-        position.dossier.learn(position.turn, &cone);
+        position.entry.learn(position.turn, &cone);
         Ok(cone)
     }
 
@@ -74,7 +74,7 @@ impl<'a> Searcher<'a> {
     }
 
     fn search(&mut self, position: &HubPosition<'a>) -> Result<Cone, Break> {
-        let (mover, lack) = (position.turn.mover(), self.k - position.dossier.score);
+        let (mover, lack) = (position.turn.mover(), self.k - position.entry.score);
         let clean = position.counts[TypeLayout::CLEAN] as usize;
         // 1. Red may stop and take what the clean vertices are known to give.
         if mover == Player::Red && self.remainders.at_least(clean) >= lack {
@@ -90,7 +90,7 @@ impl<'a> Searcher<'a> {
         // 2. A move into a known cone of the mover's needs no search.
         for (_, next) in successors.iter().rev() {
             if let Some(cone) = next.find(mover, self.k) {
-                return Ok(self.conclude(position, mover, &[(next.dossier.id, cone)]));
+                return Ok(self.conclude(position, mover, &[(next.entry.id, cone)]));
             }
         }
         // 3. Search the moves, and put off once those that another thread is busy with.
@@ -98,14 +98,12 @@ impl<'a> Searcher<'a> {
         let mut undelayed = successors.len();
         while let Some((claim, next)) = successors.pop() {
             undelayed = undelayed.saturating_sub(1);
-            let holds = |(id, cone): &(FigureId, Cone)| {
-                *id == next.dossier.id && cone.holds(&next.measures)
-            };
+            let holds =
+                |(id, cone): &(FigureId, Cone)| *id == next.entry.id && cone.holds(&next.measures);
             if cones.iter().any(holds) {
                 continue;
             }
-            let mark =
-                (!self.is_alone).then(|| Mark::of((next.dossier.id, next.turn, &next.counts)));
+            let mark = (!self.is_alone).then(|| Mark::of((next.entry.id, next.turn, &next.counts)));
             if undelayed > 0 && !cones.is_empty() && mark.is_some_and(|m| self.team.is_busy(m)) {
                 successors.insert(0, (claim, next));
                 continue;
@@ -114,9 +112,9 @@ impl<'a> Searcher<'a> {
             let cone = self.decide(&next)?;
             mark.inspect(|&mark| self.team.finish(mark));
             if cone.winner == mover {
-                return Ok(self.conclude(position, mover, &[(next.dossier.id, cone)]));
+                return Ok(self.conclude(position, mover, &[(next.entry.id, cone)]));
             }
-            cones.push((next.dossier.id, cone));
+            cones.push((next.entry.id, cone));
         }
         // 4. Only now is an undecided restart worth a search of its own.
         if mover == Player::Red && self.remainders.at_most(clean) >= lack {
@@ -134,14 +132,14 @@ impl<'a> Searcher<'a> {
     /// and Blue one that spoils a clean vertex. After that both take a vertex with few free edges,
     /// which answers the other's last claim.
     fn successors(&self, position: &HubPosition<'a>) -> Vec<(&'a EdgeClaim, HubPosition<'a>)> {
-        let mut successors: Vec<_> = position.successors(self.catalogue, self.bias).collect();
-        let dossier = position.dossier;
+        let mut successors: Vec<_> = position.successors(self.figures, self.bias).collect();
+        let entry = position.entry;
         successors.sort_by_key(|(claim, next)| {
-            let (pool, free) = dossier.layout.types[claim.from];
-            let is_urgent = pool == Pool::Clean || next.dossier.score > dossier.score;
+            let (pool, free) = entry.layout.types[claim.from];
+            let is_urgent = pool == Pool::Clean || next.entry.score > entry.score;
             let weight = match position.turn {
-                Moment::Red => next.dossier.score,
-                Moment::Blue(_) => dossier.degrees[claim.hub].into(),
+                Moment::Red => next.entry.score,
+                Moment::Blue(_) => entry.degrees[claim.hub].into(),
             };
             (
                 matches!(pool, Pool::Pair(_)),
@@ -157,8 +155,8 @@ impl<'a> Searcher<'a> {
         let n = self.remainders.smallest_with(lack);
         Cone {
             winner: Player::Red,
-            corner: position.dossier.layout.measures(&[0, 0, n as i16]),
-            score: (position.dossier.score).saturating_add(self.remainders.at_least(n)),
+            corner: position.entry.layout.measures(&[0, 0, n as i16]),
+            score: (position.entry.score).saturating_add(self.remainders.at_least(n)),
         }
     }
 
@@ -166,24 +164,22 @@ impl<'a> Searcher<'a> {
     fn conclude(&self, position: &HubPosition, winner: Player, cones: &[(FigureId, Cone)]) -> Cone {
         let bars_restart = (position.turn, winner) == (Moment::Red, Player::Blue);
         let grounds = Grounds {
-            catalogue: self.catalogue,
+            figures: self.figures,
             winner,
             cones,
             most_clean: match bars_restart {
-                true => {
-                    self.remainders
-                        .largest_without(self.k - position.dossier.score) as i16
-                }
+                true => self
+                    .remainders
+                    .largest_without(self.k - position.entry.score) as i16,
                 false => i16::MAX,
             },
         };
         let mut corner = position.clone();
-        if self.catalogue.prunings.widening {
+        if self.figures.prunings.widening {
             grounds.widen(&mut corner);
         }
         let clean = corner.counts[TypeLayout::CLEAN] as usize;
-        let stopping =
-            bars_restart.then(|| position.dossier.score + self.remainders.at_most(clean));
+        let stopping = bars_restart.then(|| position.entry.score + self.remainders.at_most(clean));
         let scores = cones.iter().map(|(_, cone)| cone.score).chain(stopping);
         let score = match winner {
             Player::Red => scores.min(),
@@ -192,7 +188,7 @@ impl<'a> Searcher<'a> {
         Cone {
             winner,
             corner: corner.measures,
-            score: score.unwrap_or(position.dossier.score),
+            score: score.unwrap_or(position.entry.score),
         }
     }
 }

@@ -158,7 +158,7 @@ impl Work {
 
     fn prove(&self, game: &Game, quest: &Quest, proof: &mut Proof, search: &Budget) -> Result<()> {
         // It only retraces work that is done, so it is worth waiting for after a halt.
-        let budget = search.sequel(Duration::MAX);
+        let budget = search.grace_period(Duration::MAX);
         for floor in self.engine.floors_used(quest, &budget)? {
             prove_floor(&self.reduction, floor, proof, &budget)?;
         }

@@ -5,14 +5,14 @@
 
 use super::reduction::Reduction;
 use crate::bounds::{Bounds, Score, Verdict};
-use crate::budget::{Budget, Ration, halt_of};
+use crate::budget::{Budget, StepBudget, halt_of};
 use crate::engine::Options;
 use crate::engine::hubs::HubEngine;
 use crate::error::{Error, Result};
 use crate::solve::proof::Proof;
 use crate::solve::session::{Goal, Session};
 
-/// The [`Ration`] of all small boards together, which is a few seconds. Positions would be no
+/// The [`StepBudget`] of all small boards together, which is a few seconds. Positions would be no
 /// measure, since with a high bias a single one can take that long.
 const EFFORT: u64 = 80_000;
 /// Past this, a board that takes few positions to solve can still take long to certify.
@@ -22,7 +22,7 @@ const LARGEST: usize = 32;
 pub(super) struct Ladder {
     next: usize,
     lower: Score,
-    ration: Ration,
+    step_budget: StepBudget,
 }
 
 impl Ladder {
@@ -31,7 +31,7 @@ impl Ladder {
         Self {
             next: 2,
             lower: 0,
-            ration: Ration::new(EFFORT / u64::from(bias).pow(2)),
+            step_budget: StepBudget::new(EFFORT / u64::from(bias).pow(2)),
         }
     }
 
@@ -45,11 +45,11 @@ impl Ladder {
         budget: &Budget,
     ) -> Result<()> {
         let last = (6 + n / 8).min(n - reduction.rules.hubs).min(LARGEST);
-        while self.next <= last && !self.ration.is_spent() {
+        while self.next <= last && !self.step_budget.is_spent() {
             let Some(game) = reduction.remainder(self.next)? else {
                 break;
             };
-            let aside = budget.aside(&self.ration);
+            let aside = budget.aside(&self.step_budget);
             let mut bounds = Bounds::new(self.lower, None);
             let solved =
                 Session::new(&game, &Options::default(), &aside).and_then(|mut session| {

@@ -1,18 +1,18 @@
 //! One game on many processes.
 //!
 //! Every rank searches the whole game, as the threads of one process do, and asks the questions that
-//! the bounds of all of them leave. `terms` makes sure that they mean the same game, and `courier`
+//! the bounds of all of them leave. `terms` makes sure that they mean the same game, and `transport`
 //! carries their lemmas and bounds over a `wire`. Rank 0 alone touches files.
 
-mod courier;
-mod letter;
+mod message;
 #[cfg(feature = "mpi")]
 mod mpi;
 mod run;
 mod terms;
 #[cfg(test)]
 mod tests;
+mod transport;
 mod wire;
 
-pub(super) use courier::Courier;
 pub use run::Ranks;
+pub(super) use transport::Transport;

@@ -5,8 +5,8 @@ use std::marker::PhantomData;
 use std::sync::{Arc, Mutex};
 use std::thread;
 
-use super::courier::{Courier, SharedWire, locked};
 use super::terms::Terms;
+use super::transport::{SharedWire, Transport, locked};
 use super::wire::{Rank, Roster, Wire};
 use crate::budget::Budget;
 use crate::engine::{Engine, NAP};
@@ -114,18 +114,18 @@ impl Ranks {
             Err(_) if !self.is_first() => return Ok(None),
             agreed => agreed?,
         };
-        let courier = Arc::new(Courier::new(&self.wire, early));
+        let transport = Arc::new(Transport::new(&self.wire, early));
         let mut solver = solver.clone();
-        solver.options.peers = (self.roster.ranks > 1).then(|| Arc::clone(courier.peers()));
-        solver.courier = Some(Arc::clone(&courier));
+        solver.options.peers = (self.roster.ranks > 1).then(|| Arc::clone(transport.peers()));
+        solver.transport = Some(Arc::clone(&transport));
         if !self.is_first() {
             solver.limits.reporter = None;
-            follow(&solver, &courier, game, goal);
+            follow(&solver, &transport, game, goal);
             return Ok(None);
         }
         let outcome = shares_work(&solver).and_then(|()| solver.answer(game, goal));
         // It may have ended before it searched.
-        courier.disband(None, &mut Vec::new());
+        transport.disband(None, &mut Vec::new());
         outcome.map(Some)
     }
 
@@ -170,22 +170,22 @@ fn shares_work(solver: &Solver) -> Result<()> {
 }
 
 /// The part of every rank but the first.
-fn follow(solver: &Solver, courier: &Courier, game: &Game, goal: Goal) {
-    let (budget, mut stats) = (solver.budget().until(courier.over()), Vec::new());
+fn follow(solver: &Solver, transport: &Transport, game: &Game, goal: Goal) {
+    let (budget, mut stats) = (solver.budget().until(transport.over()), Vec::new());
     let outcome = solver.session(game, &budget).and_then(|mut session| {
-        let outcome = help(&mut session, courier, goal, &budget);
+        let outcome = help(&mut session, transport, goal, &budget);
         stats = session.stats();
         solver.discard(session);
         outcome
     });
     let error = outcome.err().and_then(|own| match own.halt() {
-        Some(Halt::Time) => courier.check().err(),
+        Some(Halt::Time) => transport.check().err(),
         _ => Some(own),
     });
-    courier.disband(error.as_ref(), &mut stats);
+    transport.disband(error.as_ref(), &mut stats);
 }
 
-fn help(session: &mut Session, courier: &Courier, goal: Goal, budget: &Budget) -> Result<()> {
+fn help(session: &mut Session, transport: &Transport, goal: Goal, budget: &Budget) -> Result<()> {
     if !session.can_share() {
         return Ok(());
     }
@@ -194,7 +194,7 @@ fn help(session: &mut Session, courier: &Courier, goal: Goal, budget: &Budget) -
     if goal.is_met(bounds) {
         return Ok(());
     }
-    while !courier.has_begun() {
+    while !transport.has_begun() {
         session.listen(budget)?;
         thread::sleep(NAP);
     }

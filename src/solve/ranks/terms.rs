@@ -14,7 +14,7 @@ use crate::engine::{Engine, NAP};
 use crate::error::{Error, Result};
 use crate::spec::Game;
 
-/// The number goes up with any change to what a letter holds or a fact means.
+/// The number goes up with any change to what a message holds or a fact means.
 const VERSION: &str = concat!("cbsolve ", env!("CARGO_PKG_VERSION"), " (exchange 1)");
 
 #[derive(Serialize, Deserialize)]
@@ -46,7 +46,7 @@ impl Task {
     }
 }
 
-/// Letters from ranks that heard of the agreement before this one did.
+/// Messages from ranks that heard of the agreement before this one did.
 pub(super) type Early = Vec<(Rank, Vec<u8>)>;
 
 fn json(message: &impl Serialize) -> String {
@@ -118,7 +118,7 @@ impl Terms {
                     let unreadable = |_| Some("rank 0 runs another program".to_owned());
                     return serde_json::from_slice(&answer).unwrap_or_else(unreadable);
                 }
-                letter => early.push(letter),
+                message => early.push(message),
             }
         }
     }

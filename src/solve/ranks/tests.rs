@@ -151,7 +151,7 @@ fn what_another_rank_found_spares_the_search() {
 }
 
 #[test]
-fn ranks_and_lost_letters_keep_the_value_and_the_certificate() {
+fn ranks_and_lost_messages_keep_the_value_and_the_certificate() {
     let folder = tempfile::tempdir().unwrap();
     let games = [
         game(8, "K2", "K3"),

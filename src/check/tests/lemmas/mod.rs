@@ -1,7 +1,7 @@
 //! Each condition on arenas, links and lemmas, broken alone.
 
 mod ceilings;
-mod wide;
+mod relevance;
 
 use super::*;
 use crate::bounds::Verdict::{AtLeast, Below};

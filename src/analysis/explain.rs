@@ -1,0 +1,304 @@
+//! How a game is won: the value of each move, and one optimal line.
+
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+
+use super::forcing::{block, only_best};
+use super::move_values::{MoveClass, MoveValues, best_move};
+use crate::bounds::Bounds;
+use crate::budget::{Budget, PollCounter, halt_of};
+use crate::error::{Halt, Result};
+use crate::game::{Model, Move, Position, cells_of, trivial_bounds};
+use crate::report::escape::{list, plain};
+use crate::report::picture::{self, PictureFormat};
+use crate::solve::{Goal, Session, Solution, Solver};
+use crate::spec::{Cell, Game, Graph, Player, Rules};
+
+#[derive(Clone, Debug, Serialize)]
+struct Played {
+    player: Player,
+    #[serde(rename = "move")]
+    name: String,
+    /// None if a halt came before that was settled.
+    forced: Option<bool>,
+    /// The target that the opponent would have completed with this cell.
+    blocks: Option<Vec<String>>,
+    /// Whether it is forced only together with the moves that are like it.
+    #[serde(skip)]
+    has_twins: bool,
+    #[serde(skip)]
+    step: Move,
+    #[serde(skip)]
+    from: Position,
+}
+
+impl Played {
+    fn remark(&self) -> String {
+        let forced = (self.forced == Some(true)).then(|| match self.has_twins {
+            true => "forced, up to symmetry".to_owned(),
+            false => "forced".to_owned(),
+        });
+        let blocks = (self.blocks.as_ref()).map(|target| format!("blocks {}", list(target)));
+        let remarks = Vec::from_iter(forced.into_iter().chain(blocks));
+        match remarks.is_empty() {
+            true => String::new(),
+            false => format!("  ({})", remarks.join("; ")),
+        }
+    }
+}
+
+/// The whole target that decides a win-or-lose game, and who holds it.
+#[derive(Clone, Debug, Serialize)]
+struct DecidingTarget {
+    player: Player,
+    cells: Vec<String>,
+}
+
+fn cell_names(model: &Model, cells: Vec<Cell>) -> Vec<String> {
+    let board = model.game().board();
+    cells.into_iter().map(|c| board.cell_name(c)).collect()
+}
+
+impl DecidingTarget {
+    fn find(model: &Model, end: &Position, poll: &mut PollCounter) -> Result<Option<Self>> {
+        let holders = [
+            (Player::Red, model.targets()),
+            (Player::Blue, model.blue_targets()),
+        ];
+        let racers = match model.rules() {
+            Rules::MakerMaker => 2,
+            Rules::LastMove => 0,
+            rules => rules.is_win_or_lose().into(),
+        };
+        for &(player, targets) in &holders[..racers] {
+            if let Some(cells) = targets.member_within(end.held(player), poll)? {
+                let cells = cell_names(model, cells);
+                return Ok(Some(Self { player, cells }));
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// What one player holds at the end of the line.
+#[derive(Clone, Debug, Serialize)]
+struct FinalCells {
+    cells: Vec<String>,
+    graph6: Option<String>,
+    #[serde(skip)]
+    held: Vec<Cell>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct Ending {
+    red: FinalCells,
+    blue: FinalCells,
+    target: Option<DecidingTarget>,
+}
+
+/// The value of a position and of each move from it, an optimal line, and where that line ends.
+/// It displays and serializes as the `explain` command prints it.
+#[derive(Clone, Debug, Serialize)]
+pub struct Explanation {
+    #[serde(flatten)]
+    bounds: Bounds,
+    #[serde(flatten)]
+    moves: MoveValues,
+    line: Vec<Played>,
+    /// None if the line was cut short.
+    #[serde(rename = "final")]
+    ending: Option<Ending>,
+    halted: Option<Halt>,
+    game: Game,
+    engine: String,
+    seconds: f64,
+    #[serde(serialize_with = "as_object")]
+    stats: Vec<(&'static str, u64)>,
+}
+
+fn as_object<S: Serializer>(stats: &[(&str, u64)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(stats.iter().copied())
+}
+
+impl Solver {
+    /// Explains the start position of `game`. If a limit or an interrupt stops the work, the
+    /// explanation holds what was proved so far.
+    pub fn explain(&self, game: &Game) -> Result<Explanation> {
+        let budget = self.budget();
+        let mut explanation = Explanation {
+            bounds: trivial_bounds(game),
+            moves: MoveValues::unlisted(game.rules()),
+            line: Vec::new(),
+            ending: None,
+            halted: None,
+            game: game.clone(),
+            engine: String::new(),
+            seconds: 0.0,
+            stats: Vec::new(),
+        };
+        let run = match Session::new(game, &self.options, &budget) {
+            Ok(mut session) => {
+                let halt = halt_of(explanation.work(&mut session, &budget))?;
+                session.solution(explanation.bounds, halt, &budget)
+            }
+            Err(error) => Solution::unstarted(error, game, &self.options, &budget)?,
+        };
+        Ok(Explanation {
+            halted: run.halt,
+            engine: run.engine.to_string(),
+            seconds: run.elapsed.as_secs_f64(),
+            stats: run.stats,
+            ..explanation
+        })
+    }
+}
+
+impl Explanation {
+    fn work(&mut self, session: &mut Session, budget: &Budget) -> Result<()> {
+        let (model, poll) = (session.model().clone(), &mut PollCounter::new(budget));
+        let mut position = model.start();
+        self.bounds = model.evident_bounds(&position, poll)?;
+        self.moves.list(&model, &position, budget)?;
+        session.narrow(&position, &mut self.bounds, Goal::Value, budget)?;
+        let value = self.bounds.lower;
+        while let Some(step) = best_move(session, &position, value, budget)? {
+            let block = block(&model, &position, step, poll)?;
+            self.line.push(Played {
+                player: position.mover,
+                name: model.move_name(step),
+                forced: block.as_ref().is_some_and(|b| b.suffices).then_some(true),
+                blocks: block.map(|block| cell_names(&model, block.target)),
+                has_twins: false,
+                step,
+                from: position,
+            });
+            position = model.try_play(&position, step, poll)?;
+        }
+        let holding = |player| -> Result<FinalCells> {
+            let cells = cells_of(position.held(player));
+            let graph = model
+                .vertices()
+                .map(|n| Graph::new(n, cells.clone().map(Cell::ends)));
+            Ok(FinalCells {
+                held: cells.clone().collect(),
+                graph6: graph.transpose()?.as_ref().map(Graph::to_graph6),
+                cells: cells.map(|c| model.game().board().cell_name(c)).collect(),
+            })
+        };
+        let (red, blue) = (holding(Player::Red)?, holding(Player::Blue)?);
+        let target = DecidingTarget::find(&model, &position, poll)?;
+        self.ending = Some(Ending { red, blue, target });
+        self.moves.compute(session, Some(value), budget)?;
+        // The last moves are the cheapest, so a limit leaves the fewest open.
+        for played in self.line.iter_mut().rev().filter(|p| p.forced.is_none()) {
+            let alike = only_best(session, &played.from, played.step, value, budget)?;
+            (played.forced, played.has_twins) = (Some(alike.is_some()), alike > Some(1));
+        }
+        Ok(())
+    }
+
+    /// The value of the position, if it was proved.
+    pub fn value(&self) -> Option<u64> {
+        self.bounds.value()
+    }
+
+    /// What is proved about that value.
+    pub fn bounds(&self) -> Bounds {
+        self.bounds
+    }
+
+    /// The moves from the position, in classes up to symmetry, best first.
+    pub fn moves(&self) -> &[MoveClass] {
+        self.moves.classes()
+    }
+
+    /// An optimal line, as far as it was found: each move with the player who makes it.
+    pub fn line(&self) -> impl ExactSizeIterator<Item = (Player, Move)> {
+        self.line.iter().map(|played| (played.player, played.step))
+    }
+
+    /// What `player` holds at the end of the line, if the line is whole.
+    pub fn final_cells(&self, player: Player) -> Option<&[Cell]> {
+        let Ending { red, blue, .. } = self.ending.as_ref()?;
+        Some(match player {
+            Player::Red => &red.held,
+            Player::Blue => &blue.held,
+        })
+    }
+
+    /// What stopped the work early.
+    pub fn halt(&self) -> Option<Halt> {
+        self.halted
+    }
+
+    fn headline(&self) -> String {
+        let name = self.game.notation();
+        let relation = self.bounds.relate(name.as_deref().unwrap_or("value"));
+        let rules = self.game.rules();
+        match self.value().filter(|_| rules.is_win_or_lose()) {
+            Some(value) => format!("{relation}: {}", rules.outcome(value == 1)),
+            None => relation,
+        }
+    }
+
+    /// The board at the end of the optimal line, with the claims numbered in playing order.
+    /// There is none if the work stopped before the line was whole.
+    pub fn picture(&self, format: PictureFormat) -> Option<String> {
+        self.ending.as_ref()?;
+        let title = self.headline();
+        Some(picture::draw(&self.game, self.line(), &title, format))
+    }
+}
+
+impl fmt::Display for Explanation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let role = |player| self.game.rules().role(player);
+        f.write_str(&self.headline())?;
+        if let Some(halt) = self.halted {
+            write!(f, " ({halt})")?;
+        }
+        if self.game.notation().is_none() {
+            write!(f, "\n{}", plain(&self.game.to_string()))?;
+        }
+        write!(f, "\n\n{}", self.moves)?;
+        if !self.line.is_empty() {
+            f.write_str("\n\nAn optimal line:")?;
+        }
+        let mut claims = 0;
+        for played in &self.line {
+            let Played {
+                player, name, step, ..
+            } = played;
+            if *step == Move::EndTurn {
+                write!(f, "\n      {} ends the turn", role(*player))?;
+            } else {
+                claims += 1;
+                write!(f, "\n{claims:4}. {:11} {}", role(*player), plain(name))?;
+            }
+            f.write_str(&played.remark())?;
+        }
+        let Some(Ending { red, blue, target }) = &self.ending else {
+            return Ok(());
+        };
+        f.write_str("\n\nAt the end:")?;
+        for (player, FinalCells { cells, graph6, .. }) in [(Player::Red, red), (Player::Blue, blue)]
+        {
+            write!(f, "\n  {} holds {}", role(player), list(cells))?;
+            if let Some(graph6) = graph6 {
+                write!(f, " (g6:{graph6})")?;
+            }
+        }
+        if let Some(DecidingTarget { player, cells }) = target {
+            let is_loss = self.game.rules().is_avoidance();
+            let verb = if is_loss { "loses" } else { "wins" };
+            write!(
+                f,
+                "\n  {} {verb} with the target {}",
+                role(*player),
+                list(cells)
+            )?;
+        }
+        Ok(())
+    }
+}

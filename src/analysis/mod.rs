@@ -1,0 +1,9 @@
+//! Questions about the positions of one game: their values, the best moves, and a strategy's guarantee.
+
+pub(crate) mod explain;
+mod forcing;
+pub(crate) mod game_state;
+pub(crate) mod guarantee;
+pub(crate) mod move_values;
+pub(crate) mod play;
+pub(crate) mod positions;

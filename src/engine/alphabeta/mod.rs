@@ -1,0 +1,23 @@
+//! Null-window alpha-beta search over canonical positions, for every rule set.
+//!
+//! `rules` plays moves on narrow masks, `outlook` bounds a position by the targets still alive,
+//! `keys` gives it a canonical key, and `worker` searches, alone or with others that share its
+//! `table`. `proof` writes out what was found as an explicit strategy.
+
+mod dominance;
+mod engine;
+mod finished;
+mod keys;
+mod outlook;
+mod proof;
+mod prospects;
+mod rules;
+mod shared;
+mod sketch;
+mod table;
+#[cfg(test)]
+mod tests;
+mod tuning;
+mod worker;
+
+pub(super) use engine::start;

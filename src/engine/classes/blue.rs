@@ -1,0 +1,433 @@
+//! Blue's block (∀): the refinement loop.
+//!
+//! The abstraction proposes a reply that touches every known plan. If Red wins
+//! against it all the same, his plan is the counterexample, and refines the
+//! abstraction. If no reply is left, the plans together win.
+//!
+//! A turn of several claims is that loop nested, one claim at each depth. The plans that an inner
+//! loop joins are learned as one, which withstands the claims that were left. Its images then serve
+//! every like position, where a single loop would list plans until they covered each whole reply.
+
+use super::class::Symmetry;
+use super::dodge::dodge;
+use super::lemma::{Lemma, Plan, Refutation};
+use super::node::Node;
+use super::refiner::{Refiner, StackMark};
+use crate::cells::Mask;
+use crate::engine::cegar::abstraction::{Proposal, SatBlock};
+use crate::engine::cegar::hitting::{MOST_CLAIMS, few_unstoppable, hit, is_unstoppable};
+use crate::engine::cpu::accelerated;
+use crate::engine::options::Abstraction;
+use crate::engine::order::Rank;
+use crate::engine::parallel::team::{Searched, Stop};
+use crate::spec::Player;
+
+/// A turn of `b` claims can nest into `2^b` plans. Past this bias the SAT solver takes it whole.
+const MOST_NESTED: usize = 8;
+/// The most SAT problems that a thread keeps.
+const MOST_BLOCKS: usize = 1024;
+
+/// What the abstraction says to the plans so far.
+enum Offer<const W: usize> {
+    /// These claims touch them all.
+    Reply(Mask<W>),
+    /// No claims do, so together they make this plan.
+    Defeat(Plan<W>),
+}
+
+/// How the claims that Blue has left are shared between a block and those inside it.
+#[derive(Clone, Copy)]
+pub(super) struct Turn {
+    pub(super) now: usize,
+    pub(super) later: usize,
+}
+
+impl Turn {
+    fn claims(self) -> usize {
+        self.now + self.later
+    }
+}
+
+/// Whether a thread has been at a position before, and was overtaken there.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Visit {
+    First,
+    Later,
+}
+
+/// One of Blue's open blocks.
+struct Block<'a, const W: usize> {
+    node: Node<'a, W>,
+    turn: Turn,
+    /// Where its run of `plans` begins.
+    from: usize,
+    /// Where its run of `replies` begins.
+    ranked: usize,
+    /// Whether no reply has been searched yet.
+    is_first: bool,
+    /// A reply that misses a plan loses, so cells found useless stay useless.
+    useful: Mask<W>,
+    /// Among threads, the count of the class's lemmas that `plans` is up to date with.
+    learned: u32,
+}
+
+impl<'a, const W: usize> Refiner<'a, W> {
+    /// Whether the SAT solver proposes replies of this many claims.
+    #[inline(always)]
+    pub(super) fn uses_sat(&self, claims: usize) -> bool {
+        self.context.abstraction == Some(Abstraction::Sat)
+            || self.context.abstraction.is_some() && claims > MOST_CLAIMS
+    }
+
+    #[inline(always)]
+    pub(super) fn turn(&self, claims: usize) -> Turn {
+        let setting = &self.context.classes.setting;
+        let is_nested =
+            setting.techniques.nest_claims && setting.bias <= MOST_NESTED && !self.uses_sat(1);
+        let now = if is_nested { claims.min(1) } else { claims };
+        Turn {
+            now,
+            later: claims - now,
+        }
+    }
+
+    /// A stored refutation that Blue completes with her `claims`.
+    #[inline(always)]
+    pub(super) fn stored_defence(&mut self, node: Node<W>, claims: usize) -> Option<Refutation<W>> {
+        node.class
+            .find_refutation(node.blue, node.need, claims, &mut self.thread.embedder)
+    }
+
+    /// Decides a position in which Blue has `claims` to make. A refutation is one
+    /// that she completes with them. A plan withstands them.
+    pub(super) fn blue(&mut self, node: Node<'a, W>, claims: usize) -> Searched<Lemma<W>> {
+        let mark = self.mark();
+        let mut lemma = self.refine(node, claims, Visit::First);
+        if let Err(Stop::Overtaken) = lemma {
+            lemma = self.resume(node, claims, mark);
+        }
+        self.plans.truncate(mark.plans);
+        lemma
+    }
+
+    /// Takes the position up again, as long as only it or those below it have been overtaken.
+    #[cold]
+    fn resume(&mut self, node: Node<'a, W>, claims: usize, at: StackMark) -> Searched<Lemma<W>> {
+        while self.handle.resumes_from(at.depth) {
+            self.rewind(at);
+            if let Some(refutation) = self.stored_defence(node, claims) {
+                return Ok(Lemma::Refutation(refutation));
+            }
+            match self.refine(node, claims, Visit::Later) {
+                Err(Stop::Overtaken) => {}
+                outcome => return outcome,
+            }
+        }
+        Err(Stop::Overtaken)
+    }
+
+    /// As `blue`, leaving on `plans` those that a win rests on, unless the SAT solver found it.
+    pub(super) fn refine(
+        &mut self,
+        node: Node<'a, W>,
+        claims: usize,
+        visit: Visit,
+    ) -> Searched<Lemma<W>> {
+        accelerated!({
+            let turn = self.turn(claims);
+            let mut block = Block {
+                node,
+                turn,
+                from: self.plans.len(),
+                ranked: self.replies.len(),
+                is_first: visit == Visit::First,
+                useful: node.free(),
+                learned: self.context.team.map_or(0, |_| node.class.store().learned),
+            };
+            self.handle.open(|| node.mark(Player::Blue));
+            node.class
+                .gather_plans(node.blue, node.need, turn.later, &mut self.plans);
+            let lemma = loop {
+                // 1. Propose a reply that touches every plan.
+                let reply = match self.propose(&mut block)? {
+                    Offer::Reply(reply) => reply,
+                    Offer::Defeat(plan) => break Lemma::Plan(plan),
+                };
+                debug_assert!(reply.len() <= turn.now && reply.is_subset(&node.free()));
+                debug_assert!(
+                    self.plans[block.from..]
+                        .iter()
+                        .all(|plan| plan.zone.meets(&reply))
+                );
+                // 2. Find Red's answer to it.
+                let next = Node {
+                    blue: node.blue | reply,
+                    ..node
+                };
+                let plan = match self.image_against(&block, reply) {
+                    Some(plan) => {
+                        self.poll_seldom()?;
+                        plan
+                    }
+                    None => match self.rest_of_turn(next, turn.later)? {
+                        Lemma::Plan(plan) => {
+                            block.is_first = false;
+                            plan
+                        }
+                        refutation => break refutation,
+                    },
+                };
+                // 3. Refine the abstraction with it.
+                if let Some(refutation) = self.add_counterexample(&mut block, plan) {
+                    break Lemma::Refutation(refutation);
+                }
+            };
+            debug_assert!(node.is_settled_by(&lemma, claims));
+            self.replies.truncate(block.ranked);
+            self.handle.close();
+            Ok(lemma)
+        })
+    }
+
+    /// With a large group, an image of a known plan that wins after the `reply` to `block`.
+    #[inline(always)]
+    fn image_against(&mut self, block: &Block<W>, reply: Mask<W>) -> Option<Plan<W>> {
+        let Node { class, blue, need } = block.node;
+        if let Symmetry::Small(_) = class.symmetry {
+            return None;
+        }
+        let (blue, plans) = (blue | reply, &self.plans[block.from..]);
+        if let Some(cell) = reply.first()
+            && !reply.has_several()
+            && self.context.classes.setting.techniques.dodge
+            && let Some(image) = dodge(plans, &class.group, cell, blue)
+        {
+            return Some(image);
+        }
+        let embedder = &mut self.thread.embedder;
+        let (image, place) = class.embed_plan(blue, need, block.turn.later, embedder)?;
+        self.count_bytes(class.keep_image(image, place));
+        Some(image)
+    }
+
+    /// Decides a position with `claims` of Blue's left, perhaps none, and learns a plan for it.
+    #[inline(always)]
+    pub(super) fn rest_of_turn(&mut self, node: Node<'a, W>, claims: usize) -> Searched<Lemma<W>> {
+        if let Symmetry::Large(_) = node.class.symmetry
+            && let Some(plan) = self.handicapped_plan(node, claims)?
+        {
+            return Ok(Lemma::Plan(plan));
+        }
+        if claims == 0 {
+            return self.red(node);
+        }
+        self.poll_seldom()?;
+        let work = self.thread.work();
+        let lemma = self.blue(node, claims)?;
+        if let Lemma::Plan(_) = lemma {
+            self.learn(node.class, lemma, self.thread.work() - work);
+        }
+        Ok(lemma)
+    }
+
+    /// Adds a plan, which is stored by now, and its images to those of `block`. Gives a
+    /// refutation if another thread has found one meanwhile.
+    #[inline(always)]
+    fn add_counterexample(&mut self, block: &mut Block<W>, plan: Plan<W>) -> Option<Refutation<W>> {
+        let node = block.node;
+        if matches!(node.class.symmetry, Symmetry::Small(_)) && self.context.team.is_some() {
+            let before = std::mem::replace(&mut block.learned, node.class.store().learned);
+            // Other threads may have added lemmas beside this one.
+            if block.learned != before.wrapping_add(1) {
+                self.plans.truncate(block.from);
+                node.class
+                    .gather_plans(node.blue, node.need, block.turn.later, &mut self.plans);
+                return self.stored_defence(node, block.turn.claims());
+            }
+        }
+        self.plans.push(plan);
+        for automorphism in node.class.listed_automorphisms() {
+            let image = plan.relabelled(automorphism);
+            if !image.zone.meets(&node.blue) {
+                self.plans.push(image);
+            }
+        }
+        None
+    }
+
+    #[inline(always)]
+    fn propose(&mut self, block: &mut Block<'a, W>) -> Searched<Offer<W>> {
+        let Block {
+            node,
+            turn,
+            from,
+            ranked,
+            is_first,
+            ..
+        } = *block;
+        let claims = turn.now;
+        if !self.context.classes.setting.techniques.narrow_replies {
+            block.useful = node.free();
+        }
+        let mut open = node.free();
+        let mut reply = None;
+        if self.uses_sat(claims) {
+            match self.ask_sat(node, claims, from)? {
+                Proposal::Reply(cells) => reply = Some(cells),
+                Proposal::Unstoppable(zone) => {
+                    return Ok(Offer::Defeat(Plan::waiting(zone, node.need, claims)));
+                }
+            }
+        } else if claims <= 1 && self.plans.len() > from {
+            open = self.plans[from..]
+                .iter()
+                .fold(open, |common, plan| common & plan.zone);
+            if open.is_empty() || claims == 0 {
+                return Ok(Offer::Defeat(self.joint_plan(node, from, turn)?));
+            }
+            reply = Some(Mask::EMPTY);
+        }
+        if self.replies.len() == ranked {
+            self.rank_replies(node, open)?;
+        }
+        let ranking = &self.replies[ranked..];
+        let best = |cells: Mask<W>| Rank::best(ranking, |cell| cells.contains(cell));
+        let zones = self.plans[from..].iter().map(|plan| plan.zone);
+        if reply.is_none() {
+            reply = hit(
+                zones,
+                &mut block.useful,
+                claims,
+                &best,
+                &mut self.scratch.poll,
+            )?;
+        }
+        let Some(mut reply) = reply else {
+            return Ok(Offer::Defeat(self.joint_plan(node, from, turn)?));
+        };
+        // An extra cell never hurts Blue, so she uses every claim. She leaves alone,
+        // if she can, a reply that another thread is searching.
+        while reply.len() < claims {
+            let is_untaken = |&cell: &usize| {
+                is_first
+                    || !self.is_taken(
+                        Node {
+                            blue: node.blue | reply.with(cell),
+                            ..node
+                        },
+                        if turn.later == 0 {
+                            Player::Red
+                        } else {
+                            Player::Blue
+                        },
+                    )
+            };
+            let mut untried = open - reply;
+            let first = best(untried);
+            let mut choice = first;
+            while let Some(cell) = choice.filter(|cell| !is_untaken(cell)) {
+                untried.remove(cell);
+                choice = best(untried);
+            }
+            match choice.or(first) {
+                Some(cell) => reply.insert(cell),
+                None => break,
+            }
+        }
+        Ok(Offer::Reply(reply))
+    }
+
+    #[inline(never)]
+    fn ask_sat(&mut self, node: Node<W>, claims: usize, from: usize) -> Searched<Proposal<W>> {
+        if self.blocks.len() >= MOST_BLOCKS {
+            self.blocks.clear();
+        }
+        self.thread.sat_calls += 1;
+        let claims = claims.min(node.class.arena.live.len());
+        let block = self
+            .blocks
+            .entry((node.class.id, node.need, claims))
+            .or_insert_with(|| SatBlock::new(claims));
+        Ok(block.propose(
+            node.blue,
+            self.plans[from..].iter().map(|plan| plan.zone),
+            self.context.budget,
+        )?)
+    }
+
+    /// A few of the plans from `from` on that Blue still cannot all touch, preferring cheap ones.
+    pub(super) fn few_plans(
+        &mut self,
+        node: Node<W>,
+        from: usize,
+        claims: usize,
+        cost: &dyn Fn(&Plan<W>) -> usize,
+    ) -> Searched<Vec<Plan<W>>> {
+        let (plans, techniques) = (
+            &self.plans[from..],
+            &self.context.classes.setting.techniques,
+        );
+        let (turn, poll) = ((node.free(), claims), &mut self.scratch.poll);
+        Ok(few_unstoppable(
+            plans,
+            |plan| plan.zone,
+            cost,
+            turn,
+            techniques,
+            poll,
+        )?)
+    }
+
+    /// The zone that Red needs for the plans from `from` on, which Blue cannot all
+    /// touch. Cells are given up, with their plans, while that stays so.
+    pub(super) fn joint_plan(
+        &mut self,
+        node: Node<W>,
+        from: usize,
+        turn: Turn,
+    ) -> Searched<Plan<W>> {
+        accelerated!({
+            let claims = turn.now;
+            let union =
+                |plans: &[Plan<W>]| plans.iter().fold(Mask::EMPTY, |all, plan| all | plan.zone);
+            if claims > 1 {
+                // Testing cell by cell would cost too much.
+                let few = self.few_plans(node, from, claims, &|plan| plan.zone.len())?;
+                self.plans.truncate(from);
+                self.plans.extend_from_slice(&few);
+            }
+            let mut zone = union(&self.plans[from..]);
+            let mut untried = if self.context.classes.setting.techniques.shrink && claims <= 1 {
+                zone
+            } else {
+                Mask::EMPTY
+            };
+            while let Some(cell) = untried.first() {
+                let others = self.plans[from..]
+                    .iter()
+                    .filter(|plan| !plan.zone.contains(cell));
+                if is_unstoppable(
+                    others.map(|plan| plan.zone),
+                    zone,
+                    claims,
+                    &mut self.scratch.poll,
+                )? {
+                    let mut kept = from;
+                    for i in from..self.plans.len() {
+                        self.plans[kept] = self.plans[i];
+                        kept += usize::from(!self.plans[i].zone.contains(cell));
+                    }
+                    self.plans.truncate(kept);
+                    zone = union(&self.plans[from..]);
+                }
+                untried = untried.without(cell) & zone;
+            }
+            let least = self.plans[from..].iter().map(|plan| plan.least).min();
+            Ok(Plan::waiting(
+                zone,
+                least.unwrap_or(node.need),
+                turn.claims(),
+            ))
+        })
+    }
+}

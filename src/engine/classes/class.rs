@@ -1,0 +1,300 @@
+//! A class: what is left of the game once Red's cells are known, up to isomorphism.
+
+use std::sync::{OnceLock, PoisonError, RwLock, RwLockReadGuard};
+
+use smallvec::SmallVec;
+
+use super::embedding::Frame;
+use super::group::Group;
+use super::potential::{Gains, Potential};
+use super::solo::Solo;
+use super::store::Store;
+use super::tally::{Tallies, Tally};
+use super::trace::{Ground, trace};
+use super::ways::Solitaire;
+use crate::budget::PollCounter;
+use crate::cells::Mask;
+use crate::engine::cegar::arena::Arena;
+use crate::engine::cegar::setting::Setting;
+use crate::engine::cegar::targets::Targets;
+use crate::engine::forbidden::HeldGraph;
+use crate::engine::parallel::marks::Mark;
+use crate::error::Halt;
+use crate::graph::{Images, Relabel, dense_rows_of, vertices_of};
+
+/// With more automorphisms than this, a lemma's images are matched and not stored.
+const MOST_IMAGES: f64 = 48.0;
+/// With more targets alive than this, a position's potential costs more than it saves.
+const MOST_WEIGHED: u64 = 300;
+/// The same for a class of a sparse game with that many automorphisms. Few of its targets can be
+/// finished together, so the potential bounds nothing. And a Blue who goes by it spreads her edges
+/// over the untouched vertices in ever new shapes, each of which needs its own lemmas.
+const MOST_WEIGHED_IF_SPARSE: u64 = 30;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub(super) struct ClassId(pub(super) u32);
+
+/// The class that an arena reduces to, and the image of each vertex there.
+pub(super) struct Link {
+    pub(super) class: ClassId,
+    pub(super) images: SmallVec<[Images; 1]>,
+}
+
+/// A live cell, standing for all its images under swaps of twins.
+pub(super) struct Move {
+    pub(super) link: OnceLock<Link>,
+    /// The targets that it finishes.
+    pub(super) gain: u32,
+    /// Its share of the class's potential when Blue holds nothing, from 0 to 1.
+    pub(super) share: f32,
+}
+
+/// How a class applies its automorphisms to lemmas.
+pub(super) enum Symmetry<const W: usize> {
+    /// All of them but the identity, listed at the first lemma.
+    Small(OnceLock<Box<[Relabel<W>]>>),
+    Large(LazyFrame),
+}
+
+/// Laid out when it is first wanted, since most classes of a sparse game never embed a lemma.
+pub(super) struct LazyFrame {
+    frame: OnceLock<Frame>,
+    compares_degrees: bool,
+}
+
+pub(super) struct Class<const W: usize> {
+    pub(super) id: ClassId,
+    /// Of its arena, so that other ranks have the same.
+    pub(super) mark: Mark,
+    /// Every live cell is legal and lies in a target that is alive.
+    pub(super) arena: Arena<W>,
+    pub(super) store: RwLock<Store<W>>,
+    pub(super) solitaire: OnceLock<Solitaire>,
+    pub(super) solo: Solo,
+    pub(super) gains: Gains<W>,
+    /// Absent where too many targets are alive.
+    pub(super) potential: Option<Potential<W>>,
+    /// The potential when Blue holds nothing.
+    pub(super) full_potential: f32,
+    pub(super) symmetry: Symmetry<W>,
+    pub(super) group: Group<W>,
+    pub(super) moves: Box<[Move]>,
+    /// For each live cell, its place in `moves`.
+    pub(super) slots: Box<[u16]>,
+}
+
+/// What a canonical arena turns out to be.
+#[expect(
+    clippy::large_enum_variant,
+    reason = "it is taken apart as soon as it is returned"
+)]
+pub(super) enum Built<const W: usize> {
+    Class(Class<W>),
+    /// The same game with fewer cells, in the same labels.
+    Reduced(Arena<W>),
+}
+
+/// The targets that are alive in a canonical arena.
+fn tally<'a, const W: usize>(
+    setting: &'a Setting<W>,
+    arena: &Arena<W>,
+    group: &Group<W>,
+    most_weighed: u64,
+    poll: &mut PollCounter,
+) -> Result<Tallies<'a>, Halt> {
+    let Setting {
+        order, forbidden, ..
+    } = setting;
+    let (open, twins) = (arena.red | arena.live, group.twins);
+    let (mut tallies, vertices) = (
+        Tallies::new(open.end(), &setting.weights, most_weighed),
+        setting.vertices_of(open),
+    );
+    match &setting.targets {
+        Targets::Traced(patterns) => {
+            let red = dense_rows_of(&arena.red, *order);
+            let ground = Ground {
+                red: &red,
+                open: &dense_rows_of(&open, *order),
+                vertices,
+                twins,
+                rounds: arena.rounds.map_or(usize::MAX, |left| left as usize),
+                forbidden,
+            };
+            let mut held = HeldGraph::new(red.clone(), *order);
+            for placements in patterns {
+                trace(&ground, placements, &mut held, &mut tallies, poll)?;
+            }
+        }
+        Targets::Listed(list) => {
+            // Twins are interchangeable, so it is enough to look at the first few of each class.
+            let admit = |used: u64| {
+                (used & !vertices == 0 && twins.are_led_by(used)).then(|| twins.images(used))
+            };
+            list.alive(arena, forbidden, poll, admit, |target, images| {
+                let missing = target - arena.red;
+                let tally = tallies.add(missing.len(), images);
+                for cell in target.iter() {
+                    tallies.by_cell[twins.leading_cell(cell)] += tally;
+                }
+                match (tallies.wants(missing.len()), images) {
+                    (false, _) => {}
+                    (true, 1) => tallies.sets.push(missing.iter()),
+                    (true, _) => {
+                        group.push_twin_images(missing, vertices_of(target), &mut tallies.sets)
+                    }
+                }
+            })?;
+        }
+    }
+    Ok(tallies)
+}
+
+impl<const W: usize> Class<W> {
+    /// The class of a canonical arena with only legal cells, or else the smaller arena that it reduces to.
+    ///
+    /// A free cell in no target that is alive is dropped, since claiming it is at best a
+    /// pass, and passing never helps Red. A red cell is dropped if it lies in no such
+    /// target and in no forbidden set that Red could still complete, since nothing
+    /// depends on it any more. So positions that differ only in their finished parts
+    /// share one class and its lemmas.
+    pub(super) fn build(
+        setting: &Setting<W>,
+        arena: Arena<W>,
+        group: Group<W>,
+        poll: &mut PollCounter,
+    ) -> Result<Built<W>, Halt> {
+        let Setting {
+            weights,
+            forbidden,
+            techniques,
+            ..
+        } = setting;
+        debug_assert!(!arena.red.meets(&arena.live));
+        debug_assert!(group.generators.iter().all(|to| arena.is_kept_by(to)));
+        let images = group.order_on(setting.vertices_of(arena.live));
+        let most_weighed = match forbidden.keeps_sparse() && images > MOST_IMAGES {
+            true => MOST_WEIGHED_IF_SPARSE,
+            false => MOST_WEIGHED,
+        };
+        let tallies = tally(setting, &arena, &group, most_weighed, poll)?;
+        let twins = group.twins;
+
+        let in_target = |&cell: &usize| tallies.by_cell[twins.leading_cell(cell)].weight > 0.0;
+        let leading = group.distinct_moves(arena.live, Mask::EMPTY);
+        let mut live = arena.live;
+        for cell in leading.iter().filter(|cell| !in_target(cell)) {
+            live -= twins.cells_like(cell);
+        }
+        let mut red = arena.red;
+        if techniques.drop_finished && !red.iter().all(|cell| in_target(&cell)) {
+            let within = forbidden.holding(red | live);
+            for cell in group.distinct_moves(red, Mask::EMPTY).iter() {
+                if !in_target(&cell) && !forbidden.through(&within, cell, poll)? {
+                    red -= twins.cells_like(cell);
+                }
+            }
+        }
+        let reduced = Arena { red, live, ..arena };
+        if reduced != arena {
+            return Ok(Built::Reduced(reduced));
+        }
+
+        let (mut slots, mut gains) = (vec![0; tallies.by_cell.len()], Gains::default());
+        let mut moves = Vec::with_capacity(leading.len());
+        for cell in leading.iter() {
+            let (Tally { finishes, weight }, images) =
+                (tallies.by_cell[cell], twins.cells_like(cell));
+            let (gain, count) = (finishes / images.len() as u32, images.len() as f32);
+            images
+                .iter()
+                .for_each(|image| slots[image] = moves.len() as u16);
+            gains.add(images, gain);
+            moves.push(Move {
+                link: OnceLock::new(),
+                gain,
+                share: weight / count / tallies.potential,
+            });
+        }
+
+        let potential = (techniques.potential && tallies.are_few())
+            .then(|| Potential::new(&tallies.sets, weights));
+        let most_images = if techniques.store_images {
+            MOST_IMAGES
+        } else {
+            1.0
+        };
+        let symmetry = if images > most_images {
+            Symmetry::Large(LazyFrame {
+                frame: OnceLock::new(),
+                compares_degrees: techniques.degree_filter,
+            })
+        } else {
+            Symmetry::Small(OnceLock::new())
+        };
+        Ok(Built::Class(Self {
+            id: ClassId(0),
+            mark: Mark::of(arena),
+            arena,
+            store: RwLock::default(),
+            solitaire: OnceLock::new(),
+            solo: Solo::new(tallies.alive as u32),
+            gains,
+            potential,
+            full_potential: tallies.potential,
+            symmetry,
+            group,
+            moves: moves.into(),
+            slots: slots.into(),
+        }))
+    }
+
+    #[inline(always)]
+    pub(super) fn store(&self) -> RwLockReadGuard<'_, Store<W>> {
+        self.store.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    #[inline(always)]
+    pub(super) fn move_at(&self, cell: usize) -> &Move {
+        debug_assert!(self.arena.live.contains(cell));
+        &self.moves[self.slots[cell] as usize]
+    }
+
+    /// The automorphisms other than the identity, if they are few enough to list.
+    #[inline(always)]
+    pub(super) fn listed_automorphisms(&self) -> &[Relabel<W>] {
+        match &self.symmetry {
+            Symmetry::Small(listed) if !self.group.is_trivial() => {
+                listed.get_or_init(|| self.group.elements(vertices_of(self.arena.live)))
+            }
+            _ => &[],
+        }
+    }
+
+    /// What it takes to embed lemmas, if the group is large.
+    #[inline]
+    pub(super) fn frame(&self) -> Option<&Frame> {
+        let Symmetry::Large(lazy) = &self.symmetry else {
+            return None;
+        };
+        let make = || Frame::new(&self.group, &self.arena, lazy.compares_degrees);
+        Some(lazy.frame.get_or_init(make))
+    }
+
+    /// Roughly the memory that it takes, lemmas aside.
+    pub(super) fn bytes(&self) -> usize {
+        let frame = match &self.symmetry {
+            Symmetry::Large(lazy) => lazy.frame.get().map_or(0, Frame::bytes),
+            Symmetry::Small(_) => 0,
+        };
+        let potential = self.potential.as_ref().map_or(0, Potential::bytes);
+        let moves = size_of_val(&*self.moves) + size_of_val(&*self.slots);
+        let solitaire = self.solitaire.get().map_or(0, Solitaire::bytes);
+        size_of_val(self)
+            + size_of_val(&*self.group.generators)
+            + frame
+            + potential
+            + moves
+            + solitaire
+    }
+}

@@ -1,0 +1,263 @@
+//! The engine of classes as a [`Decider`].
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use super::driver::{Driver, Meanwhile};
+use super::lemma::Lemma;
+use super::node::Question;
+use super::prove::contradiction;
+use super::restore::Restorer;
+use super::written::Written;
+use crate::bounds::{Score, Verdict};
+use crate::budget::{Budget, PollCounter};
+use crate::certificate::{Id, Node, NodeReason, Step, Writer};
+use crate::engine::cegar::arena::Arena;
+use crate::engine::cegar::outcome::{claims_before_red, verdict_at_least};
+use crate::engine::cegar::setting::Setting;
+use crate::engine::cegar::techniques::Techniques;
+use crate::engine::decider::Decider;
+use crate::engine::options::Options;
+use crate::error::{Halt, Result};
+use crate::game::{Model, Position};
+
+/// Among ranks, a save spends on costly lemmas as long as was searched before it, within these limits.
+const SHORTEST_SAVE: Duration = Duration::from_secs(1);
+const LONGEST_SAVE: Duration = Duration::from_secs(60);
+/// The most that wait for a later save. The latest are kept, since they tend to rest on the others.
+const MOST_WAITING: usize = 1 << 16;
+
+pub(crate) struct Classes<const W: usize> {
+    model: Arc<Model>,
+    options: Options,
+    techniques: Techniques,
+    /// Made at the first question, since listing the targets needs a budget.
+    driver: Option<Driver<W>>,
+    checkpoint: Written<W>,
+    last_saved: Instant,
+    restorer: Option<Restorer<W>>,
+}
+
+impl<const W: usize> Classes<W> {
+    pub(crate) fn new(model: &Arc<Model>, options: &Options, techniques: Techniques) -> Self {
+        Self {
+            model: Arc::clone(model),
+            options: options.clone(),
+            techniques,
+            driver: None,
+            checkpoint: Written::default(),
+            last_saved: Instant::now(),
+            restorer: None,
+        }
+    }
+
+    /// Starts every thread at once, and forgets whenever classes and lemmas take `bytes`.
+    #[cfg(test)]
+    pub(crate) fn cramped(mut self, bytes: usize) -> Self {
+        let driver = self.driver(&Budget::default()).unwrap();
+        let allowance = crate::engine::cegar::memory::Allowance::fixed(bytes);
+        (driver.solo_positions, driver.allowance) = (0, allowance);
+        self
+    }
+
+    fn driver(&mut self, budget: &Budget) -> Result<&mut Driver<W>> {
+        let driver = match self.driver.take() {
+            Some(driver) => driver,
+            None => Driver::new(
+                Setting::new(&self.model, self.techniques, budget)?,
+                &self.options,
+                budget,
+            ),
+        };
+        Ok(self.driver.insert(driver))
+    }
+
+    /// The targets that Red holds, and the question whether he reaches `k`, unless he has.
+    fn question(
+        &self,
+        position: &Position,
+        k: Score,
+        budget: &Budget,
+    ) -> Result<(Score, Option<Question<W>>)> {
+        let held = self
+            .model
+            .targets()
+            .try_count(&position.red, &mut PollCounter::new(budget))?;
+        let question = (k > held).then(|| Question {
+            arena: Arena {
+                red: position.red.resized(),
+                live: (*self.model.board() - position.red).resized(),
+                rounds: self.model.rounds_left(position),
+            },
+            blue: position.blue.resized(),
+            claims: claims_before_red(position),
+            // No list of targets is as long as the largest need.
+            need: u32::try_from(k - held).unwrap_or(u32::MAX),
+        });
+        Ok((held, question))
+    }
+
+    fn node(
+        &mut self,
+        position: &Position,
+        verdict: Verdict,
+        written: &mut Written<W>,
+        out: &mut Writer,
+        budget: &Budget,
+    ) -> Result<Id<Node>> {
+        let k = verdict.threshold();
+        let reason = match self.question(position, k, budget)?.1 {
+            None => NodeReason::Settled,
+            Some(question) => {
+                self.driver(budget)?
+                    .prove(written, out, budget, Meanwhile::Rest, |prover| {
+                        prover.root(&question)
+                    })?
+            }
+        };
+        if matches!(reason, NodeReason::Refutation { .. }) != matches!(verdict, Verdict::Below(_)) {
+            return Err(contradiction());
+        }
+        out.add(Node {
+            state: self.model.state(position),
+            bound: verdict,
+            reason,
+        })
+    }
+
+    /// Many ranks find costly lemmas faster than one thread can write them. So that saves stay
+    /// frequent, those that do not fit in one wait for the next.
+    fn save_milestones(
+        &mut self,
+        written: &mut Written<W>,
+        out: &mut Writer,
+        budget: &Budget,
+    ) -> Result<()> {
+        let slice = match self.options.peers {
+            Some(_) => budget.slice(self.last_saved.elapsed().clamp(SHORTEST_SAVE, LONGEST_SAVE)),
+            None => budget.clone(),
+        };
+        let driver = self.driver(budget)?;
+        driver.classes.is_saved = true;
+        let mut milestones: Vec<_> = (driver.thread_states.iter_mut())
+            .flat_map(|thread| std::mem::take(&mut thread.milestones))
+            .collect();
+        let done = AtomicUsize::new(0);
+        let outcome = driver.prove(written, out, &slice, Meanwhile::Search, |prover| {
+            while let Some(&(arena, lemma)) = milestones.get(done.load(Relaxed)) {
+                prover.milestone(arena, lemma)?;
+                done.fetch_add(1, Relaxed);
+            }
+            Ok(())
+        });
+        let left = milestones.drain(
+            milestones
+                .len()
+                .saturating_sub(MOST_WAITING)
+                .max(done.into_inner())..,
+        );
+        driver.thread_states[0].milestones.splice(..0, left);
+        match outcome {
+            Err(error) if error.halt() == Some(Halt::Time) => Ok(budget.check()?),
+            outcome => outcome,
+        }
+    }
+
+    fn save_into(
+        &mut self,
+        position: &Position,
+        verdicts: &[Verdict],
+        written: &mut Written<W>,
+        out: &mut Writer,
+        budget: &Budget,
+    ) -> Result<Vec<Id<Node>>> {
+        self.save_milestones(written, out, budget)?;
+        verdicts
+            .iter()
+            .map(|&verdict| self.node(position, verdict, written, out, budget))
+            .collect()
+    }
+}
+
+impl<const W: usize> Decider for Classes<W> {
+    fn decide(&mut self, position: &Position, k: Score, budget: &Budget) -> Result<Verdict> {
+        self.restorer = None;
+        let (held, Some(question)) = self.question(position, k, budget)? else {
+            return Ok(verdict_at_least(&self.model, k));
+        };
+        Ok(match self.driver(budget)?.decide(&question, budget)? {
+            Lemma::Plan(plan) => verdict_at_least(&self.model, held + Score::from(plan.least)),
+            Lemma::Refutation(refutation) => {
+                Verdict::Below(held + Score::from(refutation.most) + 1)
+            }
+        })
+    }
+
+    fn prepare(&mut self, budget: &Budget) -> Result<()> {
+        self.driver(budget).map(drop)
+    }
+
+    fn can_prove(&self) -> bool {
+        true
+    }
+
+    fn prove(
+        &mut self,
+        position: &Position,
+        verdict: Verdict,
+        out: &mut Writer,
+        budget: &Budget,
+    ) -> Result<Id<Node>> {
+        self.node(position, verdict, &mut Written::default(), out, budget)
+    }
+
+    fn save(
+        &mut self,
+        position: &Position,
+        verdicts: &[Verdict],
+        out: &mut Writer,
+        budget: &Budget,
+    ) -> Result<Vec<Id<Node>>> {
+        let mut written = std::mem::take(&mut self.checkpoint);
+        let nodes = self.save_into(position, verdicts, &mut written, out, budget);
+        (self.checkpoint, self.last_saved) = (written, Instant::now());
+        nodes
+    }
+
+    fn restore(&mut self, number: u32, step: &Step, budget: &Budget) -> Result<()> {
+        self.driver(budget)?;
+        let Self {
+            driver: Some(driver),
+            checkpoint,
+            restorer,
+            ..
+        } = self
+        else {
+            return Ok(());
+        };
+        restorer
+            .get_or_insert_with(|| Restorer::new(driver.peers.clone(), budget))
+            .restore(number, step, &driver.classes, checkpoint)
+    }
+
+    fn can_share(&self) -> bool {
+        true
+    }
+
+    fn listen(&mut self, budget: &Budget) -> Result<()> {
+        self.driver(budget)?.listen(budget)
+    }
+
+    fn stats(&self) -> Vec<(&'static str, u64)> {
+        let Some(driver) = &self.driver else {
+            return Vec::new();
+        };
+        vec![
+            ("positions", driver.total(|thread| thread.positions)),
+            ("classes", driver.classes.class_count() as u64),
+            ("sat_calls", driver.total(|thread| thread.sat_calls)),
+            ("forgettings", driver.classes.forgettings),
+        ]
+    }
+}

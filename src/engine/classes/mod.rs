@@ -1,0 +1,39 @@
+//! The engine for games with symmetry or forbidden sets.
+//!
+//! Positions are grouped into classes by Red's cells alone, and each class learns lemmas about
+//! Blue's. Start with `lemma` and `class`, and then read the search in `red` and `blue`.
+
+mod blue;
+mod ceiling;
+mod class;
+mod dodge;
+mod driver;
+mod embedding;
+mod engine;
+mod group;
+mod handicap;
+mod layout;
+mod lemma;
+mod lookup;
+mod node;
+mod potential;
+mod prove;
+mod red;
+mod refiner;
+mod replies;
+mod restore;
+mod shared;
+mod shrink;
+mod solitaire;
+mod solo;
+mod store;
+mod table;
+mod tally;
+#[cfg(test)]
+mod tests;
+mod trace;
+mod twins;
+mod ways;
+mod written;
+
+pub(super) use engine::Classes;

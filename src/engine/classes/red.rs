@@ -1,0 +1,356 @@
+//! Red's block (∃): find a move that wins, or refute them all.
+
+use smallvec::SmallVec;
+
+use super::lemma::{Lemma, Plan, Refutation};
+use super::node::{Choice, Node};
+use super::refiner::Refiner;
+use crate::cells::Mask;
+use crate::engine::cegar::hitting::is_unstoppable;
+use crate::engine::cpu::accelerated;
+use crate::engine::order::Rank;
+use crate::engine::parallel::team::Searched;
+use crate::engine::weights::{ONE, whole};
+use crate::spec::Player;
+
+/// The places in `choices` of one position's moves, from its first, the most promising first.
+type Untried = SmallVec<[Rank; 32]>;
+
+/// What stored plans say of a position with Blue to move.
+enum Standing<const W: usize> {
+    Won(Plan<W>),
+    /// They leave her about this many replies.
+    Open(usize),
+}
+
+impl<'a, const W: usize> Refiner<'a, W> {
+    /// Decides a position with Red to move, and learns the answer.
+    pub(super) fn red(&mut self, node: Node<'a, W>) -> Searched<Lemma<W>> {
+        accelerated!({
+            debug_assert!(node.need > 0 && node.blue.is_subset(&node.class.arena.live));
+            let (work, from) = (self.thread.work(), self.choices.len());
+            self.tick()?;
+            self.handle.open(|| node.mark(Player::Red));
+            let lemma = match self.find_win(node)? {
+                Some(plan) => Lemma::Plan(plan),
+                None => Lemma::Refutation(self.shrunk_refutation(node, from)?),
+            };
+            debug_assert!(node.is_settled_by(&lemma, 0));
+            self.choices.truncate(from);
+            self.has_just_lost = matches!(lemma, Lemma::Refutation(_));
+            self.learn(
+                node.class,
+                lemma,
+                self.handle.credit(self.thread.work() - work),
+            );
+            self.handle.close();
+            Ok(lemma)
+        })
+    }
+
+    /// Without a win, the moves that were searched are left on `choices`, each refuted.
+    #[inline(always)]
+    fn find_win(&mut self, node: Node<'a, W>) -> Searched<Option<Plan<W>>> {
+        // 1. One claim may be enough.
+        if let Some(plan) = node.finishing_move() {
+            return Ok(Some(plan));
+        }
+        // 2. List a move of each orbit. Positions come in long runs of wins or losses, so the
+        //    kind of lemma that settled the last one is looked for first.
+        let (from, is_screened) = (self.choices.len(), self.has_just_lost);
+        self.list_moves(node, is_screened)?;
+        // 3. Stored plans may win after one of the moves.
+        let mut untried: Untried = (self.choices[from..].iter().enumerate())
+            .filter(|(_, choice)| choice.refuted.is_none())
+            .map(|(i, choice)| Rank::new(choice.promise, i))
+            .collect();
+        if let Some(plan) = self.stored_win(node, from, &mut untried)? {
+            return Ok(Some(plan));
+        }
+        // 4. So may a zone in which Red needs no strategy.
+        if let Some(plan) = self.free_zone(node, from, &untried)? {
+            return Ok(Some(plan));
+        }
+        // 5. Search the moves that are left.
+        self.search_moves(node, from, &untried, is_screened)
+    }
+
+    /// Pushes on `choices` one move of each orbit that the potential leaves some hope. Those that
+    /// are screened and refuted need no appraisal.
+    #[inline(always)]
+    fn list_moves(&mut self, node: Node<'a, W>, is_screened: bool) -> Searched<()> {
+        let distinct = node.class.group.distinct_moves(node.free(), node.blue);
+        let (classes, from) = (self.context.classes, self.choices.len());
+        for cell in self.hopeful_moves(node, distinct).0.iter() {
+            let next = node.after(cell, &classes.step(node.class, cell, &mut self.scratch)?);
+            self.choices.push(Choice {
+                cell,
+                promise: 0.0,
+                next,
+                refuted: None,
+            });
+        }
+        // Without a bias, a potential weighs them well enough, and more weight makes proofs larger.
+        let bias = classes.setting.bias;
+        let are_threats_vital = bias > 1 || node.class.potential.is_none();
+        for place in from..self.choices.len() {
+            if is_screened {
+                self.screen(place);
+            }
+            let Choice {
+                next,
+                refuted: None,
+                ..
+            } = self.choices[place]
+            else {
+                continue;
+            };
+            let (bound, mut promise) = self.appraise(next, node.need - next.need);
+            if are_threats_vital {
+                // Red gets about one in 1+b of the targets that lack one cell.
+                let threats = next.class.gains.unblocked(next.blue) as f32 / (1 + bias) as f32;
+                promise *= (1.0 + threats).sqrt();
+            }
+            let choice = &mut self.choices[place];
+            choice.promise = promise;
+            choice.refuted = bound.map(|most| Refutation {
+                core: next.blue,
+                most,
+            });
+        }
+        Ok(())
+    }
+
+    /// Looks for a stored refutation of the choice at this place.
+    #[inline(always)]
+    fn screen(&mut self, place: usize) {
+        if self.choices[place].refuted.is_none() {
+            let (next, claims) = (self.choices[place].next, self.context.classes.setting.bias);
+            self.choices[place].refuted = self.stored_defence(next, claims);
+        }
+    }
+
+    /// A move after which stored plans win. If there is none, `untried` ends in the order in which
+    /// to search it.
+    #[inline(always)]
+    fn stored_win(
+        &mut self,
+        node: Node<W>,
+        from: usize,
+        untried: &mut Untried,
+    ) -> Searched<Option<Plan<W>>> {
+        untried.sort_unstable();
+        for rank in untried.iter_mut() {
+            let choice = self.choices[from + rank.item()];
+            match self.standing(choice.next)? {
+                Standing::Won(plan) => return self.opened_with(node, choice.cell, plan).map(Some),
+                // Few replies left to search make for a small proof. The eighth root keeps that
+                // second to the promise.
+                Standing::Open(replies) => {
+                    let burden = (1.0 + replies as f32).sqrt().sqrt().sqrt();
+                    *rank = Rank::new(choice.promise / burden, rank.item());
+                }
+            }
+        }
+        untried.sort_unstable();
+        Ok(None)
+    }
+
+    /// Searches until a move wins. The first pass leaves out those that another thread is on.
+    #[inline(always)]
+    fn search_moves(
+        &mut self,
+        node: Node<W>,
+        from: usize,
+        untried: &[Rank],
+        is_screened: bool,
+    ) -> Searched<Option<Plan<W>>> {
+        let (mut has_searched, mut passed) = (false, 0);
+        for is_last_pass in [false, true] {
+            for i in untried.iter().map(|rank| from + rank.item()) {
+                if has_searched || !is_screened {
+                    self.screen(i);
+                }
+                let Choice { cell, next, .. } = self.choices[i];
+                if self.choices[i].refuted.is_some()
+                    || has_searched && !is_last_pass && self.is_taken(next, Player::Blue)
+                    || !is_last_pass && self.handle.is_thronged(|| next.mark(Player::Blue))
+                {
+                    continue;
+                }
+                if has_searched && !is_last_pass && passed < self.handle.stagger() {
+                    passed += 1;
+                    continue;
+                }
+                self.choices[i].refuted = self.refuted_alone(next)?;
+                if self.choices[i].refuted.is_some() {
+                    continue;
+                }
+                has_searched = true;
+                match self.blue(next, self.context.classes.setting.bias)? {
+                    Lemma::Plan(plan) => return self.opened_with(node, cell, plan).map(Some),
+                    Lemma::Refutation(refutation) => self.choices[i].refuted = Some(refutation),
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// Those of `moves` that leave the potential high enough, and the most that the others allow.
+    #[inline(always)]
+    pub(super) fn hopeful_moves(&mut self, node: Node<W>, moves: Mask<W>) -> (Mask<W>, u32) {
+        let Some(potential) = &node.class.potential else {
+            return (moves, 0);
+        };
+        let (weights, rises) = (
+            &self.context.classes.setting.weights,
+            &mut self.thread.rises,
+        );
+        let total = potential.rises(&node.class.gains, node.blue, moves, weights, rises);
+        let (mut hopeful, mut most) = (moves, 0);
+        if whole(total) < node.need {
+            for cell in moves.iter() {
+                let bound = whole(total + rises[cell]);
+                if bound < node.need {
+                    (hopeful, most) = (hopeful.without(cell), most.max(bound));
+                }
+            }
+        }
+        (hopeful, most)
+    }
+
+    /// For a position just reached by a move of this `gain`: the bound that the potential
+    /// gives, if that refutes it, and how promising the move is.
+    ///
+    /// The best moves leave Blue's cells blocking the least of what remains. They also
+    /// lead to the fewest distinct positions.
+    #[inline(always)]
+    pub(super) fn appraise(&self, next: Node<W>, gain: u32) -> (Option<u32>, f32) {
+        let class = next.class;
+        // Blue's cells will hardly have brought a potential of twice the need below it.
+        let is_close = class.full_potential <= 2.0 * next.need as f32;
+        let (bound, unblocked) = match class.potential.as_ref().filter(|_| is_close) {
+            Some(potential) => {
+                let total = potential.total(
+                    &class.gains,
+                    next.blue,
+                    &self.context.classes.setting.weights,
+                );
+                let unblocked =
+                    total as i64 as f32 / ONE as f32 / class.full_potential.max(f32::MIN_POSITIVE);
+                (
+                    Some(whole(total)).filter(|&most| most < next.need),
+                    unblocked,
+                )
+            }
+            None => (
+                None,
+                next.blue
+                    .iter()
+                    .map(|cell| 1.0 - class.move_at(cell).share)
+                    .product(),
+            ),
+        };
+        (bound, unblocked * (1.0 + gain as f32))
+    }
+
+    #[inline(always)]
+    fn standing(&mut self, node: Node<W>) -> Searched<Standing<W>> {
+        let (from, turn) = (
+            self.plans.len(),
+            self.turn(self.context.classes.setting.bias),
+        );
+        node.class
+            .gather_plans(node.blue, node.need, turn.later, &mut self.plans);
+        let zones = self.plans[from..].iter().map(|plan| plan.zone);
+        let replies = zones
+            .clone()
+            .fold(node.free(), |common, zone| common & zone);
+        let is_won = replies.is_empty()
+            && !self.uses_sat(turn.now)
+            && is_unstoppable(zones, node.free(), turn.now, &mut self.scratch.poll)?;
+        let outcome = if is_won {
+            Standing::Won(self.joint_plan(node, from, turn)?)
+        } else {
+            Standing::Open(replies.len())
+        };
+        self.plans.truncate(from);
+        Ok(outcome)
+    }
+
+    /// The plan that claims `cell` and then relies on `rest`.
+    fn opened_with(&mut self, node: Node<W>, cell: usize, rest: Plan<W>) -> Searched<Plan<W>> {
+        let step = self
+            .context
+            .classes
+            .step(node.class, cell, &mut self.scratch)?;
+        let zone = step.relabel.inverse().set(rest.zone).with(cell);
+        let least = rest.least + node.class.move_at(cell).gain;
+        Ok(Plan::opening_at(cell, zone, least))
+    }
+
+    /// Looks for cells that Red may hold all together and that gain enough one by one.
+    ///
+    /// Within such a zone no claim is illegal and no gain shrinks. So by always taking
+    /// the best cell left, Red gets at least every (1+b)-th in order of gain.
+    #[inline(always)]
+    fn free_zone(
+        &mut self,
+        node: Node<W>,
+        from: usize,
+        best_first: &[Rank],
+    ) -> Searched<Option<Plan<W>>> {
+        let (setting, arena) = (&self.context.classes.setting, &node.class.arena);
+        let (period, rounds) = (
+            setting.bias + 1,
+            arena.rounds.map_or(usize::MAX, |left| left as usize),
+        );
+        let turns = |cells: usize| cells.div_ceil(period).min(rounds) as u32;
+        // What the cells of `open` would add, were all of them legal, to a zone of `count`.
+        let at_best = |open: Mask<W>, mut count: usize| {
+            let mut sum = 0;
+            for &(gain, level) in node.class.gains.levels() {
+                let before = count;
+                count += (level & open).len();
+                sum += gain * (turns(count) - turns(before));
+            }
+            sum
+        };
+        let choices = &self.choices[from..];
+        let mut open = node.free()
+            - choices
+                .iter()
+                .filter(|c| c.refuted.is_some())
+                .map(|c| c.cell)
+                .collect();
+        if !setting.techniques.free_zone || at_best(open, 0) < node.need {
+            return Ok(None);
+        }
+        let mut held = setting.forbidden.holding(arena.red);
+        let (mut zone, mut least) = (Mask::EMPTY, 0);
+        for &(gain, level) in node.class.gains.levels() {
+            let ranked = best_first.iter().map(|rank| choices[rank.item()].cell);
+            for cell in ranked.chain(level.iter()) {
+                if !(level & open).contains(cell) {
+                    continue;
+                }
+                open.remove(cell);
+                if zone.is_empty()
+                    || !setting
+                        .forbidden
+                        .through(&held, cell, &mut self.scratch.poll)?
+                {
+                    held.toggle(cell);
+                    least += gain * (turns(zone.len() + 1) - turns(zone.len()));
+                    zone.insert(cell);
+                    if least >= node.need {
+                        return Ok(Some(Plan::waiting(zone, least, 0)));
+                    }
+                } else if least + at_best(open, zone.len()) < node.need {
+                    return Ok(None);
+                }
+            }
+        }
+        Ok(None)
+    }
+}

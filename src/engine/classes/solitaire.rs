@@ -1,0 +1,89 @@
+//! What Red could do in a class if Blue never moved.
+//!
+//! The potential weighs targets one by one, and cannot see that finishing one may bar
+//! another. A solitaire search of all the classes below can. It gives a refutation with an empty
+//! core, which is sound because a Blue who does move only takes options away. It also
+//! tells Blue which cells lie in the most ways to reach the need, a good move order.
+//!
+//! A solitaire search builds classes that the search might never meet. So it goes on only while
+//! classes are few beside the positions searched, and resumes when they are few again.
+//! It ends for good once memory has run short.
+
+use super::class::Class;
+use super::lemma::{Lemma, Refutation};
+use super::node::Node;
+use super::refiner::Refiner;
+use super::ways::{Solitaire, Ways};
+use crate::cells::Mask;
+use crate::engine::parallel::team::Searched;
+
+impl<'a, const W: usize> Refiner<'a, W> {
+    #[inline(always)]
+    fn may_solitaire(&self) -> bool {
+        let classes = self.context.classes;
+        let due = |after: u64| after * classes.class_count() as u64 <= self.thread.positions;
+        classes.setting.techniques.solitaire_after.is_some_and(due)
+            && classes.forgettings == 0
+            && !classes.setting.forbidden.is_empty()
+    }
+
+    /// The solitaire search of `class`, if it is there or can be afforded.
+    #[inline(always)]
+    pub(super) fn solitaire(&mut self, class: &'a Class<W>) -> Searched<Option<&'a Solitaire>> {
+        match class.solitaire.get() {
+            None if self.may_solitaire() => self.make_solitaire(class),
+            solitaire => Ok(solitaire),
+        }
+    }
+
+    #[inline(never)]
+    fn make_solitaire(&mut self, class: &'a Class<W>) -> Searched<Option<&'a Solitaire>> {
+        self.poll_seldom()?;
+        let mut sums = vec![Ways {
+            weight: 1.0,
+            cells: 0.0,
+        }];
+        for cell in class.arena.live.iter() {
+            let next = self
+                .context
+                .classes
+                .step(class, cell, &mut self.scratch)?
+                .class;
+            let Some(Solitaire(after)) = self.solitaire(next)? else {
+                return Ok(None);
+            };
+            let gain = class.move_at(cell).gain as usize;
+            sums.resize(sums.len().max(gain + after.len()), Ways::default());
+            for need in 1..gain + after.len() {
+                // A set is met once for each of its cells.
+                let Ways { weight, cells } = after[need.saturating_sub(gain)];
+                sums[need].weight += weight / 2.0 / (cells + 1.0);
+                sums[need].cells += weight / 2.0;
+            }
+        }
+        sums[1..].iter_mut().for_each(|sum| sum.cells /= sum.weight);
+        let refutation = Refutation {
+            core: Mask::EMPTY,
+            most: sums.len() as u32 - 1,
+        };
+        self.learn(class, Lemma::Refutation(refutation), 0);
+        self.context.classes.grow(size_of_val(&*sums));
+        Ok(Some(class.solitaire.get_or_init(|| Solitaire(sums.into()))))
+    }
+
+    /// How much Red's claim of `cell` leaves him, as a factor for Blue's move order.
+    #[inline(always)]
+    pub(super) fn ways_through(&mut self, node: Node<W>, cell: usize) -> Searched<f32> {
+        let next = self
+            .context
+            .classes
+            .step(node.class, cell, &mut self.scratch)?
+            .class;
+        let need = node.need.saturating_sub(node.class.move_at(cell).gain);
+        let ways = next
+            .solitaire
+            .get()
+            .and_then(|solitaire| solitaire.0.get(need as usize));
+        Ok(ways.map_or(0.0, |ways| ways.weight.sqrt().sqrt()))
+    }
+}

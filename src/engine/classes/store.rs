@@ -1,0 +1,79 @@
+//! The lemmas of one class, bucketed by their value.
+
+use super::embedding::StoredFigure;
+use super::lemma::Lemma;
+use crate::engine::cegar::set_index::SetIndex;
+
+/// The lemmas of one kind with one value.
+pub(super) struct Bucket<const W: usize> {
+    pub(super) value: u32,
+    /// The claims that its plans withstand.
+    withstands: u16,
+    /// Each zone with its opening move, or each core.
+    pub(super) sets: SetIndex<W, Option<u16>>,
+    /// Only with a large group.
+    pub(super) figures: Vec<(StoredFigure, Lemma<W>)>,
+}
+
+#[derive(Default)]
+pub(super) struct Store<const W: usize> {
+    /// In order of value, as are `refutations`.
+    plans: Vec<Bucket<W>>,
+    refutations: Vec<Bucket<W>>,
+    /// The positions searched to find the lemmas.
+    pub(super) work: u64,
+    pub(super) bytes: usize,
+    /// How many lemmas it has been given.
+    pub(super) learned: u32,
+}
+
+impl<const W: usize> Store<W> {
+    #[inline(always)]
+    pub(super) fn plans_for(&self, need: u32, claims: usize) -> impl Iterator<Item = &Bucket<W>> {
+        let enough = self
+            .plans
+            .iter()
+            .rev()
+            .take_while(move |bucket| bucket.value >= need);
+        enough.filter(move |bucket| usize::from(bucket.withstands) == claims)
+    }
+
+    /// How many of those plans are stored as figures.
+    pub(super) fn figures_for(&self, need: u32, claims: usize) -> usize {
+        let buckets = self.plans_for(need, claims);
+        buckets.map(|bucket| bucket.figures.len()).sum()
+    }
+
+    #[inline(always)]
+    pub(super) fn refutations_for(&self, need: u32) -> impl Iterator<Item = &Bucket<W>> {
+        self.refutations
+            .iter()
+            .take_while(move |bucket| bucket.value < need)
+    }
+
+    pub(super) fn bucket_for(&mut self, lemma: &Lemma<W>, cells: usize) -> &mut Bucket<W> {
+        let (buckets, value, withstands) = match lemma {
+            Lemma::Plan(plan) => (&mut self.plans, plan.least, plan.withstands),
+            Lemma::Refutation(refutation) => (&mut self.refutations, refutation.most, 0),
+        };
+        let at = buckets
+            .binary_search_by_key(&(value, withstands), |bucket| {
+                (bucket.value, bucket.withstands)
+            })
+            .unwrap_or_else(|at| {
+                self.bytes += size_of::<Bucket<W>>();
+                buckets.reserve_exact(1);
+                buckets.insert(
+                    at,
+                    Bucket {
+                        value,
+                        withstands,
+                        sets: SetIndex::new(cells),
+                        figures: Vec::new(),
+                    },
+                );
+                at
+            });
+        &mut buckets[at]
+    }
+}

@@ -1,0 +1,15 @@
+//! The refinement loop for boards without symmetry, where lemmas carry across Red's sets.
+//!
+//! With nothing forbidden and no bound on rounds, an extra cell never hurts either
+//! player. So a lemma need not belong to a class. It names the cells that the winner
+//! needs and a zone that the loser must not have entered, and holds for every position
+//! that fits. Both blocks then refine alike: a move must touch every zone in sight.
+//! The zones are the relevance zones of solvers for Hex and Connect6.
+
+mod engine;
+mod lemma;
+mod pairing;
+mod proof;
+mod search;
+
+pub(super) use engine::{Relevance, suits};

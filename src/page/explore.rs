@@ -1,0 +1,217 @@
+//! Checks a certificate, and keeps the steps that its best claims rest on.
+
+use std::fmt::{self, Display};
+use std::fs::File;
+use std::path::Path;
+
+use itertools::Itertools;
+use serde_json::json;
+
+use super::board::game_data;
+use super::document::document;
+use super::steps::step_data;
+use crate::bounds::{Bounds, Verdict};
+use crate::budget::Budget;
+use crate::certificate::{Id, Node, Record, Step};
+use crate::check::{Certified, Proved, Verifier};
+use crate::error::{Error, Result, naming, refuse};
+use crate::literature::known;
+use crate::solve::Solver;
+
+#[derive(Clone, Copy)]
+struct Capacity {
+    /// Of the file, since all are held until it is known which are needed.
+    steps: usize,
+    /// Of the page's data.
+    bytes: usize,
+}
+
+const CAPACITY: Capacity = Capacity {
+    steps: 1_000_000,
+    bytes: 32 << 20,
+};
+
+/// One HTML file in which to read and play the strategies of a certificate. It needs no server
+/// and no network.
+///
+/// ```
+/// use cbsolve::{Game, Solver};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("proof.cert");
+/// let game = Game::builder().n(6).count("P4".parse()?).forbid("P5".parse()?).build()?;
+/// Solver::new().certificate(&path).solve(&game)?;
+///
+/// let page = Solver::new().explore(&path)?;
+/// assert_eq!(page.certified().last().value(), Some(4));
+/// std::fs::write(folder.path().join("page.html"), page.html())?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+pub struct Page {
+    html: String,
+    certified: Certified,
+}
+
+impl Page {
+    /// The whole document.
+    pub fn html(&self) -> &str {
+        &self.html
+    }
+
+    /// What the certificate proves.
+    pub fn certified(&self) -> &Certified {
+        &self.certified
+    }
+}
+
+impl fmt::Debug for Page {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut page = f.debug_struct("Page");
+        page.field("certified", &self.certified)
+            .finish_non_exhaustive()
+    }
+}
+
+impl Solver {
+    /// Checks a certificate as a [`Verifier`] does, within this solver's limits, and makes its
+    /// [`Page`]. A proof too large for one is an error of kind
+    /// [`TooLarge`](crate::ErrorKind::TooLarge) that gives its size.
+    pub fn explore(&self, certificate: impl AsRef<Path>) -> Result<Page> {
+        page_of(certificate.as_ref(), CAPACITY, &self.budget())
+    }
+}
+
+fn page_of(path: &Path, capacity: Capacity, budget: &Budget) -> Result<Page> {
+    let file = File::open(path)
+        .map_err(|e| Error::bad_input(format_args!("cannot read {}: {e}", path.display())))?;
+    make_page(file, capacity, budget).map_err(|e| e.at(path.display()))
+}
+
+fn make_page(file: File, capacity: Capacity, budget: &Budget) -> Result<Page> {
+    let (mut proofs, mut steps) = (Vec::<HeldProof>::new(), 0);
+    let certified = Verifier::new().replay(file, budget, |record| {
+        steps += usize::from(matches!(record, Record::Step(_)));
+        match (record, proofs.last_mut()) {
+            (Record::Step(step), _) if step.is_about_hubs() => {
+                return Err(naming!(BadInput,
+                    "this is a certificate of {}, whose play around hubs a page cannot show",
+                    "a bound by hubs" => "`bound --hubs`"));
+            }
+            _ if steps > capacity.steps => proofs.clear(),
+            (Record::Game(_), _) => proofs.push(HeldProof::default()),
+            (Record::Step(step), Some(proof)) => proof.steps.push(step),
+            (Record::Claim(node), Some(proof)) => proof.claims.push(node),
+            _ => {}
+        }
+        Ok(())
+    })?;
+    if steps > capacity.steps {
+        let limit = capacity.steps;
+        return Err(too_large(format_args!(
+            "it has {steps} steps, and the limit is {limit}"
+        )));
+    }
+
+    let claimed = (proofs.iter().zip(certified.games()))
+        .filter(|(proof, _)| !proof.claims.is_empty())
+        .collect_vec();
+    let Some(&(_, last)) = claimed.last() else {
+        refuse!("the file claims no bound on the value, so it holds no strategy to show");
+    };
+    let games = (claimed
+        .iter()
+        .map(|(proof, proved)| proof.data(proved, budget)))
+    .collect::<Result<Vec<_>>>()?;
+    let json = format!("[{}]", games.join(","));
+    if json.len() > capacity.bytes {
+        let (size, limit) = (json.len().div_ceil(1 << 20), capacity.bytes >> 20);
+        return Err(too_large(format_args!(
+            "with its {steps} steps it takes {size} MiB, and the limit is {limit} MiB"
+        )));
+    }
+    let html = document(&headline(last), &json);
+    Ok(Page { html, certified })
+}
+
+fn too_large(size: impl Display) -> Error {
+    Error::too_large(format_args!("the proof is too large for a page: {size}"))
+}
+
+fn bounds(proved: &Proved) -> Bounds {
+    Bounds::new(proved.lower(), proved.upper())
+}
+
+fn headline(proved: &Proved) -> String {
+    let name = proved.game().notation();
+    bounds(proved).relate(name.as_deref().unwrap_or("value"))
+}
+
+/// The accepted records of one game.
+#[derive(Default)]
+struct HeldProof {
+    steps: Vec<Step>,
+    claims: Vec<Id<Node>>,
+}
+
+impl HeldProof {
+    /// The step of a claim that gives exactly this bound.
+    fn claim_of(&self, bound: Verdict) -> Option<u32> {
+        let gives = |&number: &u32| matches!(&self.steps[number as usize], Step::Node(node) if node.bound == bound);
+        self.claims.iter().map(|claim| claim.number()).find(gives)
+    }
+
+    fn data(&self, proved: &Proved, budget: &Budget) -> Result<String> {
+        let red = self.claim_of(Verdict::AtLeast(proved.lower()));
+        let blue = (proved.upper()).and_then(|most| self.claim_of(Verdict::Below(most + 1)));
+        let known = known::value(proved.game()).into_iter().map(|known| {
+            let known = known.beside(bounds(proved));
+            json!({ "gives": known.to_string(), "citation": known.citation().plain, "agrees": known.agrees() })
+        });
+        let about = json!({
+            "headline": headline(proved),
+            "lower": proved.lower(),
+            "upper": proved.upper(),
+            "claims": { "red": red, "blue": blue },
+            "known": known.collect_vec(),
+            "formulaGraph": known::counted_graph(proved.game()),
+            "game": game_data(proved.game(), budget)?,
+        });
+
+        // The steps go straight to text, since a tree of them all would be many times larger.
+        let mut is_needed = vec![false; self.steps.len()];
+        let (mut waiting, mut steps) = (Vec::from_iter(red.into_iter().chain(blue)), Vec::new());
+        while let Some(number) = waiting.pop() {
+            if !std::mem::replace(&mut is_needed[number as usize], true) {
+                budget.check()?;
+                let (data, cited) = step_data(&self.steps[number as usize]);
+                steps.push(format!("\"{number}\":{data}"));
+                waiting.extend(cited);
+            }
+        }
+        let steps = steps.join(",\n");
+        Ok(format!("{{\"about\":{about},\"steps\":{{\n{steps}}}}}"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::error::ErrorKind;
+
+    #[test]
+    fn a_proof_past_either_limit_is_refused_with_its_size() {
+        let path = Path::new("tests/fixtures/certificates-v1/lemmas.cert");
+        let page = |steps, bytes| page_of(path, Capacity { steps, bytes }, &Budget::default());
+        let steps = page(10_000, 1 << 20).unwrap().certified.last().steps() as usize;
+        assert!(page(steps, 1 << 20).is_ok());
+        for (error, size) in [
+            (page(steps - 1, 1 << 20), format!("it has {steps} steps")),
+            (page(steps, 100), format!("{steps} steps it takes 1 MiB")),
+        ] {
+            let error = error.unwrap_err();
+            assert_eq!(error.kind(), ErrorKind::TooLarge);
+            assert!(error.to_string().contains(&size), "{error}");
+        }
+    }
+}

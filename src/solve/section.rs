@@ -1,0 +1,91 @@
+//! What a file of proofs claims, game by game. Nothing here checks the claims.
+
+use std::fs::File;
+use std::io::Seek;
+
+use rustc_hash::FxHashMap;
+
+use crate::bounds::{Bounds, Verdict};
+use crate::certificate::{Reader, Record, State, Step};
+use crate::error::{Error, Result};
+use crate::game::trivial_bounds;
+use crate::spec::Game;
+
+/// The claims about one game.
+pub(super) struct Section {
+    pub game: Game,
+    /// By position, where `None` is the start.
+    claims: FxHashMap<Option<State>, Bounds>,
+}
+
+impl Section {
+    pub fn new(game: Game) -> Self {
+        let claims = FxHashMap::default();
+        Self { game, claims }
+    }
+
+    pub fn add(&mut self, about: Option<State>, verdict: Verdict) {
+        let bounds = self.about(&about).with(verdict);
+        self.claims.insert(about, bounds);
+    }
+
+    pub fn about(&self, position: &Option<State>) -> Bounds {
+        (self.claims.get(position).copied()).unwrap_or_else(|| trivial_bounds(&self.game))
+    }
+
+    /// Whether this claims all that `other` does, about the same game.
+    pub fn covers(&self, other: &Self) -> bool {
+        self.game == other.game
+            && (other.claims.iter()).all(|(position, bounds)| bounds.contains(self.about(position)))
+    }
+
+    pub fn contradicts(&self, other: &Self) -> bool {
+        self.game == other.game
+            && (other.claims.iter()).any(|(position, bounds)| !bounds.meets(self.about(position)))
+    }
+}
+
+/// The file's bytes from their beginning.
+pub(super) fn rewound(mut file: &File) -> Result<&File> {
+    file.rewind().map(|()| file).map_err(Error::failed)
+}
+
+/// The sections of a file, and the number of steps in its last.
+///
+/// A claim comes after the step that it cites, so the file is read twice rather than remembered.
+pub(super) fn read_sections(file: &File) -> Result<(Vec<Section>, u32)> {
+    let mut reader = Reader::new(rewound(file)?)?;
+    // For each cited step, by game and number, whether it is claimed to be about the start.
+    let (mut sections, mut cited) = (Vec::new(), FxHashMap::<_, bool>::default());
+    while let Some(record) = reader.next()? {
+        match record {
+            Record::Game(game) => sections.push(Section::new(*game)),
+            Record::Claim(node) => {
+                *cited.entry((sections.len(), node.number())).or_default() = true
+            }
+            Record::Opening(node) => _ = cited.entry((sections.len(), node.number())).or_default(),
+            Record::Step(Step::HubClaim(claim)) => {
+                if let Some(section) = sections.last_mut() {
+                    section.add(None, Verdict::AtLeast(claim.least));
+                }
+            }
+            Record::Step(_) => {}
+        }
+    }
+    let (mut reader, mut games, mut steps) = (Reader::new(rewound(file)?)?, 0, 0);
+    while let Some(record) = reader.next()? {
+        match record {
+            Record::Game(_) => (games, steps) = (games + 1, 0),
+            Record::Step(step) => {
+                if let (Step::Node(node), Some(&is_start)) = (step, cited.get(&(games, steps)))
+                    && let Some(section) = sections.get_mut(games.wrapping_sub(1))
+                {
+                    section.add((!is_start).then_some(node.state), node.bound);
+                }
+                steps += 1;
+            }
+            Record::Claim(_) | Record::Opening(_) => {}
+        }
+    }
+    Ok((sections, steps))
+}

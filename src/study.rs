@@ -1,0 +1,22 @@
+//! The workbench: tables, extremal numbers, explanations, positions and play, the paper's
+//! strategies and jobs for a cluster.
+
+pub use crate::analysis::explain::Explanation;
+pub use crate::analysis::game_state::GameState;
+pub use crate::analysis::guarantee::{Guarantee, Mistake, Recall, Strategy};
+pub use crate::analysis::move_values::{MoveClass, MoveValues};
+pub use crate::analysis::play::Match;
+pub use crate::analysis::positions::Analysis;
+pub use crate::cluster::{Jobs, Merged};
+pub use crate::compare::{Comparison, ComparisonReport};
+pub use crate::extremal::Extremal;
+pub use crate::extremal::rado::Rado;
+pub use crate::literature::known::Known;
+pub use crate::page::Page;
+pub use crate::report::picture::PictureFormat;
+pub use crate::report::sheet::TableFormat;
+pub use crate::strategies::{Contestant, Duel, DuelReport};
+pub use crate::table::benchmarks::Benchmarks;
+pub use crate::table::games::{Question, Table};
+pub use crate::table::row::TableRow;
+pub use crate::table::tabulation::Tabulation;
