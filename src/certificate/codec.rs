@@ -1,4 +1,49 @@
 //! Steps as bytes. The tags and the order of fields here must never change.
+//!
+//! A file is gzip, possibly of several members. It decompresses to [`MAGIC`], a byte for the version,
+//! and records. A record is its length in bytes, as a number, then a tag byte and the fields. Tags 4
+//! to 15 are steps, whose letters are those of `docs/certificates.md`.
+//!
+//! ```text
+//! number, cell  unsigned LEB128
+//! set           a number of bytes, at most 256, and those bytes; bit i of byte j is cell 8j + i
+//! permutation   a number of bytes, and the image of each vertex; no bytes mean the identity
+//! step          a number: how far back the cited step is, from 1. So files can be joined unchanged
+//! X?  [X]       the byte 0, or the byte 1 and an X; a number, and that many X
+//! (0 X | 1 Y)   a byte, and the fields of that choice. A field with no type given is a number
+//!
+//!  0 end         nothing follows, and a file without it is cut short
+//!  1 game        JSON. Steps are numbered from 0 again, and cannot cite past it
+//!  2 claim       position: step
+//!  3 opening     position: step
+//!  4 position    red: set, blue: set, free: set, (0 mover: byte, 0 for Red, due, rounds? | 1 time),
+//!                (0 at least k | 1 below k), (0 settled | 1 symmetries: [permutation], moves:
+//!                [cell?, (position: step, permutation)?] | 2 same: step, permutation | 3 link: step,
+//!                plans: [step] | 4 link: step, refutation: step | 5 tag 9: [step] | 6 tag 10: step)
+//!  5 arena       R: set, A: set, rounds?
+//!  6 link        from: step, cell?, permutation, to: step
+//!  7 plan        arena: step, Z: set, least, (0 link: step, plans: [step] | 1 free zone |
+//!                2 image: step, permutation | 3 waiting claims, plans: [step])
+//!  8 refutation  arena: step, K: set, most, (0 moves: [link: step, refutation: step?] |
+//!                1 image: step, permutation | 2 ceiling: step)
+//!  9 relevance-zone plan        N: set, Z: set, least, cell?, plans: [step]
+//! 10 relevance-zone refutation  K: set, Y: set, most, (0 replies: [step] | 1 pairing: [cell, cell] |
+//!                2 potential)
+//! 11 hub graph   C, pairs, groups: [J, size]
+//! 12 hub plan    hub graph: step, turn, least, d, pairs, batches: [J, A, size], (0 copies |
+//!                1 remainder: step | 2 move: (0 cell between hubs | 1 batch from 0, hub),
+//!                permutation, hub plan: step | 3 replies: [step])
+//! 13 remainder   m, least, hub plan: step?
+//! 14 hub claim   least, hub plan: step
+//! 15 ceiling     arena: step, most, (0 few targets | 1 moves: [link: step, ceiling: step],
+//!                rest: (link: step, ceiling: step)?)
+//! ```
+//!
+//! The number x is cell x − 1, and listed cells count from 0. The edge between vertices u < v is cell
+//! v(v − 1)/2 + u, whether or not the host has it. A host's vertices are numbered as its JSON lists
+//! them, or as `graph` expands its name. Version 2 adds the tags from 11 up, waiting plans, cells in
+//! two pairs, boards past 64 vertices, and steps that rest on the Relaxation, Haste, Dominance, Sure
+//! cell and Finished cell facts.
 
 use super::hubs::*;
 use super::id::Id;

@@ -1,7 +1,7 @@
 //! The `corrective` encoding: Blue's claim is a binary number, a useless one forces nothing, Red
 //! may pass, and the goal is tested once. It follows Mayer-Eichberger and Saffidine,
 //! *Positional Games and QBF: The Corrective Encoding* (SAT 2020).
-//! `encodings/corrective.md` explains it, and numbers its clause families as here.
+//! `encodings/clauses.md` explains it, and numbers its clause families as here.
 
 use std::fmt::Arguments;
 

@@ -1,5 +1,5 @@
 //! The `direct` encoding: a variable per cell and turn, and a player who breaks a rule loses.
-//! `encodings/direct.md` explains it, and numbers its clause families as here.
+//! `encodings/clauses.md` explains it, and numbers its clause families as here.
 
 use super::counter::unary;
 use super::encoder::Encoder;

@@ -2,7 +2,7 @@
 //!
 //! Expanding a universal block makes a copy of the rest of the formula for each of Blue's claims.
 //! What is left after some claims depends only on the position, so each position gets one
-//! variable, "Red reaches k from here", however it arose. `encodings/expansion.md` has the clauses.
+//! variable, "Red reaches k from here", however it arose. `encodings/clauses.md` has the clauses.
 
 use rand::SeedableRng;
 use rand::rngs::SmallRng;

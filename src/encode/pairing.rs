@@ -1,7 +1,7 @@
 //! The `pairing` encoding: after a few real turns Blue names a pairing, and Red may then take all
 //! he likes except both cells of a pair. It follows Boucher and Villemaire, *Quantified Boolean
 //! Solving for Achievement Games* (KI 2021).
-//! `encodings/pairing.md` explains it, and numbers its clause families as here.
+//! `encodings/clauses.md` explains it, and numbers its clause families as here.
 
 use itertools::Itertools;
 

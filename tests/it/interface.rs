@@ -80,8 +80,10 @@ fn commands_and_options_are_pinned_and_documented() {
         include_str!("../../docs/clusters.md"),
         include_str!("../../docs/commands.md"),
         include_str!("../../docs/games.md"),
-        include_str!("../../docs/strategies.md"),
-        include_str!("../../docs/surveys.md"),
+        include_str!("../../docs/hubs.md"),
+        include_str!("../../docs/known-results.md"),
+        include_str!("../../docs/tables.md"),
+        include_str!("../../encodings/README.md"),
     ]
     .concat();
     for (command, pinned) in COMMANDS {
