@@ -37,6 +37,7 @@
 #![warn(missing_docs)]
 
 mod analysis;
+mod arithmetic;
 mod bounds;
 mod budget;
 mod cells;

@@ -14,10 +14,11 @@ use crate::job::Job;
 /// With a solver and a game, the bounds of a search that was stopped get the extremal number.
 pub fn solution_record(solution: &Solution, capped: Option<(&Solver, &cbsolve::Game)>) -> Value {
     let capped = capped.filter(|_| solution.halt().is_some());
-    let ceiling = capped.and_then(|(solver, game)| solver.ceiling(game, solution.elapsed()));
+    let extremal =
+        capped.and_then(|(solver, game)| solver.extremal_bound(game, solution.elapsed()));
     json!({
         "lower": solution.lower(),
-        "upper": solution.upper().into_iter().chain(ceiling).min(),
+        "upper": solution.upper().into_iter().chain(extremal).min(),
         "halted": solution.halt(),
         "seconds": solution.elapsed().as_secs_f64(),
         "engine": solution.engine().to_string(),

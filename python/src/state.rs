@@ -186,8 +186,10 @@ impl Analysis {
         let values = self.ask(py, job, |analysis, _| {
             Ok(analysis.move_values(&state.state)?)
         })?;
-        let classes = values.classes().iter();
-        let classes = Vec::from_iter(classes.map(|class| (codes(class.moves()), class.bounds())));
+        let classes = values
+            .classes()
+            .map(|(moves, bounds)| (codes(moves), bounds));
+        let classes = Vec::from_iter(classes);
         Ok(json!({"classes": classes, "halted": values.halt()}).to_string())
     }
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use cbsolve::Hubs;
-use cbsolve::study::{self, Question, TableFormat, TableRow, Tabulation};
+use cbsolve::study::{self, TableRow};
 use pyo3::prelude::*;
 
 use crate::error::Result;
@@ -28,18 +28,10 @@ impl Table {
         store: Option<PathBuf>,
         hubs: Option<usize>,
     ) -> Result<Self> {
-        let table = study::Table::new(if least_n {
-            Question::LeastN
-        } else {
-            Question::Value
-        });
-        let table = table
-            .with_known(known)
-            .with_extremal(extremal)
-            .verified(verify);
-        let table = store.into_iter().fold(table, study::Table::stored_in);
-        let hubs = hubs.map(Hubs::new).transpose()?;
-        let mut table = hubs.into_iter().fold(table, study::Table::with_hubs);
+        let mut table = study::Table::default();
+        (table.least_n, table.known, table.extremal) = (least_n, known, extremal);
+        (table.verify, table.store) = (verify, store);
+        table.hubs = hubs.map(Hubs::new).transpose()?;
         games
             .iter()
             .for_each(|game| table.push(game.game.clone(), &[]));
@@ -50,31 +42,21 @@ impl Table {
     /// The rows that are finished stay, whatever stops the others.
     fn solve(&mut self, py: Python, job: &Job) -> Result<()> {
         job.run(py, |solver| {
-            let mut tabulation = self.table.solve(solver, TableFormat::Text)?;
-            let outcome = tabulation.try_for_each(|text| text.map(drop));
-            self.rows = tabulation.rows().to_vec();
-            Ok(outcome?)
+            self.table.prepare(solver)?;
+            let mut rows = self.table.rows(solver);
+            Ok(rows.try_for_each(|row| row.map(|row| self.rows.push(row)))?)
         })
     }
 
     fn fields(&self) -> Result<Vec<Vec<(String, String)>>> {
-        Ok(self.written()?.fields())
+        Ok(self.table.fields(&self.rows)?)
     }
 
     fn write(&self, format: &str) -> Result<String> {
-        let pieces = self.table.write(&self.rows, format.parse()?)?;
-        pieces.map(|piece| Ok(piece?)).collect()
+        Ok(self.table.write(&self.rows, format.parse()?)?)
     }
 
     fn plot(&self) -> Result<String> {
-        Ok(self.written()?.plot())
-    }
-}
-
-impl Table {
-    fn written(&self) -> Result<Tabulation<'_>> {
-        let mut tabulation = self.table.write(&self.rows, TableFormat::Text)?;
-        tabulation.try_for_each(|text| text.map(drop))?;
-        Ok(tabulation)
+        Ok(self.table.plot(&self.rows)?)
     }
 }

@@ -2,10 +2,11 @@
 
 use std::fmt;
 
-use serde::{Serialize, Serializer};
+use serde::Serialize;
+use serde_json::Value;
 
 use super::forcing::{block, only_best};
-use super::move_values::{MoveClass, MoveValues, best_move};
+use super::move_values::{MoveValues, best_move};
 use crate::bounds::Bounds;
 use crate::budget::{Budget, PollCounter, halt_of};
 use crate::error::{Halt, Result};
@@ -86,8 +87,6 @@ impl DecidingTarget {
 struct FinalCells {
     cells: Vec<String>,
     graph6: Option<String>,
-    #[serde(skip)]
-    held: Vec<Cell>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -113,12 +112,7 @@ pub struct Explanation {
     game: Game,
     engine: String,
     seconds: f64,
-    #[serde(serialize_with = "as_object")]
-    stats: Vec<(&'static str, u64)>,
-}
-
-fn as_object<S: Serializer>(stats: &[(&str, u64)], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(stats.iter().copied())
+    stats: Value,
 }
 
 impl Solver {
@@ -135,7 +129,7 @@ impl Solver {
             game: game.clone(),
             engine: String::new(),
             seconds: 0.0,
-            stats: Vec::new(),
+            stats: Value::Null,
         };
         let run = match Session::new(game, &self.options, &budget) {
             Ok(mut session) => {
@@ -148,7 +142,7 @@ impl Solver {
             halted: run.halt,
             engine: run.engine.to_string(),
             seconds: run.elapsed.as_secs_f64(),
-            stats: run.stats,
+            stats: Value::from_iter(run.stats),
             ..explanation
         })
     }
@@ -181,7 +175,6 @@ impl Explanation {
                 .vertices()
                 .map(|n| Graph::new(n, cells.clone().map(Cell::ends)));
             Ok(FinalCells {
-                held: cells.clone().collect(),
                 graph6: graph.transpose()?.as_ref().map(Graph::to_graph6),
                 cells: cells.map(|c| model.game().board().cell_name(c)).collect(),
             })
@@ -198,33 +191,19 @@ impl Explanation {
         Ok(())
     }
 
-    /// The value of the position, if it was proved.
-    pub fn value(&self) -> Option<u64> {
-        self.bounds.value()
-    }
-
-    /// What is proved about that value.
+    /// What is proved about the value of the position.
     pub fn bounds(&self) -> Bounds {
         self.bounds
     }
 
-    /// The moves from the position, in classes up to symmetry, best first.
-    pub fn moves(&self) -> &[MoveClass] {
-        self.moves.classes()
+    /// What each move from the position is worth.
+    pub fn moves(&self) -> &MoveValues {
+        &self.moves
     }
 
     /// An optimal line, as far as it was found: each move with the player who makes it.
     pub fn line(&self) -> impl ExactSizeIterator<Item = (Player, Move)> {
         self.line.iter().map(|played| (played.player, played.step))
-    }
-
-    /// What `player` holds at the end of the line, if the line is whole.
-    pub fn final_cells(&self, player: Player) -> Option<&[Cell]> {
-        let Ending { red, blue, .. } = self.ending.as_ref()?;
-        Some(match player {
-            Player::Red => &red.held,
-            Player::Blue => &blue.held,
-        })
     }
 
     /// What stopped the work early.
@@ -236,7 +215,7 @@ impl Explanation {
         let name = self.game.notation();
         let relation = self.bounds.relate(name.as_deref().unwrap_or("value"));
         let rules = self.game.rules();
-        match self.value().filter(|_| rules.is_win_or_lose()) {
+        match self.bounds.value().filter(|_| rules.is_win_or_lose()) {
             Some(value) => format!("{relation}: {}", rules.outcome(value == 1)),
             None => relation,
         }
@@ -267,14 +246,12 @@ impl fmt::Display for Explanation {
         }
         let mut claims = 0;
         for played in &self.line {
-            let Played {
-                player, name, step, ..
-            } = played;
-            if *step == Move::EndTurn {
-                write!(f, "\n      {} ends the turn", role(*player))?;
+            let (role, name) = (role(played.player), plain(&played.name));
+            if played.step == Move::EndTurn {
+                write!(f, "\n      {role} ends the turn")?;
             } else {
                 claims += 1;
-                write!(f, "\n{claims:4}. {:11} {}", role(*player), plain(name))?;
+                write!(f, "\n{claims:4}. {role:11} {name}")?;
             }
             f.write_str(&played.remark())?;
         }
@@ -282,8 +259,7 @@ impl fmt::Display for Explanation {
             return Ok(());
         };
         f.write_str("\n\nAt the end:")?;
-        for (player, FinalCells { cells, graph6, .. }) in [(Player::Red, red), (Player::Blue, blue)]
-        {
+        for (player, FinalCells { cells, graph6 }) in [(Player::Red, red), (Player::Blue, blue)] {
             write!(f, "\n  {} holds {}", role(player), list(cells))?;
             if let Some(graph6) = graph6 {
                 write!(f, " (g6:{graph6})")?;
@@ -292,12 +268,8 @@ impl fmt::Display for Explanation {
         if let Some(DecidingTarget { player, cells }) = target {
             let is_loss = self.game.rules().is_avoidance();
             let verb = if is_loss { "loses" } else { "wins" };
-            write!(
-                f,
-                "\n  {} {verb} with the target {}",
-                role(*player),
-                list(cells)
-            )?;
+            let (role, cells) = (role(*player), list(cells));
+            write!(f, "\n  {role} {verb} with the target {cells}")?;
         }
         Ok(())
     }

@@ -64,7 +64,6 @@ pub(crate) fn only_best(
     let classes = move_classes(session.model(), position, &mut PollCounter::new(budget))?;
     let (own, others): (Vec<_>, Vec<_>) = classes.iter().partition(|class| class.contains(&step));
     for other in &others {
-        budget.check()?;
         if keeps_value(session, position, other[0], value, budget)? {
             return Ok(None);
         }

@@ -33,12 +33,8 @@ pub struct GameState {
 
 impl GameState {
     pub(crate) fn start(model: &Arc<Model>, budget: &Budget) -> Result<Self> {
-        Self::new(
-            model,
-            model.start(),
-            Vec::new(),
-            &mut PollCounter::new(budget),
-        )
+        let poll = &mut PollCounter::new(budget);
+        Self::new(model, model.start(), Vec::new(), poll)
     }
 
     pub(crate) fn new(
@@ -109,6 +105,11 @@ impl GameState {
             refuse!("claim one cell at a time");
         };
         Ok(Move::Claim(cell))
+    }
+
+    /// The name of a move, fit to print.
+    pub fn move_name(&self, step: Move) -> String {
+        plain(&self.model.move_name(step))
     }
 
     /// As [`Analysis::play`](crate::study::Analysis::play), within the solver's limits. It needs no
@@ -200,21 +201,15 @@ impl fmt::Display for GameState {
         if let Some(n) = model.vertices() {
             row(&mut [""].into_iter().chain(names.iter().map(String::as_str)))?;
             for (u, name) in names.iter().enumerate() {
-                let marks = (0..n).map(|v| {
-                    if u == v {
-                        ""
-                    } else {
-                        self.mark(Cell::edge(u, v))
-                    }
+                let marks = (0..n).map(|v| match u == v {
+                    true => "",
+                    false => self.mark(Cell::edge(u, v)),
                 });
                 row(&mut [name.as_str()].into_iter().chain(marks))?;
             }
         } else {
-            for cells in board
-                .cells()
-                .collect_vec()
-                .chunks((80 / width).clamp(1, 20))
-            {
+            let cells = board.cells().collect_vec();
+            for cells in cells.chunks((80 / width).clamp(1, 20)) {
                 row(&mut cells.iter().map(|cell| names[cell.index()].as_str()))?;
                 row(&mut cells.iter().map(|&cell| self.mark(cell)))?;
             }

@@ -5,5 +5,4 @@ mod forcing;
 pub(crate) mod game_state;
 pub(crate) mod guarantee;
 pub(crate) mod move_values;
-pub(crate) mod play;
 pub(crate) mod positions;

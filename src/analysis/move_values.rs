@@ -16,7 +16,7 @@ use crate::spec::{Player, Rules};
 
 /// Moves that a symmetry of the position makes alike, with the final score that they lead to.
 #[derive(Clone, Debug, Serialize)]
-pub struct MoveClass {
+struct MoveClass {
     #[serde(rename = "move")]
     name: String,
     #[serde(flatten)]
@@ -28,23 +28,6 @@ pub struct MoveClass {
     moves: Vec<Move>,
     #[serde(skip)]
     next: Position,
-}
-
-impl MoveClass {
-    /// The moves, in order. There is at least one.
-    pub fn moves(&self) -> &[Move] {
-        &self.moves
-    }
-
-    /// What is proved about the final score after any of them, under best play.
-    pub fn bounds(&self) -> Bounds {
-        self.bounds
-    }
-
-    /// Whether they keep the value of the position, if that is known.
-    pub fn is_optimal(&self) -> Option<bool> {
-        self.optimal
-    }
 }
 
 /// The mover's choices with the final scores that they lead to. It displays as a table.
@@ -62,10 +45,10 @@ pub struct MoveValues {
 }
 
 impl MoveValues {
-    /// The classes of moves, best first. There are none if the game is over, or if the work was
-    /// stopped before they were listed.
-    pub fn classes(&self) -> &[MoveClass] {
-        &self.moves
+    /// The moves in classes up to symmetry, best first, each with what is proved about the final
+    /// score. There are none if the game is over, or if the work was stopped before they were listed.
+    pub fn classes(&self) -> impl ExactSizeIterator<Item = (&[Move], Bounds)> {
+        (self.moves.iter()).map(|class| (&class.moves[..], class.bounds))
     }
 
     /// What stopped the work early.
@@ -92,14 +75,12 @@ impl MoveValues {
     ) -> Result<()> {
         let (poll, mut classes) = (&mut PollCounter::new(budget), Vec::new());
         for moves in move_classes(model, position, poll)? {
+            let mut names = moves.iter().map(|&step| model.move_name(step));
             classes.push(MoveClass {
-                name: model.move_name(moves[0]),
+                name: names.next().unwrap_or_default(),
                 bounds: trivial_bounds(model.game()),
                 optimal: None,
-                equivalent: moves[1..]
-                    .iter()
-                    .map(|&step| model.move_name(step))
-                    .collect(),
+                equivalent: names.collect(),
                 next: model.try_play(position, moves[0], poll)?,
                 moves,
             });
@@ -130,11 +111,9 @@ impl MoveValues {
         }
         let outcome = (self.moves.iter_mut())
             .try_for_each(|c| session.narrow(&c.next, &mut c.bounds, Goal::Value, budget));
-        if red_moves {
-            self.moves
-                .sort_by_key(|choice| Reverse(choice.bounds.lower));
-        } else {
-            self.moves.sort_by_key(|c| c.bounds.top());
+        match red_moves {
+            true => self.moves.sort_by_key(|c| Reverse(c.bounds.lower)),
+            false => self.moves.sort_by_key(|c| c.bounds.top()),
         }
         let first = self.moves.first().and_then(|choice| choice.bounds.value());
         let best = value.or(first.filter(|_| outcome.is_ok()));
@@ -156,32 +135,18 @@ impl fmt::Display for MoveValues {
             });
         };
         let role = self.rules.role(mover);
-        let key = match self.rules.is_win_or_lose() {
-            true => format!(
-                "; 1: {}; 0: {}",
-                self.rules.outcome(true),
-                self.rules.outcome(false)
-            ),
-            false => String::new(),
-        };
-        write!(
-            f,
-            "{role}'s moves up to symmetry, with their values (* optimal{key}):"
-        )?;
+        write!(f, "{role}'s moves up to symmetry, with their values")?;
+        let [one, zero] = [true, false].map(|won| self.rules.outcome(won));
+        match self.rules.is_win_or_lose() {
+            true => write!(f, " (* optimal; 1: {one}; 0: {zero}):")?,
+            false => write!(f, " (* optimal):")?,
+        }
         let names = self.moves.iter().map(|choice| choice.name.chars().count());
         let width = names.max().unwrap_or(0).min(40);
         for choice in &self.moves {
-            let mark = if choice.optimal == Some(true) {
-                '*'
-            } else {
-                ' '
-            };
-            write!(
-                f,
-                "\n{mark} {:width$} {:>4}",
-                plain(&choice.name),
-                choice.bounds
-            )?;
+            let mark = choice.optimal.filter(|&is| is).map_or(' ', |_| '*');
+            let (name, bounds) = (plain(&choice.name), choice.bounds);
+            write!(f, "\n{mark} {name:width$} {bounds:>4}")?;
             match choice.equivalent.len() {
                 0 => {}
                 1..=6 => write!(f, "  like {}", list(&choice.equivalent))?,
@@ -192,7 +157,7 @@ impl fmt::Display for MoveValues {
     }
 }
 
-/// Whether `step` keeps `value`, which must be the value of `position`.
+/// Whether the mover can still force `value`, or better, after `step`.
 pub(crate) fn keeps_value(
     session: &mut Session,
     position: &Position,
@@ -200,9 +165,9 @@ pub(crate) fn keeps_value(
     value: Score,
     budget: &Budget,
 ) -> Result<bool> {
-    let next = session
-        .model()
-        .try_play(position, step, &mut PollCounter::new(budget))?;
+    budget.check()?;
+    let poll = &mut PollCounter::new(budget);
+    let next = session.model().try_play(position, step, poll)?;
     Ok(match position.mover {
         Player::Red => session.reaches(&next, value, budget)?,
         Player::Blue => !session.reaches(&next, value + 1, budget)?,
@@ -218,7 +183,6 @@ pub(crate) fn best_moves(
 ) -> Result<Vec<Move>> {
     let mut best = Vec::new();
     for class in move_classes(session.model(), position, &mut PollCounter::new(budget))? {
-        budget.check()?;
         if keeps_value(session, position, class[0], value, budget)? {
             best.extend(class);
         }
@@ -238,12 +202,9 @@ fn urgency(
     let Move::Claim(cell) = step else {
         return Ok((true, 0, 0));
     };
-    let for_red = model
-        .targets()
-        .try_count_through(&position.red, cell, poll)? as i64;
-    let for_blue = model
-        .blue_targets()
-        .try_count_through(&position.blue, cell, poll)? as i64;
+    let (targets, blue_targets) = (model.targets(), model.blue_targets());
+    let for_red = targets.try_count_through(&position.red, cell, poll)? as i64;
+    let for_blue = blue_targets.try_count_through(&position.blue, cell, poll)? as i64;
     let sign = if model.rules().is_avoidance() { -1 } else { 1 };
     let is_live = !model.forbidden().try_completes(&position.red, cell, poll)?;
     Ok(match position.mover {
@@ -267,7 +228,6 @@ pub(crate) fn best_move(
     choices.sort_by_key(|&(urgency, _)| urgency);
     let last = choices.pop();
     for (_, step) in choices {
-        budget.check()?;
         if keeps_value(session, position, step, value, budget)? {
             return Ok(Some(step));
         }

@@ -101,10 +101,6 @@ impl Analysis {
         best_move(&mut self.session, &position, value, &budget)
     }
 
-    pub(crate) fn move_name(&self, step: Move) -> String {
-        self.session.model().move_name(step)
-    }
-
     /// Starts the clock for a call about this position.
     fn begin(&self, state: &GameState) -> Result<(Position, Budget)> {
         if !state.is_of(self.session.model()) {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use cbsolve::study::{Comparison, Question, TableFormat};
+use cbsolve::study::{Comparison, TableFormat};
 use cbsolve::{Counter, Encoding, Solver};
 
 use super::exit::{Exit, Usage};
@@ -67,7 +67,7 @@ pub fn run(args: Args) -> Result<Exit> {
         !args.grid.lacks_n(),
         Usage("give the board's size or a range of sizes, as in -n 4..6".into())
     );
-    let games = args.grid.table(Question::Value, None)?;
+    let games = args.grid.table(None)?;
     let mut comparison = set(
         Comparison::new(games.games().cloned()),
         args.at_least,

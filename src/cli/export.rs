@@ -4,7 +4,6 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use cbsolve::study::Question;
 use cbsolve::{AtomicFile, FormulaFormat, Game, Solver};
 
 use super::exit::{Exit, Usage};
@@ -59,7 +58,7 @@ pub fn run(args: Args) -> Result<Exit> {
             "the board has no size; give it with -n, as in -n 4..7".into()
         ));
     }
-    let table = args.grid.table(Question::Value, None)?;
+    let table = args.grid.table(None)?;
     let Some(folder) = args.output.filter(|path| path != Path::new("-")) else {
         bail!(Usage(
             "ranges and lists make a family of files; name its folder with -o DIR".into()
@@ -72,14 +71,8 @@ pub fn run(args: Args) -> Result<Exit> {
         Solver::threads,
     );
     let format = args.format.unwrap_or_default();
-    let family = table.export(&solver, &folder, format, args.at_least)?;
-    let count = |answer| {
-        family
-            .files()
-            .iter()
-            .filter(|file| file.1 == answer)
-            .count()
-    };
+    let (answers, halt) = table.export(&solver, &folder, format, args.at_least)?;
+    let count = |wanted| answers.iter().filter(|&&answer| answer == wanted).count();
     print(format_args!(
         "Formulas written: {} true, {} false, {} open. They are listed in {}.",
         count(Some(true)),
@@ -87,7 +80,7 @@ pub fn run(args: Args) -> Result<Exit> {
         count(None),
         folder.join("manifest.csv").display()
     ))?;
-    Ok(family.halt().into())
+    Ok(halt.into())
 }
 
 fn one(game: &Game, args: Args) -> Result<Exit> {

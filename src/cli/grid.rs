@@ -5,7 +5,7 @@ use std::path::Path;
 use std::str::FromStr;
 
 use anyhow::{Context, Result, bail, ensure};
-use cbsolve::study::{Question, Table};
+use cbsolve::study::Table;
 use cbsolve::{Game, GameBuilder, Graph, Pattern};
 use itertools::{Itertools, iproduct};
 
@@ -82,8 +82,8 @@ impl GridArgs {
     }
 
     /// A row for each combination, with n running fastest. `max_n` stands in for a missing n.
-    pub fn table(&self, question: Question, max_n: Option<usize>) -> Result<Table> {
-        self.table_by(GameBuilder::build, question, max_n)
+    pub fn table(&self, max_n: Option<usize>) -> Result<Table> {
+        self.table_by(GameBuilder::build, max_n)
     }
 
     /// The same with boards that may be large.
@@ -92,13 +92,12 @@ impl GridArgs {
             !self.lacks_n(),
             usage("--hubs needs the board sizes, as in -n 10..60")
         );
-        self.table_by(GameBuilder::build_large, Question::Value, None)
+        self.table_by(GameBuilder::build_large, None)
     }
 
     fn table_by(
         &self,
         build: fn(&GameBuilder) -> Result<Game, cbsolve::Error>,
-        question: Question,
         max_n: Option<usize>,
     ) -> Result<Table> {
         let options = &self.options;
@@ -149,7 +148,7 @@ impl GridArgs {
             first: None,
             ..options.clone()
         };
-        let (fixed, mut table) = (fixed.builder()?, Table::new(question));
+        let (fixed, mut table) = (fixed.builder()?, Table::default());
         for (equation, host, count, forbid, rules, first, bias, n) in iproduct!(
             &equations, &hosts, &counted, &forbidden, &rule_sets, &starters, &biases, &sizes
         ) {

@@ -62,7 +62,8 @@ pub fn run(args: Args) -> Result<Exit> {
     let mut exit = Exit::Answered;
     let printed = match (table, args.layout.format()) {
         (Some(table), format) => {
-            let emitted = files.emit(table.of_merged(&merged, &solver, format)?);
+            let rows = table.certified_rows(merged.certified(), &solver);
+            let emitted = files.emit(&table, rows, format);
             needed_text(&jobs, &merged).into_iter().for_each(note);
             emitted.map(|ended| exit = ended)
         }

@@ -5,8 +5,8 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
 use anyhow::Result;
-use cbsolve::study::Match;
-use cbsolve::{ErrorKind, Game, Halt, Player};
+use cbsolve::study::{Analysis, GameState};
+use cbsolve::{ErrorKind, Halt, Player};
 
 use super::exit::Exit;
 use super::game_args::GameArgs;
@@ -28,12 +28,7 @@ pub const SUMMARY: &str = "Play against the perfect opponent";
 #[command(about = SUMMARY, after_help = EXAMPLES)]
 pub struct Args {
     /// Your side: red (constructor, maker, max, avoider) or blue
-    #[arg(
-        long = "as",
-        alias = "side",
-        value_name = "PLAYER",
-        default_value = "red"
-    )]
+    #[arg(long = "as", value_name = "PLAYER", default_value = "red")]
     side: Player,
     #[command(flatten)]
     game: GameArgs,
@@ -88,54 +83,65 @@ impl Input {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let game = args.game.game()?;
-    let mut played = Match::new(&args.solver.solver(), &game)?;
-    let [you, opponent] = [args.side, args.side.opponent()].map(|p| game.rules().role(p));
+    let (game, side) = (args.game.game()?, args.side);
+    let mut analysis = Analysis::new(&args.solver.solver(), &game)?;
+    let [you, opponent] = [side, side.opponent()].map(|player| game.rules().role(player));
     print(format_args!("{game}\nYou are {you}. {HELP}"))?;
-    let input = Input::new();
+    // The positions in which the user has moved.
+    let (input, mut now, mut earlier) = (Input::new(), analysis.start(), Vec::new());
     loop {
-        while played.mover() == Some(args.side.opponent()) {
-            print(format_args!("{opponent} plays {}", played.play_best()?))?;
+        while now.mover() == Some(side.opponent())
+            && let Some(step) = analysis.best_move(&now)?
+        {
+            now = analysis.play(&now, step)?;
+            print(format_args!("{opponent} plays {}", now.move_name(step)))?;
         }
-        print(format_args!("\n{played}"))?;
-        if played.mover().is_none() {
-            print(result(&game, played.score()))?;
+        print(format_args!("\n{now}"))?;
+        if now.mover().is_none() {
+            print(match game.rules().is_win_or_lose() {
+                true => format!("Game over: {}.", game.rules().outcome(now.score() > 0)),
+                false => format!("Game over: the score is {}.", now.score()),
+            })?;
         }
-        if !converse(&mut played, &input, args.side, you)? {
-            return Ok(Exit::Answered);
+        match converse(&mut analysis, now, &mut earlier, &input)? {
+            Some(next) => now = next,
+            None => return Ok(Exit::Answered),
         }
     }
 }
 
-fn result(game: &Game, score: u64) -> String {
-    if game.rules().is_win_or_lose() {
-        format!("Game over: {}.", game.rules().outcome(score > 0))
-    } else {
-        format!("Game over: the score is {score}.")
-    }
-}
-
-/// Answers commands until the board must be shown again. False if the user leaves.
-fn converse(played: &mut Match, input: &Input, side: Player, role: &str) -> Result<bool> {
-    let prompt = played.mover().map_or("undo or quit", |_| role);
-    while let Some(line) = input.ask(prompt)? {
+/// Answers commands until there is a position to show. There is none if the user leaves.
+fn converse(
+    analysis: &mut Analysis,
+    now: GameState,
+    earlier: &mut Vec<GameState>,
+    input: &Input,
+) -> Result<Option<GameState>> {
+    let role = now.mover().map(|mover| now.game().rules().role(mover));
+    while let Some(line) = input.ask(role.unwrap_or("undo or quit"))? {
         // A cell of a game file may have the name of a command, and then the cell is meant.
-        let Err(refusal) = played.play(&line) else {
-            return Ok(true);
+        let refusal = match (now.parse_move(&line)).and_then(|step| analysis.play(&now, step)) {
+            Ok(next) => {
+                earlier.push(now);
+                return Ok(Some(next));
+            }
+            Err(error) if matches!(error.kind(), ErrorKind::Halted(_)) => return Err(error.into()),
+            Err(error) => role.map_or("the game is over".to_owned(), |_| error.to_string()),
         };
-        if let ErrorKind::Halted(_) = refusal.kind() {
-            return Err(refusal.into());
-        }
         match line.to_lowercase().as_str() {
             "" => {}
             "quit" | "exit" | "q" => break,
-            "board" => return Ok(true),
+            "board" => return Ok(Some(now)),
             "help" | "?" => print(HELP)?,
-            "hint" => print(played.hint()?)?,
-            "undo" if played.undo(side) => return Ok(true),
-            "undo" => print("There is no move of yours to undo.")?,
+            "hint" => {
+                let values = analysis.move_values(&now)?;
+                (values.halt()).map_or(Ok(()), |halt| Err(cbsolve::Error::from(halt)))?;
+                print(values)?;
+            }
+            "undo" if earlier.is_empty() => print("There is no move of yours to undo.")?,
+            "undo" => return Ok(earlier.pop()),
             _ => print(format_args!("Illegal move: {refusal}"))?,
         }
     }
-    Ok(false)
+    Ok(None)
 }

@@ -85,7 +85,7 @@ pub fn run(args: Args) -> Result<Exit> {
         ceiling: None,
     };
     if solution.halt().is_some() {
-        let ceiling = solver.ceiling(&game, solution.elapsed());
+        let ceiling = solver.extremal_bound(&game, solution.elapsed());
         answer.ceiling = ceiling.filter(|&ex| solution.upper().is_none_or(|upper| ex < upper));
     }
     // With a file, the bounds are those that the file proves.

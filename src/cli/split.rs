@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use cbsolve::AtomicFile;
-use cbsolve::study::{Jobs, Question};
+use cbsolve::study::Jobs;
 use serde_json::json;
 
 use super::exit::{Exit, Usage};
@@ -78,7 +78,7 @@ pub fn run(args: Args) -> Result<Exit> {
             "the board has no size; give it with -n, as in -n 14 or -n 10..18".into()
         ));
     }
-    let table = args.grid.table(Question::Value, None)?;
+    let table = args.grid.table(None)?;
     let program = std::env::current_exe().context("cannot find the running program")?;
     let absolute = std::path::absolute(&args.output).context("--output")?;
     let [program, absolute, folder] = [&program, &absolute, &args.output].map(|p| shell_word(p));

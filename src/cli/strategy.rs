@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail};
 use cbsolve::Graph;
-use cbsolve::study::{Contestant, Duel};
+use cbsolve::study::Contestant;
 
 use super::exit::{Exit, Usage};
 use super::output::print_report;
@@ -61,11 +61,8 @@ fn one_graph(argument: &str) -> Result<Graph> {
 pub fn run(args: Args) -> Result<Exit> {
     let counted = one_graph(&args.count).context("-H")?;
     let forbidden = one_graph(&args.forbid).context("-F")?;
-    let duel = Duel::new(args.n, counted, forbidden)
-        .constructor(args.constructor)
-        .blocker(args.blocker)
-        .seed(args.seed);
-    let report = duel.play_or_bound(&args.limits.solver())?;
-    print_report(&report, args.json)?;
-    Ok(report.halt().into())
+    let (solver, contestants) = (args.limits.solver(), [args.constructor, args.blocker]);
+    let duel = solver.duel(args.n, [counted, forbidden], contestants, args.seed)?;
+    print_report(&duel, args.json)?;
+    Ok(duel.halt().into())
 }

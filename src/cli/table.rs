@@ -3,11 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use cbsolve::study::{Question, Table, TableFormat, Tabulation};
+use cbsolve::study::{Table, TableFormat, TableRow};
 use cbsolve::{AtomicFile, Hubs};
 
 use super::exit::{Exit, Usage};
-use super::game_args::set;
 use super::grid::GridArgs;
 use super::output::{save, save_or_write, write};
 use super::solver_args::SolverArgs;
@@ -109,11 +108,9 @@ impl LayoutArgs {
         self.known || self.extremal || !is_plain || self.output.is_some() || self.plot.is_some()
     }
 
-    pub fn apply(&self, table: Table) -> Table {
+    pub fn apply(&self, mut table: Table) -> Table {
+        (table.known, table.extremal, table.matrix) = (self.known, self.extremal, self.matrix);
         table
-            .with_known(self.known)
-            .with_extremal(self.extremal)
-            .as_matrix(self.matrix)
     }
 
     pub fn open(&self) -> Result<Destinations> {
@@ -150,39 +147,42 @@ impl Destinations {
 
     /// Works through the rows. A file gets a table that was interrupted, but none that failed.
     /// Rows that do not reach their file are printed.
-    pub fn emit(self, mut rows: Tabulation) -> Result<Exit> {
-        let mut whole = String::new();
-        let solved = rows.try_for_each(|text| match self.output {
-            Some(_) => Ok(text.map(|text| whole += &text)?),
-            None => write(&text?),
+    pub fn emit(
+        self,
+        table: &Table,
+        source: impl Iterator<Item = Result<TableRow, cbsolve::Error>>,
+        format: TableFormat,
+    ) -> Result<Exit> {
+        let (mut rows, mut whole) = (Vec::new(), String::new());
+        let halt = table.print(source, &mut rows, format, |text| {
+            match self.output {
+                Some(_) => whole += text,
+                None => write(text)?,
+            }
+            anyhow::Ok(())
         });
-        if solved.is_err() && !rows.rows().is_empty() {
+        if halt.is_err() && !rows.is_empty() {
             drop(write(&whole));
         }
-        solved?;
-        let saved = save_or_write(self.output, &whole);
-        saved.and(self.plot.map_or(Ok(()), |file| save(file, &rows.plot())))?;
-        Ok(rows.halt().into())
+        let (halt, saved) = (halt?, save_or_write(self.output, &whole));
+        saved.and(
+            self.plot
+                .map_or(Ok(()), |file| save(file, &table.plot(&rows)?)),
+        )?;
+        Ok(halt.into())
     }
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let table = if let Some(hubs) = args.hubs {
-        let hubs = Hubs::new(hubs)?.restart(!args.no_restart);
-        set(
-            args.grid.large_table()?.with_hubs(hubs),
-            args.power,
-            Table::with_power,
-        )
-    } else if args.grid.lacks_n() {
-        args.grid.table(Question::LeastN, args.max_n)?
-    } else {
-        args.grid.table(Question::Value, None)?
-    };
-    let table = set(table, args.store, Table::stored_in);
-    let (table, solver) = (
-        args.layout.apply(table).verified(args.verify),
-        args.solver.solver(),
-    );
-    (args.layout.open()?).emit(table.solve(&solver, args.layout.format())?)
+    let hubs = args.hubs.map(Hubs::new).transpose()?;
+    let mut table = args.layout.apply(match hubs {
+        Some(_) => args.grid.large_table()?,
+        None => args.grid.table(args.max_n)?,
+    });
+    table.hubs = hubs.map(|hubs| hubs.restart(!args.no_restart));
+    (table.least_n, table.verify) = (args.grid.lacks_n(), args.verify);
+    (table.store, table.power) = (args.store, args.power);
+    let (files, solver) = (args.layout.open()?, args.solver.solver());
+    table.prepare(&solver)?;
+    files.emit(&table, table.rows(&solver), args.layout.format())
 }

@@ -15,7 +15,7 @@ use crate::files::{AtomicFile, read_text};
 use crate::game::{Model, Position};
 use crate::solve::{Goal, Solver};
 use crate::spec::Game;
-use crate::table::games::{Question, Table, TableEntry};
+use crate::table::games::{Table, TableEntry};
 
 const VERSION: u32 = 1;
 const LIST: &str = "jobs.json";
@@ -119,7 +119,7 @@ impl Jobs {
         table: &Table,
         solver: &Solver,
     ) -> Result<Self> {
-        if table.question != Question::Value {
+        if table.least_n {
             refuse!("a search for the least n cannot be split; give a range of n instead");
         }
         if !(1..=MOST_ROWS).contains(&table.entries.len()) {
@@ -206,7 +206,7 @@ impl Jobs {
     /// The table that was split, if it was one.
     pub fn table(&self) -> Option<Table> {
         self.list.table.then(|| {
-            let mut table = Table::new(Question::Value);
+            let mut table = Table::default();
             table.entries.clone_from(&self.list.rows);
             table
         })

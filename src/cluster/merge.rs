@@ -20,10 +20,7 @@ use crate::bounds::Score;
 use crate::budget::Budget;
 use crate::check::{Certified, Verifier};
 use crate::error::{Error, Result};
-use crate::report::sheet::TableFormat;
 use crate::solve::{Destination, Goal, Solver};
-use crate::table::games::Table;
-use crate::table::tabulation::Tabulation;
 
 /// The outcome of [`Jobs::merge`].
 #[derive(Clone, Debug)]
@@ -54,18 +51,6 @@ impl Merged {
     /// The files that were left out, each with the reason.
     pub fn rejected(&self) -> &[(PathBuf, Error)] {
         &self.rejected
-    }
-}
-
-impl Table {
-    /// The same rows with the bounds that merged jobs prove. Only extremal numbers are solved.
-    pub fn of_merged<'a>(
-        &'a self,
-        merged: &'a Merged,
-        solver: &'a Solver,
-        format: TableFormat,
-    ) -> Result<Tabulation<'a>> {
-        self.of_certified(&merged.certified, solver, format)
     }
 }
 

@@ -13,7 +13,7 @@ use crate::cells::bits;
 use crate::error::Result;
 use crate::game::{CellSet, cells_of};
 use crate::graph::{Labeller, relabelled_rows, rows_of};
-use crate::spec::{Board, Cell, Pattern};
+use crate::spec::{Cell, Pattern};
 
 /// The most vertices that the edges of one copy touch.
 fn span(problem: &Problem, n: usize) -> usize {
@@ -24,10 +24,8 @@ fn span(problem: &Problem, n: usize) -> usize {
         }
         _ => n,
     };
-    match problem.model.game().board() {
-        Board::Graph { count, .. } => count.iter().map(touched).max().unwrap_or(n),
-        _ => n,
-    }
+    let counted = problem.model.game().counted();
+    counted.iter().map(touched).max().unwrap_or(n)
 }
 
 /// The fewest copies left when the best vertex of `m` is deleted.

@@ -32,12 +32,7 @@ pub struct Extremal {
 }
 
 impl Extremal {
-    /// The extremal number, unless the work was stopped before it was proved.
-    pub fn value(&self) -> Option<u64> {
-        self.bounds.value()
-    }
-
-    /// What is proved about it.
+    /// What is proved about the extremal number.
     pub fn bounds(&self) -> Bounds {
         self.bounds
     }
@@ -124,18 +119,11 @@ impl Solver {
 
 impl fmt::Display for Extremal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let notation = match self.game.board() {
-            Board::Graph {
-                n,
-                host: None,
-                count,
-                forbid,
-            } if known::is_whole_game(&self.game) => {
-                let [count, forbid] = [count, forbid].map(|family| family_name(family));
-                Some(format!("ex({n}, {count}, {forbid})"))
-            }
-            _ => None,
-        };
+        let game = &self.game;
+        let is_plain = self.graph6.is_some() && game.host().is_none() && known::is_whole_game(game);
+        let [h, forbidden] = [game.counted(), game.forbidden()].map(family_name);
+        let notation =
+            (game.n().filter(|_| is_plain)).map(|n| format!("ex({n}, {h}, {forbidden})"));
         f.write_str(&self.bounds.relate(notation.as_deref().unwrap_or("value")))?;
         if let Some(halt) = self.halted {
             write!(f, " ({halt})")?;

@@ -33,12 +33,7 @@ pub struct Rado {
 }
 
 impl Rado {
-    /// The number, if the search came to it.
-    pub fn value(&self) -> Option<u64> {
-        self.bounds.value()
-    }
-
-    /// What is proved about it.
+    /// What is proved about the number.
     pub fn bounds(&self) -> Bounds {
         self.bounds
     }

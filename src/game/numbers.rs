@@ -4,6 +4,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::sets::Sets;
+use crate::arithmetic::gcd;
 use crate::budget::PollCounter;
 use crate::error::{Error, Result};
 use crate::spec::{Cell, Equation};
@@ -61,10 +62,6 @@ struct Variable {
     rest: (i64, i64),
     /// The greatest common divisor of all later coefficients, or 1 if there are none.
     divisor: i64,
-}
-
-fn gcd(a: i64, b: i64) -> i64 {
-    if b == 0 { a.abs() } else { gcd(b, a % b) }
 }
 
 /// What `count` values must exceed their common floor by in all, or fall short of their ceiling.

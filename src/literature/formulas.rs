@@ -1,15 +1,6 @@
 //! The closed forms of the paper. They are shown beside results, and no engine reads them.
 
-/// The binomial coefficient, or `u64::MAX` if it is larger.
-pub(crate) fn binomial(n: usize, k: usize) -> u64 {
-    let Some(rest) = n.checked_sub(k) else {
-        return 0;
-    };
-    let step = |product: u64, i: usize| {
-        u64::try_from(u128::from(product) * (n - i) as u128 / (i as u128 + 1)).ok()
-    };
-    (0..k.min(rest)).try_fold(1, step).unwrap_or(u64::MAX)
-}
+use crate::arithmetic::binomial;
 
 /// The stars with `leaves` leaves in a graph on `n` vertices of degree `k`, of which
 /// `short` have one edge fewer.
@@ -17,8 +8,9 @@ fn stars_in_almost_regular(n: usize, leaves: usize, k: usize, short: usize) -> u
     if leaves == 1 {
         return ((n * k).saturating_sub(short) / 2) as u64;
     }
-    let full = binomial(k, leaves).saturating_mul(n.saturating_sub(short) as u64);
-    full.saturating_add(binomial(k - 1, leaves).saturating_mul(short as u64))
+    let full = binomial(k, leaves).saturating_mul(n.saturating_sub(short) as u128);
+    let all = full.saturating_add(binomial(k - 1, leaves).saturating_mul(short as u128));
+    all.try_into().unwrap_or(u64::MAX)
 }
 
 /// Theorem A: ex(n, S_leaves, S_{k+1}).
@@ -39,9 +31,8 @@ pub(crate) fn halves(n: usize) -> [usize; 2] {
 
 /// Theorem 1.5: g(n, P3, P4).
 pub(crate) fn two_stars(n: usize) -> u64 {
-    halves(n).map(|leaves| binomial(leaves, 2)).iter().sum()
-}
-
-pub(crate) fn gcd(a: i64, b: i64) -> i64 {
-    if b == 0 { a.abs() } else { gcd(b, a % b) }
+    halves(n)
+        .map(|leaves| binomial(leaves, 2) as u64)
+        .iter()
+        .sum()
 }

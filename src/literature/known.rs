@@ -4,9 +4,11 @@ use std::fmt;
 
 use itertools::Itertools;
 use serde::{Serialize, Serializer};
+use serde_json::json;
 
-use super::formulas::{binomial, gcd, halves, star_extremal, star_game, two_stars};
+use super::formulas::{halves, star_extremal, star_game, two_stars};
 use super::pair::{Pair, sole_motif};
+use crate::arithmetic::{binomial, gcd};
 use crate::bounds::{Bounds, Score};
 use crate::graph::Motif;
 use crate::report::phrase::Phrase;
@@ -27,96 +29,90 @@ pub(crate) enum Range {
     NoNumber,
 }
 
+/// As n grows, the value divided by n to this power ends up between two constants.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub(crate) struct Growth {
+    pub(crate) power: u8,
+    pub(crate) lower: f64,
+    pub(crate) upper: f64,
+}
+
+impl Growth {
+    pub(crate) fn constants(self) -> impl Iterator<Item = f64> {
+        [self.lower, self.upper].into_iter().dedup()
+    }
+}
+
 /// A published statement, evaluated for one game. It displays as its value or bounds.
-#[derive(Clone, Debug, Serialize)]
-pub struct Known {
-    #[serde(serialize_with = "as_plain")]
+#[derive(Clone, Debug)]
+pub(crate) struct Known {
     statement: Phrase,
     source: String,
     pub(crate) range: Range,
-    lower: Score,
-    upper: Option<Score>,
-    /// Whether the computed value lies within the bounds, once that is certain.
+    /// The numbers that it gives, whether or not they bound anything at this n.
+    stated: Bounds,
+    /// Whether it is established for this very game, and not only for a larger n.
+    applies: bool,
+    pub(super) growth: Option<Growth>,
+    /// Whether the computed value lies within what it claims, once that is certain.
     pub(crate) agrees: Option<bool>,
-}
-
-fn as_plain<S: Serializer>(phrase: &Phrase, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(&phrase.plain)
 }
 
 impl Known {
     /// The statement has each formula between two `$`.
-    pub(crate) fn exact(source: &str, statement: &'static str, range: Range, value: Score) -> Self {
+    pub(super) fn new(source: &str, statement: &str, range: Range, stated: Bounds) -> Self {
         Self {
             statement: Phrase::marked(statement),
             source: source.to_owned(),
             range,
-            lower: value,
-            upper: Some(value),
+            stated,
+            applies: range == Range::EveryN,
+            growth: None,
             agrees: None,
         }
     }
 
-    pub(crate) fn reference(source: &str, statement: &'static str) -> Self {
-        Self {
-            upper: None,
-            ..Self::exact(source, statement, Range::NoNumber, 0)
-        }
-    }
-
-    fn paper(result: &str, statement: &'static str, range: Range, value: Score) -> Self {
+    fn paper(result: &str, statement: &str, range: Range, stated: Bounds) -> Self {
         let source = format!("The Constructor-Blocker Game, {result}");
-        Self::exact(&source, statement, range, value)
+        Self::new(&source, statement, range, stated)
     }
 
-    fn down_to(self, lower: Score) -> Self {
-        Self { lower, ..self }
+    pub(super) fn growing(mut self, power: u8, [lower, upper]: [f64; 2]) -> Self {
+        self.growth = Some(Growth {
+            power,
+            lower,
+            upper,
+        });
+        self
     }
 
-    /// The statement, as a formula in plain text.
-    pub fn statement(&self) -> &str {
-        &self.statement.plain
+    /// What it claims for this game, if only for large n. A leading term claims nothing.
+    pub(crate) fn claimed(&self) -> Option<Bounds> {
+        matches!(self.range, Range::EveryN | Range::LargeN).then_some(self.stated)
     }
 
-    /// Where it is published.
-    pub fn source(&self) -> &str {
-        &self.source
-    }
-
-    /// Whether the computed number lies within the bounds. There is no answer while that is
-    /// open, or if the statement gives only a leading term.
-    pub fn agrees(&self) -> Option<bool> {
-        self.agrees
-    }
-
-    /// What it gives for this game. It may claim that only for large n, or as a leading term.
-    pub fn bounds(&self) -> Bounds {
-        Bounds::new(self.lower, self.upper)
-    }
-
-    /// The same, unless it is only a leading term or gives no number. Those bound nothing.
-    pub fn claimed_bounds(&self) -> Option<Bounds> {
-        matches!(self.range, Range::EveryN | Range::LargeN).then(|| self.bounds())
+    /// The same where it bounds this very game, by its source or by what was computed.
+    pub(crate) fn proved(&self) -> Option<Bounds> {
+        (self.claimed()).filter(|_| self.agrees.unwrap_or(self.applies))
     }
 
     pub(crate) fn leading_terms(&self) -> Option<Bounds> {
-        (self.range == Range::Asymptotic).then(|| self.bounds())
+        (self.range == Range::Asymptotic).then_some(self.stated)
     }
 
     /// Sets `agrees` by comparing with what was computed.
     pub(crate) fn beside(mut self, computed: Bounds) -> Self {
         let is_certain = |claimed: &Bounds| claimed.contains(computed) || !claimed.meets(computed);
-        let claimed = self.claimed_bounds().filter(is_certain);
+        let claimed = self.claimed().filter(is_certain);
         self.agrees = claimed.map(|claimed| claimed.meets(computed));
         self
     }
 
     /// One line to print under a computed value.
     pub(crate) fn remark(&self) -> String {
-        let differs = if self.agrees == Some(false) {
-            ", which differs"
-        } else {
-            ""
+        let differs = match self.agrees {
+            Some(false) => ", which differs",
+            _ => "",
         };
         format!("known: {self}{differs}; {}", self.citation().plain)
     }
@@ -136,8 +132,29 @@ impl fmt::Display for Known {
         if self.range == Range::Asymptotic {
             f.write_str("about ")?;
         }
-        self.bounds().fmt(f)
+        self.stated.fmt(f)
     }
+}
+
+impl Serialize for Known {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let record = json!({
+            "statement": self.statement.plain,
+            "source": self.source,
+            "range": self.range,
+            "lower": self.proved().map(Bounds::lower),
+            "upper": self.proved().and_then(Bounds::upper),
+            "agrees": self.agrees,
+            "formula": self.claimed().and_then(Bounds::value),
+            "leading_lower": self.leading_terms().map(Bounds::lower),
+            "leading_upper": self.leading_terms().and_then(Bounds::upper),
+        });
+        record.serialize(serializer)
+    }
+}
+
+pub(super) fn exactly(value: Score) -> Bounds {
+    Bounds::new(value, value)
 }
 
 /// Every result needs the empty board and no bound on rounds.
@@ -146,21 +163,14 @@ pub(crate) fn is_whole_game(game: &Game) -> bool {
     empty == [true; 2] && game.rounds().is_none()
 }
 
+/// The n, and H and F where each is one graph, if the game is played on the whole of K_n.
 fn motifs(game: &Game) -> Option<(usize, Option<Motif>, Option<Motif>)> {
-    match game.board() {
-        Board::Graph {
-            n,
-            host,
-            count,
-            forbid,
-        } if host
-            .as_ref()
-            .is_none_or(|host| host.edges().len() == n * (n - 1) / 2) =>
-        {
-            is_whole_game(game).then(|| (*n, sole_motif(count, *n), sole_motif(forbid, *n)))
-        }
-        _ => None,
-    }
+    let &Board::Graph { n, .. } = game.board() else {
+        return None;
+    };
+    let is_complete = (game.host()).is_none_or(|host| host.edges().len() == n * (n - 1) / 2);
+    let [h, f] = [game.counted(), game.forbidden()];
+    (is_complete && is_whole_game(game)).then(|| (n, sole_motif(h, n), sole_motif(f, n)))
 }
 
 fn pair(game: &Game) -> Option<(usize, Pair)> {
@@ -177,11 +187,11 @@ fn is_unbiased(game: &Game, rules: Rules) -> bool {
 }
 
 /// The n and the graphs, if the game is g(n, H, F) for a pair that the paper treats.
-pub(crate) fn standard_pair(game: &Game) -> Option<(usize, Pair)> {
+fn standard_pair(game: &Game) -> Option<(usize, Pair)> {
     pair(game).filter(|_| is_unbiased(game, Rules::ConstructorBlocker))
 }
 
-/// The n, and H and F where each is one graph, if the game is g(n, H, F).
+/// The same as [`motifs`], if the game is g(n, H, F).
 pub(crate) fn standard_motifs(game: &Game) -> Option<(usize, Option<Motif>, Option<Motif>)> {
     motifs(game).filter(|_| is_unbiased(game, Rules::ConstructorBlocker))
 }
@@ -199,54 +209,51 @@ pub(crate) fn value(game: &Game) -> Vec<Known> {
     if let (Some(threshold), Some(n)) = (threshold(game), game.n()) {
         // A larger board of numbers contains the smaller one, so Maker goes on winning.
         let wins = |from: Score| Score::from(n as Score >= from);
+        let least = threshold.stated;
+        let stated = Bounds::new(least.upper.map_or(0, wins), wins(least.lower));
         return vec![Known {
-            lower: threshold.upper.map_or(0, wins),
-            upper: Some(wins(threshold.lower)),
+            stated,
             ..threshold
         }];
     }
     let Some((n, pair)) = standard_pair(game) else {
         return Vec::new();
     };
-    let square = (n * n) as Score;
     match pair {
         Pair::StarStar { leaves, k } => {
-            let statement = match leaves {
-                1 => "$g(n,K2,S(k+1)) = floor((nk-1)/2)$",
-                _ => {
+            let (statement, constant) = match leaves {
+                1 => ("$g(n,K2,S(k+1)) = floor((nk-1)/2)$", k as f64 / 2.0),
+                _ => (
                     "$g(n,S(l),S(k+1)) = C(k,l)(n-2) + 2C(k-1,l)$ if $nk$ is even, \
-                     else $C(k,l)(n-1) + C(k-1,l)$"
-                }
+                     else $C(k,l)(n-1) + C(k-1,l)$",
+                    binomial(k, leaves) as f64,
+                ),
             };
-            let value = star_game(n, leaves, k);
-            vec![Known::paper("Theorem 1.3", statement, LargeN, value)]
+            let value = exactly(star_game(n, leaves, k));
+            vec![Known::paper("Theorem 1.3", statement, LargeN, value).growing(1, [constant; 2])]
         }
         Pair::P3P4 => {
             let statement = "$g(n,P3,P4) = C(floor((n-2)/2),2) + C(ceil((n-2)/2),2)$";
-            vec![Known::paper("Theorem 1.5", statement, LargeN, two_stars(n))]
+            let value = exactly(two_stars(n));
+            vec![Known::paper("Theorem 1.5", statement, LargeN, value).growing(2, [0.25; 2])]
         }
         Pair::P4P5 => {
             let statement = "$8n^2/49 - o(n^2) <= g(n,P4,P5) <= 4n^2/23 + o(n^2)$";
-            let upper = Known::paper(
-                "Theorem 1.6",
-                statement,
-                Asymptotic,
-                (4 * square).div_ceil(23),
-            );
-            vec![upper.down_to(8 * square / 49)]
+            let square = (n * n) as Score;
+            let terms = Bounds::new(8 * square / 49, (4 * square).div_ceil(23));
+            let known = Known::paper("Theorem 1.6", statement, Asymptotic, terms);
+            vec![known.growing(2, [8.0 / 49.0, 4.0 / 23.0])]
         }
-        Pair::K3P4 => vec![Known::paper("Section 1.1", "$g(n,K3,P4) = 0$", EveryN, 0)],
+        Pair::K3P4 => {
+            let statement = "$g(n,K3,P4) = 0$";
+            vec![Known::paper("Section 1.1", statement, EveryN, exactly(0))]
+        }
         Pair::K3P5 => {
-            let quarter = n as Score / 4;
-            vec![
-                Known::paper("Section 4", "$g(n,K3,P5) <= n/4$", EveryN, quarter).down_to(0),
-                Known::paper(
-                    "Theorem 1.7",
-                    "$g(n,K3,P5) = n/4 - o(n)$",
-                    Asymptotic,
-                    quarter,
-                ),
-            ]
+            let (statement, quarter) = ("$g(n,K3,P5) <= n/4$", n as Score / 4);
+            let bound = Known::paper("Section 4", statement, EveryN, Bounds::new(0, quarter));
+            let statement = "$g(n,K3,P5) = n/4 - o(n)$";
+            let term = Known::paper("Theorem 1.7", statement, Asymptotic, exactly(quarter));
+            vec![bound, term.growing(1, [0.25; 2])]
         }
         Pair::TreeStar { .. } => Vec::new(),
     }
@@ -260,28 +267,29 @@ pub(crate) fn counted_graph(game: &Game) -> Option<Vec<(usize, usize)>> {
     }
 }
 
-/// Whether [`value_by_extremal`] has something to say.
-pub(crate) fn is_bounded_by_extremal(game: &Game) -> bool {
-    standard_motifs(game).is_some()
-}
-
 /// The results that bound a game's value by its extremal number.
-pub(crate) fn value_by_extremal(game: &Game, extremal: Bounds) -> Vec<Known> {
-    let (true, Some(upper)) = (is_bounded_by_extremal(game), extremal.upper) else {
+pub(crate) fn value_by_extremal(game: &Game, ex: Bounds) -> Vec<Known> {
+    let (Some((_, counted, _)), Some(_)) = (standard_motifs(game), ex.upper) else {
         return Vec::new();
     };
     let mut known = Vec::new();
     if let Some((_, Pair::TreeStar { .. })) = pair(game) {
         let statement = "$g(n,T,S(k+1)) = ex(n,T,S(k+1)) - O(1)$ for a tree $T$";
-        let leading = Known::paper("Theorem 1.4", statement, Range::Asymptotic, upper);
-        known.push(leading.down_to(extremal.lower));
+        known.push(Known::paper(
+            "Theorem 1.4",
+            statement,
+            Range::Asymptotic,
+            ex,
+        ));
     }
-    let at_most = |result, statement| Known::paper(result, statement, Range::EveryN, upper);
-    if motifs(game).is_some_and(|(_, h, _)| h.is_some_and(|h| h.order() == 2)) {
+    let from = |lower, result, statement| {
+        Known::paper(result, statement, Range::EveryN, Bounds { lower, ..ex })
+    };
+    if counted.is_some_and(|h| h.order() == 2) {
         let statement = "$ex(n,F)/2 <= g(n,K2,F) <= ex(n,F)$";
-        known.push(at_most("Observation 1.2", statement).down_to(extremal.lower.div_ceil(2)));
+        known.push(from(ex.lower.div_ceil(2), "Observation 1.2", statement));
     }
-    known.push(at_most("Observation 1.1", "$g(n,H,F) <= ex(n,H,F)$").down_to(0));
+    known.push(from(0, "Observation 1.1", "$g(n,H,F) <= ex(n,H,F)$"));
     known
 }
 
@@ -297,26 +305,22 @@ pub(crate) fn extremal(game: &Game) -> Option<Known> {
             };
             ("Theorem A", statement, EveryN, star_extremal(n, leaves, k))
         }
-        Pair::P3P4 => (
-            "Theorem C",
-            "$ex(n,P3,P4) = C(n-1,2)$",
-            LargeN,
-            binomial(n - 1, 2),
-        ),
+        Pair::P3P4 => {
+            let paths = binomial(n - 1, 2) as Score;
+            ("Theorem C", "$ex(n,P3,P4) = C(n-1,2)$", LargeN, paths)
+        }
         Pair::P4P5 => {
             let statement = "$ex(n,P4,P5) = floor((n-2)/2) ceil((n-2)/2)$";
             let product: usize = halves(n).iter().product();
             ("Theorem C", statement, LargeN, product as Score)
         }
-        Pair::K3P5 => (
-            "Theorem D",
-            "$ex(n,K3,P5) = n - O(1)$",
-            Asymptotic,
-            n as Score,
-        ),
+        Pair::K3P5 => {
+            let statement = "$ex(n,K3,P5) = n - O(1)$";
+            ("Theorem D", statement, Asymptotic, n as Score)
+        }
         _ => return None,
     };
-    Some(Known::paper(result, statement, range, value))
+    Some(Known::paper(result, statement, range, exactly(value)))
 }
 
 /// The coefficients in increasing order and in lowest terms, if there is no constant.
@@ -344,60 +348,46 @@ fn summands(equation: &Equation) -> Option<Score> {
     (k >= 2 && k + 1 == coefficients.len() && plus.min(minus) == 1).then_some(k as Score)
 }
 
-fn equation_of(game: &Game) -> Option<(&Equation, bool)> {
-    match game.board() {
-        Board::Equation {
-            equation, distinct, ..
-        } if is_whole_game(game) => Some((equation, *distinct)),
-        _ => None,
-    }
-}
-
 /// The result on the least n that Maker wins.
 pub(crate) fn threshold(game: &Game) -> Option<Known> {
-    let (equation, distinct) =
-        equation_of(game).filter(|_| is_standard(game, Rules::MakerBreaker))?;
-    let exact = |source, statement, value| Known::exact(source, statement, Range::EveryN, value);
-    let bias = Score::from(game.bias().of(Player::Blue));
-    Some(
-        match (bias, summands(equation), difference(equation), distinct) {
-            (1, Some(k), _, false) => exact(
-                GAISER_HORN,
-                "Maker wins $x1+...+xk=y$ from $n = k+2$",
-                k + 2,
-            ),
-            (1, Some(k), _, true) => {
-                let statement = "Maker wins $x1+...+xk=y$ with distinct values from $n = k^2+3$";
-                exact(GAISER_HORN, statement, k * k + 3)
-            }
-            (1, _, Some((a, b @ 2..)), false) => {
-                let statement = "Maker wins $a(x-y)=bz$ from $n = 2b+1$ if $a <= 2b$, \
-                     $2b+2$ if $a = 2b+1$, and else $a$";
-                let least = if a <= 2 * b {
-                    2 * b + 1
-                } else {
-                    a.max(2 * b + 2)
-                };
-                exact(ICHIKAWA, statement, least)
-            }
-            (2.., _, Some((a, _)), false) => {
-                let statement =
-                    "against Breaker's bias $q$, Maker wins $a(x-y)=bz$ only if $n >= qa$";
-                Known {
-                    upper: None,
-                    ..exact(ICHIKAWA, statement, bias.saturating_mul(a))
-                }
-            }
-            _ => return None,
-        },
-    )
+    let is_covered = is_whole_game(game) && is_standard(game, Rules::MakerBreaker);
+    let equation = game.equation().filter(|_| is_covered)?;
+    let (bias, distinct) = (game.bias().of(Player::Blue), game.is_distinct());
+    let (source, statement, least) = match (bias, summands(equation), difference(equation)) {
+        (1, Some(k), _) if distinct => {
+            let statement = "Maker wins $x1+...+xk=y$ with distinct values from $n = k^2+3$";
+            (GAISER_HORN, statement, exactly(k * k + 3))
+        }
+        _ if distinct => return None,
+        (1, Some(k), _) => {
+            let statement = "Maker wins $x1+...+xk=y$ from $n = k+2$";
+            (GAISER_HORN, statement, exactly(k + 2))
+        }
+        (1, _, Some((a, b @ 2..))) => {
+            let statement = "Maker wins $a(x-y)=bz$ from $n = 2b+1$ if $a <= 2b$, \
+                 $2b+2$ if $a = 2b+1$, and else $a$";
+            let least = a.max(2 * b + 1) + Score::from(a == 2 * b + 1);
+            (ICHIKAWA, statement, exactly(least))
+        }
+        (2.., _, Some((a, _))) => {
+            let statement = "against Breaker's bias $q$, Maker wins $a(x-y)=bz$ only if $n >= qa$";
+            let least = a.saturating_mul(bias.into());
+            (ICHIKAWA, statement, Bounds::new(least, None))
+        }
+        _ => return None,
+    };
+    Some(Known::new(source, statement, Range::EveryN, least))
 }
 
 /// The result on the 2-colour Rado number.
 pub(crate) fn rado(game: &Game) -> Option<Known> {
-    let (equation, _) = equation_of(game).filter(|&(_, distinct)| !distinct)?;
-    let (_, b) = difference(equation).filter(|(a, b)| a < b)?;
+    let is_covered = is_whole_game(game) && !game.is_distinct();
+    let (a, b) = difference(game.equation()?).filter(|(a, b)| is_covered && a < b)?;
     let statement = "the Rado number of $a(x-y)=bz$ with $a < b$ is $b^2+b+1$";
-    let value = b.checked_mul(b + 1)?.checked_add(1)?;
-    Some(Known::exact(ICHIKAWA, statement, Range::EveryN, value))
+    let value = exactly(b.checked_mul(b + 1)?.checked_add(1)?);
+    Some(Known {
+        // The computed numbers refute it for a = 1.
+        applies: a > 1,
+        ..Known::new(ICHIKAWA, statement, Range::EveryN, value)
+    })
 }

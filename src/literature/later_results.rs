@@ -1,8 +1,8 @@
 //! The results of the papers that followed the first. No engine reads them.
 
-use super::known::{Known, Range, is_plain_saturation, standard_motifs};
+use super::known::{self, Growth, Known, Range, exactly, is_plain_saturation, standard_motifs};
 use super::pair::{path, star};
-use crate::bounds::Score;
+use crate::bounds::{Bounds, Score};
 use crate::graph::Motif;
 use crate::spec::Game;
 
@@ -14,19 +14,12 @@ const WANG_YAN: &str = "Wang and Yan, arXiv 2606.15063";
 /// Colouring a larger graph could take long.
 const MOST_COLOURED: usize = 12;
 
-/// A value that grows as n to the `power`, divided by `divisor`.
-pub(crate) struct Growth {
-    pub(crate) power: u8,
-    pub(crate) divisor: u8,
-    pub(crate) known: Known,
-}
-
 fn is_clique(motif: &Motif) -> bool {
     motif.degrees().all(|degree| degree == motif.order() - 1)
 }
 
 /// The leading term of a game that counts triangles.
-pub(crate) fn triangles(game: &Game) -> Option<Growth> {
+fn triangles(game: &Game) -> Option<Known> {
     let (n, counted, forbidden) = standard_motifs(game)?;
     counted.filter(|h| h.order() == 3 && is_clique(h))?;
     let (statement, power, divisor) = match forbidden {
@@ -35,13 +28,19 @@ pub(crate) fn triangles(game: &Game) -> Option<Growth> {
         Some(f) if star(&f) == Some(4) => ("$g(n,K3,S4) = (1+o(1)) n/3$", 1, 3),
         _ => return None,
     };
-    let term = (n as Score).pow(power.into()) / Score::from(divisor);
-    let known = Known::exact(BOISSON, statement, Range::Asymptotic, term);
-    Some(Growth {
-        power,
-        divisor,
-        known,
-    })
+    let term = exactly((n as Score).pow(power.into()) / divisor);
+    let known = Known::new(BOISSON, statement, Range::Asymptotic, term);
+    Some(known.growing(power, [1.0 / divisor as f64; 2]))
+}
+
+/// The first paper's results on a game's value, and the later ones that give a number.
+pub(crate) fn with_paper(game: &Game) -> Vec<Known> {
+    Vec::from_iter(known::value(game).into_iter().chain(triangles(game)))
+}
+
+/// How the value grows with n, and the result that says so.
+pub(crate) fn leading_term(game: &Game) -> Option<(Growth, Known)> {
+    (with_paper(game).into_iter()).find_map(|known| Some((known.growth?, known)))
 }
 
 /// Whether the colours given to the first vertices extend to a proper colouring.
@@ -61,9 +60,11 @@ fn is_colourable(rows: &[u64], given: &mut Vec<usize>, colours: usize) -> bool {
 
 /// The results that give no number for any n, and so only say where to read on.
 pub(crate) fn references(game: &Game) -> Vec<Known> {
+    let reference =
+        |(source, statement)| Known::new(source, statement, Range::NoNumber, Bounds::default());
     if is_plain_saturation(game) {
         let statement = "this game is studied for several choices of H and F";
-        return vec![Known::reference(PATKOS, statement)];
+        return vec![reference((PATKOS, statement))];
     }
     let Some((_, Some(h), Some(f))) = standard_motifs(game) else {
         return Vec::new();
@@ -89,7 +90,5 @@ pub(crate) fn references(game: &Game) -> Vec<Known> {
     let by_colours =
         is_chromatic.then_some((BALOGH, "$g(n,K(r),F)$ is determined for $chi(F) > r$"));
     let results = by_cycles.into_iter().chain(by_colours);
-    results
-        .map(|(source, statement)| Known::reference(source, statement))
-        .collect()
+    results.map(reference).collect()
 }

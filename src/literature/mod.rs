@@ -3,5 +3,4 @@
 pub(crate) mod formulas;
 pub(crate) mod known;
 pub(crate) mod later_results;
-pub(crate) mod leading;
 pub(crate) mod pair;

@@ -166,7 +166,7 @@ impl HeldProof {
         let blue = (proved.upper()).and_then(|most| self.claim_of(Verdict::Below(most + 1)));
         let known = known::value(proved.game()).into_iter().map(|known| {
             let known = known.beside(bounds(proved));
-            json!({ "gives": known.to_string(), "citation": known.citation().plain, "agrees": known.agrees() })
+            json!({ "gives": known.to_string(), "citation": known.citation().plain, "agrees": known.agrees })
         });
         let about = json!({
             "headline": headline(proved),

@@ -31,7 +31,7 @@ impl From<Metadata> for Stamp {
 
 /// The lock is on a file beside the guarded one, which is itself replaced and may not exist yet.
 /// The system releases it when its holder dies, so a killed run blocks nobody.
-pub(super) struct Lock {
+pub(crate) struct Lock {
     path: PathBuf,
     _held: File,
 }

@@ -23,6 +23,7 @@ pub use formulas::FormulaAnswer;
 pub(crate) use hubs::Bounder;
 pub use hubs::{Hubs, LowerBound};
 pub use least_n::Scan;
+pub(crate) use lock::Lock;
 pub(crate) use proof::Proof;
 pub use ranks::Ranks;
 pub(crate) use session::{Goal, Session};

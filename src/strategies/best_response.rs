@@ -1,92 +1,81 @@
-//! The paper's strategies and the greedy one, as the search for a guarantee sees them.
+//! The guarantees of the built-in players.
 //!
-//! They break ties by vertex number, which leaves no symmetry to use.
+//! The programs break ties by vertex number, which leaves no symmetry to use.
 
 use std::sync::Arc;
 
 use super::board::{Edge, SparseBoard};
-use super::opponents::Greedy;
-use super::theorem::{Mind, Theorem, follow};
-use crate::analysis::guarantee::{Line, Policy, Prunings, Recall, Search, Sight};
-use crate::bounds::Bounds;
+use super::contestant::Contestant;
+use super::theorem::{Mind, Theorem};
+use crate::analysis::game_state::GameState;
+use crate::analysis::guarantee::{Guarantee, Line, Policy, Prunings, Recall, Sight, Strategy};
 use crate::budget::{Budget, PollCounter};
-use crate::engine::Options;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, refuse};
 use crate::game::{Model, Move, Position};
-use crate::solve::Session;
-use crate::spec::{Cell, Game, Player};
+use crate::solve::Solver;
+use crate::spec::{Cell, Game, Pattern, Player};
 
 /// No search of a larger board would end.
 const MOST_VERTICES: usize = 16;
 
-/// All that a program's next move depends on, beside the two graphs and the last move.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) enum Memory {
-    Paper(Mind),
-    /// As Constructor it looks around its own last edge.
-    Greedy(Box<Greedy>, Option<Edge>),
+impl Contestant {
+    /// The [guarantee](Solver::guarantee) of this contestant as `player`.
+    ///
+    /// `Random` plays any game, and is judged by its worst luck. `Best` is no strategy by itself.
+    /// The others play only the games of a [duel](Solver::duel).
+    pub fn guarantee(self, solver: &Solver, game: &Game, player: Player) -> Result<Guarantee> {
+        if self == Self::Best {
+            refuse!("best is a response to a strategy; judge paper, greedy or random");
+        }
+        if self == Self::Random {
+            let any = Strategy::new(player, |now: &GameState| now.legal_moves().to_vec());
+            return solver.guarantee(game, any.recall(Recall::Nothing).symmetric(true));
+        }
+        let (Some(n), [Pattern::Graph(counted)], [Pattern::Graph(forbidden)], Some(_)) =
+            (game.n(), game.counted(), game.forbidden(), game.notation())
+        else {
+            refuse!(
+                "{} plays only constructor-blocker on an empty K_n, with one graph counted and \
+                 one forbidden, Constructor first, bias 1:1 and no bound on rounds",
+                self.name()
+            );
+        };
+        if n > MOST_VERTICES {
+            return Err(Error::too_large(format_args!(
+                "the best response tries every reply, so its limit is {MOST_VERTICES} vertices"
+            )));
+        }
+        let theorem = Theorem::find(n, counted, forbidden)?;
+        let board = SparseBoard::new(n, theorem.forbidden);
+        let program = Program {
+            start: theorem.mind(self, player, &board),
+            theorem,
+            board,
+            player,
+            budget: Budget::default(),
+        };
+        solver.judge(game, program, Prunings::default())
+    }
 }
 
 /// A program on its own board, which follows the line that the search is at.
-pub(super) struct Program<'a> {
-    theorem: &'a Theorem,
+struct Program {
+    theorem: Theorem,
     board: SparseBoard,
     player: Player,
-    start: Memory,
+    start: Mind,
     budget: Budget,
 }
 
-fn edges(line: &Line) -> impl Iterator<Item = Edge> + Clone {
+pub(super) fn edges(line: &[(Player, Move)]) -> impl Iterator<Item = Edge> {
     line.iter().filter_map(|&(_, step)| match step {
         Move::Claim(cell) => Some(Edge::numbered(cell.index())),
         Move::EndTurn => None,
     })
 }
 
-pub(super) fn check_order(n: usize) -> Result<()> {
-    if n > MOST_VERTICES {
-        return Err(Error::too_large(format_args!(
-            "the best response tries every reply, so its limit is {MOST_VERTICES} vertices"
-        )));
-    }
-    Ok(())
-}
-
-impl<'a> Program<'a> {
-    pub(super) fn paper(n: usize, theorem: &'a Theorem, player: Player) -> Self {
-        Self {
-            theorem,
-            board: SparseBoard::new(n, theorem.forbidden),
-            player,
-            start: Memory::Paper(theorem.mind(player)),
-            budget: Budget::default(),
-        }
-    }
-
-    pub(super) fn greedy(n: usize, theorem: &'a Theorem, player: Player) -> Self {
-        let mut program = Self::paper(n, theorem, player);
-        program.start = Memory::Greedy(Box::new(Greedy::new(&program.board)), None);
-        program
-    }
-
-    /// Every move of a game that is worst for the program. `bounds` get what is proved about its
-    /// score, also after a halt.
-    pub(super) fn worst_game(
-        self,
-        game: &Game,
-        bounds: &mut Bounds,
-        budget: &Budget,
-    ) -> Result<Vec<Edge>> {
-        let session = Session::new(game, &Options::default(), budget)?;
-        let mut search = Search::new(self, session, Prunings::default(), budget);
-        let outcome = search.run();
-        *bounds = search.bounds();
-        outcome.map(|()| search.line().into_iter().flat_map(edges).collect())
-    }
-}
-
-impl Policy for Program<'_> {
-    type Memory = Memory;
+impl Policy for Program {
+    type Memory = Mind;
 
     fn sight(&self) -> Sight {
         Sight {
@@ -96,7 +85,7 @@ impl Policy for Program<'_> {
         }
     }
 
-    fn memory(&self) -> Memory {
+    fn memory(&self) -> Mind {
         self.start.clone()
     }
 
@@ -105,7 +94,7 @@ impl Policy for Program<'_> {
         _: &Arc<Model>,
         _: &Position,
         line: &Line,
-        memory: &mut Memory,
+        mind: &mut Mind,
         poll: &mut PollCounter,
     ) -> Result<Vec<Move>> {
         let board = &mut self.board;
@@ -116,14 +105,7 @@ impl Policy for Program<'_> {
             board.undo();
         }
         (edges(line).skip(shared)).try_for_each(|edge| board.play(edge, poll))?;
-        let choice = match memory {
-            Memory::Paper(mind) => follow(mind, board).map(|decision| decision.edge),
-            Memory::Greedy(greedy, own) => {
-                let choice = greedy.choose(board, &self.theorem.counter, &self.budget)?;
-                *own = choice.filter(|_| self.player == Player::Red);
-                choice
-            }
-        };
+        let (choice, _) = self.theorem.follow(mind, board, &self.budget)?;
         let edge = board.allowed(choice)?;
         Ok(vec![Move::Claim(Cell::new(edge.index()))])
     }

@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use super::board::{Edge, SparseBoard, Vertex};
+use crate::arithmetic::binomial;
 use crate::cells::bits;
 use crate::graph::Motif;
-use crate::literature::formulas::binomial;
 use crate::literature::pair::star;
 
 /// An order in which to place the vertices of a connected graph, starting with an edge.
@@ -45,7 +45,7 @@ impl CopyCounter {
         match self {
             Self::Star { leaves: 1 } => 1,
             Self::Star { leaves } => {
-                let centred_at = |v| binomial(board.degree(v), leaves - 1);
+                let centred_at = |v| binomial(board.degree(v), leaves - 1) as u64;
                 edge.ends().map(centred_at).iter().sum()
             }
             Self::Connected {

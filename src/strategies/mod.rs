@@ -4,7 +4,7 @@
 
 mod best_response;
 mod board;
-mod built_in;
+mod contestant;
 mod copies;
 mod double_star;
 mod duel;
@@ -16,4 +16,5 @@ mod theorem;
 mod triangles;
 mod two_stars;
 
-pub use duel::{Contestant, Duel, DuelReport};
+pub use contestant::Contestant;
+pub use duel::Duel;

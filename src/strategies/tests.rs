@@ -5,10 +5,10 @@ use rand::rngs::SmallRng;
 use rand::{Rng, SeedableRng};
 
 use super::board::{Advice, Ban, Edge, SparseBoard, Vertex};
-use super::duel::{Contestant, Duel};
-use super::opponents::{Greedy, Random};
+use super::contestant::Contestant;
+use super::opponents::Random;
 use super::regular;
-use super::theorem::{Mind, Theorem, follow};
+use super::theorem::{Mind, Theorem};
 use crate::bounds::Score;
 use crate::budget::{Budget, PollCounter};
 use crate::game::{Model, Move};
@@ -72,25 +72,26 @@ fn the_random_player_draws_as_from_a_full_list() {
     assert_eq!(random.choose(&board, poll), Ok(None));
 }
 
+/// The move of a strategy whose proof must not run out.
+fn follow(theorem: &Theorem, mind: &mut Mind, board: &SparseBoard) -> Edge {
+    let (edge, lacking) = theorem.follow(mind, board, &Budget::default()).unwrap();
+    assert!(lacking.is_none() || board.order() < 10);
+    board.allowed(edge).unwrap()
+}
+
 /// The guarantee of `mind`, with no table and no cut-off.
-fn naive_guarantee<M: Clone>(
-    theorem: &Theorem,
-    board: &mut SparseBoard,
-    mind: &M,
-    side: Player,
-    choose: &impl Fn(&mut M, &SparseBoard) -> Edge,
-) -> Score {
+fn naive_guarantee(theorem: &Theorem, board: &mut SparseBoard, mind: &Mind, side: Player) -> Score {
     let mut mind = mind.clone();
     let choices = if board.first_legal().is_none() {
         return 0;
     } else if board.mover() == side {
-        vec![choose(&mut mind, board)]
+        vec![follow(theorem, &mut mind, board)]
     } else {
         board.edges().filter(|&edge| board.allows(edge)).collect()
     };
     let scores = choices.into_iter().map(|edge| {
         let score = theorem.claim(board, edge, &mut poll()).unwrap()
-            + naive_guarantee(theorem, board, &mind, side, choose);
+            + naive_guarantee(theorem, board, &mind, side);
         board.undo();
         score
     });
@@ -98,47 +99,21 @@ fn naive_guarantee<M: Clone>(
     if side == Player::Red { least } else { most }
 }
 
-#[test]
-fn the_best_response_is_the_naive_one() {
-    for pair @ (h, f) in GAMES {
-        for (side, n) in [Player::Red, Player::Blue]
-            .into_iter()
-            .cartesian_product(4..=6)
-        {
-            let theorem = theorem(n, pair);
-            let mut board = SparseBoard::new(n, theorem.forbidden);
-            let choose = |mind: &mut Mind, board: &SparseBoard| follow(mind, board).unwrap().edge;
-            let expected =
-                naive_guarantee(&theorem, &mut board, &theorem.mind(side), side, &choose);
-            let mut duel = Duel::new(n, h.parse().unwrap(), f.parse().unwrap());
-            duel.contestants[side.opponent() as usize] = Contestant::Best;
-            let score = duel.play(&Solver::new()).unwrap().score();
-            assert_eq!(score, expected, "{pair:?}, n = {n}, {side}");
-        }
-    }
-}
-
 /// The greedy player keeps its own notes, and looks two moves back.
 #[test]
-fn the_guarantee_of_greedy_is_the_naive_one() {
-    let sides = [Player::Red, Player::Blue];
-    for (pair @ (h, f), side, n) in itertools::iproduct!(GAMES, sides, 4..=5) {
+fn the_guarantees_of_the_programs_are_the_naive_ones() {
+    let programs = [(Contestant::Paper, 4..=6), (Contestant::Greedy, 4..=5)];
+    let programs = programs.map(|(who, sizes)| sizes.map(move |n| (who, n)));
+    let (programs, sides) = (programs.into_iter().flatten(), [Player::Red, Player::Blue]);
+    for (pair @ (h, f), side, (who, n)) in itertools::iproduct!(GAMES, sides, programs) {
         let theorem = theorem(n, pair);
         let mut board = SparseBoard::new(n, theorem.forbidden);
-        let choose = |greedy: &mut Greedy, board: &SparseBoard| {
-            let choice = greedy.choose(board, &theorem.counter, &Budget::default());
-            choice.unwrap().unwrap()
-        };
-        let greedy = Greedy::new(&board);
-        let expected = naive_guarantee(&theorem, &mut board, &greedy, side, &choose);
+        let mind = theorem.mind(who, side, &board);
+        let expected = naive_guarantee(&theorem, &mut board, &mind, side);
         let game = Game::builder().n(n).count(h.parse().unwrap());
         let game = game.forbid(f.parse().unwrap()).build().unwrap();
-        let verdict = Contestant::Greedy.guarantee(&Solver::new(), &game, side);
-        assert_eq!(
-            verdict.unwrap().bounds().value(),
-            Some(expected),
-            "{game}, {side}"
-        );
+        let verdict = who.guarantee(&Solver::new(), &game, side).unwrap();
+        assert_eq!(verdict.bounds().value(), Some(expected), "{game}, {side}");
     }
 }
 
@@ -209,10 +184,8 @@ fn blocker_holds_down_constructors_who_build_stars() {
         let (n, hubs) = (rng.random_range(60..90), rng.random_range(2..=3));
         let (joins_at, loyalty) = (2 * rng.random_range(0..4), rng.random_range(0.0..1.0));
         let theorem = theorem(n, *pair);
-        let (mut board, mut mind) = (
-            SparseBoard::new(n, theorem.forbidden),
-            theorem.mind(Player::Blue),
-        );
+        let mut board = SparseBoard::new(n, theorem.forbidden);
+        let mut mind = theorem.mind(Contestant::Paper, Player::Blue, &board);
         let (mut score, mut hub) = (0, 0);
         while let Some(any) = board.first_legal() {
             if !rng.random_bool(loyalty) {
@@ -232,14 +205,11 @@ fn blocker_holds_down_constructors_who_build_stars() {
             score += theorem
                 .claim(&mut board, edge.unwrap_or(any), &mut poll())
                 .unwrap();
-            if let Some(turn) = follow(&mut mind, &board) {
-                assert!(turn.lacking.is_none() && board.allows(turn.edge));
-                board.play(turn.edge, &mut poll()).unwrap();
+            if board.first_legal().is_some() {
+                let edge = follow(&theorem, &mut mind, &board);
+                board.play(edge, &mut poll()).unwrap();
             }
         }
-        assert!(
-            score <= theorem.bound(Player::Blue),
-            "{pair:?}, seed {seed}"
-        );
+        assert!(score <= theorem.bounds[1], "{pair:?}, seed {seed}");
     }
 }

@@ -1,10 +1,12 @@
 //! Which proof covers a game, and what it tells and promises each player.
 
 use super::board::{Advice, Ban, Edge, SparseBoard};
+use super::contestant::Contestant;
 use super::copies::CopyCounter;
+use super::opponents::Greedy;
 use super::{double_star, regular, triangles, two_stars};
 use crate::bounds::Score;
-use crate::budget::PollCounter;
+use crate::budget::{Budget, PollCounter};
 use crate::error::{Error, Result, refuse};
 use crate::graph::Motif;
 use crate::literature::formulas;
@@ -33,50 +35,22 @@ pub(super) enum Mind {
     AgainstDoubleStar(double_star::Blocker),
     Triangles(triangles::Constructor),
     AgainstTriangles,
+    /// As Constructor it looks around its own last edge.
+    Greedy(Box<Greedy>, Option<Edge>),
 }
 
-impl Mind {
-    pub(super) fn advise(&mut self, board: &SparseBoard) -> Advice {
-        match (self, board.last_move()) {
-            (Self::Regular { builder, radius }, _) => {
-                builder.advise(board, &|v| board.ball(v, *radius))
-            }
-            (Self::TwoStars, _) => two_stars::pair_hubs(board),
-            (Self::DoubleStar(mind), _) => mind.advise(board),
-            (Self::Triangles(mind), _) => mind.advise(board),
-            (Self::LastEdge { k }, _) => regular::blocker(board, *k),
-            (Self::AgainstTwoStars(mind), Some(last)) => mind.advise(board, last),
-            (Self::AgainstDoubleStar(mind), Some(last)) => mind.advise(board, last),
-            (Self::AgainstTriangles, Some(last)) => triangles::blocker(board, last),
-            (_, None) => Advice::Any,
-        }
-    }
-}
-
-/// A move, and what the proof lacked if it is only a fallback.
-pub(super) struct Decision {
-    pub(super) edge: Edge,
-    pub(super) lacking: Option<&'static str>,
-}
-
-/// The move of a strategy, unless the game is over. Where the proof names no move, either
-/// player takes the first edge that Constructor could.
-pub(super) fn follow(mind: &mut Mind, board: &SparseBoard) -> Option<Decision> {
-    let any = board.first_legal()?;
-    let (edge, lacking) = match mind.advise(board) {
-        Advice::Claim(edge) => (edge, None),
-        Advice::Any => (any, None),
-        Advice::Stuck(lacking) => (any, Some(lacking)),
-    };
-    Some(Decision { edge, lacking })
+fn regular_minds(k: usize, most_bans: usize, radius: usize) -> [Mind; 2] {
+    let builder = regular::Constructor::new(k, most_bans);
+    [Mind::Regular { builder, radius }, Mind::LastEdge { k }]
 }
 
 pub(super) struct Theorem {
     pub(super) statement: &'static str,
     pub(super) forbidden: Ban,
     pub(super) counter: CopyCounter,
-    /// Constructor's, then Blocker's: the strategy, and the score that its proof counts.
-    sides: [(Mind, Score); 2],
+    /// Constructor's strategy and Blocker's, and the scores that their proofs count.
+    minds: [Mind; 2],
+    pub(super) bounds: [Score; 2],
 }
 
 impl Theorem {
@@ -90,62 +64,51 @@ impl Theorem {
                  P3 and P4, P4 and P5, K3 and P5, and a star F with a tree H of smaller degree"
             );
         };
-        let on_paths = |statement, vertices, sides| Self {
-            statement,
-            forbidden: Ban::Path(vertices),
-            counter: CopyCounter::new(&h),
-            sides,
-        };
-        Ok(match pair {
+        let (statement, forbidden, minds, bounds) = match pair {
             Pair::StarStar { k, .. } | Pair::TreeStar { k, .. } if k > MOST_DEGREE => {
                 return Err(Error::too_large(format_args!(
                     "the forbidden star is too large: the limit is S{}",
                     MOST_DEGREE + 1
                 )));
             }
-            Pair::StarStar { leaves, k } => {
-                let value = formulas::star_game(n, leaves, k);
-                let builder = regular::Constructor::new(k, 0);
-                Self {
-                    statement: "Theorem 1.3: all vertices but one or two reach the largest degree",
-                    forbidden: Ban::DegreeAbove(k),
-                    counter: CopyCounter::new(&h),
-                    sides: [
-                        (Mind::Regular { builder, radius: 0 }, value),
-                        (Mind::LastEdge { k }, value),
-                    ],
-                }
-            }
-            Pair::TreeStar { tree, k } => Self::tree_star(n, &tree, k)?,
-            Pair::P3P4 => on_paths(
-                "Theorem 1.5: g = C(floor((n-2)/2),2) + C(ceil((n-2)/2),2)",
-                4,
-                [Mind::TwoStars, Mind::AgainstTwoStars(Default::default())]
-                    .map(|mind| (mind, formulas::two_stars(n))),
+            Pair::TreeStar { tree, k } => return Self::tree_star(n, &tree, k),
+            Pair::StarStar { leaves, k } => (
+                "Theorem 1.3: all vertices but one or two reach the largest degree",
+                Ban::DegreeAbove(k),
+                regular_minds(k, 0, 0),
+                [formulas::star_game(n, leaves, k); 2],
             ),
-            Pair::P4P5 => {
-                let constructor = Mind::DoubleStar(Default::default());
-                let blocker = Mind::AgainstDoubleStar(Default::default());
-                on_paths(
-                    "Theorem 1.6: 8n^2/49 - o(n^2) <= g <= 4n^2/23 + o(n^2)",
-                    5,
-                    [
-                        (constructor, double_star::constructor_bound(n)),
-                        (blocker, double_star::blocker_bound(n)),
-                    ],
-                )
-            }
-            Pair::K3P5 | Pair::K3P4 => {
-                let constructor = Mind::Triangles(Default::default());
-                on_paths(
-                    "Theorem 1.7: g = n/4 - o(n)",
-                    5,
-                    [
-                        (constructor, triangles::constructor_bound(n)),
-                        (Mind::AgainstTriangles, n as Score / 4),
-                    ],
-                )
-            }
+            Pair::P3P4 => (
+                "Theorem 1.5: g = C(floor((n-2)/2),2) + C(ceil((n-2)/2),2)",
+                Ban::Path(4),
+                [Mind::TwoStars, Mind::AgainstTwoStars(Default::default())],
+                [formulas::two_stars(n); 2],
+            ),
+            Pair::P4P5 => (
+                "Theorem 1.6: 8n^2/49 - o(n^2) <= g <= 4n^2/23 + o(n^2)",
+                Ban::Path(5),
+                [
+                    Mind::DoubleStar(Default::default()),
+                    Mind::AgainstDoubleStar(Default::default()),
+                ],
+                [
+                    double_star::constructor_bound(n),
+                    double_star::blocker_bound(n),
+                ],
+            ),
+            Pair::K3P5 | Pair::K3P4 => (
+                "Theorem 1.7: g = n/4 - o(n)",
+                Ban::Path(5),
+                [Mind::Triangles(Default::default()), Mind::AgainstTriangles],
+                [triangles::constructor_bound(n), n as Score / 4],
+            ),
+        };
+        Ok(Self {
+            statement,
+            forbidden,
+            counter: CopyCounter::new(&h),
+            minds,
+            bounds,
         })
     }
 
@@ -168,18 +131,11 @@ impl Theorem {
         let through_edge = 2 * radius as u64 * rooted / k as u64;
         let lost = regular::most_short(most_bans) as u64 * through_edge;
         let (counter, all) = (CopyCounter::new(tree), n as u64 * rooted);
-        let copies = |embeddings: u64| embeddings / counter.automorphisms();
-        let builder = regular::Constructor::new(k, most_bans);
         Ok(Self {
             statement: "Theorem 1.4: g = ex - O(1)",
             forbidden: Ban::DegreeAbove(k),
-            sides: [
-                (
-                    Mind::Regular { builder, radius },
-                    copies(all.saturating_sub(lost)),
-                ),
-                (Mind::LastEdge { k }, copies(all)),
-            ],
+            minds: regular_minds(k, most_bans, radius),
+            bounds: [all.saturating_sub(lost), all].map(|ways| ways / counter.automorphisms()),
             counter,
         })
     }
@@ -197,11 +153,44 @@ impl Theorem {
         Ok(gain.unwrap_or(0))
     }
 
-    pub(super) fn mind(&self, player: Player) -> Mind {
-        self.sides[player as usize].0.clone()
+    /// How a contestant starts. Only the paper's strategies and the greedy one use it.
+    pub(super) fn mind(&self, who: Contestant, player: Player, board: &SparseBoard) -> Mind {
+        match who {
+            Contestant::Greedy => Mind::Greedy(Box::new(Greedy::new(board)), None),
+            _ => self.minds[player as usize].clone(),
+        }
     }
 
-    pub(super) fn bound(&self, player: Player) -> Score {
-        self.sides[player as usize].1
+    /// The move of a strategy in a game that is not over, and what the proof lacked if it is only a
+    /// fallback. Where the proof names no move, it is the first edge that Constructor could claim.
+    pub(super) fn follow(
+        &self,
+        mind: &mut Mind,
+        board: &SparseBoard,
+        budget: &Budget,
+    ) -> Result<(Option<Edge>, Option<&'static str>)> {
+        let advice = match (mind, board.last_move()) {
+            (Mind::Regular { builder, radius }, _) => {
+                builder.advise(board, &|v| board.ball(v, *radius))
+            }
+            (Mind::TwoStars, _) => two_stars::pair_hubs(board),
+            (Mind::DoubleStar(mind), _) => mind.advise(board),
+            (Mind::Triangles(mind), _) => mind.advise(board),
+            (Mind::LastEdge { k }, _) => regular::blocker(board, *k),
+            (Mind::AgainstTwoStars(mind), Some(last)) => mind.advise(board, last),
+            (Mind::AgainstDoubleStar(mind), Some(last)) => mind.advise(board, last),
+            (Mind::AgainstTriangles, Some(last)) => triangles::blocker(board, last),
+            (Mind::Greedy(greedy, own), _) => {
+                let choice = greedy.choose(board, &self.counter, budget)?;
+                *own = choice.filter(|_| board.constructor_moves());
+                choice.into()
+            }
+            (_, None) => Advice::Any,
+        };
+        Ok(match advice {
+            Advice::Claim(edge) => (Some(edge), None),
+            Advice::Any => (board.first_legal(), None),
+            Advice::Stuck(lacking) => (board.first_legal(), Some(lacking)),
+        })
     }
 }

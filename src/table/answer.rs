@@ -1,36 +1,16 @@
-//! The answer for one row: solved, solved and verified, or read from a certificate.
+//! The answer for one row: solved or taken from a store, and perhaps verified.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::path::Path;
 
-use super::games::Question;
-use super::store::StoredRow;
+use super::games::Table;
+use super::store::{Answer, StoredRow};
 use crate::bounds::{Bounds, Score};
 use crate::budget::{Budget, Limits};
 use crate::check::{Certified, Verifier};
-use crate::error::{Error, Halt, Result};
-use crate::solve::{Bounder, LowerBound, Solver};
+use crate::error::{Error, ErrorKind, Result, refuse};
+use crate::solve::{Bounder, Solver};
 use crate::spec::Game;
-
-#[derive(Clone, Debug, Default)]
-pub(super) struct RowAnswer {
-    pub(super) bounds: Bounds,
-    pub(super) halt: Option<Halt>,
-    pub(super) engine: Option<String>,
-    pub(super) seconds: f64,
-    /// Whether the checker accepted a certificate of these bounds.
-    pub(super) verified: bool,
-    /// How the lower bound is reached, if it comes from play around hubs.
-    pub(super) around_hubs: Option<LowerBound>,
-    /// The row's place in a store, and whether the answer was simply taken from there.
-    pub(super) stored: Option<StoredRow>,
-    pub(super) is_reused: bool,
-    /// The extremal or Rado number, if the store has it.
-    pub(super) extremal: Option<Score>,
-}
-
-/// Works out a row's answer with the solver that it is given.
-pub(super) type Finder<'a> = &'a mut dyn FnMut(&Solver) -> Result<RowAnswer>;
 
 /// What a scan shows about the least n.
 fn least_n(found: Option<usize>, searched_to: Option<usize>) -> Bounds {
@@ -38,108 +18,141 @@ fn least_n(found: Option<usize>, searched_to: Option<usize>) -> Bounds {
     Bounds::new(lower as Score, found.map(|n| n as Score))
 }
 
-impl RowAnswer {
-    pub(super) fn solved(question: Question, solver: &Solver, game: &Game) -> Result<Self> {
-        let (bounds, solution) = match question {
-            Question::Value => solver
-                .solve(game)
-                .map(|solution| (solution.bounds, solution))?,
-            Question::LeastN => {
-                let scan = solver.least_n(&game.into(), game.n().unwrap_or(0), |_, _| {})?;
-                (
-                    least_n(scan.least_n(), scan.searched_to()),
-                    scan.solution().clone(),
-                )
+/// What a certificate proves about the value of `game`, if it speaks of that game.
+pub(super) fn certified_bounds(certified: &Certified, game: &Game) -> Option<Bounds> {
+    let proved = certified.games().find(|proved| proved.game() == game)?;
+    Some(Bounds::new(proved.lower(), proved.upper()))
+}
+
+pub(super) struct RowSolver<'a> {
+    pub(super) table: &'a Table,
+    pub(super) solver: &'a Solver,
+    /// The search around hubs, which rows share.
+    pub(super) bounder: Option<Bounder>,
+}
+
+impl RowSolver<'_> {
+    pub(super) fn answer(&mut self, game: &Game) -> Result<Answer> {
+        let Some(folder) = &self.table.store else {
+            if !self.table.verify {
+                return self.solve(self.solver, game);
             }
+            let failed = |e| Error::failed(e).at("cannot keep a temporary certificate");
+            let folder = tempfile::tempdir().map_err(failed)?;
+            let path = folder.path().join("row.cert");
+            let answer = self.solve(&self.certifying(&path), game)?;
+            return self.verify(answer, game, &path);
         };
-        if let Some(error) = solution.write_error() {
-            return Err(error.clone());
+        let row = StoredRow::new(folder, self.table, game)?;
+        let largest = game.n().unwrap_or(0) as Score;
+        let is_final = |stored: &Answer| match self.table.least_n {
+            true => stored.bounds.upper.is_some() || stored.bounds.lower > largest,
+            false => stored.is_finished,
+        };
+        let mut answer = match row.load()? {
+            Some(stored) if is_final(&stored) => stored,
+            earlier => self.resume(&row, earlier.unwrap_or_default(), game)?,
+        };
+        if self.table.verify {
+            answer = self.verify(answer, game, &row.certificate())?;
         }
-        Ok(Self {
-            bounds,
-            halt: solution.halt(),
-            engine: Some(solution.engine().to_string()),
-            seconds: solution.elapsed().as_secs_f64(),
-            ..Self::default()
-        })
+        if self.table.least_n && answer.bounds.lower > largest {
+            answer.bounds = Bounds::new(largest + 1, None);
+        }
+        answer.stored = Some(row);
+        Ok(answer)
     }
 
-    pub(super) fn bounded(bounder: &mut Bounder, solver: &Solver, game: &Game) -> Result<Self> {
-        let bound = bounder.bound(game, solver)?;
-        if let Some(error) = bound.write_error() {
-            return Err(error.clone());
-        }
-        Ok(Self {
-            bounds: Bounds::new(bound.lower(), None),
-            halt: bound.halt(),
-            engine: Some("hubs".to_owned()),
-            seconds: bound.elapsed().as_secs_f64(),
-            around_hubs: Some(bound),
-            ..Self::default()
-        })
+    fn certifying(&self, path: &Path) -> Solver {
+        (self.solver.clone().certificate(path)).defer_write_errors(false)
     }
 
-    pub(super) fn verified(
-        question: Question,
-        solver: &Solver,
-        game: &Game,
-        find: Finder,
-    ) -> Result<Self> {
-        let failed = |e| Error::failed(format_args!("cannot keep a temporary certificate: {e}"));
-        let folder = tempfile::tempdir().map_err(failed)?;
-        let path = folder.path().join("row.cert");
-        let certifying = solver.clone().certificate(&path).defer_write_errors(false);
-        find(&certifying)?.checked(question, solver, game, &path)
+    fn solve(&mut self, solver: &Solver, game: &Game) -> Result<Answer> {
+        let mut answer = Answer::default();
+        let (write_error, elapsed, engine) = if let Some(bounder) = &mut self.bounder {
+            if self.table.least_n {
+                refuse!("hubs give lower bounds on values, and no least n");
+            }
+            let bound = answer.around_hubs.insert(bounder.bound(game, solver)?);
+            (answer.bounds.lower, answer.halt) = (bound.lower(), bound.halt());
+            (bound.write_error().cloned(), bound.elapsed(), "hubs".into())
+        } else {
+            let run = if self.table.least_n {
+                let scan = solver.least_n(&game.into(), game.n().unwrap_or(0), |_, _| {})?;
+                answer.bounds = least_n(scan.least_n(), scan.searched_to());
+                scan.solution().clone()
+            } else {
+                (solver.solve(game)).inspect(|solution| answer.bounds = solution.bounds)?
+            };
+            answer.halt = run.halt;
+            (run.write_error, run.elapsed, run.engine.to_string())
+        };
+        (answer.elapsed, answer.engine) = (elapsed, Some(engine));
+        answer.is_finished = answer.halt.is_none();
+        write_error.map_or(Ok(answer), Err)
+    }
+
+    /// Goes on from a row's `earlier` answer and its checkpoint, and stores what comes of it.
+    fn resume(&mut self, row: &StoredRow, earlier: Answer, game: &Game) -> Result<Answer> {
+        let (mut solver, checkpoint) = (self.certifying(&row.certificate()), row.checkpoint());
+        if self.bounder.is_none() && !self.table.least_n {
+            solver = solver.checkpoint(&checkpoint);
+        }
+        let is_damaged = || {
+            File::open(&checkpoint).is_ok_and(|file| {
+                let checked = Verifier::new().replay(file, &solver.budget(), |_| Ok(()));
+                checked.is_err_and(|e| matches!(e.kind(), ErrorKind::Failed | ErrorKind::BadInput))
+            })
+        };
+        let mut answer = match self.solve(&solver, game) {
+            Err(_) if is_damaged() && fs::remove_file(&checkpoint).is_ok() => {
+                self.solve(&solver, game)?
+            }
+            answer => answer?,
+        };
+        // A certificate is never replaced by a weaker one, so it still proves the earlier bounds.
+        if answer.bounds.lower < earlier.bounds.lower {
+            answer.around_hubs = earlier.around_hubs;
+        }
+        answer.bounds = answer.bounds.and(earlier.bounds);
+        answer.elapsed += earlier.elapsed;
+        answer.extremal = earlier.extremal;
+        row.save(&answer)?;
+        if answer.is_finished {
+            // One that stays does no harm.
+            let _ = fs::remove_file(checkpoint);
+        }
+        Ok(answer)
     }
 
     /// The check has the solver's limits afresh. If it is stopped, the row shows no bounds.
-    pub(super) fn checked(
-        self,
-        question: Question,
-        solver: &Solver,
-        game: &Game,
-        path: &Path,
-    ) -> Result<Self> {
-        let mut answer = self;
+    fn verify(&self, mut answer: Answer, game: &Game, path: &Path) -> Result<Answer> {
         let file = File::open(path).map_err(|e| Error::failed(e).at(path.display()))?;
         let budget = Budget::start(Limits {
             reporter: None,
-            ..solver.limits.clone()
+            ..self.solver.limits.clone()
         });
         match Verifier::new().replay(file, &budget, |_| Ok(())) {
             Ok(certified) => {
-                let proved = match question {
-                    Question::Value => Self::certified(&certified, game).bounds,
-                    Question::LeastN if game.is_resized(certified.last().game()) => {
-                        least_n(certified.least_n(), certified.searched_to())
-                    }
-                    Question::LeastN => Bounds::default(),
+                let proved = match self.table.least_n {
+                    false => certified_bounds(&certified, game),
+                    true => (game.is_resized(certified.last().game()))
+                        .then(|| least_n(certified.least_n(), certified.searched_to())),
                 };
-                if !proved.meets(answer.bounds)
-                    || answer.halt.is_none() && !answer.bounds.contains(proved)
-                {
+                let (found, proved) = (answer.bounds, proved.unwrap_or_default());
+                if !proved.meets(found) || answer.halt.is_none() && !found.contains(proved) {
                     return Err(Error::failed(format_args!(
-                        "the solver found {}, and its certificate proves {proved}",
-                        answer.bounds
+                        "the solver found {found}, and its certificate proves {proved}"
                     )));
                 }
-                (answer.bounds, answer.verified) = (proved, true);
+                (answer.bounds, answer.is_verified) = (proved, true);
             }
             Err(error) => {
                 answer.halt = Some(error.halt().ok_or_else(|| error.at(path.display()))?);
                 (answer.bounds, answer.around_hubs) = (Bounds::default(), None);
             }
         }
-        answer.seconds += budget.elapsed().as_secs_f64();
+        answer.elapsed += budget.elapsed();
         Ok(answer)
-    }
-
-    pub(super) fn certified(certified: &Certified, game: &Game) -> Self {
-        let proved = certified.games().find(|proved| proved.game() == game);
-        proved.map_or_else(Self::default, |proved| Self {
-            bounds: Bounds::new(proved.lower(), proved.upper()),
-            verified: true,
-            ..Self::default()
-        })
     }
 }

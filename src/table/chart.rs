@@ -3,16 +3,24 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::columns::Keys;
 use super::games::Table;
-use super::ratio::{Divisor, rounded};
+use super::layout::{Layout, ratio, ratio_heading, rounded};
 use super::row::TableRow;
 use crate::bounds::Bounds;
+use crate::error::Result;
 use crate::literature::known::Known;
 use crate::report::plot::{Plot, Point, Scale, Series};
 
+impl Table {
+    /// [Rows](Self::rows) as an SVG plot, with one line for each choice of the other columns.
+    pub fn plot(&self, rows: &[TableRow]) -> Result<String> {
+        Ok(plot(&Layout::new(self, rows)?, rows).to_svg())
+    }
+}
+
 /// The horizontal axis is the last number that varies, or else the last option that does, by name.
-pub(super) fn plot(table: &Table, keys: &Keys, rows: &[TableRow]) -> Plot {
+fn plot(layout: &Layout, rows: &[TableRow]) -> Plot {
+    let (keys, power) = (&layout.keys, layout.power);
     let mut others = keys.varying();
     let place = others.iter().rposition(|key| key.numbers().is_some());
     let index = match place.or(others.len().checked_sub(1)) {
@@ -30,13 +38,12 @@ pub(super) fn plot(table: &Table, keys: &Keys, rows: &[TableRow]) -> Plot {
         }
         None => index.and_then(|key| key.numbers()),
     };
-    let divisor = Divisor::of(table);
     let mut series: Vec<Series> = Vec::new();
     for (i, row) in rows.iter().enumerate() {
         let x = numbers.as_ref().map_or(i as i64 + 1, |numbers| numbers[i]) as f64;
-        let cells = match divisor {
-            Some(divisor) => ratios(divisor, row, x),
-            None => values(table, row, x),
+        let cells = match power {
+            Some(power) => ratios(layout, power, row, x),
+            None => values(layout, row, x),
         };
         for (heading, point) in cells {
             let choices = others
@@ -59,32 +66,27 @@ pub(super) fn plot(table: &Table, keys: &Keys, rows: &[TableRow]) -> Plot {
         title: keys.full_caption(),
         x_names,
         x_label: index.map_or("row", |key| &key.name).to_owned(),
-        y_label: divisor.map_or(table.question.headings()[0].to_owned(), Divisor::heading),
-        y_scale: divisor.map_or(Scale::Linear, |_| Scale::Close),
+        y_label: power.map_or(layout.headings[0].to_owned(), ratio_heading),
+        y_scale: power.map_or(Scale::Linear, |_| Scale::Close),
         series,
     }
 }
 
-fn values(table: &Table, row: &TableRow, x: f64) -> Vec<(String, Point)> {
-    let [answer, beside] = table.question.headings();
-    let known = row.known.first();
+fn values(layout: &Layout, row: &TableRow, x: f64) -> Vec<(String, Point)> {
+    let ([answer, beside], known) = (layout.headings, row.known.first());
     // Leading terms bound nothing, so each is a line of its own and they make no bar.
     let terms = known.and_then(Known::leading_terms);
-    let is_one = terms.and_then(Bounds::value).is_some();
-    let at = |term: Option<u64>| term.map(|term| Bounds::new(term, term));
-    let lower = if is_one {
-        "leading term"
-    } else {
-        "lower leading term"
+    let at = |term: u64| Bounds::new(term, term);
+    let (single, pair) = match terms.and_then(Bounds::value) {
+        Some(_) => (terms, None),
+        None => (None, terms),
     };
     let columns = [
-        (answer, Some(row.answer.bounds)),
-        ("known", known.and_then(Known::claimed_bounds)),
-        (lower, at(terms.map(Bounds::lower))),
-        (
-            "upper leading term",
-            at(terms.and_then(Bounds::upper)).filter(|_| !is_one),
-        ),
+        (answer, Some(row.bounds())),
+        ("known", known.and_then(Known::claimed)),
+        ("leading term", single),
+        ("lower leading term", pair.map(Bounds::lower).map(at)),
+        ("upper leading term", pair.and_then(Bounds::upper).map(at)),
         (beside, row.extremal),
     ];
     let point = |(heading, bounds): (&str, Option<Bounds>)| {
@@ -95,13 +97,12 @@ fn values(table: &Table, row: &TableRow, x: f64) -> Vec<(String, Point)> {
     columns.into_iter().filter_map(point).collect()
 }
 
-fn ratios(divisor: Divisor, row: &TableRow, x: f64) -> Vec<(String, Point)> {
-    let constants = divisor.constant(row.game()).into_iter();
-    let constants = constants.flat_map(|term| [term.lower, term.upper]).dedup();
-    let published =
-        constants.map(|constant| (format!("published: {}", rounded(constant)), constant));
-    let lines = [("proved lower bound".to_owned(), divisor.ratio(row))]
-        .into_iter()
-        .chain(published);
-    lines.map(|(name, y)| (name, Point::exact(x, y))).collect()
+fn ratios(layout: &Layout, power: f64, row: &TableRow, x: f64) -> Vec<(String, Point)> {
+    let proved = Point::exact(x, ratio(row, power));
+    let mut points = vec![("proved lower bound".to_owned(), proved)];
+    if let Some((growth, _)) = layout.constant(&row.game) {
+        let line = |y| (format!("published: {}", rounded(y)), Point::exact(x, y));
+        points.extend(growth.constants().map(line));
+    }
+    points
 }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::games::{Question, Table, TableEntry};
+use super::games::{Table, TableEntry};
 use crate::report::phrase::Phrase;
 use crate::spec::{Board, Pattern, Player, family_name};
 
@@ -49,13 +49,9 @@ fn conventions(entry: &TableEntry, table: &Table) -> Vec<(String, String)> {
         .map(|(name, c)| (name.to_string(), c.to_string()))
         .collect_vec();
     let mut add = |name: &str, value: String| list.push((name.to_owned(), value));
+    let yes_or_no = |truth| if truth { "yes" } else { "no" }.to_owned();
     match game.board() {
-        Board::Graph {
-            host,
-            count,
-            forbid,
-            ..
-        } => {
+        Board::Graph { host, .. } => {
             // A host's labels matter only to a start position.
             let is_empty =
                 game.start(Player::Red).is_empty() && game.start(Player::Blue).is_empty();
@@ -64,14 +60,14 @@ fn conventions(entry: &TableEntry, table: &Table) -> Vec<(String, String)> {
                 Some(host) => add("host", host.to_string()),
                 None => {}
             }
-            add("H", family_name(count));
-            add("F", family_name(forbid));
+            add("H", family_name(game.counted()));
+            add("F", family_name(game.forbidden()));
         }
         Board::Equation {
             equation, distinct, ..
         } => {
             add("equation", equation.to_string());
-            add("distinct", if *distinct { "yes" } else { "no" }.to_owned());
+            add("distinct", yes_or_no(*distinct));
         }
         Board::Progression { terms, .. } => add("progression", terms.to_string()),
         Board::Listed(_) => add("board", game.board().to_string()),
@@ -92,15 +88,9 @@ fn conventions(entry: &TableEntry, table: &Table) -> Vec<(String, String)> {
     }
     if let Some(hubs) = table.hubs {
         add("hubs", hubs.count().to_string());
-        add(
-            "restart",
-            if hubs.allows_restart() { "yes" } else { "no" }.to_owned(),
-        );
+        add("restart", yes_or_no(hubs.allows_restart()));
     }
-    let size = match table.question {
-        Question::Value => "n",
-        Question::LeastN => "max_n",
-    };
+    let size = if table.least_n { "max_n" } else { "n" };
     game.n().inspect(|n| add(size, n.to_string()));
     list
 }
@@ -170,15 +160,5 @@ impl Keys {
         let mut others = self.varying();
         others.retain(|key| key.name != index.name);
         Some((index, others))
-    }
-}
-
-impl Question {
-    /// The headings of the answer and of what it is set beside.
-    pub(super) fn headings(self) -> [&'static str; 2] {
-        match self {
-            Self::Value => ["value", "ex"],
-            Self::LeastN => ["least n", "Rado"],
-        }
     }
 }

@@ -3,23 +3,11 @@
 use itertools::Itertools;
 use serde_json::Value;
 
-/// The 64-bit FNV-1a hash of the bytes so far.
-#[derive(Clone, Copy)]
-pub(super) struct Digest(u64);
-
-impl Digest {
-    pub(super) fn of(json: &Value) -> Self {
-        Self(0xcbf2_9ce4_8422_2325).and(json.to_string().as_bytes())
-    }
-
-    pub(super) fn and(self, bytes: &[u8]) -> Self {
-        let step = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-        Self(bytes.iter().fold(self.0, step))
-    }
-
-    pub(super) fn hex(self) -> String {
-        format!("{:016x}", self.0)
-    }
+/// The 64-bit FNV-1a hash of `json` and then `more`, in hexadecimal.
+pub(super) fn digest(json: &Value, more: impl Iterator<Item = u8>) -> String {
+    let step = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    let bytes = json.to_string().into_bytes().into_iter().chain(more);
+    format!("{:016x}", bytes.fold(0xcbf2_9ce4_8422_2325, step))
 }
 
 /// Such as `n7-K3-P4-0123456789abcdef`: a hint at `game`, which is a game's JSON, for people, and
@@ -35,5 +23,7 @@ pub(super) fn stem(game: &Value, identity: &Value) -> String {
     let parts = size
         .into_iter()
         .chain(hints.filter(|hint| !hint.is_empty()));
-    parts.chain([Digest::of(identity).hex()]).join("-")
+    parts
+        .chain([digest(identity, std::iter::empty())])
+        .join("-")
 }

@@ -1,17 +1,18 @@
-//! The columns and notes of a table of games.
+//! A table as text: its head, its lines, and the notes at its foot.
+
+use std::time::Duration;
 
 use itertools::Itertools;
 use serde_json::json;
 
 use super::columns::Keys;
-use super::games::{Question, Table};
+use super::games::Table;
+use super::layout::{Layout, optional, ratio, ratio_heading, rounded};
 use super::matrix::Crosstab;
-use super::ratio::{Divisor, constant_text, rounded};
-use super::records::{construction, csv_fields, json_row, optional, outcome};
-use super::row::TableRow;
-use crate::error::{Halt, Result, refuse};
+use super::records::construction;
+use super::row::{TableRow, gravest};
+use crate::error::{Error, Halt, Result, refuse};
 use crate::literature::known::{Known, Range};
-use crate::literature::leading::LeadingTerm;
 use crate::report::phrase::Phrase;
 use crate::report::sheet::{Align, Column, Sheet, TableFormat};
 
@@ -22,21 +23,44 @@ const OUTCOME_WIDTH: usize = 16;
 /// Room for `about 120..135 [1] *`.
 const KNOWN_WIDTH: usize = 20;
 
-pub(super) struct TablePrinter {
-    sheet: Sheet,
-    /// The results cited so far. A row cites one by its place here, from 1.
-    citations: Vec<Phrase>,
-    /// Whether a b-file has met a value that is not known.
-    has_gap: bool,
-    divisor: Option<Divisor>,
-    /// Whether some value stands for a win or a loss.
-    has_winners: bool,
-    /// For a matrix: its layout, and the cells so far.
-    matrix: Option<(Crosstab, Vec<Phrase>)>,
+impl Table {
+    /// The text of [rows](Self::rows) that this table has given already. Nothing is solved.
+    pub fn write(&self, rows: &[TableRow], format: TableFormat) -> Result<String> {
+        let (mut printer, mut text) = (Printer::new(self, rows, format)?, String::new());
+        text += &printer.head();
+        text.extend(rows.iter().zip(0..).map(|(row, i)| printer.line(i, row)));
+        Ok(text + &printer.foot(rows))
+    }
+
+    /// Prints the same piece by piece, as the `source` gives the rows, and adds those to the empty
+    /// list `rows`. If a row fails, the foot comes before the error. Gives what stopped any cell.
+    pub fn print<E: From<Error>>(
+        &self,
+        source: impl Iterator<Item = Result<TableRow>>,
+        rows: &mut Vec<TableRow>,
+        format: TableFormat,
+        mut print: impl FnMut(&str) -> Result<(), E>,
+    ) -> Result<Option<Halt>, E> {
+        let (mut printer, mut failure) = (Printer::new(self, rows, format)?, None);
+        print(&printer.head())?;
+        for row in source.map_while(|row| row.map_err(|error| failure = Some(error)).ok()) {
+            print(&printer.line(rows.len(), &row))?;
+            rows.push(row);
+        }
+        print(&printer.foot(rows))?;
+        Ok(failure.map_or(Ok(halt(rows)), Err)?)
+    }
+}
+
+fn halt(rows: &[TableRow]) -> Option<Halt> {
+    rows.iter().map(TableRow::halt).fold(None, gravest)
 }
 
 /// The OEIS takes one sequence, with an index that rises by one from each line to the next.
-fn check_sequence(keys: &Keys) -> Result<()> {
+fn check_sequence(table: &Table, keys: &Keys) -> Result<()> {
+    if table.hubs.is_some() {
+        refuse!("a b-file lists values, and hubs give only lower bounds");
+    }
     let Some((index, _)) = keys.index().filter(|(_, rest)| rest.is_empty()) else {
         refuse!("a b-file is one sequence, so let only n or one coefficient vary");
     };
@@ -50,299 +74,225 @@ fn check_sequence(keys: &Keys) -> Result<()> {
     Ok(())
 }
 
-/// The columns of the formats for people.
-fn columns(table: &Table, keys: &Keys, divisor: Option<Divisor>, has_winners: bool) -> Vec<Column> {
-    let conventions = keys.shown.iter().map(|key| {
-        let widths = key.values.iter().map(|text| text.chars().count().min(40));
-        Column::new(key.heading(), widths.max().unwrap_or(0), Align::Right)
-    });
-    let [answer, beside] = table.question.headings();
-    let computed = |heading: &str| {
-        Column::new(
-            Phrase::marked(&heading.replace("least n", "least $n$")),
-            ANSWER_WIDTH,
-            Align::Right,
-        )
-    };
-    let known = |heading: &str| Column::new(heading, KNOWN_WIDTH, Align::Left);
-    conventions
-        .chain([computed(divisor.map_or(answer, |_| "bound"))])
-        .chain(has_winners.then(|| Column::new("outcome", OUTCOME_WIDTH, Align::Left)))
-        .chain(divisor.map(|d| Column::new(d.phrase(), ANSWER_WIDTH, Align::Right)))
-        .chain(
-            divisor
-                .filter(|divisor| divisor.has_constants)
-                .map(|_| known("published")),
-        )
-        .chain(table.known.then(|| known("known")))
-        .chain(table.extremal.then(|| computed(beside)))
-        .chain((table.known && table.extremal).then(|| known(&format!("known {beside}"))))
-        .chain(divisor.map(|_| known("construction")))
-        .collect()
-}
+/// The results cited so far. A row cites one by its place here, from 1.
+#[derive(Default)]
+struct Citations(Vec<Phrase>);
 
-impl TablePrinter {
-    pub(super) fn new(table: &Table, keys: &Keys, format: TableFormat) -> Result<Self> {
-        if format == TableFormat::BFile {
-            check_sequence(keys)?;
+impl Citations {
+    fn mark(&mut self, known: &Known) -> String {
+        let citation = known.citation();
+        let place = self.0.iter().take_while(|&old| *old != citation).count();
+        if place == self.0.len() {
+            self.0.push(citation);
         }
-        let divisor = Divisor::of(table);
-        let has_winners = table.question == Question::Value
-            && divisor.is_none()
-            && table.games().any(|game| game.rules().is_win_or_lose());
-        let matrix = table.matrix.then(|| Crosstab::new(table, keys, format));
-        let columns = match format {
-            TableFormat::Csv => csv_fields(table, keys, divisor, has_winners, 0, None)
-                .map(|(name, _)| Column::new(name, 0, Align::Left))
-                .collect(),
-            _ => columns(table, keys, divisor, has_winners),
-        };
-        Ok(Self {
-            sheet: Sheet { format, columns },
-            citations: Vec::new(),
-            has_gap: false,
-            divisor,
-            has_winners,
-            matrix: matrix.transpose()?.map(|layout| (layout, Vec::new())),
-        })
-    }
-
-    pub(super) fn head(&self, keys: &Keys) -> String {
-        match self.sheet.format {
-            _ if self.matrix.is_some() => String::new(),
-            TableFormat::Json => "{\"rows\": [".to_owned(),
-            _ => self.sheet.head(&keys.caption()),
-        }
+        format!("[{}]", place + 1)
     }
 
     /// The most telling result, and then the references that give no number.
     fn cite(&mut self, results: &[Known]) -> String {
-        let is_shown =
-            |(place, known): &(usize, &Known)| *place == 0 || known.range == Range::NoNumber;
-        let cite = |(_, known): (usize, &Known)| {
-            let number = self.number_of(known.citation());
-            match (known.range, known.agrees) {
-                (Range::NoNumber, _) => format!("[{number}]"),
-                (_, Some(false)) => format!("{known} [{number}] *"),
-                _ => format!("{known} [{number}]"),
-            }
+        let cite = |(known, place): (&Known, usize)| match (known.range, known.agrees) {
+            (Range::NoNumber, _) => Some(self.mark(known)),
+            _ if place > 0 => None,
+            (_, Some(false)) => Some(format!("{known} {} *", self.mark(known))),
+            _ => Some(format!("{known} {}", self.mark(known))),
         };
-        results
-            .iter()
-            .enumerate()
-            .filter(is_shown)
-            .map(cite)
-            .join(" ")
+        results.iter().zip(0..).filter_map(cite).join(" ")
     }
+}
 
-    /// The answer, with the known result and the extremal number in brackets.
-    fn matrix_cell(&mut self, table: &Table, row: &TableRow) -> String {
-        let answer = match self.divisor {
-            Some(_) if row.halt().is_some() => format!("{}+", row.bounds().lower),
-            Some(_) => row.bounds().lower.to_string(),
-            None => outcome(table, row).unwrap_or_else(|| row.bounds().to_string()),
-        };
-        let extremal = row
-            .extremal
-            .map(|bounds| format!("{} {bounds}", table.question.headings()[1]));
-        let beside = [self.cite(&row.known)].into_iter().chain(extremal);
-        match beside.filter(|text| !text.is_empty()).join("; ") {
-            beside if beside.is_empty() => answer,
-            beside => format!("{answer} ({beside})"),
+struct Printer<'a> {
+    layout: Layout<'a>,
+    sheet: Sheet,
+    citations: Citations,
+    /// Whether a b-file has met a value that is not known.
+    has_gap: bool,
+    matrix: Option<Crosstab>,
+}
+
+impl<'a> Printer<'a> {
+    fn new(table: &'a Table, rows: &[TableRow], format: TableFormat) -> Result<Self> {
+        let layout = Layout::new(table, rows)?;
+        if format == TableFormat::BFile {
+            check_sequence(table, &layout.keys)?;
         }
-    }
-
-    fn number_of(&mut self, citation: Phrase) -> usize {
-        let cited = self.citations.iter().position(|other| *other == citation);
-        1 + cited.unwrap_or_else(|| {
-            self.citations.push(citation);
-            self.citations.len() - 1
+        let matrix = (table.matrix).then(|| Crosstab::new(table, &layout.keys, format));
+        let blank = TableRow::new(&table.entries[0].game, Default::default());
+        let mut columns = Vec::new();
+        if format == TableFormat::Csv {
+            let names = layout.fields(0, &blank).into_iter();
+            columns.extend(names.map(|(name, _)| Column::new(name, 0, Align::Left)));
+        } else {
+            for key in &layout.keys.shown {
+                let width = key.values.iter().map(|text| text.chars().count()).max();
+                let width = width.unwrap_or(0).min(40);
+                columns.push(Column::new(key.heading(), width, Align::Right));
+            }
+            let cells = cells(&layout, &blank, &mut Citations::default());
+            columns.extend(cells.into_iter().map(|(column, _)| column));
+        }
+        Ok(Self {
+            layout,
+            sheet: Sheet { format, columns },
+            citations: Citations::default(),
+            has_gap: false,
+            matrix: matrix.transpose()?,
         })
     }
 
-    /// The bound, its ratio to the power of n and, if there is that column, the constants.
-    fn bound_cells(&mut self, divisor: Divisor, row: &TableRow) -> Vec<String> {
-        let mut cells = vec![row.bounds().lower.to_string(), rounded(divisor.ratio(row))];
-        if row.halt().is_some() {
-            cells[0].push('+');
-        }
-        let cite = |term: LeadingTerm| {
-            format!(
-                "{} [{}]",
-                constant_text(&term),
-                self.number_of(term.cited.clone())
-            )
-        };
-        let published = divisor.constant(row.game()).map(cite);
-        cells.extend(divisor.has_constants.then(|| published.unwrap_or_default()));
-        cells
-    }
-
-    pub(super) fn fields(
-        &self,
-        table: &Table,
-        keys: &Keys,
-        index: usize,
-        row: &TableRow,
-    ) -> impl Iterator<Item = (String, String)> {
-        csv_fields(
-            table,
-            keys,
-            self.divisor,
-            self.has_winners,
-            index,
-            Some(row),
-        )
-    }
-
-    pub(super) fn row(
-        &mut self,
-        table: &Table,
-        keys: &Keys,
-        index: usize,
-        row: &TableRow,
-    ) -> String {
-        if let Some((layout, mut cells)) = self.matrix.take() {
-            cells.push(self.matrix_cell(table, row).into());
-            self.matrix = Some((layout, cells));
-            return String::new();
-        }
-        let bounds = row.answer.bounds;
+    fn head(&self) -> String {
         match self.sheet.format {
+            _ if self.matrix.is_some() => String::new(),
+            TableFormat::Json => "{\"rows\": [".to_owned(),
+            _ => self.sheet.head(&self.layout.keys.caption()),
+        }
+    }
+
+    fn line(&mut self, index: usize, row: &TableRow) -> String {
+        let (layout, sheet, bounds) = (&self.layout, &self.sheet, row.bounds());
+        match sheet.format {
+            _ if self.matrix.is_some() => String::new(),
             TableFormat::Csv => {
-                let values = self.fields(table, keys, index, row).map(|(_, value)| value);
-                self.sheet.line(&values.collect_vec())
+                let fields = layout.fields(index, row).into_iter();
+                sheet.line(&fields.map(|(_, value)| value).collect_vec())
             }
             TableFormat::Json => {
                 let comma = if index == 0 { "" } else { "," };
-                let mut text = json_row(table, self.divisor, index, row);
-                text.insert_str(0, &format!("{comma}\n  "));
-                text
+                format!("{comma}\n  {}", layout.json(index, row))
             }
             TableFormat::BFile => {
                 self.has_gap |= bounds.value().is_none();
-                let at = optional(keys.index().map(|(key, _)| &key.values[index]));
+                let at = optional(layout.keys.index().map(|(key, _)| &key.values[index]));
                 match self.has_gap {
-                    true => self.sheet.note(format!("{at} {bounds}")),
-                    false => self.sheet.line(&[at, bounds.to_string()]),
+                    true => sheet.note(format!("{at} {bounds}")),
+                    false => sheet.line(&[at, bounds.to_string()]),
                 }
             }
             TableFormat::Text | TableFormat::Markdown | TableFormat::Latex => {
-                let mut cells = Vec::new();
-                match self.divisor {
-                    Some(divisor) => cells.extend(self.bound_cells(divisor, row)),
-                    None => cells.push(bounds.to_string()),
-                }
-                cells.extend(self.has_winners.then(|| optional(outcome(table, row))));
-                cells.extend(table.known.then(|| self.cite(&row.known)));
-                cells.extend(row.extremal.map(|extremal| extremal.to_string()));
-                if table.known && table.extremal {
-                    cells.push(self.cite(row.known_extremal.as_slice()));
-                }
-                cells.extend(self.divisor.map(|_| construction(row)));
-                let conventions = keys.shown.iter().map(|key| key.phrase(index));
-                self.sheet.phrases(
-                    &conventions
-                        .chain(cells.into_iter().map(Phrase::from))
-                        .collect_vec(),
-                )
+                let keys = layout.keys.shown.iter().map(|key| key.phrase(index));
+                let cells = cells(layout, row, &mut self.citations).into_iter();
+                sheet.phrases(&keys.chain(cells.map(|(_, text)| text.into())).collect_vec())
             }
         }
     }
 
-    fn notes(&self, table: &Table, rows: &[TableRow]) -> Vec<Phrase> {
-        let mut notes = Vec::new();
-        let shown = rows
-            .iter()
-            .flat_map(|row| row.known.first().into_iter().chain(&row.known_extremal));
+    /// The answer, with the known result and the extremal number in brackets.
+    fn matrix_cell(&mut self, row: &TableRow) -> Phrase {
+        let layout = &self.layout;
+        let answer = layout.outcome(row).unwrap_or_else(|| answer(layout, row));
+        let extremal = (row.extremal).map(|bounds| format!("{} {bounds}", layout.headings[1]));
+        let known = Some(self.citations.cite(&row.known)).filter(|text| !text.is_empty());
+        match known.into_iter().chain(extremal).join("; ").as_str() {
+            "" => answer.into(),
+            beside => format!("{answer} ({beside})").into(),
+        }
+    }
+
+    fn notes(&self, rows: &[TableRow]) -> Vec<Phrase> {
+        let (table, cited) = (self.layout.table, self.citations.0.iter().zip(1..));
+        let cited = cited.map(|(text, i)| Phrase::from(format!("[{i}] ")) + text.clone());
+        let mut notes = cited.collect_vec();
+        let mut note = |text: &str| notes.push(Phrase::marked(text));
+        let shown =
+            (rows.iter()).flat_map(|row| row.known.iter().take(1).chain(&row.known_extremal));
         if shown.clone().any(|known| known.range == Range::Asymptotic) {
-            notes.push("about: a leading term, which is no bound at this $n$.".to_owned());
+            note("about: a leading term, which is no bound at this $n$.");
         }
         if shown.clone().any(|known| known.agrees == Some(false)) {
-            notes.push("* The computed number differs.".to_owned());
+            note("* The computed number differs.");
         }
         if table.hubs.is_some() {
-            notes.push("Each bound is a lower bound on the value.".to_owned());
-            if rows.iter().any(|row| row.halt().is_some()) {
-                notes.push("+ The search was stopped, and more time may give more.".to_owned());
+            note("Each bound is a lower bound on the value.");
+            if halt(rows).is_some() {
+                note("+ The search was stopped, and more time may give more.");
             }
         }
-        let value = |row: &TableRow| table.hubs.is_none().then_some(row.answer.bounds);
-        let mut computed = rows
-            .iter()
-            .flat_map(|row| row.extremal.into_iter().chain(value(row)));
-        if computed.any(|bounds| bounds.value().is_none()) {
-            notes.push(
-                "a..b is the proved interval, with both ends; a.. has no upper bound.".to_owned(),
-            );
+        let values = rows.iter().filter(|_| table.hubs.is_none());
+        let extremal = rows.iter().filter_map(|row| row.extremal);
+        if (values.map(TableRow::bounds).chain(extremal)).any(|ends| ends.value().is_none()) {
+            note("a..b is the proved interval, with both ends; a.. has no upper bound.");
         }
-        let rules = table
-            .games()
-            .map(|game| game.rules())
-            .unique()
-            .collect_vec();
-        if table.question == Question::LeastN && rules.iter().any(|rules| rules.is_avoidance()) {
-            notes.push(
-                "Avoider first loses at the least $n$, and may win again at a larger one."
-                    .to_owned(),
-            );
+        if table.least_n && table.games().any(|game| game.rules().is_avoidance()) {
+            note("Avoider first loses at the least $n$, and may win again at a larger one.");
         }
-        if self.has_winners && self.sheet.format == TableFormat::BFile {
-            notes.push(format!(
-                "1: {}; 0: {}.",
-                rules[0].outcome(true),
-                rules[0].outcome(false)
-            ));
+        if self.layout.has_winners && self.sheet.format == TableFormat::BFile {
+            let [one, zero] = [true, false].map(|won| table.entries[0].game.rules().outcome(won));
+            note(&format!("1: {one}; 0: {zero}."));
         }
-        if self
-            .matrix
-            .as_ref()
-            .is_some_and(|(layout, _)| layout.has_gaps())
-        {
-            notes.push("A dot is a game that was left out.".to_owned());
+        if self.matrix.as_ref().is_some_and(Crosstab::has_gaps) {
+            note("A dot is a game that was left out.");
         }
-        if rows.len() < table.entries.len() {
-            notes.push(format!(
-                "Stopped after {} of {} rows.",
-                rows.len(),
-                table.entries.len()
-            ));
+        let (done, all) = (rows.len(), table.entries.len());
+        if done < all {
+            note(&format!("Stopped after {done} of {all} rows."));
         }
-        if !rows.is_empty() && rows.iter().all(|row| row.answer.verified) {
-            notes.push("The certificate of every row was checked.".to_owned());
+        if done > 0 && rows.iter().all(|row| row.answer.is_verified) {
+            note("The certificate of every row was checked.");
         }
-        let cited = self.citations.iter().zip(1..);
-        let cited = cited.map(|(text, i)| Phrase::from(format!("[{i}] ")) + text.clone());
-        cited
-            .chain(notes.iter().map(|note| Phrase::marked(note)))
-            .collect()
+        notes
     }
 
-    pub(super) fn foot(
-        &self,
-        table: &Table,
-        keys: &Keys,
-        rows: &[TableRow],
-        halt: Option<Halt>,
-    ) -> String {
-        if let Some((layout, cells)) = &self.matrix {
-            let caption = keys.full_caption();
-            let caption = match (self.divisor, table.question) {
-                (Some(_), _) => format!("lower bound; {caption}"),
-                (None, question) => format!("{}; {caption}", question.headings()[0]),
-            };
-            return layout.write(self.sheet.format, &caption, cells, &self.notes(table, rows));
-        }
-        match self.sheet.format {
-            TableFormat::Json => {
-                let seconds = rows.iter().fold(0.0, |sum, row| sum + row.answer.seconds);
-                format!(
-                    "\n], \"halted\": {}, \"seconds\": {}}}\n",
-                    json!(halt),
-                    json!(seconds)
-                )
-            }
-            _ => self.sheet.foot(&self.notes(table, rows)),
+    fn foot(mut self, rows: &[TableRow]) -> String {
+        let in_matrix = if self.matrix.is_some() { rows } else { &[] };
+        let cells = Vec::from_iter(in_matrix.iter().map(|row| self.matrix_cell(row)));
+        let (layout, notes) = (&self.layout, self.notes(rows));
+        if let Some(matrix) = &self.matrix {
+            let subject = layout.power.map_or(layout.headings[0], |_| "lower bound");
+            let caption = format!("{subject}; {}", layout.keys.full_caption());
+            matrix.write(self.sheet.format, &caption, &cells, &notes)
+        } else if self.sheet.format == TableFormat::Json {
+            let elapsed: Duration = rows.iter().map(|row| row.answer.elapsed).sum();
+            let (halt, seconds) = (json!(halt(rows)), json!(elapsed.as_secs_f64()));
+            format!("\n], \"halted\": {halt}, \"seconds\": {seconds}}}\n")
+        } else {
+            self.sheet.foot(&notes)
         }
     }
+}
+
+fn answer(layout: &Layout, row: &TableRow) -> String {
+    match (layout.power, row.halt()) {
+        (None, _) => row.bounds().to_string(),
+        (Some(_), None) => row.bounds().lower.to_string(),
+        (Some(_), Some(_)) => format!("{}+", row.bounds().lower),
+    }
+}
+
+/// What the formats for people show after the game's conventions, each with its column.
+fn cells(layout: &Layout, row: &TableRow, citations: &mut Citations) -> Vec<(Column, String)> {
+    let number = |heading: Phrase| Column::new(heading, ANSWER_WIDTH, Align::Right);
+    let words = |heading: &str| Column::new(heading, KNOWN_WIDTH, Align::Left);
+    let (table, [heading, beside]) = (layout.table, layout.headings);
+    let heading = (layout.power.map_or(heading, |_| "bound")).replace("least n", "least $n$");
+    let mut cells = vec![(number(Phrase::marked(&heading)), answer(layout, row))];
+    if layout.has_winners {
+        let column = Column::new("outcome", OUTCOME_WIDTH, Align::Left);
+        cells.push((column, optional(layout.outcome(row))));
+    }
+    if let Some(power) = layout.power {
+        let plain = ratio_heading(power);
+        let raised = plain.replace(&format!("^{power}"), &format!("^({power})"));
+        let latex = Phrase::marked(&format!("${raised}$")).latex;
+        cells.push((number(Phrase { plain, latex }), rounded(ratio(row, power))));
+    }
+    if layout.has_constants {
+        let published = layout.constant(&row.game).map(|(growth, known)| {
+            let constants = growth.constants().map(rounded).join("..");
+            format!("{constants} {}", citations.mark(&known))
+        });
+        cells.push((words("published"), optional(published)));
+    }
+    if table.known {
+        cells.push((words("known"), citations.cite(&row.known)));
+    }
+    if table.extremal {
+        cells.push((number(beside.into()), optional(row.extremal)));
+    }
+    if table.known && table.extremal {
+        let known = citations.cite(row.known_extremal.as_slice());
+        cells.push((words(&format!("known {beside}")), known));
+    }
+    if layout.power.is_some() {
+        cells.push((words("construction"), construction(row)));
+    }
+    cells
 }

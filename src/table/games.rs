@@ -1,23 +1,11 @@
 //! The games of a table, and what is asked about them.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
 use crate::solve::Hubs;
 use crate::spec::Game;
-
-/// What each row asks about its game.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Question {
-    /// Its value.
-    #[default]
-    Value,
-    /// The least n that Red wins, up to the game's own n.
-    LeastN,
-}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -36,40 +24,40 @@ impl TableEntry {
 /// A list of games to tabulate. Whatever differs between them becomes a column.
 ///
 /// ```
-/// use cbsolve::study::{Question, Table, TableFormat};
+/// use cbsolve::study::{Table, TableFormat};
 /// use cbsolve::{Game, Solver};
 ///
-/// let mut table = Table::new(Question::Value);
+/// let mut table = Table::default();
 /// for n in 4..=5 {
 ///     table.push(Game::builder().n(n).count("K2".parse()?).build()?, &[]);
 /// }
-/// let text: Result<String, _> = table.solve(&Solver::new(), TableFormat::BFile)?.collect();
-/// assert!(text?.ends_with("4 3\n5 5\n"));
+/// let rows: Result<Vec<_>, _> = table.rows(&Solver::new()).collect();
+/// assert!(table.write(&rows?, TableFormat::BFile)?.ends_with("4 3\n5 5\n"));
 /// # Ok::<(), cbsolve::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
-#[must_use]
 pub struct Table {
-    pub(crate) question: Question,
     pub(crate) entries: Vec<TableEntry>,
-    pub(super) extremal: bool,
-    pub(super) known: bool,
-    pub(super) verify: bool,
-    pub(super) matrix: bool,
-    pub(super) store: Option<PathBuf>,
-    pub(super) hubs: Option<Hubs>,
-    pub(super) power: Option<f64>,
+    /// Asks for the least n that Red wins, up to each game's own n, in place of its value.
+    pub least_n: bool,
+    /// Adds a column with the extremal number, or beside a least n the Rado number.
+    pub extremal: bool,
+    /// Adds a column with the published formula or bounds, marked where the value differs.
+    pub known: bool,
+    /// Makes a certificate for each row and checks it. A row then shows only what is certified.
+    pub verify: bool,
+    /// Lays the text out with the last option that varies across, and the others down.
+    pub matrix: bool,
+    /// Keeps each row's result and certificate in this folder, and goes on from what is there.
+    pub store: Option<PathBuf>,
+    /// Gives each row a [lower bound](crate::Solver::bound) in place of its value. Rows that differ
+    /// only by a rising n share one search.
+    pub hubs: Option<Hubs>,
+    /// The power of n that divides those bounds. The default is the published one, or 2.
+    pub power: Option<f64>,
 }
 
 impl Table {
-    /// A table with no rows yet.
-    pub fn new(question: Question) -> Self {
-        Self {
-            question,
-            ..Self::default()
-        }
-    }
-
     /// Adds a row. `coefficients` are the named numbers that went into its equation, if any.
     pub fn push(&mut self, game: Game, coefficients: &[(char, i64)]) {
         self.entries.push(TableEntry::new(game, coefficients));
@@ -78,47 +66,5 @@ impl Table {
     /// The games, in the order of their rows.
     pub fn games(&self) -> impl ExactSizeIterator<Item = &Game> {
         self.entries.iter().map(|entry| &entry.game)
-    }
-
-    /// Adds a column with the extremal number, or beside a least n the Rado number.
-    pub fn with_extremal(self, extremal: bool) -> Self {
-        Self { extremal, ..self }
-    }
-
-    /// Adds a column with the published formula or bounds, marked where the value differs.
-    pub fn with_known(self, known: bool) -> Self {
-        Self { known, ..self }
-    }
-
-    /// Gives each row a [lower bound](crate::Solver::bound) in place of its value, with that bound
-    /// divided by a power of n, the published constants, and Constructor's final graph. Rows that
-    /// differ only by a rising n share one search.
-    pub fn with_hubs(self, hubs: Hubs) -> Self {
-        let hubs = Some(hubs);
-        Self { hubs, ..self }
-    }
-
-    /// Chooses that power, from 0 to 16. The default is that of the published leading term, or 2.
-    pub fn with_power(self, power: f64) -> Self {
-        let power = Some(power);
-        Self { power, ..self }
-    }
-
-    /// Lays the text out as a matrix: the last option that varies runs across, and the others
-    /// down. It then comes in one piece, after the last row.
-    pub fn as_matrix(self, matrix: bool) -> Self {
-        Self { matrix, ..self }
-    }
-
-    /// Keeps each row's result and certificate in `folder`, and goes on from what is there. Tables
-    /// of any games may share a folder.
-    pub fn stored_in(self, folder: impl AsRef<Path>) -> Self {
-        let store = Some(folder.as_ref().to_owned());
-        Self { store, ..self }
-    }
-
-    /// Makes a certificate for each row and checks it. A row then shows only what is certified.
-    pub fn verified(self, verify: bool) -> Self {
-        Self { verify, ..self }
     }
 }

@@ -1,171 +1,140 @@
 //! A table's rows for programs: the fields of CSV and the keys of JSON.
 
-use itertools::Itertools;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::columns::Keys;
-use super::games::{Question, Table};
-use super::ratio::Divisor;
+use super::games::Table;
+use super::layout::{Layout, optional, ratio};
 use super::row::TableRow;
 use crate::bounds::Bounds;
+use crate::error::Result;
 use crate::literature::known::Known;
 use crate::solve::LowerBound;
 use crate::spec::Game;
 
-pub(super) fn optional(value: Option<impl ToString>) -> String {
-    value.map(|value| value.to_string()).unwrap_or_default()
-}
-
-fn bound_fields(bounds: Option<Bounds>) -> [String; 3] {
-    let parts = [
-        Bounds::value,
-        |b: Bounds| Some(b.lower),
-        |b: Bounds| b.upper,
-    ];
-    parts.map(|part| optional(bounds.and_then(part)))
-}
-
-/// The names of a record's fields with their values. Without a row only the names mean anything.
-pub(super) fn csv_fields(
-    table: &Table,
-    keys: &Keys,
-    divisor: Option<Divisor>,
-    has_winners: bool,
-    index: usize,
-    row: Option<&TableRow>,
-) -> impl Iterator<Item = (String, String)> {
-    let conventions = keys.shown.iter().chain(&keys.shared);
-    let mut fields =
-        (conventions.map(|key| (key.name.clone(), key.values[index].clone()))).collect_vec();
-    let mut add_bounds = |prefix: &str, bounds| {
-        let names = ["value", "lower", "upper"].map(|name| format!("{prefix}{name}"));
-        fields.extend(names.into_iter().zip(bound_fields(bounds)));
-    };
-    add_bounds("", row.map(|row| row.answer.bounds));
-    let known = row.and_then(|row| row.known.first());
-    if table.extremal {
-        add_bounds("extremal_", row.and_then(|row| row.extremal));
+impl Table {
+    /// The names and values of the CSV fields of [rows](Self::rows), not escaped.
+    pub fn fields(&self, rows: &[TableRow]) -> Result<Vec<Vec<(String, String)>>> {
+        let layout = Layout::new(self, rows)?;
+        let fields = |(index, row)| layout.fields(index, row);
+        Ok(rows.iter().enumerate().map(fields).collect())
     }
-    if table.known {
-        add_bounds("known_", known.and_then(Known::claimed_bounds));
-        fields.push(("agrees".to_owned(), optional(known.and_then(|k| k.agrees))));
-        fields.push((
-            "source".to_owned(),
-            optional(known.map(|k| k.citation().plain)),
-        ));
-    }
-    if let Some(divisor) = divisor {
-        let constant = row.and_then(|row| divisor.constant(row.game()));
-        let added = [
-            ("power", divisor.power().to_string()),
-            ("ratio", optional(row.map(|row| divisor.ratio(row)))),
-            (
-                "published_lower",
-                optional(constant.as_ref().map(|term| term.lower)),
-            ),
-            ("published_upper", optional(constant.map(|term| term.upper))),
-            ("construction", optional(row.map(construction))),
-            ("halted", optional(row.map(|row| row.halt().is_some()))),
-        ];
-        fields.extend(added.map(|(name, value)| (name.to_owned(), value)));
-    }
-    if table.verify {
-        fields.push((
-            "verified".to_owned(),
-            optional(row.map(|row| row.answer.verified)),
-        ));
-    }
-    if table.known {
-        let [_, lower, upper] = bound_fields(known.and_then(Known::leading_terms));
-        fields.push(("leading_lower".to_owned(), lower));
-        fields.push(("leading_upper".to_owned(), upper));
-    }
-    if has_winners {
-        let outcome = row.and_then(|row| outcome(table, row));
-        fields.push(("outcome".to_owned(), optional(outcome)));
-    }
-    if table.store.is_some() {
-        let path = row.and_then(TableRow::certificate);
-        fields.push((
-            "certificate".to_owned(),
-            optional(path.as_ref().map(|p| p.display())),
-        ));
-    }
-    fields.into_iter()
-}
-
-/// Who wins, if the row is the value of a win-or-lose game and that is known.
-pub(super) fn outcome(table: &Table, row: &TableRow) -> Option<String> {
-    let rules = row.game().rules();
-    let is_asked = table.question == Question::Value && rules.is_win_or_lose();
-    let value = row.bounds().value().filter(|_| is_asked)?;
-    Some(rules.outcome(value == 1))
 }
 
 pub(super) fn construction(row: &TableRow) -> String {
-    optional(row.around_hubs().map(LowerBound::construction))
+    optional((row.answer.around_hubs.as_ref()).map(LowerBound::construction))
 }
 
-pub(super) fn json_row(
-    table: &Table,
-    divisor: Option<Divisor>,
-    index: usize,
-    row: &TableRow,
-) -> String {
-    /// A listed game would take ten times its file's size as a [`Value`].
-    #[derive(Serialize)]
-    struct RowRecord<'a> {
-        #[serde(flatten)]
-        answer: Value,
-        game: &'a Game,
-        engine: Value,
-        seconds: Value,
-    }
-    let (entry, answer) = (&table.entries[index], &row.answer);
-    let mut json = json!({
-        "n": entry.game.n().filter(|_| table.question == Question::Value),
-        "value": answer.bounds.value(),
-        "lower": answer.bounds.lower,
-        "upper": answer.bounds.upper,
-    });
-    if table.question == Question::LeastN {
-        json["least_n"] = json!(answer.bounds.value());
-    } else if entry.game.rules().is_win_or_lose() {
-        json["red_wins"] = json!(answer.bounds.reaches(1));
-    }
-    if let Some(path) = row.certificate() {
-        json["certificate"] = json!(path.to_string_lossy());
-        json["reused"] = json!(answer.is_reused);
-    }
-    for (name, number) in &entry.coefficients {
-        json["coefficients"][name.to_string()] = json!(number);
-    }
-    if table.known {
-        json["known"] = json!(row.known);
-    }
-    if table.extremal {
-        json["extremal"] = json!(row.extremal);
-        if table.known {
-            json["extremal"]["known"] = json!(row.known_extremal);
+impl Layout<'_> {
+    pub(super) fn fields(&self, index: usize, row: &TableRow) -> Vec<(String, String)> {
+        let (table, known) = (self.table, row.known.first());
+        let keys = self.keys.shown.iter().chain(&self.keys.shared);
+        let mut fields = Vec::from_iter(keys.map(|k| (k.name.clone(), k.values[index].clone())));
+        let mut add = |name: &str, value: String| fields.push((name.to_owned(), value));
+        let mut add_bounds = |prefix: &str, value: Option<Bounds>, ends: Option<Bounds>| {
+            let (lower, upper) = (ends.map(Bounds::lower), ends.and_then(Bounds::upper));
+            let numbers = [value.and_then(Bounds::value), lower, upper];
+            for (name, number) in ["value", "lower", "upper"].iter().zip(numbers) {
+                add(&format!("{prefix}{name}"), optional(number));
+            }
+        };
+        add_bounds("", Some(row.bounds()), Some(row.bounds()));
+        if table.extremal {
+            add_bounds("extremal_", row.extremal, row.extremal);
         }
+        if table.known {
+            let claimed = known.and_then(Known::claimed);
+            add_bounds("known_", claimed, known.and_then(Known::proved));
+            add("agrees", optional(known.and_then(|known| known.agrees)));
+            add("source", optional(known.map(|k| k.citation().plain)));
+        }
+        if let Some(power) = self.power {
+            let growth = self.constant(&row.game).map(|(growth, _)| growth);
+            add("power", power.to_string());
+            add("ratio", ratio(row, power).to_string());
+            add("published_lower", optional(growth.map(|g| g.lower)));
+            add("published_upper", optional(growth.map(|g| g.upper)));
+            add("construction", construction(row));
+            add("halted", row.halt().is_some().to_string());
+        }
+        if table.verify {
+            add("verified", row.answer.is_verified.to_string());
+        }
+        if table.known {
+            let terms = known.and_then(Known::leading_terms);
+            add("leading_lower", optional(terms.map(Bounds::lower)));
+            add("leading_upper", optional(terms.and_then(Bounds::upper)));
+        }
+        if self.has_winners {
+            add("outcome", optional(self.outcome(row)));
+        }
+        if table.store.is_some() {
+            let path = row.answer.stored.as_ref().map(|row| row.certificate());
+            add("certificate", optional(path.as_ref().map(|p| p.display())));
+        }
+        fields
     }
-    if let Some((divisor, hubs)) = divisor.zip(table.hubs) {
-        json["hubs"] = json!(hubs.count());
-        json["restart"] = json!(row.around_hubs().map(LowerBound::restarts));
-        json["power"] = json!(divisor.power());
-        json["ratio"] = json!(divisor.ratio(row));
-        json["published"] = json!(divisor.constant(row.game()));
-        json["construction"] = json!(construction(row));
-        json["stages"] = json!(row.around_hubs().map_or(&[][..], LowerBound::stages));
+
+    pub(super) fn json(&self, index: usize, row: &TableRow) -> String {
+        /// A listed game would take ten times its file's size as a [`Value`].
+        #[derive(Serialize)]
+        struct RowRecord<'a> {
+            #[serde(flatten)]
+            answer: Value,
+            game: &'a Game,
+            engine: &'a Option<String>,
+            seconds: f64,
+        }
+        let (table, game, answer) = (self.table, &row.game, &row.answer);
+        let mut json = json!({
+            "n": game.n().filter(|_| !table.least_n),
+            "value": answer.bounds.value(),
+            "lower": answer.bounds.lower,
+            "upper": answer.bounds.upper,
+        });
+        if table.least_n {
+            json["least_n"] = json!(answer.bounds.value());
+        } else if game.rules().is_win_or_lose() {
+            json["red_wins"] = json!(answer.bounds.reaches(1));
+        }
+        if let Some(stored) = &answer.stored {
+            json["certificate"] = json!(stored.certificate().to_string_lossy());
+            json["reused"] = json!(answer.is_reused);
+        }
+        for (name, number) in &table.entries[index].coefficients {
+            json["coefficients"][name.to_string()] = json!(number);
+        }
+        if table.known {
+            json["known"] = json!(row.known);
+        }
+        if table.extremal {
+            json["extremal"] = json!(row.extremal);
+            if table.known {
+                json["extremal"]["known"] = json!(row.known_extremal);
+            }
+        }
+        if let Some((power, hubs)) = self.power.zip(table.hubs) {
+            let bound = answer.around_hubs.as_ref();
+            json["hubs"] = json!(hubs.count());
+            json["restart"] = json!(bound.map(LowerBound::restarts));
+            json["power"] = json!(power);
+            json["ratio"] = json!(ratio(row, power));
+            json["published"] = Value::Null;
+            if let Some((growth, known)) = self.constant(game) {
+                json["published"] = json!(growth);
+                json["published"]["citation"] = json!(known.citation().plain);
+            }
+            json["construction"] = json!(construction(row));
+            json["stages"] = json!(bound.map_or(&[][..], LowerBound::stages));
+        }
+        json["verified"] = json!(answer.is_verified);
+        json["halted"] = json!(answer.halt);
+        let record = RowRecord {
+            answer: json,
+            game,
+            engine: &answer.engine,
+            seconds: answer.elapsed.as_secs_f64(),
+        };
+        serde_json::to_string(&record).expect("every key is a string")
     }
-    json["verified"] = json!(answer.verified);
-    json["halted"] = json!(answer.halt);
-    let record = RowRecord {
-        answer: json,
-        game: &entry.game,
-        engine: json!(answer.engine),
-        seconds: json!(answer.seconds),
-    };
-    serde_json::to_string(&record).expect("every key is a string")
 }

@@ -1,28 +1,42 @@
-//! One finished row of a table.
+//! The rows of a table: each answer, with the extremal number and the known results beside it.
 
-use std::path::PathBuf;
-use std::time::Duration;
+use itertools::Itertools;
 
-use super::answer::RowAnswer;
-use super::games::{Question, Table};
+use super::answer::{RowSolver, certified_bounds};
+use super::extremal_bound::is_bounded;
+use super::games::Table;
+use super::store::{self, Answer};
 use crate::bounds::Bounds;
-use crate::error::{Halt, Result};
+use crate::budget::halt_of;
+use crate::check::Certified;
+use crate::error::{Halt, Result, refuse};
 use crate::literature::known::{self, Known};
 use crate::literature::later_results;
-use crate::solve::{LowerBound, Solver};
+use crate::solve::{Bounder, Solver};
 use crate::spec::Game;
 
 /// What a [`Table`] found out about one of its games.
 #[derive(Clone, Debug)]
 pub struct TableRow {
-    game: Game,
-    pub(super) answer: RowAnswer,
+    pub(super) game: Game,
+    pub(super) answer: Answer,
+    /// The published results that apply, the most telling first.
     pub(super) known: Vec<Known>,
     pub(super) extremal: Option<Bounds>,
     pub(super) known_extremal: Option<Known>,
 }
 
 impl TableRow {
+    pub(super) fn new(game: &Game, answer: Answer) -> Self {
+        Self {
+            game: game.clone(),
+            answer,
+            known: Vec::new(),
+            extremal: None,
+            known_extremal: None,
+        }
+    }
+
     /// The game. In a table of least n, its n is the largest that may be tried.
     pub fn game(&self) -> &Game {
         &self.game
@@ -37,90 +51,104 @@ impl TableRow {
     pub fn halt(&self) -> Option<Halt> {
         self.answer.halt
     }
-
-    /// Whether a certificate of the bounds was checked.
-    pub fn is_verified(&self) -> bool {
-        self.answer.verified
-    }
-
-    /// The lower bound and how it is reached, if the table is [with hubs](Table::with_hubs).
-    pub fn around_hubs(&self) -> Option<&LowerBound> {
-        self.answer.around_hubs.as_ref()
-    }
-
-    /// The file that proves the bounds, if the table [has a store](Table::stored_in).
-    pub fn certificate(&self) -> Option<PathBuf> {
-        self.answer.stored.as_ref().map(|row| row.certificate())
-    }
-
-    /// The extremal number or the Rado number, if the table has that column.
-    pub fn extremal(&self) -> Option<Bounds> {
-        self.extremal
-    }
-
-    /// The published results that apply, the most telling first, if the table has that column.
-    pub fn known(&self) -> &[Known] {
-        &self.known
-    }
-
-    /// The published extremal or Rado number, if the table has both columns.
-    pub fn known_extremal(&self) -> Option<&Known> {
-        self.known_extremal.as_ref()
-    }
 }
 
 impl Table {
-    pub(super) fn row(
-        &self,
-        solver: &Solver,
-        game: &Game,
-        mut answer: RowAnswer,
-    ) -> Result<TableRow> {
-        // A row with a certificate shows only what that proves.
-        let is_plain = !self.verify && self.store.is_none() && self.hubs.is_none();
-        if is_plain && self.question == Question::Value && answer.halt.is_some() {
-            let ceiling = solver.ceiling(game, Duration::from_secs_f64(answer.seconds));
-            answer.bounds = answer.bounds.and(Bounds::new(0, ceiling));
+    /// Refuses a table that would fail, before hours go into its first rows. It creates the store.
+    pub fn prepare(&self, solver: &Solver) -> Result<()> {
+        if let Some(power) = self.power.filter(|power| !(0.0..=16.0).contains(power)) {
+            refuse!("the power must be from 0 to 16, and is {power}");
         }
-        let (mut known, known_extremal) = match self.question {
-            _ if !self.known => (Vec::new(), None),
-            Question::Value => (known::value(game), known::extremal(game)),
-            Question::LeastN => (Vec::from_iter(known::threshold(game)), known::rado(game)),
+        if let Some(mut bounder) = self.hubs.map(Bounder::new) {
+            for (game, number) in self.games().zip(1..) {
+                let prepared = bounder.prepare(game, solver, &solver.budget());
+                halt_of(prepared).map_err(|error| error.at(format_args!("row {number}")))?;
+            }
+        }
+        self.store.as_deref().map_or(Ok(()), store::create)
+    }
+
+    /// Solves the rows one by one. The solver's limits hold for each cell by itself, and a cell
+    /// that reaches one has its bounds. An interrupt or an error makes its row the last.
+    pub fn rows<'a>(&'a self, solver: &'a Solver) -> impl Iterator<Item = Result<TableRow>> + 'a {
+        let mut rows = RowSolver {
+            table: self,
+            solver,
+            bounder: self.hubs.map(Bounder::new),
         };
-        let is_compared = self.known && self.question == Question::Value;
-        if is_compared {
-            known.extend(later_results::triangles(game).map(|growth| growth.known));
-        }
-        let needs_extremal = is_compared
-            && self.hubs.is_none()
-            && known.is_empty()
-            && known::is_bounded_by_extremal(game);
-        let mut extremal = None;
-        if self.extremal || needs_extremal {
-            let (bounds, halt) = match (answer.extremal, self.question) {
-                (Some(stored), _) => (Bounds::new(stored, stored), None),
-                (_, Question::Value) => solver.extremal(game).map(|ex| (ex.bounds, ex.halt()))?,
-                (_, Question::LeastN) => solver.rado(game).map(|r| (r.bounds, r.halt()))?,
+        self.rows_from(solver, move |game| rows.answer(game))
+    }
+
+    /// The rows with the values that a certificate proves. Only extremal numbers are solved.
+    pub fn certified_rows<'a>(
+        &'a self,
+        certified: &'a Certified,
+        solver: &'a Solver,
+    ) -> impl Iterator<Item = Result<TableRow>> + 'a {
+        self.rows_from(solver, |game| {
+            let proved = certified_bounds(certified, game).filter(|_| !self.least_n);
+            Ok(Answer {
+                bounds: proved.unwrap_or_default(),
+                is_verified: proved.is_some(),
+                ..Answer::default()
+            })
+        })
+    }
+
+    fn rows_from<'a>(
+        &'a self,
+        solver: &'a Solver,
+        mut answer: impl FnMut(&Game) -> Result<Answer> + 'a,
+    ) -> impl Iterator<Item = Result<TableRow>> + 'a {
+        let rows = self.games().zip(1..).map(move |(game, number)| {
+            let row = answer(game).and_then(|answer| self.row(solver, game, answer));
+            row.map_err(|error| error.at(format_args!("row {number}")))
+        });
+        rows.take_while_inclusive(|row| {
+            (row.as_ref()).is_ok_and(|row| row.halt() != Some(Halt::Interrupted))
+        })
+    }
+
+    fn row(&self, solver: &Solver, game: &Game, mut answer: Answer) -> Result<TableRow> {
+        let (mut known, known_extremal) = match (self.known, self.least_n) {
+            (false, _) => (Vec::new(), None),
+            (true, false) => (later_results::with_paper(game), known::extremal(game)),
+            (true, true) => (Vec::from_iter(known::threshold(game)), known::rado(game)),
+        };
+        let is_compared = self.known && !self.least_n;
+        let is_value = self.hubs.is_none() && !self.least_n;
+        let cites_extremal =
+            is_compared && is_value && known.is_empty() && known::standard_motifs(game).is_some();
+        let is_wanted = self.extremal || cites_extremal;
+        let mut extremal = answer.extremal.map(|stored| Bounds::new(stored, stored));
+        if is_wanted && extremal.is_none() {
+            let (bounds, halt) = match self.least_n {
+                false => solver.extremal(game).map(|ex| (ex.bounds, ex.halt()))?,
+                true => solver.rado(game).map(|rado| (rado.bounds, rado.halt()))?,
             };
-            if let (Some(row), None) = (&answer.stored, answer.extremal) {
-                row.save_extremal(bounds.value())?;
+            if let Some((row, number)) = answer.stored.as_ref().zip(bounds.value()) {
+                row.save_extremal(number)?;
             }
-            if is_compared {
-                known.extend(known::value_by_extremal(game, bounds));
-            }
-            answer.halt = gravest(answer.halt, halt);
-            extremal = Some(bounds).filter(|_| self.extremal);
+            (extremal, answer.halt) = (Some(bounds), gravest(answer.halt, halt));
+        }
+        // A verified row shows only what its certificate proves.
+        let is_open = answer.bounds.value().is_none() && !self.verify && !answer.is_verified;
+        if is_value && is_open && is_bounded(game) {
+            let exact = extremal.and_then(Bounds::value);
+            let cheap = exact.or_else(|| solver.extremal_bound(game, answer.elapsed));
+            let upper = extremal.and_then(Bounds::upper).into_iter().chain(cheap);
+            answer.bounds = answer.bounds.and(Bounds::new(0, upper.min()));
         }
         if is_compared {
+            let extremal = extremal.filter(|_| is_wanted).unwrap_or_default();
+            known.extend(known::value_by_extremal(game, extremal));
             known.extend(later_results::references(game));
         }
-        Ok(TableRow {
-            game: game.clone(),
-            known: known.into_iter().map(|k| k.beside(answer.bounds)).collect(),
-            known_extremal: known_extremal.zip(extremal).map(|(k, ex)| k.beside(ex)),
-            extremal,
-            answer,
-        })
+        let mut row = TableRow::new(game, answer);
+        row.known = known.into_iter().map(|k| k.beside(row.bounds())).collect();
+        row.extremal = extremal.filter(|_| self.extremal);
+        row.known_extremal = known_extremal.zip(row.extremal).map(|(k, ex)| k.beside(ex));
+        Ok(row)
     }
 }
 

@@ -1,10 +1,10 @@
 //! Leaving out the rows that tell nothing.
 
 use super::games::Table;
+use crate::arithmetic::gcd;
 use crate::budget::{Budget, Limits, PollCounter};
 use crate::error::Result;
 use crate::game::{Model, cell_set};
-use crate::literature::formulas::gcd;
 use crate::spec::{Cell, Game, GameBuilder, Graph, MAX_VERTICES, Pattern, Rules};
 
 /// Whether there are counted graphs, and none can ever count.

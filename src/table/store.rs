@@ -4,34 +4,57 @@
 //! or parted from its certificate therefore counts as missing, and its row is solved again.
 
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Write};
+use std::io::{self, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::file_name::{Digest, stem};
-use super::games::{Question, Table};
-use crate::bounds::Score;
+use super::file_name::{digest, stem};
+use super::games::Table;
+use crate::bounds::{Bounds, Score};
 use crate::engine::hubs::HubStage;
-use crate::error::{Error, Result, refuse};
+use crate::error::{Error, Halt, Result, refuse};
 use crate::files::AtomicFile;
+use crate::solve::LowerBound;
 use crate::spec::Game;
 
 const VERSION: u64 = 1;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct StoredResult {
-    pub(super) lower: Score,
-    pub(super) upper: Option<Score>,
-    /// Whether no limit or interrupt stopped the work.
-    pub(super) finished: bool,
+/// What is known of a row's value or least n.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Answer {
+    pub(super) bounds: Bounds,
+    /// What stopped this run's work.
+    pub(super) halt: Option<Halt>,
+    /// Whether the search came to its end, in this run or in the one that stored it.
+    pub(super) is_finished: bool,
     pub(super) engine: Option<String>,
-    /// A whole number, since a fraction might not read back to the same digits.
-    pub(super) microseconds: u64,
+    pub(super) elapsed: Duration,
+    /// Whether the checker accepted a certificate of these bounds.
+    pub(super) is_verified: bool,
+    /// How the lower bound is reached, if it comes from play around hubs.
+    pub(super) around_hubs: Option<LowerBound>,
+    /// The row's place in a store, and whether the answer was simply taken from there.
+    pub(super) stored: Option<StoredRow>,
+    pub(super) is_reused: bool,
+    /// The extremal or Rado number, if the store has it.
     pub(super) extremal: Option<Score>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredResult {
+    lower: Score,
+    upper: Option<Score>,
+    finished: bool,
+    engine: Option<String>,
+    /// A whole number, since a fraction might not read back to the same digits.
+    microseconds: u64,
+    extremal: Option<Score>,
     /// For play around hubs: whether restarts were allowed, and the final graph.
-    pub(super) construction: Option<(bool, Vec<HubStage>)>,
+    construction: Option<(bool, Vec<HubStage>)>,
 }
 
 /// The files of one row.
@@ -52,8 +75,9 @@ impl StoredRow {
         create(folder)?;
         let hubs =
             (table.hubs).map(|h| json!({ "count": h.count(), "restart": h.allows_restart() }));
-        let mut asked = json!({ "question": table.question, "game": game, "hubs": hubs });
-        if table.question == Question::LeastN {
+        let question = if table.least_n { "least-n" } else { "value" };
+        let mut asked = json!({ "question": question, "game": game, "hubs": hubs });
+        if table.least_n {
             // How far the scan may go makes no difference to a least n that it finds.
             asked["game"]["n"] = Value::Null;
         }
@@ -70,17 +94,11 @@ impl StoredRow {
     }
 
     fn seal(&self, result: &Value) -> io::Result<String> {
-        let mut digest = Digest::of(&json!([self.asked, result]));
-        let mut file = BufReader::new(File::open(self.certificate())?);
-        while let bytes @ [_, ..] = file.fill_buf()? {
-            let length = bytes.len();
-            digest = digest.and(bytes);
-            file.consume(length);
-        }
-        Ok(digest.hex())
+        let bytes = BufReader::new(File::open(self.certificate())?).bytes();
+        bytes.process_results(|bytes| digest(&json!([self.asked, result]), bytes))
     }
 
-    pub(super) fn load(&self) -> Result<Option<StoredResult>> {
+    pub(super) fn load(&self) -> Result<Option<Answer>> {
         let path = self.stem.with_extension("json");
         let bytes = fs::read(&path).unwrap_or_default();
         let record: Value = serde_json::from_slice(&bytes).unwrap_or_default();
@@ -90,12 +108,31 @@ impl StoredRow {
         }
         let is_sealed = (self.seal(&record["result"])).is_ok_and(|seal| record["seal"] == seal);
         let result = StoredResult::deserialize(&record["result"]);
-        Ok(result.ok().filter(|_| is_sealed))
+        Ok(result.ok().filter(|_| is_sealed).map(|stored| Answer {
+            bounds: Bounds::new(stored.lower, stored.upper),
+            is_finished: stored.finished,
+            engine: stored.engine,
+            elapsed: Duration::from_micros(stored.microseconds),
+            around_hubs: (stored.construction)
+                .map(|(restarts, stages)| LowerBound::recalled(stored.lower, stages, restarts)),
+            extremal: stored.extremal,
+            is_reused: true,
+            ..Answer::default()
+        }))
     }
 
     /// The certificate must be in its place already.
-    pub(super) fn save(&self, result: &StoredResult) -> Result<()> {
-        let result = json!(result);
+    pub(super) fn save(&self, answer: &Answer) -> Result<()> {
+        let construction = |bound: &LowerBound| (bound.restarts(), bound.stages().to_vec());
+        let result = json!(StoredResult {
+            lower: answer.bounds.lower,
+            upper: answer.bounds.upper,
+            finished: answer.is_finished,
+            engine: answer.engine.clone(),
+            microseconds: answer.elapsed.as_micros() as u64,
+            extremal: answer.extremal,
+            construction: answer.around_hubs.as_ref().map(construction),
+        });
         let seal = self.seal(&result).map_err(|e| {
             let path = self.certificate();
             Error::failed(format_args!("cannot read {}: {e}", path.display()))
@@ -107,10 +144,8 @@ impl StoredRow {
         file.commit()
     }
 
-    pub(super) fn save_extremal(&self, extremal: Option<Score>) -> Result<()> {
-        match self.load()?.filter(|_| extremal.is_some()) {
-            Some(result) => self.save(&StoredResult { extremal, ..result }),
-            None => Ok(()),
-        }
+    pub(super) fn save_extremal(&self, number: Score) -> Result<()> {
+        let (stored, extremal) = (self.load()?, Some(number));
+        stored.map_or(Ok(()), |answer| self.save(&Answer { extremal, ..answer }))
     }
 }

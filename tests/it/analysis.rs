@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
-use cbsolve::study::{Analysis, GameState, Match, MoveValues, PictureFormat, Question, Table};
-use cbsolve::{Bounds, Engine, ErrorKind, Game, Halt, Move, Player, Solver};
+use cbsolve::study::{Analysis, GameState, MoveValues, PictureFormat, Table, TableFormat};
+use cbsolve::{Engine, ErrorKind, Game, Halt, Move, Player, Solver};
 use itertools::Itertools;
 use rand::prelude::*;
+use serde_json::{Value, json};
 
 use crate::random::{Case, Wanted};
 
@@ -24,9 +25,9 @@ fn values_moves_and_best_moves_agree_along_random_lines() {
         while let Some(mover) = now.mover() {
             assert_eq!(analysis.solve(&now).unwrap().value(), Some(value), "{case}");
             let values = analysis.move_values(&now).unwrap();
-            let each = values.classes().iter().flat_map(|class| {
-                let value = class.bounds().value().unwrap();
-                class.moves().iter().map(move |&step| (step, value))
+            let each = values.classes().flat_map(|(moves, bounds)| {
+                let value = bounds.value().unwrap();
+                moves.iter().map(move |&step| (step, value))
             });
             let each = each.sorted().collect_vec();
             assert!(
@@ -58,7 +59,7 @@ fn values_moves_and_best_moves_agree_along_random_lines() {
 #[test]
 fn an_analysis_outlives_a_limit_moves_to_another_thread_and_remembers() {
     fn is_send<T: Send>() {}
-    is_send::<(Match, GameState, MoveValues)>();
+    is_send::<(Analysis, GameState, MoveValues)>();
     let hurried = Solver::new().time_limit(Duration::ZERO);
     let mut analysis = Analysis::new(&hurried, &game(9, "P4", "P5")).unwrap();
     let start = analysis.start();
@@ -100,23 +101,28 @@ fn moves_and_positions_of_other_games_are_refused() {
 
 #[test]
 fn studies_give_data() {
-    let (solver, mut table) = (Solver::new(), Table::new(Question::Value));
+    let (solver, mut table) = (Solver::new(), Table::default());
     table.push(game(5, "P3", "P4"), &[]);
-    let table = table.with_known(true).with_extremal(true).verified(true);
-    let row = table.rows(&solver).exactly_one().ok().unwrap().unwrap();
-    assert_eq!((row.bounds().value(), row.is_verified()), (Some(3), true));
-    assert_eq!(row.extremal(), Some(Bounds::new(6, 6)));
-    assert_eq!(row.known()[0].agrees(), Some(false));
+    (table.known, table.extremal, table.verify) = (true, true, true);
+    let rows @ [row] = &[table.rows(&solver).exactly_one().ok().unwrap().unwrap()];
+    assert_eq!(row.bounds().value(), Some(3));
+    let written = table.write(rows, TableFormat::Json).unwrap();
+    let written = &serde_json::from_str::<Value>(&written).unwrap()["rows"][0];
+    let facts = ["/verified", "/extremal/value", "/known/0/agrees"].map(|at| written.pointer(at));
+    assert_eq!(json!(facts), json!([true, 6, false]));
+    let twice = table.write(&[row.clone(), row.clone()], TableFormat::Csv);
+    assert!(twice.unwrap_err().to_string().contains("another table"));
     assert_eq!(solver.extremal(row.game()).unwrap().cells().len(), 4);
 
     let explanation = solver.explain(row.game()).unwrap();
-    assert_eq!(explanation.moves()[0].moves().len(), 10);
+    assert_eq!(explanation.moves().classes().next().unwrap().0.len(), 10);
     let analysis = Analysis::new(&solver, row.game()).unwrap();
     let play = |now, (_, step)| analysis.play(&now, step).unwrap();
     let end = explanation.line().fold(analysis.start(), play);
     assert_eq!((end.mover(), end.score()), (None, 3));
-    let held = end.cells(Player::Red).collect_vec();
-    assert_eq!(explanation.final_cells(Player::Red), Some(&*held));
+    let held = end.cells(Player::Red).map(|c| row.game().cell_name(c));
+    let shown = &json!(explanation)["final"]["red"]["cells"];
+    assert_eq!(*shown, json!(held.collect_vec()));
 
     let schur = Game::builder().n(9).equation("x+y=z".parse().unwrap());
     let rado = solver.rado(&schur.build().unwrap()).unwrap();

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use cbsolve::study::Match;
+use cbsolve::study::Analysis;
 use cbsolve::{Player, Solver};
 use serde_json::Value;
 
@@ -26,14 +26,15 @@ fn items(value: &Value) -> &[Value] {
 fn the_optimal_line_is_legal_and_ends_at_the_value() {
     SMALL.check(0..400, |case| {
         let explained = serde_json::to_value(Solver::new().explain(&case.game).unwrap()).unwrap();
-        let mut played = Match::new(&Solver::new(), &case.game).unwrap();
+        let mut played = Analysis::new(&Solver::new(), &case.game).unwrap().start();
         for step in items(&explained["line"]) {
             assert_eq!(
                 step["player"],
                 played.mover().unwrap().to_string(),
                 "{case}"
             );
-            played.play(step["move"].as_str().unwrap()).unwrap();
+            let step = played.parse_move(step["move"].as_str().unwrap()).unwrap();
+            played = played.play(step, &Solver::new()).unwrap();
         }
         assert_eq!(
             (played.mover(), played.score()),

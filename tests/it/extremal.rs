@@ -28,7 +28,7 @@ fn extremal_numbers_are_those_of_brute_force() {
         let expected = sets.map(|set| inside(&plain.targets, set)).max();
 
         let found = Solver::new().extremal(&case.game).unwrap();
-        assert_eq!(found.value(), expected, "{case}");
+        assert_eq!(found.bounds().value(), expected, "{case}");
         let cells = &serde_json::to_value(found).unwrap()["cells"];
         let held = case
             .names
@@ -75,6 +75,7 @@ fn both_searches_agree_on_complete_graphs() {
             Solver::new()
                 .extremal(&game.build().unwrap())
                 .unwrap()
+                .bounds()
                 .value()
         });
         assert_eq!(whole, bounded, "{h}, {f}");

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use cbsolve::study::{Analysis, Contestant, Duel, GameState, Guarantee, Recall, Strategy};
+use cbsolve::study::{Analysis, Contestant, GameState, Guarantee, Recall, Strategy};
 use cbsolve::{ErrorKind, Game, GameBuilder, Halt, Move, Player, Solver};
 
 use crate::oracle::{Plain, RuleSet};
@@ -41,8 +41,8 @@ fn oracle_value(case: &Case, now: &GameState) -> u64 {
 }
 
 #[test]
-fn the_line_is_the_strategys_own_and_its_first_mistake_is_real() {
-    let mut compared = 0;
+fn the_line_is_the_strategys_own_and_its_mistake_loses_the_value_of_the_game() {
+    let (mut compared, mut slips) = (0, 0);
     Wanted::ANY.check(0..400, |case| {
         for player in [Player::Red, Player::Blue] {
             let strategy = Strategy::new(player, first_legal).recall(Recall::Nothing);
@@ -53,8 +53,14 @@ fn the_line_is_the_strategys_own_and_its_first_mistake_is_real() {
                 let next = analysis.play(&now, step).unwrap();
                 let values = [&now, &next].map(|at| analysis.solve(at).unwrap().lower());
                 assert!(mover != player || first_legal(&now) == Some(step), "{case}");
-                if mover == player && values[0] != values[1] {
+                let is_lost = match player {
+                    Player::Red => Some(values[1]) < verdict.game_value(),
+                    Player::Blue => Some(values[1]) > verdict.game_value(),
+                };
+                if is_lost {
                     mistake.get_or_insert((now, step, values));
+                } else if mover == player && values[0] != values[1] && mistake.is_none() {
+                    slips += 1;
                 }
                 now = next;
             }
@@ -83,7 +89,8 @@ fn the_line_is_the_strategys_own_and_its_first_mistake_is_real() {
             }
         }
     });
-    assert!(compared > 20, "{compared}");
+    // A slip only returns what the opponent gave away.
+    assert!(compared > 20 && slips > 0, "{compared}, {slips}");
 }
 
 #[test]
@@ -157,13 +164,13 @@ fn a_stopped_search_has_a_bound_and_its_line() {
 #[test]
 fn the_built_in_strategies_have_the_guarantees_of_their_duels() {
     let (solver, game) = (Solver::new(), two_stars(7));
-    let duel = || Duel::new(7, "P3".parse().unwrap(), "P4".parse().unwrap());
-    for (player, duel) in [
-        (Player::Red, duel().blocker(Contestant::Best)),
-        (Player::Blue, duel().constructor(Contestant::Best)),
-    ] {
+    for player in [Player::Red, Player::Blue] {
+        let mut contestants = [Contestant::Best; 2];
+        contestants[player as usize] = Contestant::Paper;
+        let duel = solver.duel(7, ["P3", "P4"].map(|g| g.parse().unwrap()), contestants, 0);
         let verdict = Contestant::Paper.guarantee(&solver, &game, player).unwrap();
-        assert_eq!(verdict.bounds(), duel.play(&solver).unwrap().bounds());
+        let guarantee = &serde_json::json!(duel.unwrap())["guarantee"];
+        assert_eq!(*guarantee, verdict.bounds().value().unwrap());
     }
     let luckless = Contestant::Random.guarantee(&solver, &game, Player::Blue);
     assert_eq!(luckless.unwrap().bounds().value(), Some(15));

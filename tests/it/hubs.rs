@@ -3,7 +3,7 @@
 use std::fs;
 use std::time::Duration;
 
-use cbsolve::study::{Analysis, Match, Question, Table};
+use cbsolve::study::{Analysis, Table};
 use cbsolve::{
     Engine, ErrorKind, Game, GameBuilder, Graph, Halt, HubStage, Hubs, Interrupt, Solver, Verifier,
 };
@@ -290,7 +290,7 @@ fn all_that_needs_cells_refuses_a_large_board() {
     assert_eq!(choices.build().unwrap_err().kind(), ErrorKind::TooLarge);
     let (large, solver) = (choices.build_large().unwrap(), Solver::new());
     assert_eq!((large.cells().count(), large.edge(63, 64)), (0, None));
-    let mut table = Table::new(Question::Value);
+    let mut table = Table::default();
     table.push(large.clone(), &[]);
     for error in [
         large.cell("63-64").err(),
@@ -298,7 +298,6 @@ fn all_that_needs_cells_refuses_a_large_board() {
         solver.explain(&large).err(),
         solver.extremal(&large).err(),
         Analysis::new(&solver, &large).err(),
-        Match::new(&solver, &large).err(),
         table.rows(&solver).next().unwrap().err(),
     ] {
         assert_eq!(error.map(|error| error.kind()), Some(ErrorKind::TooLarge));

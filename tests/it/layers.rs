@@ -5,7 +5,14 @@ use itertools::Itertools;
 use crate::imports::{ItemPath, Sources};
 
 const LAYERS: [&[&str]; 9] = [
-    &["error", "bounds", "budget", "files", "text_file"],
+    &[
+        "arithmetic",
+        "error",
+        "bounds",
+        "budget",
+        "files",
+        "text_file",
+    ],
     &["spec", "formula", "cells"],
     &["game", "graph", "certificate", "sat", "parse"],
     &["encode", "check"],

@@ -33,8 +33,8 @@ fn a_move_is_forced_if_it_alone_keeps_the_value_or_averts_defeat() {
         for ((_, step), shown) in explanation.line().zip(shown["line"].as_array().unwrap()) {
             let values = analysis.move_values(&position).unwrap();
             let classes = values.classes();
-            let best = classes.iter().filter(|c| c.is_optimal() == Some(true));
-            let is_alone = classes.len() > 1 && best.count() == 1;
+            let best = classes.filter(|&(_, bounds)| bounds == explanation.bounds());
+            let is_alone = values.classes().len() > 1 && best.count() == 1;
             match shown["blocks"].as_array() {
                 None => assert_eq!(shown["forced"], is_alone, "{case}"),
                 Some(target) => {
@@ -121,8 +121,8 @@ fn a_stopped_threshold_is_called_undecided() {
 fn the_extremal_number_bounds_the_value_where_the_rules_allow() {
     let mut bounded = 0;
     SMALL.check(0..1000, |case| {
-        if let Some(ceiling) = Solver::new().ceiling(&case.game, Default::default()) {
-            assert!(case.value() <= ceiling, "{case}");
+        if let Some(bound) = Solver::new().extremal_bound(&case.game, Default::default()) {
+            assert!(case.value() <= bound, "{case}");
             bounded += 1;
         }
     });

@@ -139,6 +139,16 @@ fn a_stopped_row_keeps_its_bounds_and_is_taken_up_again() {
 }
 
 #[test]
+fn a_stopped_row_is_bounded_by_its_extremal_number() {
+    let folder = tempfile::tempdir().unwrap();
+    let row =
+        |options| stored(folder.path(), &format!("-n 20 -H K3 {options}"), 3)["rows"][0].take();
+    let first = row("--extremal --time-limit 0.5");
+    assert_eq!([&first["upper"], &first["extremal"]["value"]], [1140, 1140]);
+    assert_eq!(row("--time-limit 0")["upper"], 1140);
+}
+
+#[test]
 fn a_least_n_is_kept_whatever_the_largest_n() {
     let folder = tempfile::tempdir().unwrap();
     let scan = |max_n| {

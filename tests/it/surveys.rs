@@ -249,8 +249,8 @@ fn depqbf_agrees_with_the_manifest_of_a_family() {
 
 #[test]
 fn a_manifest_lists_only_proved_answers() {
-    let folder = tempfile::tempdir().unwrap();
     let expected = |arguments, code| {
+        let folder = tempfile::tempdir().unwrap();
         let manifest = family(folder.path(), arguments, code);
         manifest.iter().map(|record| &record["expected"]).join(",")
     };
@@ -258,9 +258,37 @@ fn a_manifest_lists_only_proved_answers() {
     assert_eq!(expected("-n 5 -H P3 -F P4 --encoding pairing", 0), "true,");
     let hard = "-n 12 -H K3 -F K4 --time-limit 1 --break-symmetry 0 --at-least 9";
     assert_eq!(expected(hard, 3), "");
-    assert_eq!(
-        fs::read_dir(folder.path().join("family")).unwrap().count(),
-        6
-    );
     cbsolve("export -n 4..5 -H K3").fails(2, "-o DIR");
+}
+
+#[test]
+fn a_second_family_joins_the_first() {
+    let folder = tempfile::tempdir().unwrap();
+    let (game, mut before) = ("-n 5 -H P3 -F P4", Vec::new());
+    let text = |record: &BTreeMap<String, String>| {
+        fs::read_to_string(folder.path().join("family").join(&record["file"])).unwrap()
+    };
+    for options in [
+        "",
+        "--counter adder",
+        "--break-symmetry 0",
+        "--encoding pairing",
+        "--encoding pairing --real-turns 1",
+        "--format qcir",
+        "--rounds 2",
+    ] {
+        let manifest = family(folder.path(), &format!("{game} {options}"), 0);
+        let after = (manifest.iter()).map(|r| [r["file"].clone(), r["expected"].clone(), text(r)]);
+        let after = after.collect_vec();
+        assert!(after.len() == before.len() + 2 && after.starts_with(&before));
+        before = after;
+    }
+    let again = family(folder.path(), game, 0);
+    assert_eq!(again.len(), before.len());
+    assert_eq!(again.iter().filter(|r| r["rounds"] == "2").count(), 2);
+
+    let manifest = folder.path().join("family/manifest.csv");
+    fs::write(&manifest, "my,own\n").unwrap();
+    cbsolve_in(folder.path(), &format!("export {game} -o family")).fails(2, "not the manifest");
+    assert_eq!(fs::read_to_string(manifest).unwrap(), "my,own\n");
 }

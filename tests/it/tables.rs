@@ -36,7 +36,7 @@ fn the_formula_for_two_stars_holds_from_twelve_on() {
             .all(|row| row["known"][0]["agrees"] == true)
     );
     assert_eq!(
-        (&rows[7]["value"], &rows[7]["known"][0]["lower"]),
+        (&rows[7]["value"], &rows[7]["known"][0]["formula"]),
         (&json!(18), &json!(16))
     );
 }
@@ -70,9 +70,14 @@ fn every_known_result_is_recognised_by_isomorphism() {
             known["source"].as_str().unwrap().contains(source),
             "{game}: {known}"
         );
+        let keys = match known["range"].as_str().unwrap() {
+            "asymptotic" => ["leading_lower", "leading_upper"],
+            "large-n" => ["formula", "formula"],
+            _ => ["lower", "upper"],
+        };
         assert_eq!(
-            (&known["lower"], &known["upper"]),
-            (&json!(lower), &upper),
+            keys.map(|key| &known[key]),
+            [&json!(lower), &upper],
             "{game}"
         );
         assert!(
@@ -80,6 +85,35 @@ fn every_known_result_is_recognised_by_isomorphism() {
             "{game}: {known}"
         );
     }
+}
+
+/// Leading terms, formulas for large n and a formula that fails all miss some of these values.
+#[test]
+fn what_is_given_as_a_known_bound_holds_at_that_n() {
+    let holds = |known: &Value, value: &Value| {
+        let [lower, upper, value] = [&known["lower"], &known["upper"], value].map(Value::as_u64);
+        lower <= value && upper.is_none_or(|upper| Some(upper) >= value)
+    };
+    for games in [
+        "-n 4..8 -H P3;P4;K3 -F P4;P5;S3;P6",
+        "--equation x-y=bz --coefficient b=2..3",
+    ] {
+        let games = format!("{games} --known --extremal");
+        let solved = rows(&games);
+        let stopped = cbsolve(&format!("table {games} --time-limit 0 --json")).json();
+        let stopped = stopped["rows"].as_array().unwrap();
+        for (row, truth) in solved.iter().chain(stopped).zip(solved.iter().cycle()) {
+            let mut known = row["known"].as_array().unwrap().iter();
+            assert!(known.all(|known| holds(known, &truth["value"])), "{row}");
+            let beside = &row["extremal"]["known"];
+            assert!(holds(beside, &truth["extremal"]["value"]), "{row}");
+        }
+    }
+    let known = &cbsolve("extremal -n 6 -H K3 -F P5 --json").json()["known"];
+    assert_eq!(
+        json!([known["lower"], known["leading_lower"]]),
+        json!([null, 6])
+    );
 }
 
 #[test]
@@ -162,7 +196,7 @@ fn each_format_holds_the_rows() {
         ("text", "\n5         3  1 [1] *\n"),
         (
             "csv",
-            "\n5,P3,P4,constructor-blocker,red,1:1,3,3,3,1,1,1,false,\"g(n,P3,P4) =",
+            "\n5,P3,P4,constructor-blocker,red,1:1,3,3,3,1,,,false,\"g(n,P3,P4) =",
         ),
         ("markdown", "\n| 5 | 3 | 1 \\[1\\] \\* |\n"),
         ("latex", "\n5 & 3 & 1 {[}1{]} {*} \\\\\n"),

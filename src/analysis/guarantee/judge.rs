@@ -17,7 +17,7 @@ use crate::spec::Game;
 const GRACE: Duration = Duration::from_secs(1);
 
 /// How a strategy fares against an opponent who knows it and plays perfectly.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Guarantee {
     bounds: Bounds,
     halt: Option<Halt>,
@@ -28,7 +28,7 @@ pub struct Guarantee {
     positions: u64,
 }
 
-/// A move of a strategy that changes the value of the position.
+/// A move with which a strategy lets the opponent force a score worse than the game's value.
 #[derive(Clone, Debug)]
 pub struct Mistake {
     position: GameState,
@@ -60,8 +60,9 @@ impl Guarantee {
         self.end.as_ref()
     }
 
-    /// The first move of that game with which the strategy gives something away. Unless the work
-    /// was stopped, there is one exactly if the guarantee differs from the game's value.
+    /// The move of that game that first loses the game's value. A slip that only returns what the
+    /// opponent gave away is none. Unless the work was stopped, there is one exactly if the
+    /// guarantee differs from the game's value.
     pub fn mistake(&self) -> Option<&Mistake> {
         self.mistake.as_ref()
     }
@@ -138,12 +139,7 @@ impl Solver {
         let budget = self.budget();
         let mut verdict = Guarantee {
             bounds: trivial_bounds(game),
-            halt: None,
-            game_value: None,
-            end: None,
-            mistake: None,
-            asymmetry: None,
-            positions: 0,
+            ..Guarantee::default()
         };
         let mut search = match Session::new(game, &self.options, &budget) {
             Ok(session) => Search::new(policy, session, prunings, &budget),
@@ -153,11 +149,10 @@ impl Solver {
             }
         };
         verdict.halt = halt_of(search.run())?;
-        search.wind_up(
-            &verdict
-                .halt
-                .map_or(budget.clone(), |_| budget.grace_period(GRACE).slice(GRACE)),
-        );
+        search.wind_up(&match verdict.halt {
+            Some(_) => budget.grace_period(GRACE).slice(GRACE),
+            None => budget,
+        });
         verdict.halt = verdict.halt.or(halt_of(search.review(&mut verdict))?);
 
         // These lines have been played once already, so no limit is needed.
@@ -176,14 +171,14 @@ impl Solver {
 }
 
 impl<P: Policy> Search<P> {
-    /// Solves the game, plays the worst line again, and finds its first mistake.
+    /// Solves the game, plays the worst line again, and finds where it loses the game's value.
     fn review(&mut self, verdict: &mut Guarantee) -> Result<()> {
         let (start, player) = (self.model.start(), self.policy.sight().player);
-        verdict.game_value = Some(self.session.value(&start, &self.aside)?);
+        let game_value = self.session.value(&start, &self.aside)?;
+        verdict.game_value = Some(game_value);
         // A search that was stopped asks the strategy nothing more.
         let may_ask = verdict.halt.is_none();
-        // A line may hold a mistake that only returns what the opponent gave away. If the strategy
-        // keeps the value, this one is as bad and holds none.
+        // Of lines that are equally bad, show the one in which the opponent gives nothing away.
         if may_ask {
             self.play_out(start, self.policy.memory(), Line::new())?;
         }
@@ -202,8 +197,8 @@ impl<P: Policy> Search<P> {
             }
             if mover == player && verdict.mistake.is_none() {
                 let (session, budget) = (&mut self.session, &self.aside);
-                let value = session.value(&position, budget)?;
-                if !keeps_value(session, &position, step, value, budget)? {
+                if !keeps_value(session, &position, step, game_value, budget)? {
+                    let value = session.value(&position, budget)?;
                     verdict.mistake = Some(Mistake {
                         values: [value, session.value(&next.position, budget)?],
                         better: best_moves(session, &position, value, budget)?,

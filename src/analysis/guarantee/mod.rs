@@ -11,4 +11,4 @@ mod tests;
 pub use judge::{Guarantee, Mistake};
 pub(crate) use policy::{Line, Policy, Sight};
 pub use policy::{Recall, Strategy};
-pub(crate) use search::{Prunings, Search};
+pub(crate) use search::Prunings;

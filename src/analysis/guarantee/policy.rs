@@ -1,6 +1,5 @@
 //! Strategies, and what their moves may depend on.
 
-use std::fmt;
 use std::hash::Hash;
 use std::sync::Arc;
 
@@ -124,14 +123,5 @@ impl<F: FnMut(&GameState) -> I, I: IntoIterator<Item = Move>> Policy for Strateg
                 })?;
         }
         Ok(moves)
-    }
-}
-
-impl<F> fmt::Debug for Strategy<F> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut fields = f.debug_struct("Strategy");
-        fields
-            .field("player", &self.sight.player)
-            .finish_non_exhaustive()
     }
 }

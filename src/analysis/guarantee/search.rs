@@ -61,7 +61,7 @@ struct Frame<M> {
     bar: Option<Score>,
 }
 
-pub(crate) struct Search<P: Policy> {
+pub(super) struct Search<P: Policy> {
     pub(super) policy: P,
     sight: Sight,
     prunings: Prunings,
@@ -235,16 +235,12 @@ impl<P: Policy> Search<P> {
     }
 
     fn may_beat(&mut self, position: &Position, least: Score) -> Result<bool> {
-        match (
-            self.bar().filter(|_| self.prunings.reach),
-            self.sight.player,
-        ) {
-            (None, _) => Ok(true),
-            (Some(bar), Player::Red) => {
-                self.reach
-                    .may_stay_below(position, least, bar, &mut self.poll)
-            }
-            (Some(bar), Player::Blue) => self.reach.may_rise_to(position, bar + 1, &self.aside),
+        let Some(bar) = self.bar().filter(|_| self.prunings.reach) else {
+            return Ok(true);
+        };
+        match self.sight.player {
+            Player::Red => (self.reach).may_stay_below(position, least, bar, &mut self.poll),
+            Player::Blue => self.reach.may_rise_to(position, bar + 1, &self.aside),
         }
     }
 

@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::figure::{HubFigure, HubSet, SETS, pairs};
+use crate::arithmetic::binomial;
 use crate::bounds::Score;
 use crate::budget::PollCounter;
 use crate::error::Result;
@@ -139,7 +140,7 @@ impl TwinClasses {
 fn choices(wanted: &[(HubSet, u16)], supply: &mut [u16; SETS]) -> u128 {
     match *wanted {
         [] => 1,
-        [(set, count)] => binomial(offered(set, set, supply), count),
+        [(set, count)] => binomial(offered(set, set, supply).into(), count.into()),
         [(set, count), ref later @ ..] => spread((set, count), set, later, supply),
     }
 }
@@ -162,7 +163,7 @@ fn spread(
     for taken in count.saturating_sub(elsewhere)..=count.min(here) {
         supply[source] = here - taken;
         let rest = spread((set, count - taken), source + 1, later, supply);
-        ways = ways.saturating_add(binomial(here, taken).saturating_mul(rest));
+        ways = ways.saturating_add(binomial(here.into(), taken.into()).saturating_mul(rest));
         if ways > Score::MAX.into() {
             break;
         }
@@ -174,14 +175,4 @@ fn spread(
 fn offered(set: HubSet, from: HubSet, supply: &[u16; SETS]) -> u16 {
     let sources = (from..SETS).filter(|&s| s & set == set);
     sources.map(|s| supply[s]).sum()
-}
-
-/// It saturates, far above the largest score.
-fn binomial(n: u16, k: u16) -> u128 {
-    let Some(rest) = n.checked_sub(k) else {
-        return 0;
-    };
-    let step =
-        |product: u128, i: u16| Some(product.checked_mul((n - i).into())? / u128::from(i + 1));
-    (0..k.min(rest)).try_fold(1, step).unwrap_or(u128::MAX)
 }
