@@ -2,6 +2,7 @@
 
 import enum
 import json
+import os
 import threading
 import warnings
 from collections.abc import Hashable, Iterable, Mapping, Sequence
@@ -25,6 +26,7 @@ from ._inputs import (
     natural,
     one_graph,
     path,
+    same_file,
     shown,
 )
 from ._job import Limits, choose_engine, run
@@ -140,7 +142,13 @@ class Game:
         labels = _choose_board(choices, host, game)
         for warning in choices.take_warnings():
             warnings.warn(warning, stacklevel=2)
-        self._adopt(choices.build(), labels)
+        names = choices.files + (
+            [path("game", game)] if isinstance(game, str | os.PathLike) else []
+        )
+        files = ("/dev/stdin" if name == "-" else name for name in names)
+        self._adopt(
+            choices.build(), labels, list(map(os.path.realpath, filter(os.path.isfile, files)))
+        )
         for player, cells in {"red": red, "blue": blue}.items():
             with about(player):
                 names = _start_names(self, cells)
@@ -154,14 +162,25 @@ class Game:
         game._adopt(native, None)
         return game
 
-    def __getstate__(self) -> tuple[_native.Game, Sequence[Hashable] | None]:
-        return self._native, self._labels
+    def _output(self, keyword: str, value: object) -> str:
+        """A path to write to, which must be none of the files that the game was read from."""
+        output = path(keyword, value)
+        for file in self._files:
+            if same_file(output, file):
+                raise ValueError(f"{keyword} would replace the input {file}; name another file")
+        return output
 
-    def __setstate__(self, state: tuple[_native.Game, Sequence[Hashable] | None]) -> None:
+    def __getstate__(self) -> tuple[_native.Game, Sequence[Hashable] | None, list[str]]:
+        return self._native, self._labels, self._files
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
         self._adopt(*state)
 
-    def _adopt(self, native: _native.Game, labels: Sequence[Hashable] | None) -> None:
+    def _adopt(
+        self, native: _native.Game, labels: Sequence[Hashable] | None, files: Sequence[str] = ()
+    ) -> None:
         self._native = native
+        self._files = list(files)
         self._labels = labels
         self._analysis: _native.Analysis | None = None
         self._lock = threading.Lock()

@@ -66,7 +66,7 @@ class Guarantee(Result):
     player: whose strategy it is.
     game_value: the value of the game, unless the work was stopped first.
     end: the last position of a worst game, or of the worst so far if the work was stopped.
-    mistake: the strategy's first move in that game that gives something away, if there is one.
+    mistake: the strategy's first move in that game that loses the game's value, if there is one.
     asymmetry: two positions that refute `symmetric=True`, if any were met.
     positions: how many the search visited.
     """
@@ -88,7 +88,7 @@ class Guarantee(Result):
         """Whether the strategy keeps the value of the game, if that is known."""
         if self.game_value is None or self.end is None:
             return None
-        if self.mistake and self.game_value == self.mistake.before:
+        if self.mistake:
             return False
         if (
             not self.lower

@@ -69,6 +69,14 @@ def path(keyword: str, value: object) -> str:
     return os.fsdecode(value)
 
 
+def same_file(one: str, other: str) -> bool:
+    """Whether two paths name one file, which need not exist yet, through whatever links."""
+    try:
+        return os.path.samefile(one, other)
+    except OSError:
+        return os.path.realpath(one) == os.path.realpath(other)
+
+
 def items(value: Any) -> list[Any] | None:
     """The items of a collection that is no text and no dict."""
     if isinstance(value, str | bytes | dict):
@@ -98,6 +106,18 @@ def as_edge(value: object) -> tuple[Any, Any] | None:
 
 def is_graph(value: object) -> bool:
     return hasattr(value, "is_directed") and hasattr(value, "edges")
+
+
+def _refuse_views(value: object) -> None:
+    """A graph's adjacency, vertices or degrees may iterate as pairs, which are not its edges."""
+    kinds = [kind for kind in type(value).__mro__ if kind.__module__.startswith("networkx.")]
+    if is_graph(value) or any("Edge" in kind.__name__ for kind in kinds):
+        return
+    if kinds or isinstance(value, Mapping):
+        raise ValueError(
+            f"this {type(value).__name__} is not a graph or a list of edges; "
+            "give the graph itself, or networkx.Graph(adjacency)"
+        )
 
 
 def _printable(text: str) -> str:
@@ -172,6 +192,7 @@ def one_graph(value: GraphLike) -> str | Labelled:
         return _printable(os.path.join(os.curdir, os.fsdecode(value)))
     if is_graph(value):
         return _of_library(value)
+    _refuse_views(value)
     listed = items(value)
     if listed is None:
         raise ValueError(
@@ -185,6 +206,7 @@ def family(value: GraphLike) -> list[NativeGraph]:
     """The members of one graph, or of a list of them. `None` and "none" have none."""
     if value is None or (isinstance(value, str) and value.strip().lower() == "none"):
         return []
+    _refuse_views(value)
     listed = None if is_graph(value) else items(value)
     if listed is None:
         members = [value]

@@ -1,5 +1,6 @@
 """Limits, progress and Ctrl-C, which all long calls share."""
 
+import atexit
 import math
 import sys
 from collections.abc import Callable
@@ -33,6 +34,14 @@ class Interrupted(KeyboardInterrupt):
     def __init__(self, result: Any = None) -> None:
         super().__init__(*([] if result is None else [result]))
         self.result = result
+
+
+@atexit.register
+def _end_as_ctrl_c_does() -> None:
+    """Python does so by itself only for a `KeyboardInterrupt` of no subclass."""
+    is_interactive = hasattr(sys, "ps1") or sys.flags.inspect
+    if isinstance(getattr(sys, "last_value", None), Interrupted) and not is_interactive:
+        _native.exit_as_interrupted()
 
 
 class Limits(TypedDict, total=False):

@@ -7,7 +7,7 @@ from typing import Any, Unpack
 from . import _native
 from ._board import Board, Move
 from ._game import Conventions, Game, threshold
-from ._inputs import Path, flag, instance, natural, path
+from ._inputs import Path, flag, instance, natural, path, same_file
 from ._job import Limits, choose_engine, run
 from ._results import Bounds, Result, Solution
 
@@ -66,10 +66,12 @@ def _result_fields(record: dict[str, Any]) -> dict[str, Any]:
     return {key: record[key] for key in ("lower", "upper", "halted", "seconds")}
 
 
-def _prepare(job: _native.Job, engine: str | None, threads: int | None, proof: Path | None) -> None:
+def _prepare(
+    job: _native.Job, game: Game, engine: str | None, threads: int | None, proof: Path | None
+) -> None:
     choose_engine(job, engine, threads)
     if proof is not None:
-        job.certificate(path("certificate", proof))
+        job.certificate(game._output("certificate", proof))
 
 
 def solve(
@@ -95,9 +97,12 @@ def solve(
     k = threshold(at_least)
 
     def work(job: _native.Job) -> Solution:
-        _prepare(job, engine, threads, certificate)
+        _prepare(job, game, engine, threads, certificate)
         if checkpoint is not None:
-            job.checkpoint(path("checkpoint", checkpoint))
+            file = game._output("checkpoint", checkpoint)
+            if certificate is not None and same_file(file, path("certificate", certificate)):
+                raise ValueError("certificate and checkpoint name the same file")
+            job.checkpoint(file)
         return game._solution(_native.solve(job, game._native, k, keeps_proof), k)
 
     return run(work, **limits)
@@ -123,7 +128,7 @@ def bound(
     native = instance("game", game, Game)._native
 
     def work(job: _native.Job) -> LowerBound:
-        _prepare(job, None, threads, certificate)
+        _prepare(job, game, None, threads, certificate)
         record = _native.bound(job, native, natural("hubs", hubs), flag("restart", restart))
         return LowerBound(**json.loads(record), _name=native.notation() or "value")
 
@@ -158,7 +163,7 @@ def least_n(
     game, limits = _largest(max_n, dict(options))
 
     def work(job: _native.Job) -> Result:
-        _prepare(job, engine, threads, certificate)
+        _prepare(job, game, engine, threads, certificate)
         record = json.loads(_native.least_n(job, game._native))
         return Result(**_result_fields(record), _name="least n")
 
@@ -206,7 +211,7 @@ def export(
     `format` is "qdimacs", "qcir" or "dimacs". The default is the first, or the second for a file
     that ends in .qcir. `encoding` and `counter` are as for the command.
     """
-    native, file = instance("game", game, Game)._native, path("output", output)
+    native, file = instance("game", game, Game)._native, game._output("output", output)
     k = threshold(1 if at_least is None and native.is_win_or_lose() else at_least)
     if k is None:
         raise ValueError("say which score to ask about, as in at_least=3")

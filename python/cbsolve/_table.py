@@ -1,10 +1,12 @@
 """Many games, one row each."""
 
+import copy
 import html
 import itertools
 import json
-from collections.abc import Iterable
-from typing import Any, Unpack
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, Self, Unpack
 
 from . import _native
 from ._game import Conventions, Game
@@ -17,6 +19,7 @@ MOST_ROWS = 100_000
 _NAMES = {"H", "F", "host", "red", "blue", "certificate"}
 _WORDS = {"": None, "yes": True, "no": False}
 _BOUNDS = ("lower", "upper")
+_FORMATS = ("text", "csv", "json", "markdown", "latex", "b-file")
 
 
 class _Options(Conventions, Limits, total=False):
@@ -32,6 +35,34 @@ def _typed(name: str, text: str) -> Any:
         return _WORDS.get(text, text)
 
 
+@dataclass(frozen=True)
+class _Written:
+    """A solved table in every format, which unlike the library's own can be pickled."""
+
+    texts: dict[str, str | ValueError]
+    svg: str
+
+    @classmethod
+    def of(cls, native: _native.Table) -> Self:
+        def text(format: str) -> str | ValueError:
+            try:
+                return native.write(format)
+            except ValueError as refusal:
+                return refusal
+
+        return cls({format: text(format) for format in _FORMATS}, native.plot())
+
+    def write(self, format: str) -> str:
+        unknown = ValueError(f"unknown format {shown(format)}; choose from {', '.join(_FORMATS)}")
+        text = self.texts.get(format.lower(), unknown)
+        if isinstance(text, ValueError):
+            raise ValueError(*text.args)
+        return text
+
+    def plot(self) -> str:
+        return self.svg
+
+
 class Table(list[dict[str, Any]]):
     """The rows as flat dicts with the fields of the command's CSV, for `pandas.DataFrame`.
 
@@ -43,15 +74,15 @@ class Table(list[dict[str, Any]]):
         super().__init__(
             {name: _typed(name, text) for name, text in row} for row in native.fields()
         )
-        self._native = native
+        self._solved: _native.Table | _Written = native
 
     def format(self, format: str = "text") -> str:
         """The table as "text", "csv", "json", "markdown", "latex" or "b-file"."""
-        return self._native.write(instance("format", format, str))
+        return self._solved.write(instance("format", format, str))
 
     def plot(self) -> str:
         """The table as a plot in SVG."""
-        return self._native.plot()
+        return self._solved.plot()
 
     def __str__(self) -> str:
         return self.format().rstrip()
@@ -59,8 +90,13 @@ class Table(list[dict[str, Any]]):
     def __repr__(self) -> str:
         return str(self)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return list, (list(self),)
+    def copy(self) -> Self:
+        return copy.copy(self)
+
+    def __getstate__(self) -> dict[str, Any]:
+        solved = self._solved
+        written = solved if isinstance(solved, _Written) else _Written.of(solved)
+        return vars(self) | {"_solved": written}
 
     def _repr_html_(self) -> str:
         """Conventions that all rows share go in the caption, and fields that add nothing go."""
@@ -87,15 +123,21 @@ class Table(list[dict[str, Any]]):
         )
 
 
+def _sized(sizes: Iterable[Any], conventions: dict[str, Any]) -> Iterator[Game]:
+    """The conventions are read once, since an iterator or a pipe may be anywhere among them."""
+    first = None
+    for n in sizes:
+        if first is None:
+            yield (first := Game(n=n, **conventions))
+        else:
+            yield Game._of(first._native.resized(natural("n", n)))
+
+
 def _games(games: object, n: object, conventions: dict[str, Any]) -> list[Game]:
     if games is None:
-        # A start or a graph may be an iterator, which only the first game would see.
-        conventions = {
-            key: list(value) if hasattr(value, "__next__") else value
-            for key, value in conventions.items()
-        }
-        sizes: Any = n if isinstance(n, Iterable) and not isinstance(n, str) else [n]
-        games = (Game(n=size, **conventions) for size in sizes)
+        games = _sized(
+            n if isinstance(n, Iterable) and not isinstance(n, str) else [n], conventions
+        )
     elif n is not None or conventions:
         raise ValueError("give either a list of games, or the keywords of one game")
     if not isinstance(games, Iterable):

@@ -30,6 +30,9 @@ enum BoardInput {
 pub struct Choices {
     pub builder: GameBuilder,
     input: InputReader,
+    /// The arguments that were read as the names of files.
+    #[pyo3(get)]
+    files: Vec<String>,
 }
 
 impl Choices {
@@ -37,7 +40,16 @@ impl Choices {
         self.builder = change(std::mem::take(&mut self.builder));
     }
 
+    fn note(&mut self, graph: &GraphInput) {
+        if let GraphInput::Text(text) = graph
+            && text.parse::<Pattern>().is_err()
+        {
+            self.files.push(text.clone());
+        }
+    }
+
     fn patterns(&mut self, graph: GraphInput) -> Result<Vec<Pattern>> {
+        self.note(&graph);
         Ok(match graph {
             GraphInput::Text(text) => self.input.load_patterns(&text)?,
             // A pattern's labels mean nothing, and by its code a small graph prints by its name.
@@ -56,7 +68,11 @@ impl Choices {
             .into_iter()
             .fold(InputReader::new(), InputReader::memory_limit);
         let builder = GameBuilder::default();
-        Self { builder, input }
+        Self {
+            builder,
+            input,
+            files: Vec::new(),
+        }
     }
 
     fn n(&mut self, n: usize) {
@@ -76,6 +92,7 @@ impl Choices {
     }
 
     fn host(&mut self, graph: GraphInput) -> Result<()> {
+        self.note(&graph);
         let hosts = match graph {
             GraphInput::Text(text) => self.input.load_graphs(&text)?,
             GraphInput::Listed(labels, edges) => vec![Graph::labelled(labels, edges)?],
@@ -190,6 +207,10 @@ impl Game {
 
     fn __getnewargs__(&self) -> (String,) {
         (json!(self.game).to_string(),)
+    }
+
+    fn resized(&self, n: usize) -> Result<Self> {
+        Ok(GameBuilder::from(&self.game).n(n).build_large()?.into())
     }
 
     fn conventions(&self) -> String {

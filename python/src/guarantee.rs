@@ -73,11 +73,13 @@ pub fn guarantee(
         }
         Vec::new()
     };
-    let strategy = Strategy::new(player.parse()?, |now: &GameState| {
-        Python::attach(|py| ask(py, now).unwrap_or_else(|error| give_up(py, error)))
-    });
-    let strategy = strategy.recall(recall).symmetric(symmetric);
-    let outcome = py.detach(|| job.solver_here().guarantee(&game.game, strategy));
+    let answer = |py: Python, now| ask(py, &now).unwrap_or_else(|error| give_up(py, error));
+    let player = player.parse()?;
+    let outcome = job.run_asking(py, answer, |solver, ask| {
+        let choose = |now: &GameState| ask(now.clone()).unwrap_or_default();
+        let strategy = Strategy::new(player, choose).recall(recall);
+        Ok(solver.guarantee(&game.game, strategy.symmetric(symmetric)))
+    })?;
     if let Err(error) = &outcome
         && error.kind() == ErrorKind::BadInput
     {

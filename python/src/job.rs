@@ -2,10 +2,10 @@
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use cbsolve::{Interrupt, Progress, Recipe, Solver, Verifier};
 use pyo3::exceptions::PyRuntimeError;
@@ -16,6 +16,8 @@ use crate::memory;
 
 /// The time between two looks for a signal.
 const WATCH: Duration = Duration::from_millis(50);
+/// How long to wait for another thread before sleeping. Waking takes longer than most strategies do.
+const AWAKE: Duration = Duration::from_micros(200);
 /// As much as the command's main thread has, with room for a build without optimisation.
 const STACK_BYTES: usize = 32 << 20;
 
@@ -26,8 +28,15 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn report_of(progress: &Progress) -> Report {
-    (progress.lower(), progress.upper(), progress.to_string())
+fn receive<T>(from: &Receiver<T>, limit: Duration) -> std::result::Result<T, RecvTimeoutError> {
+    let started = Instant::now();
+    while started.elapsed() < AWAKE {
+        match from.recv_timeout(Duration::ZERO) {
+            Err(RecvTimeoutError::Timeout) => thread::yield_now(),
+            received => return received,
+        }
+    }
+    from.recv_timeout(limit)
 }
 
 /// The Python side of running work.
@@ -65,7 +74,7 @@ impl Watcher {
 pub struct Job {
     solver: Solver,
     verifier: Verifier,
-    pub watcher: Arc<Watcher>,
+    pub watcher: Watcher,
 }
 
 impl Job {
@@ -79,9 +88,22 @@ impl Job {
         py: Python,
         work: impl FnOnce(&Solver) -> Result<T> + Send,
     ) -> Result<T> {
-        self.watch(py, |reports| {
-            let show = move |progress: &Progress| *lock(&reports) = Some(report_of(progress));
-            work(&self.solver.clone().on_progress(show))
+        self.run_asking(py, |_, ()| (), |solver, _| work(solver))
+    }
+
+    /// The same for work that has questions for Python. They are answered on the calling thread,
+    /// since only that may be told of a signal.
+    pub fn run_asking<Q: Send, A: Send, T: Send>(
+        &self,
+        py: Python,
+        answer: impl Fn(Python, Q) -> A + Send,
+        work: impl FnOnce(&Solver, &dyn Fn(Q) -> Option<A>) -> Result<T> + Send,
+    ) -> Result<T> {
+        self.watch(py, answer, |reports, ask| {
+            let show = move |now: &Progress| {
+                *lock(&reports) = Some((now.lower(), now.upper(), now.to_string()));
+            };
+            work(&self.solver.clone().on_progress(show), ask)
         })
     }
 
@@ -92,7 +114,8 @@ impl Job {
         bytes: u64,
         work: impl FnOnce(&Verifier) -> Result<T> + Send,
     ) -> Result<T> {
-        self.watch(py, |reports| {
+        let answer = |_: Python, ()| ();
+        self.watch(py, answer, |reports, _| {
             let show = move |read: u64| {
                 let line = format!("checked {}%", 100 * read / bytes.max(read).max(1));
                 *lock(&reports) = Some((0, None, line));
@@ -101,24 +124,37 @@ impl Job {
         })
     }
 
-    fn watch<T: Send>(
+    fn watch<Q: Send, A: Send, T: Send>(
         &self,
         py: Python,
-        work: impl FnOnce(Arc<Mutex<Option<Report>>>) -> Result<T> + Send,
+        answer: impl Fn(Python, Q) -> A + Send,
+        work: impl FnOnce(Arc<Mutex<Option<Report>>>, &dyn Fn(Q) -> Option<A>) -> Result<T> + Send,
     ) -> Result<T> {
         let reports = Arc::new(Mutex::new(None));
-        let watch = || {
+        let watch = move || {
             thread::scope(|scope| {
-                let ((running, ended), shared) = (mpsc::channel::<()>(), Arc::clone(&reports));
+                let ((asker, questions), (answerer, answers)) = (mpsc::channel(), mpsc::channel());
+                let shared = Arc::clone(&reports);
                 let job = move || {
-                    let _running = running;
-                    work(shared)
+                    work(shared, &|question| {
+                        asker.send(question).ok()?;
+                        receive(&answers, Duration::MAX).ok()
+                    })
                 };
                 let builder = thread::Builder::new().stack_size(STACK_BYTES);
                 let worker = builder.spawn_scoped(scope, job).map_err(PyErr::from)?;
-                while ended.recv_timeout(WATCH) == Err(RecvTimeoutError::Timeout) {
-                    let report = lock(&reports).take();
-                    self.watcher.look(report);
+                let mut looked = Instant::now();
+                loop {
+                    match receive(&questions, WATCH) {
+                        Ok(asked) => drop(answerer.send(Python::attach(|py| answer(py, asked)))),
+                        Err(RecvTimeoutError::Timeout) => {}
+                        Err(RecvTimeoutError::Disconnected) => break,
+                    }
+                    if looked.elapsed() >= WATCH {
+                        let report = lock(&reports).take();
+                        self.watcher.look(report);
+                        looked = Instant::now();
+                    }
                 }
                 let bug =
                     |_| PyRuntimeError::new_err("the solver failed; this is a bug in cbsolve");
@@ -127,13 +163,17 @@ impl Job {
         };
         py.detach(watch)
     }
+}
 
-    /// A solver for work that calls Python, and so must stay on the calling thread.
-    pub fn solver_here(&self) -> Solver {
-        let watcher = Arc::clone(&self.watcher);
-        let solver = self.solver.clone().threads(NonZeroUsize::MIN);
-        solver.on_progress(move |progress| watcher.look(Some(report_of(progress))))
+/// Has the process end by SIGINT once the interpreter has shut down, as it does after a
+/// `KeyboardInterrupt`. A shell then stops the script or loop that started it.
+#[pyfunction]
+pub fn exit_as_interrupted() {
+    extern "C" fn end() {
+        _ = signal_hook::low_level::emulate_default_handler(signal_hook::consts::SIGINT);
     }
+    // SAFETY: this thread is attached to the interpreter, and `end` does not use that.
+    unsafe { pyo3::ffi::Py_AtExit(Some(end)) };
 }
 
 #[derive(FromPyObject)]
@@ -168,11 +208,11 @@ impl Job {
         Ok(Self {
             solver,
             verifier,
-            watcher: Arc::new(Watcher {
+            watcher: Watcher {
                 interrupt,
                 show,
                 raised,
-            }),
+            },
         })
     }
 

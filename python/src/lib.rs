@@ -19,7 +19,7 @@ mod _native {
     #[pymodule_export]
     use super::guarantee::{Verdict, guarantee, guarantee_built_in};
     #[pymodule_export]
-    use super::job::Job;
+    use super::job::{Job, exit_as_interrupted};
     #[pymodule_export]
     use super::questions::{bound, export, extremal, least_n, rado, solve, verify};
     #[pymodule_export]

@@ -82,7 +82,8 @@ def test_it_agrees_with_brute_force(seed):
                     assert move in strategy(
                         state.red, state.blue, line[:number], rules.moves(state)
                     )
-                    mistakes += [(number, move, *values)] * (values[0] != values[1])
+                    is_lost = values[1] < value if player == "red" else values[1] > value
+                    mistakes += [(number, move, *values)] * is_lost
                 state = then
             assert brute.value(rules, state) == expected == found.end.score
             m = found.mistake

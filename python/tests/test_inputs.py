@@ -195,3 +195,75 @@ GAME = Game(n=5, count="P3", forbid="P4")
 def test_a_bad_call_is_refused_with_its_cause(call, cause):
     with pytest.raises(ValueError, match=cause):
         call()
+
+
+GRID = nx.grid_2d_graph(2, 3)
+
+
+@pytest.mark.parametrize(
+    "view",
+    [GRID.adj, GRID.nodes, GRID.degree, GRID.nodes(data="colour"), GRID[0, 1], dict(GRID.adj)],
+)
+def test_a_view_that_holds_no_edges_is_not_read_as_edges(view):
+    for keywords in ({"host": view, "count": "P3"}, {"count": view}, {"count": ["P3", view]}):
+        with pytest.raises(ValueError, match="give the graph itself"):
+            Game(**keywords)
+    assert len(Game(host=GRID.edges, count="P3").cells) == 7
+
+
+def test_every_row_of_a_table_sees_what_an_iterator_held():
+    def rows(each):
+        forbid = [each(map(each, [*PATH, (3, 4)])), "K3"]
+        return cbsolve.table(
+            n=each([5, 6, 7]), count=[each(PATH)], forbid=forbid, red=[each((0, 1))]
+        )
+
+    games = [Game(n=n, count="P4", forbid=["P5", "K3"], red=[(0, 1)]) for n in (5, 6, 7)]
+    assert rows(iter) == rows(list) == cbsolve.table(games)
+
+
+@pytest.mark.parametrize(
+    "duplicate",
+    [copy.copy, copy.deepcopy, cbsolve.Table.copy, lambda rows: pickle.loads(pickle.dumps(rows))],
+)
+def test_a_copy_of_a_table_is_a_table(duplicate):
+    rows = cbsolve.table(n=[4, 6], count="P3", forbid="P4", known=True)
+    twin = duplicate(duplicate(rows))
+    assert (type(twin), twin, twin.plot()) == (cbsolve.Table, rows, rows.plot())
+    for name in ("text", "csv", "json", "markdown", "latex"):
+        assert twin.format(name) == rows.format(name)
+    with pytest.raises(ValueError, match="consecutive"):
+        twin.format("b-file")
+
+
+@pytest.mark.parametrize("name", ["input", "soft", "hard"])
+def test_no_output_replaces_an_input(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    board = '{"version": 1, "cells": ["a", "b"], "targets": [["a"]]}'
+    Path("input").touch()
+    Path("soft").symlink_to("input")
+    Path("hard").hardlink_to("input")
+    for text, keywords in [
+        ("0 1\n1 2\n", {"n": 5, "count": "input"}),
+        ("0 1\n1 2\n", {"n": 5, "count": "K2", "forbid": ["K3", Path("input")]}),
+        ("0 1\n1 2\n", {"host": "input", "count": "K2"}),
+        (board, {"game": Path("input")}),
+    ]:
+        Path("input").write_text(text)
+        game = pickle.loads(pickle.dumps(Game(**keywords)))
+        for call, options in [
+            (solve, {"certificate": name}),
+            (solve, {"checkpoint": name}),
+            (cbsolve.bound, {"hubs": 1, "certificate": name}),
+            (cbsolve.export, {"output": name, "at_least": 1}),
+        ]:
+            with pytest.raises(ValueError, match="would replace the input"):
+                call(game, **options)
+        assert Path(name).read_text() == text
+    Path("input").write_text("0 1\n1 2\n")
+    with pytest.raises(ValueError, match="would replace the input"):
+        cbsolve.least_n(count="input", certificate=name)
+    with pytest.raises(ValueError, match="the same file"):
+        solve(Game(n=4, count="K2"), certificate="new", checkpoint="./new")
+    Path("P3").touch()
+    assert solve(Game(n=4, count="P3"), certificate="P3").value == cbsolve.verify("P3").value

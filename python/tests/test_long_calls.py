@@ -1,4 +1,6 @@
 import signal
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -24,6 +26,9 @@ CALLS = {
     "rado": lambda **limits: cbsolve.rado(progression=6, **limits),
     "extremal": lambda **limits: cbsolve.extremal(Game(n=40, count="K2", forbid="C4"), **limits),
     "guarantee": lambda **limits: guarantee(hard(), red=first_legal, **limits),
+    "many cells": lambda **limits: guarantee(
+        Game(n=20, count="K3", forbid="K4"), blue=first_legal, **limits
+    ),
     "built in": lambda **limits: guarantee(
         Game(n=14, count="P4", forbid="P5"), red="paper", **limits
     ),
@@ -55,6 +60,35 @@ def test_ctrl_c_gives_the_bounds_so_far(name):
 def test_a_time_limit_gives_bounds(name):
     result = CALLS[name](time_limit=0.1)
     assert (result.halted, result.value) == ("time", None)
+
+
+SCRIPT = """
+import atexit, signal, cbsolve
+atexit.register(print, "flushed", end="")
+game = cbsolve.Game(n=12, count="K3", forbid="K4")
+try:
+    cbsolve.solve(game, progress=lambda _: signal.raise_signal(signal.SIGINT))
+except {}:
+    pass
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="no process ends by a signal there")
+@pytest.mark.parametrize(("caught", "code"), [("OSError", -signal.SIGINT), ("BaseException", 0)])
+def test_an_uncaught_interrupt_ends_the_process_as_ctrl_c_does(caught, code):
+    run = subprocess.run([sys.executable, "-c", SCRIPT.format(caught)], capture_output=True)
+    assert (run.returncode, run.stdout) == (code, b"flushed")
+
+
+def test_a_strategy_is_called_on_the_callers_thread():
+    threads = set()
+
+    def blocker(position):
+        threads.add(threading.get_ident())
+        return first_legal(position)
+
+    guarantee(Game(n=4, count="P3"), blue=blocker)
+    assert threads == {threading.get_ident()}
 
 
 def test_a_memory_limit_gives_bounds():
