@@ -7,7 +7,7 @@ pub use crate::analysis::guarantee::{Guarantee, Mistake, Recall, Strategy};
 pub use crate::analysis::move_values::MoveValues;
 pub use crate::analysis::positions::Analysis;
 pub use crate::cluster::{Jobs, Merged};
-pub use crate::compare::{Comparison, ComparisonReport};
+pub use crate::compare::Comparison;
 pub use crate::extremal::Extremal;
 pub use crate::extremal::rado::Rado;
 pub use crate::page::Page;

@@ -4,7 +4,6 @@ import enum
 import json
 import os
 import threading
-import warnings
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Self, TypedDict, Unpack
@@ -140,8 +139,6 @@ class Game:
                     getattr(choices, keyword)(graph)
         choices.distinct(flag("distinct", distinct))
         labels = _choose_board(choices, host, game)
-        for warning in choices.take_warnings():
-            warnings.warn(warning, stacklevel=2)
         names = choices.files + (
             [path("game", game)] if isinstance(game, str | os.PathLike) else []
         )

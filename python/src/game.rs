@@ -25,7 +25,7 @@ enum BoardInput {
     Listed(Vec<String>, Vec<Vec<usize>>, Vec<Vec<usize>>),
 }
 
-/// The options of a game, with the warnings about its files.
+/// The options of a game.
 #[pyclass(module = "cbsolve._native")]
 pub struct Choices {
     pub builder: GameBuilder,
@@ -158,14 +158,6 @@ impl Choices {
             Player::Blue => self.set(|game| game.blue(cells)),
         }
         Ok(())
-    }
-
-    fn take_warnings(&mut self) -> Vec<String> {
-        self.input
-            .take_warnings()
-            .iter()
-            .map(ToString::to_string)
-            .collect()
     }
 
     fn build(&self) -> Result<Game> {

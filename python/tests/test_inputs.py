@@ -39,8 +39,10 @@ def test_a_graph_in_any_form(count):
 def test_families_iterators_and_files(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("K4").write_text("My path\n0 1\n1 2\n2 3\n")
-    with pytest.warns(UserWarning, match="line 1"):
-        assert solve(Game(n=7, count=Path("K4"), forbid="P5")).value == 6
+    with pytest.raises(ValueError, match="line 1"):
+        Game(n=7, count=Path("K4"), forbid="P5")
+    Path("K4").write_text("# My path\n0 1\n1 2\n2 3\n")
+    assert solve(Game(n=7, count=Path("K4"), forbid="P5")).value == 6
     assert repr(solve(Game(n=7, count=iter(map(iter, PATH)), forbid="P5"))) == "g(7, P4, P5) = 6"
     for forbid in (["C3", "C4"], "C3,C4", [nx.cycle_graph(3), list(nx.cycle_graph(4).edges)]):
         assert cbsolve.extremal(Game(n=8, count="K2", forbid=forbid)).value == 10

@@ -5,12 +5,12 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use cbsolve::study::{Comparison, TableFormat};
-use cbsolve::{Counter, Encoding, Solver};
+use cbsolve::{AtomicFile, Counter, Encoding};
+use itertools::Itertools;
 
 use super::exit::{Exit, Usage};
-use super::game_args::set;
 use super::grid::GridArgs;
-use super::output::{save, save_or_write};
+use super::output::{print_document, save, save_or_write};
 use super::recipe_args::DepthArgs;
 use super::solver_args::LimitArgs;
 use super::table::Destinations;
@@ -68,39 +68,33 @@ pub fn run(args: Args) -> Result<Exit> {
         Usage("give the board's size or a range of sizes, as in -n 4..6".into())
     );
     let games = args.grid.table(None)?;
-    let mut comparison = set(
-        Comparison::new(games.games().cloned()),
-        args.at_least,
-        Comparison::at_least,
-    );
-    comparison = args
-        .encoding
-        .into_iter()
-        .fold(comparison, Comparison::encoding);
-    comparison = args
-        .counter
-        .into_iter()
-        .fold(comparison, Comparison::counter);
-    comparison = args
-        .solver
-        .iter()
-        .map(String::as_str)
-        .fold(comparison, Comparison::solver);
-    let format = if args.json {
-        TableFormat::Json
-    } else {
-        args.format
-    };
-    // An empty comparison finds a format that will be refused, before any time is spent.
-    Comparison::new([]).run(&Solver::new())?.render(format)?;
-
+    let is_json = args.json || args.format == TableFormat::Json;
+    if !is_json {
+        // An empty comparison finds a format that will be refused, before any time is spent.
+        Comparison::default().render(args.format)?;
+    }
     let solver = (args.limits.solver().recipe(args.depths.recipe()))
         .time_limit(args.limits.time_limit.unwrap_or(TIME_LIMIT));
     let Destinations { output, plot } =
         Destinations::open(args.output.as_deref(), args.plot.as_deref())?;
-    let report = comparison.run(&solver)?;
-    let saved = save_or_write(output, &report.render(format)?);
+    let games = games.games().collect_vec();
+    let names = args.solver.iter().map(String::as_str).collect_vec();
+    let (encodings, counters) = (&args.encoding, &args.counter);
+    let report = Comparison::run(&solver, &games, args.at_least, encodings, counters, &names)?;
+    let saved = match (is_json, output) {
+        (true, None) => print_document(&report),
+        (true, Some(file)) => {
+            save_json(file, &report).inspect_err(|_| drop(print_document(&report)))
+        }
+        (false, file) => save_or_write(file, &report.render(args.format)?),
+    };
     saved.and(plot.map_or(Ok(()), |file| save(file, &report.plot())))?;
     report.check()?;
     Ok(report.halt().into())
+}
+
+/// Every row holds its game, so the text is written as it is made.
+fn save_json(mut file: AtomicFile, report: &Comparison) -> Result<()> {
+    serde_json::to_writer_pretty(&mut file, report)?;
+    save(file, "\n")
 }

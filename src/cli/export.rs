@@ -4,7 +4,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use cbsolve::{AtomicFile, FormulaFormat, Game, Solver};
+use cbsolve::{AtomicFile, Game, Solver};
+use flate2::{Compression, write::GzEncoder};
 
 use super::exit::{Exit, Usage};
 use super::game_args::set;
@@ -33,8 +34,8 @@ pub struct Args {
     at_least: Option<u64>,
     /// qdimacs, qcir, or dimacs for the expansion to plain SAT [default: qdimacs, or qcir for FILE.qcir]
     #[arg(long, value_name = "NAME")]
-    format: Option<FormulaFormat>,
-    /// Write to FILE instead of standard output; for a family, its folder
+    format: Option<String>,
+    /// Write to FILE instead of standard output, with gzip for FILE.gz; for a family, its folder
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
@@ -64,14 +65,17 @@ pub fn run(args: Args) -> Result<Exit> {
             "ranges and lists make a family of files; name its folder with -o DIR".into()
         ));
     };
-    let solver = args.limits.solver().recipe(args.recipe.recipe());
+    let format = args.format.as_deref().unwrap_or("qdimacs");
+    let solver = args
+        .limits
+        .solver()
+        .recipe(args.recipe.recipe().format(format)?);
     let solver = set(
         solver,
         std::thread::available_parallelism().ok(),
         Solver::threads,
     );
-    let format = args.format.unwrap_or_default();
-    let (answers, halt) = table.export(&solver, &folder, format, args.at_least)?;
+    let (answers, halt) = table.export(&solver, &folder, args.at_least)?;
     let count = |wanted| answers.iter().filter(|&&answer| answer == wanted).count();
     print(format_args!(
         "Formulas written: {} true, {} false, {} open. They are listed in {}.",
@@ -87,26 +91,40 @@ fn one(game: &Game, args: Args) -> Result<Exit> {
     let k = args.at_least.or(game.rules().is_win_or_lose().then_some(1));
     let k = k.ok_or_else(|| Usage("say which score to ask about, as in --at-least 3".into()))?;
     let path = args.output.filter(|path| path != Path::new("-"));
-    let by_extension = || {
-        path.as_ref()?
-            .extension()?
-            .eq_ignore_ascii_case("qcir")
-            .then_some(FormulaFormat::Qcir)
-    };
-    let format = args.format.or_else(by_extension).unwrap_or_default();
+    let name = path
+        .as_deref()
+        .unwrap_or(Path::new(""))
+        .to_string_lossy()
+        .to_lowercase();
+    if [".xz", ".bz2", ".zst", ".zip"]
+        .iter()
+        .any(|end| name.ends_with(end))
+    {
+        bail!(Usage(
+            "-o compresses only with gzip; end the name with .gz".into()
+        ));
+    }
+    let is_qcir = name.trim_end_matches(".gz").ends_with(".qcir");
+    let format = (args.format.as_deref()).unwrap_or(if is_qcir { "qcir" } else { "qdimacs" });
     // Bounds on a value mean nothing here, so there is no progress to show.
     let solver = args
         .limits
         .solver()
         .on_progress(|_| ())
-        .recipe(args.recipe.recipe());
+        .recipe(args.recipe.recipe().format(format)?);
     if let Some(path) = path {
         let mut file = AtomicFile::create(path)?;
-        solver.export(game, k, format, &mut file)?;
+        if name.ends_with(".gz") {
+            let mut gzip = GzEncoder::new(&mut file, Compression::default());
+            solver.export(game, k, &mut gzip)?;
+            gzip.finish()?;
+        } else {
+            solver.export(game, k, &mut file)?;
+        }
         file.commit()?;
     } else {
         let mut out = Stdout(Ok(()));
-        let written = solver.export(game, k, format, &mut out);
+        let written = solver.export(game, k, &mut out);
         out.0.context("cannot write to standard output")?;
         written?;
     }

@@ -1,10 +1,9 @@
 //! The options that choose a game.
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
-use cbsolve::{Game, GameBuilder, Graph, InputReader};
+use cbsolve::{Game, GameBuilder, Graph, InputReader, Pattern};
 
 use super::exit::Usage;
 use super::memory;
@@ -97,30 +96,19 @@ impl GameOptions {
     pub fn builder(&self) -> Result<GameBuilder> {
         let mut game = Game::builder().distinct(self.distinct);
         for argument in &self.count {
-            game = self
-                .files
-                .read(|input| input.load_patterns(argument))
-                .context("-H")?
-                .into_iter()
-                .fold(game, GameBuilder::count);
+            let family = self.files.reader.load_patterns(argument).context("-H")?;
+            game = family.into_iter().fold(game, GameBuilder::count);
         }
-        for argument in self
-            .forbid
-            .iter()
-            .filter(|f| !f.trim().eq_ignore_ascii_case("none"))
-        {
-            game = self
-                .files
-                .read(|input| input.load_patterns(argument))
-                .context("-F")?
-                .into_iter()
-                .fold(game, GameBuilder::forbid);
+        for argument in &self.forbid {
+            let family = self.files.patterns_or_none(argument).context("-F")?;
+            game = family.into_iter().fold(game, GameBuilder::forbid);
         }
         if let Some(argument) = &self.host {
-            game = game.host(self.one_host(argument).context("--host")?);
+            let advice = "a game has one host; `cbsolve table` solves each";
+            game = game.host(self.files.one_graph(argument, advice).context("--host")?);
         }
         if let Some(path) = &self.game {
-            game = game.hypergraph(self.files.read(|input| input.load_hypergraph(path))?);
+            game = game.hypergraph(self.files.reader.load_hypergraph(path)?);
         }
         let equation = self.equation.as_deref().map(str::parse).transpose()?;
         game = set(game, equation, GameBuilder::equation);
@@ -135,45 +123,40 @@ impl GameOptions {
         game = self.red.iter().fold(game, |game, cells| game.red(cells));
         Ok(self.blue.iter().fold(game, |game, cells| game.blue(cells)))
     }
+}
 
-    fn one_host(&self, argument: &str) -> Result<Graph> {
-        match <[Graph; 1]>::try_from(self.files.read(|input| input.load_graphs(argument))?) {
-            Ok([host]) => Ok(host),
+/// Reads the files that the options name, within the command's `--memory-limit`.
+/// It has no option of its own, and must stand before that one, which clap takes away.
+#[derive(Clone)]
+pub struct FileReading {
+    pub reader: InputReader,
+}
+
+impl FileReading {
+    pub fn patterns_or_none(&self, argument: &str) -> Result<Vec<Pattern>, cbsolve::Error> {
+        match argument.trim().eq_ignore_ascii_case("none") {
+            true => Ok(Vec::new()),
+            false => self.reader.load_patterns(argument),
+        }
+    }
+
+    pub fn one_graph(&self, argument: &str, advice: &str) -> Result<Graph> {
+        match <[Graph; 1]>::try_from(self.reader.load_graphs(argument)?) {
+            Ok([graph]) => Ok(graph),
             Err(graphs) => bail!(Usage(format!(
-                "{argument} holds {} graphs, and a game has one host; `cbsolve table` solves each",
+                "{argument} holds {} graphs, and {advice}",
                 graphs.len()
             ))),
         }
     }
 }
 
-/// Reads the files that the options name, within the command's `--memory-limit`.
-/// It has no option of its own.
-#[derive(Clone, Copy)]
-pub struct FileReading {
-    memory_limit: Option<u64>,
-}
-
-impl FileReading {
-    /// Prints the warnings.
-    pub fn read<T>(
-        self,
-        read: impl FnOnce(&mut InputReader) -> Result<T, cbsolve::Error>,
-    ) -> Result<T, cbsolve::Error> {
-        let limit = self.memory_limit.or_else(memory::default_limit);
-        let mut input = set(InputReader::new(), limit, InputReader::memory_limit);
-        let outcome = read(&mut input);
-        for warning in input.take_warnings() {
-            let _ = writeln!(std::io::stderr(), "warning: {warning}");
-        }
-        outcome
-    }
-}
-
 impl clap::FromArgMatches for FileReading {
     fn from_arg_matches(matches: &clap::ArgMatches) -> Result<Self, clap::Error> {
         let memory_limit = matches.try_get_one("memory_limit").ok().flatten().copied();
-        Ok(Self { memory_limit })
+        let limit = memory_limit.or_else(memory::default_limit);
+        let reader = set(InputReader::new(), limit, InputReader::memory_limit);
+        Ok(Self { reader })
     }
 
     fn update_from_arg_matches(&mut self, matches: &clap::ArgMatches) -> Result<(), clap::Error> {

@@ -9,11 +9,12 @@ use cbsolve::study::Table;
 use cbsolve::{Game, GameBuilder, Graph, Pattern};
 use itertools::{Itertools, iproduct};
 
-use super::connected;
 use super::exit::Usage;
-use super::game_args::{FileReading, GameOptions, set};
+use super::game_args::{GameOptions, set};
 
 const MOST_ROWS: usize = 100_000;
+/// The most vertices and edges in a list of names, and the most patterns in all the rows.
+const MOST_PARTS: usize = 2_000_000;
 /// The largest boards, where a search for a least n ends.
 pub const MOST_NUMBERS: usize = 2048;
 const MOST_VERTICES: usize = 64;
@@ -114,29 +115,50 @@ impl GridArgs {
             }
             None => vec![None],
         };
-        let hosts = or_absent(
-            options
-                .host
-                .as_deref()
-                .map(|list| hosts(list, options.files)),
-        )
-        .context("--host")?;
         let biases = or_absent(options.bias.as_deref().map(biases)).context("--bias")?;
         let rule_sets = or_absent(options.rules.as_deref().map(keywords)).context("--rules")?;
         let starters = or_absent(options.first.as_deref().map(keywords)).context("--first")?;
-        let counted = self.families(&options.count).context("-H")?;
-        let forbidden = self.families(&options.forbid).context("-F")?;
-        let equations = or_absent(options.equation.as_deref().map(|e| self.equations(e)))?;
-        let lengths = [
-            sizes.len(),
-            hosts.len(),
-            biases.len(),
-            rule_sets.len(),
-            starters.len(),
-            counted.len(),
-            forbidden.len(),
-        ];
-        check_size(lengths.into_iter().chain([equations.len()]))?;
+        let ranges: Vec<_> = self
+            .coefficient
+            .iter()
+            .map(|c| coefficient(c))
+            .try_collect()?;
+        let hosts = options
+            .host
+            .as_deref()
+            .map(names)
+            .transpose()
+            .context("--host")?;
+        let counted: Vec<_> = options
+            .count
+            .iter()
+            .map(|list| names(list))
+            .try_collect()
+            .context("-H")?;
+        let forbidden: Vec<_> = options
+            .forbid
+            .iter()
+            .map(|list| names(list))
+            .try_collect()
+            .context("-F")?;
+        let others = [sizes.len(), biases.len(), rule_sets.len(), starters.len()];
+        let others = check_size(others.into_iter().chain(ranges.iter().map(Vec::len)))?;
+        let lists = hosts.iter().chain(&counted).chain(&forbidden);
+        check_size(lists.map(Vec::len).chain([others]))?;
+
+        // A file may add rows, so they are counted again once it is read.
+        let reader = &options.files.reader;
+        let load = |names: Vec<String>| {
+            let graphs = names.iter().map(|name| reader.load_graphs(name));
+            Ok(graphs.flatten_ok().try_collect()?)
+        };
+        let hosts: Vec<Option<Graph>> = or_absent(hosts.map(load)).context("--host")?;
+        let counted = self.families(&counted).context("-H")?;
+        let forbidden = self.families(&forbidden).context("-F")?;
+        let rows = check_size([others, hosts.len(), counted.len(), forbidden.len()])?;
+        check_patterns(&counted, rows)?;
+        check_patterns(&forbidden, rows)?;
+        let equations = or_absent(options.equation.as_deref().map(|e| equations(e, ranges)))?;
 
         let fixed = GameOptions {
             count: Vec::new(),
@@ -164,6 +186,7 @@ impl GridArgs {
             game = set(game, *n, GameBuilder::n);
             let (equation, setting) = equation.clone().unzip();
             game = set(game, equation, GameBuilder::equation);
+            reader.check_memory()?;
             table.push(build(&game)?, &setting.unwrap_or_default());
         }
         if self.coprime {
@@ -180,47 +203,40 @@ impl GridArgs {
     }
 
     /// The families that take one item from each of the lists.
-    fn families(&self, lists: &[String]) -> Result<Vec<Vec<Pattern>>> {
-        let load = |item: &str| match item.trim().eq_ignore_ascii_case("none") {
-            true => Ok(Vec::new()),
-            false => self.options.files.read(|input| input.load_patterns(item)),
+    fn families(&self, lists: &[Vec<String>]) -> Result<Vec<Vec<Pattern>>> {
+        let split = |family: Vec<Pattern>| match self.each && family.len() > 1 {
+            true => family.into_iter().map(|pattern| vec![pattern]).collect(),
+            false => vec![family],
         };
-        let choices = |list: &String| -> Result<Vec<Vec<Pattern>>> {
-            let split = |family: Vec<Pattern>| match self.each && family.len() > 1 {
-                true => family.into_iter().map(|pattern| vec![pattern]).collect(),
-                false => vec![family],
-            };
-            Ok(items(list, load)?.into_iter().flat_map(split).collect())
+        let choices = |names: &Vec<String>| {
+            let families = names
+                .iter()
+                .map(|name| self.options.files.patterns_or_none(name));
+            families.map_ok(split).flatten_ok().try_collect()
         };
-        let lists: Vec<_> = lists.iter().map(choices).try_collect()?;
-        check_size(lists.iter().map(Vec::len))?;
+        let lists: Vec<Vec<_>> = lists.iter().map(choices).try_collect()?;
+        let rows = check_size(lists.iter().map(Vec::len))?;
+        lists
+            .iter()
+            .try_for_each(|list| check_patterns(list, rows))?;
         let families = lists.into_iter().multi_cartesian_product();
         Ok(families.map(|parts| parts.concat()).collect())
     }
+}
 
-    fn equations(&self, template: &str) -> Result<Vec<(cbsolve::Equation, Setting)>> {
-        ensure!(
-            !template.contains(".."),
-            usage(
-                "write a letter in the equation and give its range apart, as in --equation \"a(x-y)=2z\" --coefficient a=1..5"
-            )
-        );
-        let ranges: Vec<_> = self
-            .coefficient
-            .iter()
-            .map(|c| coefficient(c))
-            .try_collect()?;
-        check_size(ranges.iter().map(Vec::len))?;
-        let equation = |setting: Setting| {
-            let text = substitute(template, &setting)?;
-            Ok((text.parse()?, setting))
-        };
-        ranges
-            .into_iter()
-            .multi_cartesian_product()
-            .map(equation)
-            .collect()
-    }
+fn equations(template: &str, ranges: Vec<Setting>) -> Result<Vec<(cbsolve::Equation, Setting)>> {
+    ensure!(
+        !template.contains(".."),
+        usage(
+            "write a letter in the equation and give its range apart, as in --equation \"a(x-y)=2z\" --coefficient a=1..5"
+        )
+    );
+    let equation = |setting: Setting| Ok((substitute(template, &setting)?.parse()?, setting));
+    ranges
+        .into_iter()
+        .multi_cartesian_product()
+        .map(equation)
+        .collect()
 }
 
 fn usage(message: impl ToString) -> Usage {
@@ -234,14 +250,31 @@ fn or_absent<T>(list: Option<Result<Vec<T>>>) -> Result<Vec<Option<T>>> {
     })
 }
 
-fn check_size(lengths: impl IntoIterator<Item = usize>) -> Result<()> {
+/// The number of rows that lists of these lengths make.
+fn check_size(lengths: impl IntoIterator<Item = usize>) -> Result<usize> {
+    let rows = lengths.into_iter().fold(1, usize::saturating_mul);
+    ensure!(rows <= MOST_ROWS, too_large(MOST_ROWS, "rows"));
+    Ok(rows)
+}
+
+/// Each of the families stands in an equal share of the rows.
+fn check_patterns(families: &[Vec<Pattern>], rows: usize) -> Result<()> {
+    let patterns = families
+        .iter()
+        .map(Vec::len)
+        .sum::<usize>()
+        .saturating_mul(rows);
     ensure!(
-        lengths.into_iter().fold(1, usize::saturating_mul) <= MOST_ROWS,
-        usage(format!(
-            "the table is too large: the limit is {MOST_ROWS} rows"
-        ))
+        patterns / families.len().max(1) <= MOST_PARTS,
+        too_large(MOST_PARTS, "graphs in all its rows")
     );
     Ok(())
+}
+
+fn too_large(limit: usize, unit: &str) -> Usage {
+    Usage(format!(
+        "the table is too large: the limit is {limit} {unit}"
+    ))
 }
 
 /// `4..12`, `4..=12`, `4-12` or `7`.
@@ -309,22 +342,38 @@ fn keywords<T: FromStr<Err = cbsolve::Error>>(list: &str) -> Result<Vec<T>> {
         .collect()
 }
 
-fn hosts(list: &str, files: FileReading) -> Result<Vec<Graph>> {
-    Ok(items(list, |item| files.read(|input| input.load_graphs(item)))?.concat())
+/// The items of a list such as `P3;K2,3;0-1,1-2` or `S2..S5` or `connected2..4`, or else one file.
+fn names(list: &str) -> Result<Vec<String>> {
+    if Path::new(list).exists() {
+        return Ok(vec![list.to_owned()]);
+    }
+    let items = list.split(';').map(|item| name_range(item.trim()));
+    let names = items.flatten_ok().map(|name| connected(name?)).flatten_ok();
+    let names: Vec<String> = names.take(MOST_ROWS + 1).try_collect()?;
+    check_size([names.len()])?;
+    // A short name may stand for a large graph, so all are weighed before any is kept.
+    let mut weight = 0;
+    for graph in names.iter().filter_map(|name| name.parse::<Graph>().ok()) {
+        weight += graph.vertices() + graph.edges().len();
+        ensure!(
+            weight <= MOST_PARTS,
+            too_large(MOST_PARTS, "vertices and edges in a list")
+        );
+    }
+    Ok(names)
 }
 
-/// Loads each item of a list such as `P3;K2,3;0-1,1-2` or `S2..S5` or `connected2..4`, or else of one file.
-fn items<T>(list: &str, load: impl Fn(&str) -> Result<T, cbsolve::Error>) -> Result<Vec<T>> {
-    if Path::new(list).exists() {
-        return Ok(vec![load(list)?]);
-    }
-    let names = list.split(';').map(|item| name_range(item.trim()));
-    let expand = |name: Result<String>| {
-        let name = name?;
-        anyhow::Ok(connected::names(&name)?.unwrap_or_else(|| vec![name]))
+/// The name or code of each graph that `connected4` stands for, or else the name itself.
+fn connected(name: String) -> Result<Vec<String>> {
+    let Some(Ok(order)) = name.strip_prefix("connected").map(str::parse) else {
+        return Ok(vec![name]);
     };
-    let names = names.flatten_ok().map(expand).flatten_ok();
-    names.map(|name| Ok(load(&name?)?)).collect()
+    let name = |graph: &Graph| {
+        Ok(format!("g6:{}", graph.to_graph6())
+            .parse::<Pattern>()?
+            .to_string())
+    };
+    Graph::connected(order)?.iter().map(name).collect()
 }
 
 /// The names in `P3..P5` or `P3..5`, or else the text itself.

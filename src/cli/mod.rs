@@ -2,7 +2,6 @@
 
 mod bound;
 mod compare;
-mod connected;
 mod derived;
 mod exit;
 mod explain;

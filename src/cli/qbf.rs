@@ -1,12 +1,13 @@
 //! `cbsolve qbf`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
-use cbsolve::{ErrorKind, Formula, FormulaAnswer};
+use cbsolve::{ErrorKind, Formula};
 use serde_json::json;
 
 use super::exit::Exit;
+use super::game_args::FileReading;
 use super::output::{print, print_json};
 use super::solver_args::LimitArgs;
 
@@ -28,14 +29,13 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    files: FileReading,
+    #[command(flatten)]
     limits: LimitArgs,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let formula = match args.file == Path::new("-") {
-        true => Formula::read_from(std::io::stdin().lock(), "standard input")?,
-        false => Formula::read(&args.file)?,
-    };
+    let formula = args.files.reader.load_formula(&args.file)?;
     // Progress lines tell of bounds on a value, and a formula has none.
     let solver = args.limits.solver().on_progress(|_| ());
     let (answer, halt) = match solver.solve_formula(&formula) {
@@ -45,9 +45,8 @@ pub fn run(args: Args) -> Result<Exit> {
             _ => return Err(error.into()),
         },
     };
-    let is_true = answer.as_ref().map(FormulaAnswer::is_true);
-    let assignment = answer.as_ref().map(FormulaAnswer::assignment);
-    let (variables, clauses) = (formula.variables(), formula.clauses());
+    let (is_true, assignment) = answer.unzip();
+    let (variables, clauses) = (formula.variables, formula.clauses);
     if args.json {
         let answer = json!({
             "verdict": is_true,
@@ -56,7 +55,7 @@ pub fn run(args: Args) -> Result<Exit> {
             "clauses": clauses,
             "halted": halt,
         });
-        let names = formula.names().map(|names| json!({ "names": names }));
+        let names = formula.names.map(|names| json!({ "names": names }));
         print_json([answer].into_iter().chain(names))?;
     } else {
         let mut text = halt.map(|halt| format!("c {halt}\n")).unwrap_or_default();
@@ -81,7 +80,7 @@ pub fn run(args: Args) -> Result<Exit> {
 
 /// The literal as the file writes it.
 fn literal(formula: &Formula, lit: i32) -> String {
-    let Some(names) = formula.names() else {
+    let Some(names) = &formula.names else {
         return lit.to_string();
     };
     let sign = if lit < 0 { "-" } else { "" };

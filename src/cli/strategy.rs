@@ -1,10 +1,10 @@
 //! `cbsolve strategy`.
 
-use anyhow::{Context, Result, bail};
-use cbsolve::Graph;
+use anyhow::{Context, Result};
 use cbsolve::study::Contestant;
 
-use super::exit::{Exit, Usage};
+use super::exit::Exit;
+use super::game_args::FileReading;
 use super::output::print_report;
 use super::solver_args::LimitArgs;
 
@@ -45,20 +45,13 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    files: FileReading,
+    #[command(flatten)]
     limits: LimitArgs,
 }
 
-fn one_graph(argument: &str) -> Result<Graph> {
-    match <[Graph; 1]>::try_from(Graph::load(argument)?) {
-        Ok([graph]) => Ok(graph),
-        Err(graphs) => bail!(Usage(format!(
-            "{argument} holds {} graphs, and a strategy is for one",
-            graphs.len()
-        ))),
-    }
-}
-
 pub fn run(args: Args) -> Result<Exit> {
+    let one_graph = |argument| args.files.one_graph(argument, "a strategy is for one");
     let counted = one_graph(&args.count).context("-H")?;
     let forbidden = one_graph(&args.forbid).context("-F")?;
     let (solver, contestants) = (args.limits.solver(), [args.constructor, args.blocker]);

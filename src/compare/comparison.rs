@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use itertools::iproduct;
+use itertools::{Itertools, iproduct};
 
-use super::report::{ComparisonReport, Row, RunOutcome};
+use super::report::{Comparison, Row, RunOutcome};
 use crate::budget::{Budget, halt_of};
 use crate::encode::{Counter, Encoder, Encoding, Question, Recipe, expand};
 use crate::engine::external::OutsideSolver;
@@ -15,25 +15,12 @@ use crate::game::Model;
 use crate::solve::{Goal, Session, Solver};
 use crate::spec::Game;
 
-/// Runs every chosen encoding, counter and solver on some games.
-///
-/// ```
-/// use cbsolve::study::Comparison;
-/// use cbsolve::{Game, Solver};
-///
-/// let game = Game::builder().n(4).count("P3".parse()?).build()?;
-/// let report = Comparison::new([game]).run(&Solver::new())?;
-/// report.check()?;
-/// # Ok::<(), cbsolve::Error>(())
-/// ```
-#[derive(Clone, Debug)]
-#[must_use]
-pub struct Comparison {
-    games: Vec<Game>,
+/// What to run on each game.
+struct Plan<'a> {
     at_least: Option<u64>,
-    encodings: Vec<Encoding>,
-    counters: Vec<Counter>,
-    solvers: Vec<String>,
+    encodings: &'a [Encoding],
+    counters: &'a [Counter],
+    contenders: Vec<(&'a str, Contender)>,
 }
 
 enum Contender {
@@ -43,84 +30,49 @@ enum Contender {
 }
 
 impl Comparison {
-    /// Asks each game about its value g and about g + 1, with every sound encoding, every
-    /// counter, and the solvers `qbf` and `expand`.
-    pub fn new(games: impl IntoIterator<Item = Game>) -> Self {
-        Self {
-            games: games.into_iter().collect(),
-            at_least: None,
-            encodings: Vec::new(),
-            counters: Vec::new(),
-            solvers: Vec::new(),
-        }
-    }
-
-    /// Asks about this score only.
-    pub fn at_least(mut self, k: u64) -> Self {
-        self.at_least = Some(k);
-        self
-    }
-
-    /// Adds an encoding to the chosen ones. It must be sound for every game.
-    pub fn encoding(mut self, encoding: Encoding) -> Self {
-        self.encodings.push(encoding);
-        self
-    }
-
-    /// Adds a counter to the chosen ones.
-    pub fn counter(mut self, counter: Counter) -> Self {
-        self.counters.push(counter);
-        self
-    }
-
-    /// Adds a solver to the chosen ones: `qbf`, `expand`, or the command of an outside one.
-    pub fn solver(mut self, solver: &str) -> Self {
-        self.solvers.push(solver.to_owned());
-        self
-    }
-
-    /// Makes the runs, each under the limits of `solver` and with the rest of its recipe.
-    /// An interrupt gives the rows so far.
-    pub fn run(&self, solver: &Solver) -> Result<ComparisonReport> {
-        let built_in = ["qbf", "expand"].map(String::from);
-        let contender = |name: &String| match name.trim() {
-            "qbf" => Ok((name.clone(), Contender::Qbf)),
-            "expand" => Ok((name.clone(), Contender::Expand)),
-            _ => {
-                OutsideSolver::new(name).map(|outside| (name.clone(), Contender::Outside(outside)))
-            }
-        };
-        let contenders = or_all(&self.solvers, &built_in)
-            .iter()
-            .map(contender)
-            .collect::<Result<Vec<_>>>()?;
-        let mut report = ComparisonReport {
-            rows: Vec::new(),
-            halt: None,
-        };
-        let outcome = self.check_encodings(solver).and_then(|()| {
-            let mut games = self.games.iter();
-            games.try_for_each(|game| self.run_game(game, &contenders, solver, &mut report.rows))
-        });
-        report.halt = halt_of(outcome)?;
-        Ok(report)
-    }
-
-    fn check_encodings(&self, solver: &Solver) -> Result<()> {
-        for game in self.games.iter().filter(|_| !self.encodings.is_empty()) {
-            let model = Model::try_new(game, &solver.budget())?;
-            (self.encodings.iter()).try_for_each(|encoding| encoding.accepts(&model))?;
-        }
-        Ok(())
-    }
-
-    fn run_game(
-        &self,
-        game: &Game,
-        contenders: &[(String, Contender)],
+    /// Asks each game about `at_least`, or else about its value g and about g + 1, with each of
+    /// the encodings, counters and solvers. No encodings or counters mean all that are sound. A
+    /// solver is `qbf`, `expand` or the command of an outside one, and none mean the first two.
+    ///
+    /// Each run has the limits of `solver` and the rest of its recipe. An interrupt gives the rows
+    /// so far.
+    pub fn run(
         solver: &Solver,
-        rows: &mut Vec<Row>,
-    ) -> Result<()> {
+        games: &[&Game],
+        at_least: Option<u64>,
+        encodings: &[Encoding],
+        counters: &[Counter],
+        solvers: &[&str],
+    ) -> Result<Self> {
+        let contender = |name: &str| match name.trim() {
+            "qbf" => Ok(Contender::Qbf),
+            "expand" => Ok(Contender::Expand),
+            _ => OutsideSolver::new(name).map(Contender::Outside),
+        };
+        let names = or_all(solvers, &["qbf", "expand"]).iter();
+        let plan = Plan {
+            at_least,
+            encodings: or_all(encodings, Encoding::ALL),
+            counters: or_all(counters, Counter::ALL),
+            contenders: names
+                .map(|&name| contender(name).map(|it| (name, it)))
+                .try_collect()?,
+        };
+        let mut rows = Vec::new();
+        let mut run = || {
+            for game in games.iter().filter(|_| !encodings.is_empty()) {
+                let model = Model::try_new(game, &solver.budget())?;
+                (encodings.iter()).try_for_each(|encoding| encoding.accepts(&model))?;
+            }
+            (games.iter()).try_for_each(|game| plan.run_game(game, solver, &mut rows))
+        };
+        let halt = halt_of(run())?;
+        Ok(Self { rows, halt })
+    }
+}
+
+impl Plan<'_> {
+    fn run_game(&self, game: &Game, solver: &Solver, rows: &mut Vec<Row>) -> Result<()> {
         // The default engine shares no encoding with the contenders, so it is their referee.
         let budget = solver.budget();
         let mut referee = Session::new(game, &Options::default(), &budget)?;
@@ -137,7 +89,7 @@ impl Comparison {
             Some(k) => k..=k,
             None => known.lower.max(1)..=(known.lower + 1).min(most),
         };
-        for (k, (name, contender)) in iproduct!(thresholds, contenders) {
+        for (k, (name, contender)) in iproduct!(thresholds, &self.contenders) {
             let question = Question {
                 model: &model,
                 position: model.start(),
@@ -145,13 +97,10 @@ impl Comparison {
             };
             let recipes = match contender {
                 Contender::Expand => vec![None],
-                _ => iproduct!(
-                    or_all(&self.encodings, Encoding::ALL),
-                    or_all(&self.counters, Counter::ALL)
-                )
-                .filter(|(encoding, _)| encoding.accepts(&model).is_ok())
-                .map(|(&encoding, &counter)| Some((encoding, counter)))
-                .collect(),
+                _ => iproduct!(self.encodings, self.counters)
+                    .filter(|(encoding, _)| encoding.accepts(&model).is_ok())
+                    .map(|(&encoding, &counter)| Some((encoding, counter)))
+                    .collect(),
             };
             for choice in recipes {
                 let (encoding, counter) = choice.unzip();
@@ -163,7 +112,7 @@ impl Comparison {
                 let budget = solver.budget();
                 budget.show_bounds(known);
                 let (outcome, size, time) = contender.run(&question, &recipe, &budget)?;
-                let (game, solver, expected) = (game.clone(), name.clone(), known.reaches(k));
+                let (game, solver, expected) = (game.clone(), name.to_string(), known.reaches(k));
                 rows.push(Row {
                     game,
                     k,

@@ -3,5 +3,4 @@
 mod comparison;
 mod report;
 
-pub use comparison::Comparison;
-pub use report::ComparisonReport;
+pub use report::Comparison;

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use itertools::Itertools;
+use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Value, json};
 
 use crate::encode::{Counter, Encoding};
@@ -83,6 +84,7 @@ impl Row {
         }
     }
 
+    /// Without the game, which may be too large for a [`Value`].
     fn json(&self) -> Value {
         json!({
             "n": self.game.n(),
@@ -97,7 +99,6 @@ impl Row {
             "verdict": self.verdict(),
             "reached": self.reached(),
             "note": self.note(),
-            "game": self.game,
         })
     }
 
@@ -115,18 +116,39 @@ impl Row {
     }
 }
 
+impl Serialize for Row {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut record = serializer.serialize_map(None)?;
+        for (key, value) in self.json().as_object().into_iter().flatten() {
+            record.serialize_entry(key, value)?;
+        }
+        record.serialize_entry("game", &self.game)?;
+        record.end()
+    }
+}
+
+impl Serialize for Comparison {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut record = serializer.serialize_map(None)?;
+        record.serialize_entry("rows", &self.rows)?;
+        record.serialize_entry("agree", &self.disagreement().is_none())?;
+        record.serialize_entry("halted", &self.halt)?;
+        record.end()
+    }
+}
+
 fn headings<'a>() -> impl Iterator<Item = &'a str> {
     COLUMNS.into_iter().chain(["note"])
 }
 
-/// What a [`Comparison`](crate::study::Comparison) measured.
-#[derive(Clone, Debug)]
-pub struct ComparisonReport {
+/// Encodings and solvers, run on some games. It serializes to the JSON of `cbsolve compare`.
+#[derive(Clone, Debug, Default)]
+pub struct Comparison {
     pub(super) rows: Vec<Row>,
     pub(super) halt: Option<Halt>,
 }
 
-impl ComparisonReport {
+impl Comparison {
     /// What ended the comparison early: an interrupt, or a limit while a game was being set up.
     /// Otherwise a limit ends only the run that reaches it.
     pub fn halt(&self) -> Option<Halt> {
@@ -156,7 +178,7 @@ impl ComparisonReport {
         })
     }
 
-    /// The rows as text, CSV, JSON or Markdown. The other formats are refused.
+    /// The rows as text, CSV or Markdown. The other formats are refused.
     pub fn render(&self, format: TableFormat) -> Result<String> {
         let games = || self.rows.chunk_by(|a, b| a.game == b.game);
         Ok(match format {
@@ -167,14 +189,6 @@ impl ComparisonReport {
                 let record =
                     |row: &Row| csv_record(row.fields().into_iter().chain([row.game.to_string()]));
                 csv_record(headings().chain(["game"])) + &self.rows.iter().map(record).join("")
-            }
-            TableFormat::Json => {
-                let rows = self.rows.iter().map(Row::json).collect_vec();
-                let agree = self.disagreement().is_none();
-                format!(
-                    "{:#}\n",
-                    json!({"rows": rows, "agree": agree, "halted": self.halt})
-                )
             }
             _ => refuse!("a comparison is written as text, csv, json or markdown"),
         })

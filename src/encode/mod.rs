@@ -18,4 +18,5 @@ mod sets;
 pub(crate) use encoder::Encoder;
 pub(crate) use expansion::expand;
 pub(crate) use question::Question;
-pub use recipe::{Counter, Encoding, FormulaFormat, Recipe};
+pub(crate) use recipe::FormulaFormat;
+pub use recipe::{Counter, Encoding, Recipe};

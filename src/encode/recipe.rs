@@ -8,14 +8,9 @@ use crate::game::Model;
 use crate::parse::keyword;
 use crate::spec::{Player, Rules};
 
-/// Parses and displays an enum by a table of names, and lists its values.
+/// Parses and displays an enum by a table of names.
 macro_rules! named {
     ($type:ident, $what:literal, $($name:literal => $value:ident),*) => {
-        impl $type {
-            /// Every value, in the order of the documentation.
-            pub const ALL: &[Self] = &[$(Self::$value),*];
-        }
-
         impl FromStr for $type {
             type Err = Error;
 
@@ -61,8 +56,7 @@ pub enum Counter {
 
 /// A file format for a formula.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum FormulaFormat {
+pub(crate) enum FormulaFormat {
     /// Quantified clauses.
     #[default]
     Qdimacs,
@@ -76,7 +70,15 @@ named!(Encoding, "encoding", "direct" => Direct, "corrective" => Corrective, "pa
 named!(Counter, "counter", "totalizer" => Totalizer, "sequential" => Sequential, "adder" => Adder);
 named!(FormulaFormat, "format", "qdimacs" => Qdimacs, "qcir" => Qcir, "dimacs" => Dimacs);
 
+impl Counter {
+    /// Every counter.
+    pub const ALL: &[Self] = &[Self::Totalizer, Self::Sequential, Self::Adder];
+}
+
 impl Encoding {
+    /// Every encoding.
+    pub const ALL: &[Self] = &[Self::Direct, Self::Corrective, Self::Pairing];
+
     /// Whether a true formula proves that Red reaches k. A false one always proves that he does not.
     pub fn is_exact(self) -> bool {
         self != Encoding::Pairing
@@ -118,6 +120,7 @@ pub struct Recipe {
     pub(crate) counter: Counter,
     pub(crate) opening: u32,
     pub(crate) real_turns: u32,
+    pub(crate) format: FormulaFormat,
 }
 
 impl Default for Recipe {
@@ -127,6 +130,7 @@ impl Default for Recipe {
             counter: Counter::default(),
             opening: 6,
             real_turns: 2,
+            format: FormulaFormat::default(),
         }
     }
 }
@@ -165,6 +169,12 @@ impl Recipe {
             real_turns: turns,
             ..self
         }
+    }
+
+    /// Exports in this format: `qdimacs`, which is the default, `qcir`, or `dimacs` for the
+    /// universal expansion.
+    pub fn format(self, name: &str) -> Result<Self> {
+        name.parse().map(|format| Self { format, ..self })
     }
 
     /// The encoding that was asked for, if it is sound, or else the best exact one.

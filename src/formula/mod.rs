@@ -10,7 +10,8 @@ mod qdimacs;
 mod write;
 
 pub(crate) use circuit::{Bit, Circuit, Polarity, Source};
-pub use file::Formula;
+pub(crate) use file::parse;
 pub(crate) use literal::{ClauseSink, Clauses, Lit, Var};
+pub use qbf::Formula;
 pub(crate) use qbf::{Cnf, Qbf, Quantifier};
 pub(crate) use write::{Census, Size, write_dimacs};

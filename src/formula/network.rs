@@ -29,9 +29,9 @@ struct Need {
 
 impl Network {
     /// The formula, and where each quantified variable is in it.
-    pub(super) fn clauses(&self) -> Result<(Qbf, Vec<Var>)> {
+    pub(super) fn clauses(&self, budget: &Budget) -> Result<(Qbf, Vec<Var>)> {
         let translation = Translation(self, RefCell::default());
-        let qbf = translation.to_qbf(&Budget::default())?;
+        let qbf = translation.to_qbf(budget)?;
         Ok((qbf, translation.1.take()))
     }
 

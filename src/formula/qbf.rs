@@ -39,17 +39,20 @@ pub(crate) struct Qbf {
     pub(crate) clauses: Clauses,
 }
 
-/// A formula, with what its file calls the variables.
+/// A quantified Boolean formula from QDIMACS or prenex QCIR, for
+/// [`Solver::solve_formula`](crate::Solver::solve_formula). The content tells the format.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct StatedFormula {
-    pub qbf: Qbf,
+pub struct Formula {
+    pub(crate) qbf: Qbf,
     /// The number in the file of each variable, or 0 for a gate. Ours are dense.
-    pub numbers: Vec<i32>,
-    /// The names of the numbers from 1 on, if the file has names that are not numbers.
-    pub names: Vec<String>,
+    pub(crate) numbers: Vec<i32>,
+    /// The variables of a circuit whose names are not all numbers. An assignment numbers them
+    /// from 1, in this order.
+    pub names: Option<Vec<String>>,
+    /// The number of variables that the header states, or that a circuit declares.
     pub variables: u64,
-    /// The file's clauses, or its gates.
-    pub parts: u64,
+    /// The number of clauses, or of a circuit's gates.
+    pub clauses: u64,
 }
 
 /// A formula with no quantifiers, over the variables `0..variables`.

@@ -5,7 +5,8 @@ use rustc_hash::FxHashMap;
 
 use super::literal::{Lit, Var};
 use super::network::Network;
-use super::qbf::{Quantifier, StatedFormula};
+use super::qbf::{Formula, Quantifier};
+use crate::budget::Budget;
 use crate::error::{Result, quoted, refuse};
 
 /// The lines that hold more than a comment, with their numbers.
@@ -16,23 +17,41 @@ fn statements(text: &str) -> impl Iterator<Item = (u64, &str)> {
 
 /// Q-sage leaves out the line `#QCIR-G14`, so the first statement tells.
 pub(super) fn is_qcir(text: &str) -> bool {
-    let first = statements(text).next();
-    first
-        .and_then(|(_, line)| line.split_once('('))
-        .is_some_and(|(word, _)| {
-            let words = ["free", "exists", "forall", "output"];
-            words.iter().any(|w| word.trim().eq_ignore_ascii_case(w))
-        })
+    let head = statements(text)
+        .next()
+        .and_then(|(_, line)| line.split_once('('));
+    head.is_some_and(|(word, _)| {
+        let words = ["free", "exists", "forall", "output"];
+        words.iter().any(|w| word.trim().eq_ignore_ascii_case(w))
+    })
 }
 
-pub(super) fn read(text: &str) -> Result<StatedFormula> {
+pub(super) fn read(text: &str, budget: &Budget) -> Result<Formula> {
     let mut reader = Reader::default();
     let mut last = 1;
     for (number, line) in statements(text) {
+        budget.check()?;
         last = number;
-        (reader.statement(line)).map_err(|e| e.at(format_args!("line {number}")))?;
+        (reader.statement(number, line)).map_err(|e| e.at(format_args!("line {number}")))?;
     }
-    (reader.finish()).map_err(|e| e.at(format_args!("line {last}")))
+    reader.wire_gates(budget)?;
+    (reader.finish(budget)).map_err(|e| e.at(format_args!("line {last}")))
+}
+
+fn items(list: &str) -> impl DoubleEndedIterator<Item = &str> {
+    list.split(',')
+        .map(str::trim)
+        .filter(move |_| !list.trim().is_empty())
+}
+
+/// A gate as the file states it.
+#[derive(Clone, Copy)]
+struct Definition<'a> {
+    line: u64,
+    kind: &'a str,
+    inputs: &'a str,
+    /// Whether its inputs have been asked for. It has no wire until they all have one.
+    is_open: bool,
 }
 
 /// A wire is a [`Var`]: first the declared variables, then one for each conjunction.
@@ -42,27 +61,24 @@ struct Reader<'a> {
     variables: Vec<(Quantifier, &'a str)>,
     /// The inputs of each conjunction. Every gate is made of these.
     conjunctions: Vec<Vec<Lit>>,
-    gates: u64,
+    /// The gates in the order of the file.
+    gates: Vec<&'a str>,
+    definitions: FxHashMap<&'a str, Definition<'a>>,
     output: Option<&'a str>,
 }
 
 impl<'a> Reader<'a> {
-    fn statement(&mut self, line: &'a str) -> Result<()> {
+    fn statement(&mut self, number: u64, line: &'a str) -> Result<()> {
         let Some((head, list)) = line.strip_suffix(')').and_then(|l| l.split_once('(')) else {
             refuse!(
                 "expected a statement such as `g = and(a, -b)`, found {}",
                 quoted(line)
             );
         };
-        let items = match list.trim() {
-            "" => Vec::new(),
-            list => list.split(',').map(str::trim).collect(),
-        };
         if let Some((name, kind)) = head.split_once('=') {
-            let gate = self.gate(&kind.trim().to_ascii_lowercase(), &items)?;
-            self.gates += 1;
-            return self.define(name.trim(), gate);
+            return self.note_gate(number, name.trim(), kind.trim(), list);
         }
+        let items = items(list).collect_vec();
         match (&*head.trim().to_ascii_lowercase(), &items[..]) {
             ("free", _) if !self.variables.is_empty() => {
                 refuse!("free variables must come before the quantifiers")
@@ -83,12 +99,78 @@ impl<'a> Reader<'a> {
     }
 
     fn declare(&mut self, quantifier: Quantifier, names: &[&'a str]) -> Result<()> {
-        if self.gates > 0 {
-            refuse!("a quantifier block after a gate; all blocks must come first");
+        if !self.gates.is_empty() {
+            refuse!(
+                "a quantifier block after a gate; all blocks must come first, as in prenex QCIR"
+            );
         }
         for name in names {
             self.define(name, Var::new(self.variables.len()).positive())?;
             self.variables.push((quantifier, name));
+        }
+        Ok(())
+    }
+
+    fn note_gate(
+        &mut self,
+        line: u64,
+        name: &'a str,
+        kind: &'a str,
+        inputs: &'a str,
+    ) -> Result<()> {
+        if ["exists", "forall"]
+            .iter()
+            .any(|word| kind.eq_ignore_ascii_case(word))
+        {
+            refuse!(
+                "a quantifier among the gates; only prenex QCIR can be read, so move it to the top"
+            );
+        }
+        let gate = Definition {
+            line,
+            kind,
+            inputs,
+            is_open: false,
+        };
+        match self.definitions.insert(name, gate) {
+            None if !self.wires.contains_key(name) => self.gates.push(name),
+            Some(old)
+                if old.kind.eq_ignore_ascii_case(kind) && items(old.inputs).eq(items(inputs)) => {}
+            _ => refuse!("{} is defined twice, in different ways", quoted(name)),
+        }
+        Ok(())
+    }
+
+    /// Gives each gate a wire after its inputs, which the file may define later. The search has
+    /// its own stack, since a circuit may be deep.
+    fn wire_gates(&mut self, budget: &Budget) -> Result<()> {
+        let mut stack = self
+            .gates
+            .iter()
+            .rev()
+            .map(|&name| (name, false))
+            .collect_vec();
+        while let Some((name, is_ready)) = stack.pop() {
+            budget.check()?;
+            let unwired = self
+                .definitions
+                .get_mut(name)
+                .filter(|_| !self.wires.contains_key(name));
+            let Some(gate) = unwired else { continue };
+            let Definition {
+                line, kind, inputs, ..
+            } = *gate;
+            if is_ready {
+                let wire = self.gate(&kind.to_ascii_lowercase(), inputs);
+                let defined = wire.and_then(|wire| self.define(name, wire));
+                defined.map_err(|e| e.at(format_args!("line {line}")))?;
+            } else if std::mem::replace(&mut gate.is_open, true) {
+                refuse!("line {line}: the gate {} depends on itself", quoted(name));
+            } else {
+                stack.push((name, true));
+                let names = items(inputs).map(|input| input.trim_start_matches('-').trim_start());
+                stack.extend(names.rev().map(|input| (input, false)));
+            }
         }
         Ok(())
     }
@@ -110,15 +192,12 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn gate(&mut self, kind: &str, literals: &[&str]) -> Result<Lit> {
-        if matches!(kind, "exists" | "forall") {
-            refuse!("a quantifier among the gates; only prenex QCIR can be read");
-        }
-        let input = |literal: &&str| match self.wire(literal) {
+    fn gate(&mut self, kind: &str, list: &str) -> Result<Lit> {
+        let input = |literal: &str| match self.wire(literal) {
             Some(wire) => Ok(wire),
-            None => refuse!("{} is no variable and no earlier gate", quoted(literal)),
+            None => refuse!("{} is no variable and no gate", quoted(literal)),
         };
-        let inputs = literals.iter().map(input).collect::<Result<Vec<_>>>()?;
+        let inputs = items(list).map(input).collect::<Result<Vec<_>>>()?;
         Ok(match (kind, &inputs[..]) {
             ("and", _) => self.all(inputs),
             ("or", _) => !self.all(inputs.into_iter().map(|wire| !wire).collect()),
@@ -141,7 +220,7 @@ impl<'a> Reader<'a> {
         self.all(holds.into())
     }
 
-    fn finish(self) -> Result<StatedFormula> {
+    fn finish(self, budget: &Budget) -> Result<Formula> {
         let Some(output) = self.output else {
             refuse!("there is no line `output(LITERAL)`; was the file cut short?");
         };
@@ -157,27 +236,27 @@ impl<'a> Reader<'a> {
             conjunctions: self.conjunctions,
             output,
         };
-        let (qbf, placed) = network.clauses()?;
+        let (qbf, placed) = network.clauses(budget)?;
 
         let names = self.variables.iter().map(|&(_, name)| name);
         let number = |name: &str| name.parse().ok().filter(|_| !name.starts_with('0'));
         let (stated, names) = match names.clone().map(number).collect::<Option<Vec<i32>>>() {
-            Some(numbers) => (numbers, Vec::new()),
+            Some(numbers) => (numbers, None),
             None => (
                 (1..).take(names.len()).collect(),
-                names.map(str::to_owned).collect(),
+                Some(names.map(str::to_owned).collect()),
             ),
         };
         let mut numbers = vec![0; qbf.prefix.variables()];
         for (var, number) in placed.into_iter().zip_eq(stated) {
             numbers[var.index()] = number;
         }
-        Ok(StatedFormula {
+        Ok(Formula {
             qbf,
             numbers,
             names,
             variables: self.variables.len() as u64,
-            parts: self.gates,
+            clauses: self.gates.len() as u64,
         })
     }
 }

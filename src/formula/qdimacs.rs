@@ -3,19 +3,20 @@
 use rustc_hash::FxHashMap;
 
 use super::literal::{Lit, Var};
-use super::qbf::{Qbf, Quantifier, StatedFormula};
+use super::qbf::{Formula, Qbf, Quantifier};
+use crate::budget::{Budget, PollCounter};
 use crate::error::{Error, Result, quoted, refuse};
 
-pub(super) fn read(text: &str) -> Result<StatedFormula> {
+pub(super) fn read(text: &str, budget: &Budget) -> Result<Formula> {
     let mut reader = Reader::default();
-    let mut last = 1;
+    let (mut last, mut poll) = (1, PollCounter::new(budget));
     for (number, line) in (1u64..).zip(text.lines()) {
         match line.trim() {
             "" => continue,
             // The SATLIB benchmarks end with a line `%` and a line `0`.
             "%" if reader.has_all_clauses() => break,
             line => reader
-                .line(line)
+                .line(line, &mut poll)
                 .map_err(|e| e.at(format_args!("line {number}")))?,
         }
         last = number;
@@ -50,7 +51,7 @@ impl Reader {
             .is_some_and(|h| h.clauses == self.qbf.clauses.len() as u64)
     }
 
-    fn line(&mut self, line: &str) -> Result<()> {
+    fn line(&mut self, line: &str, poll: &mut PollCounter) -> Result<()> {
         let starts_comment = |word: &str| word.starts_with(['c', 'C', '#', '%']);
         if starts_comment(line) {
             return Ok(());
@@ -60,6 +61,7 @@ impl Reader {
             return Ok(());
         };
         for word in line.split_whitespace() {
+            poll.step()?;
             match word {
                 "e" | "E" => self.open(Quantifier::Exists)?,
                 "a" | "A" => self.open(Quantifier::Forall)?,
@@ -130,7 +132,7 @@ impl Reader {
         })
     }
 
-    fn finish(mut self) -> Result<StatedFormula> {
+    fn finish(mut self) -> Result<Formula> {
         let Some(header) = self.header else {
             refuse!("there is no header `p cnf VARIABLES CLAUSES`");
         };
@@ -149,12 +151,12 @@ impl Reader {
         for (index, &quantifier) in self.quantifiers.iter().enumerate() {
             self.qbf.prefix.push(quantifier, Var::new(index));
         }
-        Ok(StatedFormula {
+        Ok(Formula {
             qbf: self.qbf,
             numbers: self.numbers,
-            names: Vec::new(),
+            names: None,
             variables: header.variables,
-            parts: header.clauses,
+            clauses: header.clauses,
         })
     }
 }

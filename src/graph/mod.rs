@@ -3,6 +3,7 @@
 
 mod anchored;
 mod colouring;
+mod connected;
 mod labeller;
 mod motif;
 mod partition;

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use super::text::fold;
 use super::{graph_name, graph6, inline};
 use crate::error::{Error, Result};
-use crate::spec::{FAMILIES, Graph, Pattern};
+use crate::spec::{FAMILIES, FamilyWeight, Graph, Pattern};
 
 impl FromStr for Graph {
     type Err = Error;
@@ -27,7 +27,7 @@ impl FromStr for Graph {
 
 impl Pattern {
     /// The patterns in a list such as `{C3, C4}`, if all are names.
-    pub(super) fn names(list: &str) -> Option<Vec<Self>> {
+    pub(super) fn names(list: &str) -> Option<Result<Vec<Self>>> {
         // The comma in `K2,3` parts no names.
         let is_size = |piece: &str| fold(piece).chars().all(|c| c.is_ascii_digit());
         let pieces: Vec<&str> = list.split(',').collect();
@@ -35,7 +35,11 @@ impl Pattern {
             let name = pieces.join(",");
             Self::family(&name).or_else(|| graph_name::parse(&name).ok()?.map(Self::Graph))
         };
-        pieces.chunk_by(|_, next| is_size(next)).map(name).collect()
+        let mut weight = FamilyWeight::default();
+        let mut weighed = |pattern| weight.add(&pattern).map(|()| pattern);
+        let names = pieces.chunk_by(|_, next| is_size(next)).map(name);
+        let patterns = names.map(|name| name.map(&mut weighed).transpose());
+        patterns.collect::<Result<Option<_>>>().transpose()
     }
 
     fn family(text: &str) -> Option<Self> {

@@ -1,7 +1,6 @@
 //! One graph a line, in graph6 or sparse6 or by name, perhaps below a title.
 
 use super::lines::TextLine;
-use super::warning::Reading;
 use super::{graph_name, graph6};
 use crate::error::Result;
 use crate::spec::Graph;
@@ -26,11 +25,15 @@ fn graph(line: &TextLine) -> Result<Graph> {
     graph.map_err(|e| line.place(e))
 }
 
-/// Several words, unless a code has been damaged by a space.
+/// Several words, unless they are graphs, or a code that a space has damaged.
 fn is_title(line: &TextLine) -> bool {
     let text = word(line);
-    text.contains(' ') && graph6::decode(&text.replace(' ', "?")).is_err()
-        || text.starts_with("sep=")
+    let is_graph =
+        |word| graph6::decode(word).is_ok() || matches!(graph_name::parse(word), Ok(Some(_)));
+    text.contains(' ')
+        && line.starts_with_word()
+        && graph6::decode(&text.replace(' ', "?")).is_err()
+        && !line.words().all(is_graph)
 }
 
 /// Whether the file is of this kind, damaged or not: it opens with two graphs, or half of its
@@ -52,20 +55,7 @@ pub(super) fn is_code_lines(lines: &[TextLine]) -> bool {
     !sample.is_empty() && (opens_with_graphs || is_half_codes || is_all_code)
 }
 
-pub(super) fn read(
-    lines: &[TextLine],
-    reading: &mut Reading,
-    found: &mut dyn FnMut(Graph) -> Result<()>,
-) -> Result<()> {
-    let (titles, body) = lines.split_at(lines.iter().take_while(|line| is_title(line)).count());
-    for line in titles {
-        line.warn(
-            reading,
-            "was skipped as a title above graph6 or names; if it is one, start it with #",
-        );
-    }
-    body.iter().try_for_each(|line| {
-        reading.step()?;
-        found(graph(line)?)
-    })
+pub(super) fn read(lines: &[TextLine], found: &mut dyn FnMut(Graph) -> Result<()>) -> Result<()> {
+    let mut body = lines.iter().skip_while(|line| is_title(line));
+    body.try_for_each(|line| found(graph(line)?))
 }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::label::key;
+use super::label::{is_missing_value, key};
 use crate::error::{Result, quoted, refuse};
 use crate::spec::{Graph, check_order};
 
@@ -60,9 +60,9 @@ impl EdgeList {
     }
 
     /// Numbers come first, by size, and then words in the order of their first mention.
-    pub fn finish(self) -> Result<Graph> {
+    pub fn finish(&self) -> Result<Graph> {
         let rank = |label: &str| label.parse().unwrap_or(u64::MAX);
-        let sorted = (self.labels.into_iter().zip(0usize..))
+        let sorted = (self.labels.iter().cloned().zip(0usize..))
             .sorted_by_key(|(label, seen)| (rank(label), *seen));
         let (labels, seen): (Vec<_>, Vec<_>) = sorted.unzip();
         let mut spellings = FxHashMap::default();
@@ -81,14 +81,6 @@ impl EdgeList {
             self.edges.iter().map(|&(u, v)| (place[u], place[v])),
         )
     }
-}
-
-/// What spreadsheets and data frames write in place of a value.
-pub(super) fn is_missing_value(label: &str) -> bool {
-    let marks = [
-        "NaN", "nan", "N/A", "n/a", "#N/A", "#DIV/0!", "#NAME?", "#NUM!", "#REF!", "#VALUE!",
-    ];
-    marks.contains(&label)
 }
 
 /// Equal for labels that are probably one vertex: `1`, `01` and `1:`, or `Oslo` and `oslo.`.

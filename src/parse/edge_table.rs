@@ -3,227 +3,138 @@
 //! ```text
 //! table  = title* header row+ | title* bare+
 //! header = names, of which two are those of an edge's ends: source,target,weight
-//! bare   = label label decimal?
+//! bare   = label label weight?      some weight is a decimal
+//! title  = words that are no edge, and name no vertex
 //! ```
-//!
-//! Nothing marks a title, so each that is skipped gets a warning. `doubts` looks at the rows.
 
 use itertools::Itertools;
 
-use super::doubts::{self, Doubts, TableEdge};
+use super::ambiguity::{Edge, EdgeRows};
 use super::edge_list::EdgeList;
-use super::fields::{FieldRow, is_decimal, is_number};
+use super::fields::{Row, label, unquoted};
+use super::label::{is_number, series};
 use super::lines::TextLine;
 use super::text::fold;
-use super::warning::Reading;
-use crate::error::{Result, quoted, refuse};
+use crate::budget::Budget;
+use crate::error::{Result, refuse};
 use crate::spec::Graph;
 
 /// Titles and headers are looked for in this many rows.
 pub(super) const PREAMBLE: usize = 10;
 
 /// What headers call the two ends of an edge, folded.
-const END_NAMES: [(&str, &str); 12] = [
-    ("source", "target"),
-    ("source", "destination"),
-    ("src", "dst"),
-    ("src", "dest"),
-    ("from", "to"),
-    ("start", "end"),
-    ("tail", "head"),
-    ("node1", "node2"),
-    ("nodea", "nodeb"),
-    ("vertex1", "vertex2"),
-    ("vertexa", "vertexb"),
-    ("fromnodeid", "tonodeid"),
-];
+const END_NAMES: &str = "source,target source,destination source,dest source,sink src,dst src,dest \
+    src,tgt from,to start,end tail,head origin,destination parent,child node1,node2 nodea,nodeb \
+    vertex1,vertex2 vertexa,vertexb end1,end2 id1,id2 n1,n2 v1,v2 x1,x2 column1,column2 u,v i,j";
 
-/// Names that programs give to columns, and that people also give to vertices.
-const LIKELY_END_NAMES: [(&str, &str); 4] = [
-    ("v1", "v2"),
-    ("x1", "x2"),
-    ("column1", "column2"),
-    ("parent", "child"),
-];
+const NO_EDGE: &str = "is not one edge; give two vertices a line, name the columns in a header \
+    such as source,target,weight, write a list of neighbours as 1: 2 3 and a matrix as a square of \
+    0s and 1s, or start a remark with #";
 
-/// The row that names the two ends, and their columns.
-#[derive(Clone, Copy)]
-pub(super) struct TableHeader {
-    row: usize,
-    columns: [usize; 2],
-    pub is_guess: bool,
+/// The columns of the two ends, if the row at this place names them.
+fn header(rows: &[Row], at: usize) -> Option<[usize; 2]> {
+    let name = |field: &&str| {
+        let name = fold(unquoted(field));
+        let short = name.trim_end_matches("id").trim_end_matches("node");
+        if short.is_empty() { &name } else { short }.to_owned()
+    };
+    let names = rows[at].fields.iter().map(name).collect_vec();
+    let column = |wanted: &str| names.iter().position(|name| name == wanted);
+    let pairs = END_NAMES.split(' ').filter_map(|pair| pair.split_once(','));
+    let mut known = pairs.filter_map(|(u, v)| Some([column(u)?, column(v)?]));
+    let is_weighted = names.len() == 3 && names[2] == "weight";
+    let columns = known.next().or(is_weighted.then_some([0, 1]))?;
+    // `V1,V2,V3` are the columns of a matrix, and `node1 node2` above `node2 node3` is an edge.
+    let is_numbered =
+        |name: &&String| name.ends_with('3') && series(name) == series(&names[columns[0]]);
+    let ends = columns.map(|column| series(unquoted(rows[at].fields[column])));
+    let others = rows
+        .iter()
+        .filter(|row| row.fields != rows[at].fields && row.fields.len() == names.len());
+    let mut labels = others.flat_map(|row| columns.map(|column| unquoted(row.fields[column])));
+    let is_edge = !is_weighted && labels.any(|label| ends.contains(&series(label)));
+    (!is_edge && !names.iter().any(|name| is_numbered(&name))).then_some(columns)
 }
 
-impl TableHeader {
-    /// A row is no header if other rows have labels like its names: `node1 node2`, `node2 node3`.
-    pub fn find(rows: &[FieldRow]) -> Option<Self> {
-        let stem = |cell: &str| {
-            fold(cell)
-                .trim_end_matches(|c: char| c.is_ascii_digit())
-                .to_owned()
-        };
-        let top = rows
-            .iter()
-            .take(PREAMBLE)
-            .take_while(|row| !row.is_numeric());
-        top.enumerate().find_map(|(at, row)| {
-            let column = |name| row.cells.iter().position(|cell| fold(cell) == name);
-            let both = |&(u, v)| Some([column(u)?, column(v)?]);
-            let known = END_NAMES.iter().find_map(both);
-            let is_top = at == 0 && rows.len() > 1 && row.is_delimited();
-            let columns = known.or(LIKELY_END_NAMES.iter().find_map(both).filter(|_| is_top))?;
-            let stems = columns.map(|column| stem(&row.cells[column]));
-            let others = rows
-                .iter()
-                .filter(|other| other.cells != row.cells && other.cells.len() == row.cells.len());
-            let mut labels = others.flat_map(FieldRow::filled);
-            let is_vertex = labels.any(|cell| !is_number(cell) && stems.contains(&stem(cell)));
-            (!is_vertex).then_some(Self {
-                row: at,
-                columns,
-                is_guess: known.is_none(),
-            })
-        })
-    }
+/// Such as `1.5` or `1,5`.
+fn is_decimal(field: &str) -> bool {
+    field.contains(['.', ',']) && is_number(&unquoted(field).replace(',', "."))
 }
 
-pub(super) fn read(
-    rows: &[FieldRow],
-    header: Option<TableHeader>,
-    comments: &[TextLine],
-    reading: &mut Reading,
-) -> Result<Graph> {
-    let (above, body) = rows.split_at(match header {
-        Some(header) => header.row + 1,
-        None => count_titles(rows)?,
-    });
-    for (at, row) in above.iter().enumerate() {
-        let is_header = header.is_some_and(|header| header.row == at && !header.is_guess);
-        // Excel's `sep=;` names the delimiter.
-        if !is_header && !row.line.text.trim_start_matches('"').starts_with("sep=") {
-            row.line.skip(reading);
+/// The two ends of a row that has no header. Three whole numbers may be a list of neighbours.
+fn bare_ends<'a>(row: &Row<'a>, has_weights: bool) -> Option<[&'a str; 2]> {
+    match row.filled().take(4).collect_vec()[..] {
+        // An end is missing before the weight, or both are in one field.
+        [u, v] if is_decimal(v) && (row.fields.len() > 2 || u.contains(' ')) && !is_decimal(u) => {
+            None
         }
+        [u, v] => Some([u, v]),
+        [u, v, third] if is_decimal(third) || has_weights && is_number(third) => Some([u, v]),
+        [u, v, third] if unquoted(third).starts_with('{') => Some([u, v]),
+        _ => None,
     }
+}
+
+/// Whether a row starts with a word and has not the shape of the `last`, which is an edge.
+pub(super) fn may_be_title(row: &Row, last: &Row) -> bool {
+    let is_padded = last.delimiter.is_some_and(|c| row.line.text.ends_with(c));
+    let is_phrase = row.line.words().count() > 2 && row.delimiter != last.delimiter;
+    let has_colon = row.line.words().any(|word| word.ends_with(':'));
+    let is_edge = bare_ends(row, false).is_some()
+        || row.filled().count() == 3
+            && last.filled().count() == 3
+            && row.filled().skip(2).all(is_number);
+    row.line.starts_with_word()
+        && (!is_edge
+            || row.delimiter.is_none() && (is_padded || has_colon)
+            || is_phrase && row.delimiter.is_some() && last.is_numeric())
+}
+
+pub(super) fn read(rows: &[Row], comments: &[TextLine], budget: &Budget) -> Result<Graph> {
+    let top = || {
+        rows.iter()
+            .take(PREAMBLE)
+            .take_while(|row| !row.is_numeric())
+    };
+    let header = (0..top().count()).find_map(|at| Some((at, header(rows, at)?)));
+    let last = &rows[rows.len() - 1];
+    let titles = top()
+        .take(rows.len() - 1)
+        .take_while(|row| may_be_title(row, last));
+    let (titles, body) = rows.split_at(header.map_or(titles.count(), |(at, _)| at));
+    let body = &body[usize::from(header.is_some())..];
     if body.is_empty() {
         refuse!("the file holds no edges");
     }
+    let has_weights = (body.iter()).any(|row| row.filled().nth(2).is_some_and(is_decimal));
     let (mut list, mut edges) = (EdgeList::default(), Vec::new());
     for row in body {
-        reading.step()?;
-        let number = row.line.number;
-        match above.last() {
-            Some(heading) if heading.cells == row.cells => {
-                refuse!(
-                    "line {number}: the header comes again; give each edge list a file of its own"
-                )
+        budget.check()?;
+        let fields = match header.map(|(at, columns)| (&rows[at].fields, columns)) {
+            Some((names, _)) if *names == row.fields => {
+                return row
+                    .line
+                    .refuse("is the header again; give each edge list a file of its own");
             }
-            Some(heading) if header.is_some() && row.cells.len() > heading.cells.len() => {
-                refuse!("line {number}: it has more columns than the header")
+            Some((names, _)) if row.fields.len() > names.len() => {
+                return row.line.refuse("has more columns than the header");
             }
-            _ => {}
-        }
-        let [u, v] = ends(row, header)?;
-        row.line.use_labels(reading);
-        edges.push(list.add(u, v).map_err(|e| row.line.place(e))?);
+            Some((_, columns)) => Some(columns.map(|at| *row.fields.get(at).unwrap_or(&""))),
+            None => bare_ends(row, has_weights),
+        };
+        let Some(fields) = fields.filter(|fields| !fields.map(unquoted).contains(&"")) else {
+            return row.line.refuse(NO_EDGE);
+        };
+        let mut add = || list.add(&label(fields[0])?, &label(fields[1])?);
+        edges.push((row, fields, add().map_err(|e| row.line.place(e))?));
     }
-    let labelled = |(row, ends): (_, [usize; 2])| TableEdge {
+    let graph = list.finish()?;
+    let edge = |(row, fields, ends): (_, _, [usize; 2])| Edge {
         row,
+        fields,
         ends: ends.map(|end| list.label(end)),
     };
-    let edges = body.iter().zip(edges).map(labelled).collect_vec();
-    let doubts = Doubts::new(&edges);
-    if header.is_none() {
-        doubts.first_row(reading)?;
-    }
-    if header.is_none_or(|header| header.columns == [0, 1]) {
-        doubts.last_row()?;
-    }
-    doubts.every_row(reading)?;
-    for comment in comments {
-        doubts.comment(comment, reading)?;
-    }
-    list.finish()
-}
-
-/// Rows of words above nothing but numbers are titles, unless a word recurs. Above other labels,
-/// a title is a row that has not the shape of an edge.
-fn count_titles(rows: &[FieldRow]) -> Result<usize> {
-    let Some(last) = rows.last() else {
-        return Ok(0);
-    };
-    let like_edge = |row: &&FieldRow| {
-        let is_phrase = !row.is_delimited() && row.filled().any(|word| word.len() > 2);
-        !(is_phrase && last.is_delimited())
-            && (row.is_pair() || row.filled().count() == last.filled().count())
-    };
-    let recurs = |at: usize| {
-        let words = rows[at]
-            .filled()
-            .filter(|cell| !is_number(cell))
-            .take(50)
-            .collect_vec();
-        let mut later = rows[at + 1..]
-            .iter()
-            .filter(like_edge)
-            .flat_map(FieldRow::filled);
-        later.any(|cell| words.contains(&cell))
-    };
-    let words = rows
-        .iter()
-        .take(PREAMBLE)
-        .take_while(|row| !row.is_numeric())
-        .count();
-    let (above, below) = rows.split_at(words);
-    if !below.is_empty()
-        && below.iter().all(FieldRow::is_numeric)
-        && !(0..words).any(|at| like_edge(&&rows[at]) && recurs(at))
-    {
-        return match above
-            .iter()
-            .filter(like_edge)
-            .find(|row| row.filled().take(2).any(is_number))
-        {
-            Some(row) => doubts::ambiguous(row, "a title"),
-            None => Ok(words),
-        };
-    }
-    let is_title = |&(at, row): &(usize, &FieldRow)| {
-        let is_prose = row.filled().count() > 3 && row.filled().any(|word| word.len() > 3);
-        !like_edge(&row) && (is_prose || !recurs(at))
-    };
-    Ok(above.iter().enumerate().take_while(is_title).count())
-}
-
-/// Further columns are passed over if a header names them, or if they hold a weight like `1.5`
-/// or NetworkX's attributes.
-fn ends<'a>(row: &'a FieldRow, header: Option<TableHeader>) -> Result<[&'a str; 2]> {
-    let cell = |column: usize| {
-        row.cells
-            .get(column)
-            .map(String::as_str)
-            .filter(|cell| !cell.is_empty())
-    };
-    let is_weight =
-        |third: &str| is_decimal(third) || third.starts_with('{') && third.ends_with('}');
-    let pair = match (header, &row.filled().take(4).collect_vec()[..]) {
-        (
-            Some(TableHeader {
-                columns: [u, v], ..
-            }),
-            _,
-        ) => cell(u).zip(cell(v)),
-        (None, &[u, v]) => Some((u, v)),
-        (None, &[u, v, third]) if is_weight(third) => Some((u, v)),
-        (None, _) => None,
-    };
-    let is_several = |cell: &str| cell.contains(' ') && cell.split_whitespace().all(is_number);
-    match pair {
-        Some((u, v)) if !is_several(u) && !is_several(v) => Ok([u, v]),
-        _ => refuse!(
-            "line {}: {} is not one edge; give two vertices a line, name the columns in a header \
-             such as source,target,weight, or write a list of neighbours as 1: 2 3",
-            row.line.number,
-            quoted(row.line.text.trim())
-        ),
-    }
+    EdgeRows::new(edges.into_iter().map(edge).collect(), header.is_some())
+        .check(titles, comments)?;
+    Ok(graph)
 }

@@ -1,92 +1,41 @@
 //! Formats of graphs that are known by sight and not read. As an edge list, each would give
 //! another graph.
 
-use crate::error::Error;
+use crate::error::{Result, refuse};
 
-#[derive(Clone, Copy)]
-pub(super) struct ForeignFormat {
-    name: &'static str,
-    conversion: Conversion,
-}
-
-#[derive(Clone, Copy)]
-enum Conversion {
-    /// An expression of NetworkX that reads `FILE`.
-    NetworkX(&'static str),
-    Advice(&'static str),
-}
-
-const fn networkx(name: &'static str, reader: &'static str) -> ForeignFormat {
-    ForeignFormat {
-        name,
-        conversion: Conversion::NetworkX(reader),
-    }
-}
-
-const fn advice(name: &'static str, advice: &'static str) -> ForeignFormat {
-    ForeignFormat {
-        name,
-        conversion: Conversion::Advice(advice),
-    }
-}
-
-pub(super) const DIGRAPH6: ForeignFormat = advice(
-    "digraph6",
-    "graphs must be undirected, and nauty's underlyingg converts it to graph6",
-);
-pub(super) const INCREMENTAL: ForeignFormat = advice(
-    "incremental sparse6",
-    "convert it to graph6 with nauty's copyg -g",
-);
-
-impl ForeignFormat {
-    pub fn refusal(self) -> Error {
-        let name = self.name;
-        Error::bad_input(match self.conversion {
-            Conversion::Advice(advice) => format!("this is {name}, which is not read; {advice}"),
-            Conversion::NetworkX(reader) => format!(
-                "this is {name}, which is not read; convert it to graph6 with NetworkX: \
-                 nx.write_graph6(nx.Graph({reader}), \"graph.g6\")"
-            ),
-        })
-    }
-
-    /// The format that a file opens with. `top` is its first lines without comments, joined.
-    pub fn of(text: &str, top: &str) -> Option<Self> {
-        let top = top.trim_start().to_lowercase();
-        let is_market = |line: &str| line.to_lowercase().contains("%matrixmarket");
-        let tight: String = top.split_whitespace().collect();
-        Some(if text.lines().take(20).any(is_market) {
-            networkx("Matrix Market", "scipy.io.mmread(FILE)")
-        } else if top.starts_with('<') && top.contains("<gexf") {
-            networkx("GEXF", "nx.read_gexf(FILE)")
-        } else if top.starts_with("<?xml") || top.starts_with('<') && top.contains("<graph") {
-            networkx("GraphML or other XML", "nx.read_graphml(FILE)")
-        } else if opens_block(&top, '[')
-            && (tight.contains("node[")
-                || tight.contains("edge[")
-                || tight.contains("graph[directed")
-                || tight.ends_with("graph[]"))
-        {
-            networkx("GML", "nx.read_gml(FILE, label=\"id\")")
-        } else if opens_block(&top, '{') {
-            networkx("DOT", "nx.nx_pydot.read_dot(FILE)")
-        } else if top
-            .lines()
-            .any(|line| line.trim_start().starts_with("*vertices"))
-        {
-            networkx("Pajek", "nx.read_pajek(FILE)")
-        } else if top.starts_with("leda.graph") {
-            networkx("LEDA", "nx.read_leda(FILE)")
-        } else if tight.starts_with("{\"") && tight.contains("\":") {
-            advice(
-                "JSON",
-                "write one edge a line, or give a board with cells and targets as a game file",
-            )
-        } else {
-            return None;
-        })
-    }
+/// Refuses a file that opens with such a format. `top` is its first lines without comments.
+pub(super) fn check(text: &str, top: &str) -> Result<()> {
+    let top = top.trim_start().to_lowercase();
+    let is_market = |line: &str| line.to_lowercase().contains("%matrixmarket");
+    let tight: String = top.split_whitespace().collect();
+    let is_gml = ["node[", "edge[", "graph[directed", "graph[]"].map(|mark| tight.contains(mark));
+    let first_item = tight.split([',', '}']).next().unwrap_or_default();
+    let (name, reader) = if text.lines().take(20).any(is_market) {
+        ("Matrix Market", "scipy.io.mmread(FILE)")
+    } else if top.starts_with('<') && top.contains("<gexf") {
+        ("GEXF", "nx.read_gexf(FILE)")
+    } else if top.starts_with("<?xml") || top.starts_with('<') && top.contains("<graph") {
+        ("GraphML or other XML", "nx.read_graphml(FILE)")
+    } else if opens_block(&top, '[') && is_gml.contains(&true) {
+        ("GML", "nx.read_gml(FILE, label=\"id\")")
+    } else if opens_block(&top, '{') {
+        ("DOT", "nx.nx_pydot.read_dot(FILE)")
+    } else if top.lines().any(|line| line.trim().starts_with("*vertices")) {
+        ("Pajek", "nx.read_pajek(FILE)")
+    } else if top.starts_with("leda.graph") {
+        ("LEDA", "nx.read_leda(FILE)")
+    } else if first_item.starts_with('{') && first_item.contains(':') {
+        refuse!(
+            "this is JSON or a dictionary, which is not read; write one edge a line, or one list \
+             of neighbours as in 1: 2 3, or give a board with cells and targets as a game file"
+        );
+    } else {
+        return Ok(());
+    };
+    refuse!(
+        "this is {name}, which is not read; convert it to graph6 with NetworkX: \
+         nx.write_graph6(nx.Graph({reader}), \"graph.g6\")"
+    )
 }
 
 /// Whether a line starts with the keyword of a graph, and `bracket` follows after at most a name.

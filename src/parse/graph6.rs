@@ -1,6 +1,5 @@
 //! graph6 and sparse6, the formats of nauty.
 
-use super::foreign;
 use crate::error::{Result, quoted, refuse};
 use crate::spec::{Graph, check_order};
 
@@ -31,9 +30,9 @@ fn is_increment(text: &str) -> bool {
 pub(super) fn decode(line: &str) -> Result<Graph> {
     let code = strip_header(line);
     if is_digraph(code) {
-        return Err(foreign::DIGRAPH6.refusal());
+        refuse!("this is digraph6, which is not read; convert it with nauty's underlyingg");
     } else if is_increment(code) {
-        return Err(foreign::INCREMENTAL.refusal());
+        refuse!("this is incremental sparse6, which is not read; convert it with nauty's copyg -g");
     }
     let graph = match code.strip_prefix(':') {
         Some(rest) => sextets(rest).and_then(|rest| decode_sparse(&rest)),

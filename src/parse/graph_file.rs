@@ -1,30 +1,28 @@
 //! Files of graphs. The content tells the format, not the name.
 //!
-//! Each format has a file with its grammar. One rule holds for all: no line is skipped, or taken
-//! for an edge, on a guess without a warning or an error that names the line and the fix.
+//! Each format has a file with its grammar. One rule holds for all: a file with one reading is
+//! read in silence, and one whose graph would rest on a guess is refused with the line and the fix.
 
 use itertools::Itertools;
 
-use super::edge_table::TableHeader;
-use super::foreign::ForeignFormat;
+use super::fields::Row;
 use super::text::plain_labels;
-use super::warning::Reading;
-use super::{code_lines, dimacs, edge_table, fields, inline_file, lines, matrix, neighbours};
+use super::{code_lines, counted, edge_table, foreign, inline_file, lines, matrix, neighbours};
+use crate::budget::Budget;
 use crate::error::{Error, Result, refuse};
 use crate::spec::Graph;
 
 /// The most vertices and edges in all the graphs of a file.
 const MAX_SIZE: usize = 2_000_000;
 
-pub(super) fn parse(text: &str, reading: &mut Reading) -> Result<Vec<Graph>> {
+pub(super) fn parse(text: &str, budget: &Budget) -> Result<Vec<Graph>> {
     let text = plain_labels(text);
-    let [lines, comments] = lines::split(&text, reading)?;
-    let top = lines.iter().take(40).map(|line| line.text).join("\n");
-    if let Some(format) = ForeignFormat::of(&text, &top) {
-        return Err(format.refusal());
-    } else if lines.is_empty() {
+    let [lines, comments] = lines::split(&text, budget)?;
+    let Some(first) = lines.first() else {
         refuse!("the file holds no graph");
-    }
+    };
+    let top = lines.iter().take(40).map(|line| line.text).join("\n");
+    foreign::check(&text, &top).map_err(|e| first.place(e))?;
     let (mut graphs, mut size) = (Vec::new(), 0);
     let found = &mut |graph: Graph| {
         size += graph.weight();
@@ -34,26 +32,29 @@ pub(super) fn parse(text: &str, reading: &mut Reading) -> Result<Vec<Graph>> {
             )));
         }
         graphs.push(graph);
-        Ok(())
+        Ok(budget.check()?)
     };
-    if dimacs::is_dimacs(&lines) {
-        dimacs::read(&lines, reading, found)?;
+    if counted::is_dimacs(&lines) {
+        counted::read_dimacs(&lines, found)?;
+    } else if counted::is_listg(&lines) {
+        counted::read_listg(&lines, found)?;
     } else if code_lines::is_code_lines(&lines) {
-        code_lines::read(&lines, reading, found)?;
+        code_lines::read(&lines, found)?;
     } else if neighbours::is_lists(&lines) {
-        neighbours::read(&lines, reading, found)?;
+        neighbours::read(&lines, budget, found)?;
+    } else if let Some(rows) = matrix::bracketed_rows(&lines, budget)? {
+        matrix::read(&rows, found)?;
     } else {
-        let rows = fields::rows(&lines, None, reading)?;
-        let header = TableHeader::find(&rows);
-        let is_named = header.is_some_and(|header| !header.is_guess);
-        if !is_named && matrix::is_matrix(&rows) {
-            matrix::read(&rows, reading, found)?;
-        } else if header.is_none()
-            && let Some(graph) = inline_file::read(&rows, reading)?
-        {
+        let rows = lines
+            .iter()
+            .map(|line| budget.check().map(|()| Row::new(line, line.text)));
+        let rows: Vec<Row> = rows.try_collect()?;
+        if matrix::is_matrix(&rows) {
+            matrix::read(&rows, found)?;
+        } else if let Some(graph) = inline_file::read(&rows, budget)? {
             found(graph)?;
         } else {
-            found(edge_table::read(&rows, header, &comments, reading)?)?;
+            found(edge_table::read(&rows, &comments, budget)?)?;
         }
     }
     Ok(graphs)

@@ -7,12 +7,11 @@
 //! ```
 
 use super::edge_list::EdgeList;
+use super::label::{CLOSERS, OPENERS};
 use super::text::{plain, plain_labels};
 use crate::error::{Error, Result, quoted};
 use crate::spec::Graph;
 
-pub(super) const OPENERS: [char; 3] = ['(', '[', '{'];
-const CLOSERS: [char; 3] = [')', ']', '}'];
 const MAX_DEPTH: usize = 32;
 
 /// Whether an argument is meant as an edge list. A lone pair must look like `0-1`, `a-b` or
@@ -49,15 +48,15 @@ pub(super) fn parse_inline(text: &str) -> Result<Graph> {
 
 pub(super) fn inline_pairs(text: &str) -> Result<Vec<(String, String)>> {
     let text = plain_labels(text);
-    let edges = InlineEdges::read(&text).map_err(Slip::error)?;
+    let edges = InlineEdges::read(&text).map_err(SyntaxError::error)?;
     let owned = |[u, v]: [&str; 2]| (u.to_owned(), v.to_owned());
     Ok(edges.pairs.into_iter().map(owned).collect())
 }
 
 /// The piece of the text that is wrong, and what to say of it.
-pub(super) struct Slip<'a>(pub &'a str, &'static str);
+pub(super) struct SyntaxError<'a>(pub &'a str, &'static str);
 
-impl Slip<'_> {
+impl SyntaxError<'_> {
     pub fn error(self) -> Error {
         Error::bad_input(format_args!("{} {}", quoted(self.0), self.1))
     }
@@ -74,16 +73,19 @@ pub(super) struct InlineEdges<'a> {
 }
 
 impl<'a> InlineEdges<'a> {
-    pub fn read(text: &'a str) -> Result<Self, Slip<'a>> {
+    pub fn read(text: &'a str) -> Result<Self, SyntaxError<'a>> {
         let mut edges = Self::default();
         edges.text(text)?;
         Ok(edges)
     }
 
-    fn text(&mut self, mut text: &'a str) -> Result<(), Slip<'a>> {
+    fn text(&mut self, mut text: &'a str) -> Result<(), SyntaxError<'a>> {
         let terms = terms(&mut text, 0)?;
         if !text.is_empty() {
-            return Err(Slip(text, "starts with a bracket that was never opened"));
+            return Err(SyntaxError(
+                text,
+                "starts with a bracket that was never opened",
+            ));
         }
         match &terms[..] {
             [u, v] if u.is_word() && v.is_word() => self.pair(u, v),
@@ -107,11 +109,11 @@ impl<'a> InlineEdges<'a> {
         }
     }
 
-    fn each(&mut self, terms: &[Term<'a>]) -> Result<(), Slip<'a>> {
+    fn each(&mut self, terms: &[Term<'a>]) -> Result<(), SyntaxError<'a>> {
         terms.iter().try_for_each(|term| self.edge(term))
     }
 
-    fn edge(&mut self, term: &Term<'a>) -> Result<(), Slip<'a>> {
+    fn edge(&mut self, term: &Term<'a>) -> Result<(), SyntaxError<'a>> {
         let is_edge = |item: &Term| match item.form {
             TermForm::Joined(_) => true,
             TermForm::Quoted => item.text.contains('-') && !term.text.starts_with('('),
@@ -128,14 +130,19 @@ impl<'a> InlineEdges<'a> {
             (TermForm::Group(_), items @ [_, ..]) if items.iter().all(is_edge) => self.each(items),
             (TermForm::Group(_), [u, v]) => self.pair(u, v),
             (TermForm::Group(_), [u, v, more]) if is_attributes(more) => self.pair(u, v),
-            _ => Err(Slip(term.text, NO_EDGE)),
+            (TermForm::Group(_), [_, _, _, ..]) => Err(SyntaxError(
+                term.text,
+                "is not an edge, which has two ends; a matrix goes in a file, one row of 0s and 1s \
+                 a line",
+            )),
+            _ => Err(SyntaxError(term.text, NO_EDGE)),
         }
     }
 
-    fn pair(&mut self, u: &Term<'a>, v: &Term<'a>) -> Result<(), Slip<'a>> {
+    fn pair(&mut self, u: &Term<'a>, v: &Term<'a>) -> Result<(), SyntaxError<'a>> {
         for end in [u, v] {
             if end.text.is_empty() || matches!(end.form, TermForm::Joined(_)) {
-                return Err(Slip(
+                return Err(SyntaxError(
                     end.text,
                     "is not a vertex; put a label with a hyphen in quotes",
                 ));
@@ -189,7 +196,7 @@ fn is_separator(c: char) -> bool {
 }
 
 /// Takes terms from `rest`, up to its end or a closing bracket.
-fn terms<'a>(rest: &mut &'a str, depth: usize) -> Result<Vec<Term<'a>>, Slip<'a>> {
+fn terms<'a>(rest: &mut &'a str, depth: usize) -> Result<Vec<Term<'a>>, SyntaxError<'a>> {
     let mut terms = Vec::new();
     loop {
         *rest = rest.trim_start_matches(is_separator);
@@ -202,16 +209,16 @@ fn terms<'a>(rest: &mut &'a str, depth: usize) -> Result<Vec<Term<'a>>, Slip<'a>
         while let Some(after) = rest.trim_start().strip_prefix('-') {
             *rest = after.strip_prefix('-').unwrap_or(after).trim_start();
             if rest.starts_with('>') || term.text.ends_with('<') {
-                return Err(Slip(
+                return Err(SyntaxError(
                     start,
                     "has an arrow; graphs must be undirected, as in 0-1,1-2",
                 ));
             }
-            let next = operand(rest, depth).map_err(|slip| {
-                if slip.1 == NO_EDGE {
-                    Slip(start, NO_EDGE)
+            let next = operand(rest, depth).map_err(|error| {
+                if error.1 == NO_EDGE {
+                    SyntaxError(start, NO_EDGE)
                 } else {
-                    slip
+                    error
                 }
             })?;
             joined.push(std::mem::replace(&mut term, next));
@@ -227,25 +234,27 @@ fn terms<'a>(rest: &mut &'a str, depth: usize) -> Result<Vec<Term<'a>>, Slip<'a>
     }
 }
 
-fn operand<'a>(rest: &mut &'a str, depth: usize) -> Result<Term<'a>, Slip<'a>> {
+fn operand<'a>(rest: &mut &'a str, depth: usize) -> Result<Term<'a>, SyntaxError<'a>> {
     let start = *rest;
     let Some(first) = start.chars().next() else {
-        return Err(Slip(start, NO_EDGE));
+        return Err(SyntaxError(start, NO_EDGE));
     };
     if let Some(kind) = OPENERS.iter().position(|&opener| opener == first) {
         if depth == MAX_DEPTH {
-            return Err(Slip(start, "lies inside too many brackets"));
+            return Err(SyntaxError(start, "lies inside too many brackets"));
         }
         *rest = &start[1..];
         let form = TermForm::Group(terms(rest, depth + 1)?);
-        *rest = (rest.strip_prefix(CLOSERS[kind]))
-            .ok_or(Slip(start, "starts with a bracket that is not closed"))?;
+        *rest = (rest.strip_prefix(CLOSERS[kind])).ok_or(SyntaxError(
+            start,
+            "starts with a bracket that is not closed",
+        ))?;
         let text = &start[..start.len() - rest.len()];
         return Ok(Term { text, form });
     }
     if let '"' | '\'' = first {
         let (text, after) = (start[1..].split_once(first))
-            .ok_or(Slip(start, "starts with a quote that is not closed"))?;
+            .ok_or(SyntaxError(start, "starts with a quote that is not closed"))?;
         *rest = after;
         return Ok(Term {
             text: text.trim(),
@@ -256,7 +265,7 @@ fn operand<'a>(rest: &mut &'a str, depth: usize) -> Result<Term<'a>, Slip<'a>> {
     let in_word = |c: char| !is_separator(c) && !"()[]{}-".contains(c);
     *rest = start[usize::from(is_negative)..].trim_start_matches(in_word);
     match &start[..start.len() - rest.len()] {
-        "" => Err(Slip(start, NO_EDGE)),
+        "" => Err(SyntaxError(start, NO_EDGE)),
         text => Ok(Term {
             text,
             form: TermForm::Word,

@@ -1,4 +1,4 @@
-//! When two spellings are one label.
+//! What a label may be, and when two spellings are one label.
 
 use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
@@ -33,4 +33,40 @@ pub(super) fn respelled(labels: &[String], name: &str) -> Option<usize> {
 pub(super) fn find(labels: &[String], name: &str) -> Option<usize> {
     let exact = labels.iter().position(|label| label == name);
     exact.or_else(|| respelled(labels, name))
+}
+
+pub(super) const OPENERS: [char; 3] = ['(', '[', '{'];
+pub(super) const CLOSERS: [char; 3] = [')', ']', '}'];
+
+pub(super) fn is_number(label: &str) -> bool {
+    label.starts_with(|c: char| c.is_ascii_digit() || c == '-') && label.parse::<f64>().is_ok()
+}
+
+/// What spreadsheets and data frames write in place of a value.
+pub(super) fn is_missing_value(label: &str) -> bool {
+    let marks = [
+        "NaN", "nan", "N/A", "n/a", "#N/A", "#DIV/0!", "#NAME?", "#NUM!", "#REF!", "#VALUE!",
+    ];
+    marks.contains(&label)
+}
+
+/// Equal for the labels of one series: numbers, tuples, letters, or `v1` and `v2`.
+pub(super) fn series(label: &str) -> &str {
+    match label.chars().exactly_one() {
+        _ if is_number(label) => "0",
+        _ if label.starts_with(OPENERS) => "(",
+        Ok(letter) if letter.is_uppercase() => "A letter",
+        Ok(_) => "a letter",
+        Err(_) => label.trim_end_matches(|c: char| c.is_ascii_digit()),
+    }
+}
+
+/// Whether it reads as an edge, as `0-1` and `a-b` do and `node-1` does not.
+pub(super) fn is_plain_edge(label: &str) -> bool {
+    let ends = label
+        .split('-')
+        .map(str::trim)
+        .filter(|end| !end.is_empty());
+    let is_plain = |(u, v)| series(u) == series(v) && (is_number(u) || series(u) != u);
+    !label.starts_with(OPENERS) && ends.collect_tuple().is_some_and(is_plain)
 }

@@ -3,189 +3,140 @@
 //! A comment starts with `#`, `%` or `//`, outside quotes and brackets: at the start of a line,
 //! between spaces, or after a whole edge. Inside a word, as in `Room#1`, the sign is a letter.
 
-use super::edge_list::is_missing_value;
-use super::warning::Reading;
-use super::{graph_name, graph6};
-use crate::error::{Error, Result};
+use std::fmt::Display;
+
+use super::graph6;
+use super::label::{is_missing_value, is_number};
+use crate::budget::Budget;
+use crate::error::{Error, Result, quoted};
+use crate::text_file::check_room;
 
 const MAX_LINES: usize = 1_000_000;
 pub(super) const SIGNS: [&str; 3] = ["#", "%", "//"];
-/// What parts fields, besides spaces.
+/// What parts fields, besides spaces. The first that a line has does so.
 pub(super) const DELIMITERS: [char; 4] = ['\t', ';', '|', ','];
 
-const CUT: &str = "was cut at a comment sign; if the sign belongs to a label, put the label in \
-    quotes, and otherwise give the comment a line of its own";
-const KEPT: &str = "was read with its comment sign as part of a label; if so, put the label in \
-    quotes, and otherwise give the comment a line of its own";
-
-/// A line that is not blank, without its comment.
-#[derive(Clone, Copy)]
+/// A line that is not blank.
 pub(super) struct TextLine<'a> {
     pub number: usize,
+    /// Without the comment at its end.
     pub text: &'a str,
+    pub comment: &'a str,
     /// Whether a blank line or a comment stands above it.
     pub follows_gap: bool,
-    /// The whole line and a warning, if it is a guess where its comment starts.
-    doubt: Option<(&'a str, &'static str)>,
 }
 
-impl TextLine<'_> {
+impl<'a> TextLine<'a> {
     pub fn place(&self, error: Error) -> Error {
         error.at(format_args!("line {}", self.number))
     }
 
-    pub fn warn(&self, reading: &mut Reading, remark: &'static str) {
-        reading.warn(self.number, self.text, remark);
+    /// Fails with a remark that goes on from the line's number and text.
+    pub fn refuse<T>(&self, remark: impl Display) -> Result<T> {
+        let text = quoted(format!("{} {}", self.text, self.comment).trim());
+        Err(self.place(Error::bad_input(format_args!("{text} {remark}"))))
     }
 
-    pub fn skip(&self, reading: &mut Reading) {
-        self.warn(
-            reading,
-            "was skipped as a title or a heading; if it is one, start it with #, and if it is an \
-             edge, list the edges below a header source,target",
-        );
+    pub fn words(&self) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
+        words(self.text)
     }
 
-    /// To be called for a line whose labels are used.
-    pub fn use_labels(&self, reading: &mut Reading) {
-        if let Some((whole, remark)) = self.doubt {
-            reading.warn(self.number, whole, remark);
-        }
+    /// Whether it starts with a word, as a title does.
+    pub fn starts_with_word(&self) -> bool {
+        let first = self
+            .words()
+            .next()
+            .unwrap_or_default()
+            .trim_matches(['"', ':']);
+        !is_number(first) && self.text.contains(char::is_alphabetic)
+    }
+
+    /// The N in nauty's title `Graph 1, order N.`, or in a line that is just `N`.
+    pub fn order(&self) -> Option<usize> {
+        let title = self.text.strip_prefix("Graph ");
+        let order = title.and_then(|title| title.split_once(", order ")?.1.strip_suffix('.'));
+        order.unwrap_or(self.text).trim_matches(is_gap).parse().ok()
     }
 }
 
 /// The lines with content, and the lines that are comments as a whole.
-pub(super) fn split<'a>(text: &'a str, reading: &mut Reading) -> Result<[Vec<TextLine<'a>>; 2]> {
+pub(super) fn split<'a>(text: &'a str, budget: &Budget) -> Result<[Vec<TextLine<'a>>; 2]> {
     let (mut content, mut comments, mut follows_gap) = (Vec::new(), Vec::new(), false);
     for (text, number) in text.lines().zip(1..) {
-        reading.step()?;
+        check_room_for_words(text, budget)?;
         if number > MAX_LINES {
             return Err(Error::too_large(format_args!(
                 "the file has too many lines: the limit is {MAX_LINES}"
             )));
         }
-        let mut line = TextLine {
+        let (before, comment) = text.split_at(comment_start(text).unwrap_or(text.len()));
+        let line = TextLine {
             number,
-            text: text.trim_end(),
+            text: before.trim_end(),
+            comment,
             follows_gap,
-            doubt: None,
         };
-        // A spreadsheet pads an empty row with delimiters.
-        let bare = graph6::strip_header(text.trim());
-        let is_blank = !bare.contains(|c: char| !c.is_whitespace() && !",;\"".contains(c));
+        // A spreadsheet pads an empty row with delimiters, and Excel's `sep=;` names them.
+        let bare = graph6::strip_header(before.trim());
+        let is_blank = !bare.contains(|c: char| !c.is_whitespace() && !",;\"".contains(c))
+            || bare.trim_matches(|c| is_gap(c) || c == '"') == "sep=";
         let is_increment = bare == ";"
-            && content
-                .last()
-                .is_some_and(|last: &TextLine| last.text.starts_with(':'));
-        follows_gap = true;
-        if is_comment(text) {
-            comments.push(line);
-        } else if !is_blank || is_increment {
-            cut_comment(&mut line);
-            follows_gap = false;
+            && (content.last()).is_some_and(|last: &TextLine| last.text.starts_with(':'));
+        follows_gap = is_blank && !is_increment;
+        if !follows_gap {
             content.push(line);
+        } else if !comment.is_empty() {
+            comments.push(line);
         }
     }
     Ok([content, comments])
 }
 
-fn is_comment(line: &str) -> bool {
-    let line = line.trim();
-    let opens = |text: &str| SIGNS.iter().any(|sign| text.starts_with(sign));
+/// A text is taken apart in one go, so its pieces must be known to fit.
+pub(super) fn check_room_for_words(text: &str, budget: &Budget) -> Result<()> {
+    const BYTES_PER_PIECE: usize = 100;
+    let pieces = || text.matches(|c| is_gap(c) || "-([{".contains(c)).count();
+    Ok(match text.len() {
+        ..10_000 => budget.check(),
+        _ => check_room(budget, BYTES_PER_PIECE * pieces()),
+    }?)
+}
+
+fn comment_start(line: &str) -> Option<usize> {
+    let opens = |text: &str| {
+        SIGNS.iter().any(|sign| text.starts_with(sign))
+            && !words(text).take(1).any(is_missing_value)
+    };
+    let bare = line.trim_start();
     // A spreadsheet puts a comment with a comma in quotes. Beside other fields it is a label.
-    let is_quoted =
-        line.strip_prefix('"').is_some_and(opens) && count_fields(&masked(line), is_gap) == 1;
+    let is_quoted = bare.strip_prefix('"').is_some_and(opens) && words(&masked(line)).count() == 1;
     // nauty's own messages start with `>A` or `>Z`.
-    opens(line) && !starts_with_missing_value(line)
-        || is_quoted
-        || line.starts_with(">A ")
-        || line.starts_with(">Z ")
-}
-
-fn starts_with_missing_value(text: &str) -> bool {
-    text.split(is_gap).next().is_some_and(is_missing_value)
-}
-
-fn cut_comment(line: &mut TextLine) {
-    let whole = line.text;
-    if !whole.contains(['#', '%', '/']) {
-        return;
+    if opens(bare) || is_quoted || bare.starts_with(">A ") || bare.starts_with(">Z ") {
+        return Some(0);
     }
-    let mask = masked(whole);
-    let signs = mask.match_indices(['#', '%', '/']).map(|(at, _)| at);
+    let mask = line.contains(['#', '%', '/']).then(|| masked(line))?;
     // A label has few signs, and each costs a look at the line.
-    for at in signs.take(100) {
-        let role = SignRole::of(whole, &mask, at);
-        match role {
-            SignRole::LikelyLabel => line.doubt = Some((whole, KEPT)),
-            SignRole::LikelyComment => line.doubt = Some((whole, CUT)),
-            SignRole::Label | SignRole::Comment => {}
-        }
-        if let SignRole::Comment | SignRole::LikelyComment = role {
-            line.text = whole[..at].trim_end();
-            return;
-        }
-    }
-}
-
-/// What a comment sign in the middle of a line is. The likely ones get a warning.
-#[derive(Clone, Copy)]
-enum SignRole {
-    Label,
-    LikelyLabel,
-    LikelyComment,
-    Comment,
-}
-
-impl SignRole {
-    fn of(line: &str, mask: &str, at: usize) -> Self {
-        let (before, rest) = (&mask[..at], &line[at..]);
+    let signs = mask.match_indices(['#', '%', '/']).take(100);
+    signs.map(|(at, _)| at).find(|&at| {
+        let (before, rest) = mask.split_at(at);
         let after = rest.trim_start_matches(['#', '%', '/']);
-        let word = before.rsplit(is_gap).next().unwrap_or_default();
-        let has_letters = before.contains(char::is_alphabetic);
-        // Between delimiters a label may hold spaces: `hall,Room #1`.
-        let is_in_name = has_letters && before.contains(DELIMITERS) && before.ends_with(' ');
-        let is_delimited = has_letters && mask.contains(DELIMITERS);
-        let fields = count_fields(before, |c| {
-            DELIMITERS.contains(&c) || !is_delimited && is_gap(c)
-        });
-        let follows_edge = fields > 1 || is_whole_graph(line[..at].trim());
-        let is_sign = SIGNS.iter().any(|sign| rest.starts_with(sign));
-        match (word, after.chars().next()) {
-            _ if !is_sign || starts_with_missing_value(rest) => Self::Label,
-            ("", None | Some(' ' | '\t')) if !is_in_name => Self::Comment,
-            ("", None | Some(' ' | '\t')) => Self::LikelyComment,
-            ("", _) if !follows_edge && count_fields(before, is_gap) > 1 => Self::LikelyLabel,
-            _ if !follows_edge => Self::Label,
-            _ if before.trim_end().ends_with(['"', ')', ']', '}']) => Self::Comment,
-            ("", _) if !has_letters => Self::Comment,
-            ("", _) if is_in_name && after.starts_with(char::is_numeric) => Self::LikelyLabel,
-            ("", _) => Self::LikelyComment,
-            // `50%`, `R2#1`, `C#` and `https://a`
-            (_, None | Some('0'..='9')) => Self::Label,
-            _ if word.ends_with(char::is_alphabetic) || word.contains([':', '/']) => Self::Label,
-            _ => Self::LikelyComment,
-        }
-    }
-}
-
-/// Whether one word is a graph or an edge by itself, as `Bw`, `K3`, `0-1` and `(0,1)` are.
-fn is_whole_graph(word: &str) -> bool {
-    word.ends_with([')', ']', '}'])
-        || word.contains('-') && !word.contains(char::is_alphabetic)
-        || graph6::decode(word).is_ok()
-        || matches!(graph_name::parse(word), Ok(Some(_)))
+        let stands_apart = after.is_empty() || after.starts_with(char::is_whitespace);
+        // As in `Room #1,hall`.
+        let is_in_first_label = before.contains(char::is_alphabetic)
+            && !before.contains(DELIMITERS)
+            && after.contains(DELIMITERS);
+        let follows_edge = before.ends_with(char::is_whitespace) && !is_in_first_label
+            || before.ends_with(['"', ')', ']', '}']);
+        opens(rest) && (follows_edge || before.ends_with(is_gap) && stands_apart)
+    })
 }
 
 pub(super) fn is_gap(c: char) -> bool {
     c.is_whitespace() || DELIMITERS.contains(&c)
 }
 
-/// The number of fields that are not empty.
-pub(super) fn count_fields(mask: &str, is_gap: impl Fn(char) -> bool) -> usize {
-    mask.split(is_gap)
-        .filter(|field| !field.trim().is_empty())
-        .count()
+pub(super) fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
+    text.split(is_gap).filter(|word| !word.is_empty())
 }
 
 /// `line` with `_` for each byte inside quotes or brackets, so that what is left is its structure.

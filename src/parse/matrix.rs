@@ -1,4 +1,4 @@
-//! Adjacency matrices, as the House of Graphs, NumPy, pandas and R write them.
+//! Adjacency matrices, as the House of Graphs, nauty, NumPy, pandas and R write them.
 //!
 //! ```text
 //! file   = (title* matrix)+
@@ -10,28 +10,68 @@
 use itertools::Itertools;
 
 use super::edge_table::PREAMBLE;
-use super::fields::{FieldRow, is_number};
-use super::lines::is_gap;
-use super::warning::Reading;
+use super::fields::{Row, unquoted};
+use super::label::{CLOSERS, is_number};
+use super::lines::{TextLine, is_gap};
+use crate::budget::Budget;
 use crate::error::{Result, refuse};
 use crate::spec::{Graph, check_order};
 
-/// The numbers in some fields, if they hold nothing else.
-fn numbers<'a>(fields: impl Iterator<Item = &'a str>) -> Option<Vec<f64>> {
-    let words = fields.flat_map(|field| field.split(|c| is_gap(c) || c == '[' || c == ']'));
-    let words = words.filter(|word| !word.is_empty()).collect_vec();
-    match words[..] {
-        [] => None,
+/// The rows of a matrix in brackets, such as `[[0, 1, 1], ...]` or `[0 1 1; ...]`.
+pub(super) fn bracketed_rows<'a>(
+    lines: &'a [TextLine],
+    budget: &Budget,
+) -> Result<Option<Vec<Row<'a>>>> {
+    let is_title = |line: &&TextLine| line.starts_with_word() && !line.text.contains(['[', '{']);
+    let lines = &lines[lines.iter().take_while(is_title).count()..];
+    // What comes before the bracket may be `A = ` or `array(`.
+    let start = lines.first().and_then(|line| line.text.find(['[', '{']));
+    let Some(start) = start.filter(|&at| !lines[0].text[..at].contains(char::is_numeric)) else {
+        return Ok(None);
+    };
+    // A row in brackets of its own may run over several lines.
+    let is_nested = lines
+        .iter()
+        .flat_map(|line| line.text.matches(['[', '{']))
+        .count()
+        > 1;
+    let (mut rows, mut fields) = (Vec::new(), Vec::new());
+    for (line, start) in lines
+        .iter()
+        .zip([start].into_iter().pad_using(lines.len(), |_| 0))
+    {
+        budget.check()?;
+        for piece in line.text[start..].split_inclusive([']', '}', ';']) {
+            let words = piece.split(|c| is_gap(c) || "[]{})".contains(c));
+            fields.extend(words.filter(|word| !word.is_empty()));
+            if !fields.is_empty() && (!is_nested || piece.ends_with(CLOSERS)) {
+                if fields.len() < 3 || !fields.iter().all(|field| is_number(field)) {
+                    return Ok(None);
+                }
+                let (fields, delimiter) = (std::mem::take(&mut fields), None);
+                rows.push(Row {
+                    line,
+                    fields,
+                    delimiter,
+                });
+            }
+        }
+    }
+    Ok((fields.is_empty() && rows.len() > 2).then_some(rows))
+}
+
+/// The numbers in a row after its first `skipped` fields, if it holds nothing else.
+fn entries(row: &Row, skipped: usize) -> Option<Vec<f64>> {
+    let fields = row.filled().skip(skipped).map(unquoted).collect_vec();
+    let number = |field: &&str| field.parse().ok().filter(|_| is_number(field));
+    match fields[..] {
         [digits] if digits.bytes().all(|digit| digit == b'0' || digit == b'1') => Some(
             digits
                 .bytes()
                 .map(|digit| f64::from(digit - b'0'))
                 .collect(),
         ),
-        _ => words
-            .iter()
-            .map(|word| word.parse().ok().filter(|_| is_number(word)))
-            .collect(),
+        _ => fields.iter().map(number).collect(),
     }
 }
 
@@ -39,130 +79,154 @@ fn is_binary(entries: &[f64]) -> bool {
     entries.iter().all(|&entry| entry == 0.0 || entry == 1.0)
 }
 
-/// The names of the vertices, and whether each row starts with its own, if `rows` open with them.
-fn names<'a>(rows: &'a [FieldRow]) -> Option<(Vec<&'a str>, bool)> {
-    let [top, first, ..] = rows else {
-        return None;
-    };
-    let (names, width) = (top.filled().collect_vec(), first.filled().count());
-    [true, false].into_iter().find_map(|is_named| {
-        let n = width.checked_sub(is_named.into()).filter(|&n| n > 2)?;
-        // The column of names may have a name itself.
-        let names = &names[names
-            .len()
-            .checked_sub(n)
-            .filter(|&more| more <= is_named.into())?..];
-        let fits = |(row, name): (&FieldRow, &&str)| {
-            let entries = numbers(row.filled().skip(is_named.into()));
-            entries.is_some_and(|entries| entries.len() == n && is_binary(&entries))
-                && (!is_named || row.filled().next() == Some(name))
+/// The names of the columns and those of the rows, if `rows` open with a matrix that has the former.
+fn names<'a>(rows: &[Row<'a>]) -> Option<(Vec<&'a str>, Option<Vec<&'a str>>)> {
+    let (top, rest) = rows.split_first()?;
+    let (names, width) = (
+        top.filled().map(unquoted).collect_vec(),
+        rest.first()?.filled().count(),
+    );
+    [1, 0].into_iter().find_map(|skipped| {
+        let least = if skipped == 1 && names.len() == 2 {
+            2
+        } else {
+            3
         };
-        let is_title = !is_named && !top.is_delimited() && !top.is_numeric();
-        (!is_title && names.iter().all_unique() && rows.get(1..=n)?.iter().zip(names).all(fits))
-            .then(|| (names.to_vec(), is_named))
+        let n = width.checked_sub(skipped).filter(|&n| n >= least)?;
+        // The column of names may have a name itself.
+        let columns = &names[names.len().checked_sub(n).filter(|&more| more <= skipped)?..];
+        let fits = |row| entries(row, skipped).is_some_and(|row| row.len() == n && is_binary(&row));
+        let rows = rest.get(..n).filter(|_| columns.iter().all_unique())?;
+        let own = rows
+            .iter()
+            .flat_map(|row| row.filled().take(1))
+            .map(unquoted)
+            .collect_vec();
+        let is_named = match skipped {
+            0 => {
+                top.delimiter.is_some()
+                    || top.is_numeric()
+                    || names.iter().all(|name| name.len() < 3)
+            }
+            _ => own.iter().all_unique() && (n > 2 || own == columns),
+        };
+        (is_named && rows.iter().all(fits))
+            .then(|| (columns.to_vec(), (skipped == 1).then_some(own)))
     })
 }
 
 /// Whether the file is of this kind, damaged or not. Two columns are a list of edges.
-pub(super) fn is_matrix(rows: &[FieldRow]) -> bool {
-    if (0..rows.len().min(PREAMBLE)).any(|at| names(&rows[at..]).is_some()) {
-        return true;
-    }
-    let entries = rows
+pub(super) fn is_matrix(rows: &[Row]) -> bool {
+    let top = rows
         .iter()
         .take(2 * PREAMBLE)
-        .filter_map(|row| numbers(row.filled()));
-    let entries = entries.filter(|entries| entries.len() > 1).collect_vec();
-    let wide = entries.iter().filter(|entries| entries.len() > 2).count();
+        .filter_map(|row| entries(row, 0));
+    let top = top.filter(|entries| entries.len() > 1).collect_vec();
+    let wide = top.iter().filter(|entries| entries.len() > 2).count();
     // With weights, three rows of three could pass for edges.
-    let is_weighted = entries.len() == 3
-        && entries.iter().all(|row| row.len() == 3)
-        && (0..3).all(|u| entries[u][u] == 0.0 && (0..u).all(|v| entries[u][v] == entries[v][u]));
-    let is_binary = entries.iter().all(|entries| is_binary(entries));
+    let is_weighted = (top.len(), wide) == (3, 3)
+        && (0..3).all(|u| top[u][u] == 0.0 && (0..u).all(|v| top[u][v] == top[v][u]));
     // `1 10` and `10 11` are edges, and `01` is a row.
-    let is_edge = |row: &FieldRow| {
-        let is_long = |cell: &str| cell.len() > 1 && !cell.contains('.');
-        row.is_numeric() && row.is_pair() && row.filled().any(is_long)
+    let is_edge = |row: &Row| {
+        let is_long = |field: &str| field.len() > 1 && !field.contains('.');
+        row.is_numeric() && row.filled().count() == 2 && row.filled().map(unquoted).any(is_long)
     };
-    is_weighted || is_binary && wide > 2 && !rows.iter().any(is_edge)
+    let has_order = rows[0]
+        .line
+        .order()
+        .is_some_and(|n| rows.get(1).and_then(width) == Some(n) && rows[1].filled().count() != 2);
+    is_weighted
+        || (wide > 2 || has_order)
+            && top.iter().all(|row| is_binary(row))
+            && !rows.iter().any(is_edge)
+        || (0..rows.len().min(PREAMBLE)).any(|at| names(&rows[at..]).is_some())
 }
 
 /// The number of entries, if it is a row of a matrix, damaged or not.
-fn width(row: &FieldRow) -> Option<usize> {
-    let is_damaged = 2 * row.filled().filter(|cell| is_number(cell)).count() > row.cells.len();
-    let whole = numbers(row.filled()).map(|entries| entries.len());
-    whole.or(is_damaged.then_some(row.cells.len()))
+fn width(row: &Row) -> Option<usize> {
+    let numbers = row
+        .filled()
+        .map(unquoted)
+        .filter(|field| is_number(field))
+        .count();
+    let is_damaged = 2 * numbers > row.fields.len();
+    (entries(row, 0).map(|entries| entries.len())).or(is_damaged.then_some(row.fields.len()))
 }
 
-pub(super) fn read(
-    mut rows: &[FieldRow],
-    reading: &mut Reading,
-    found: &mut dyn FnMut(Graph) -> Result<()>,
-) -> Result<()> {
+pub(super) fn read(mut rows: &[Row], found: &mut dyn FnMut(Graph) -> Result<()>) -> Result<()> {
     while let [first, rest @ ..] = rows {
-        reading.step()?;
-        let is_order = first.cells.len() == 1
-            && rest
-                .first()
-                .and_then(width)
-                .is_some_and(|n| first.cells[0] == n.to_string());
-        rows = if let Some((names, is_named)) = names(rows) {
-            let (matrix, rest) = rest.split_at(names.len());
-            found(graph(
-                matrix,
-                names.into_iter().map(str::to_owned).collect(),
-                is_named,
-            )?)?;
-            rest
-        } else if is_order {
-            rest
-        } else if let Some(n) = width(first) {
-            check_order(n).map_err(|e| first.line.place(e))?;
-            let Some((matrix, rest)) = rows.split_at_checked(n) else {
-                let (number, found) = (first.line.number, rows.len());
-                refuse!(
-                    "line {number}: an adjacency matrix with {n} columns needs {n} rows, and has {found}"
-                );
-            };
-            found(graph(
-                matrix,
-                (0..n).map(|v| v.to_string()).collect(),
-                false,
-            )?)?;
-            rest
-        } else {
-            first.line.warn(
-                reading,
-                "was skipped as a title beside a matrix; if it is one, start it with #",
-            );
-            rest
+        let is_order = first
+            .line
+            .order()
+            .is_some_and(|n| rest.first().and_then(width) == Some(n));
+        let (body, columns, own) = match (names(rows), width(first)) {
+            (Some((columns, own)), _) => {
+                (rest, columns.into_iter().map(String::from).collect(), own)
+            }
+            (None, Some(n)) if !is_order => {
+                check_order(n).map_err(|e| first.line.place(e))?;
+                (rows, (0..n).map(|v| v.to_string()).collect_vec(), None)
+            }
+            _ => {
+                rows = rest;
+                continue;
+            }
         };
+        let (number, n) = (first.line.number, columns.len());
+        let Some((matrix, rest)) = body.split_at_checked(n) else {
+            let found = body.len();
+            refuse!(
+                "line {number}: an adjacency matrix with {n} columns needs {n} rows, and has {found}"
+            );
+        };
+        // Rows are matched with columns by name, or by place if no name is shared, as in R's `V1`.
+        let column = |name: &&str| columns.iter().position(|column| column == name);
+        let places = own.iter().flatten().filter_map(column).collect_vec();
+        found(match own {
+            None => graph(matrix, columns, 0, &[])?,
+            Some(own) if places.is_empty() || places.len() == n => graph(
+                matrix,
+                own.into_iter().map(String::from).collect(),
+                1,
+                &places,
+            )?,
+            Some(_) => {
+                refuse!("line {number}: give the rows and columns of the matrix the same names")
+            }
+        })?;
+        rows = rest;
     }
     Ok(())
 }
 
-fn graph(rows: &[FieldRow], labels: Vec<String>, is_named: bool) -> Result<Graph> {
+/// `places` has the column of each row's vertex, unless they are in the same order.
+fn graph(rows: &[Row], labels: Vec<String>, skipped: usize, places: &[usize]) -> Result<Graph> {
     let n = rows.len();
-    let entries = |row: &FieldRow| match numbers(row.filled().skip(is_named.into())) {
-        Some(entries) if entries.len() == n && is_binary(&entries) => Ok(entries),
+    let column = |v: usize| *places.get(v).unwrap_or(&v);
+    let bits = |row: &Row| match entries(row, skipped) {
+        Some(entries) if entries.len() == n && is_binary(&entries) => {
+            Ok((0..n).map(|v| entries[column(v)] == 1.0).collect_vec())
+        }
         _ => refuse!(
             "line {}: each row of this adjacency matrix must have {n} entries, each 0 or 1",
             row.line.number
         ),
     };
-    let matrix: Vec<_> = rows.iter().map(entries).try_collect()?;
+    let matrix: Vec<_> = rows.iter().map(bits).try_collect()?;
     for (u, row) in rows.iter().enumerate() {
         let number = row.line.number;
-        if matrix[u][u] != 0.0 {
-            refuse!("line {number}: a 1 on the diagonal is a loop; graphs must be simple");
+        if matrix[u][u] {
+            refuse!(
+                "line {number}: a 1 on the diagonal of the matrix is a loop; graphs must be simple"
+            );
         } else if let Some(v) = (0..u).find(|&v| matrix[u][v] != matrix[v][u]) {
             refuse!(
                 "line {number}: the matrix is not symmetric in column {}; graphs must be \
                  undirected, so fill in both halves",
-                v + 1
+                column(v) + 1
             );
         }
     }
     let pairs = (0..n).tuple_combinations();
-    Graph::labelled(labels, pairs.filter(|&(u, v)| matrix[u][v] == 1.0))
+    Graph::labelled(labels, pairs.filter(|&(u, v)| matrix[u][v]))
 }

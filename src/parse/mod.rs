@@ -1,12 +1,12 @@
-//! The forgiving readers: everything that turns what people type and save into `spec`'s data.
+//! The readers: everything that turns what people type and save into `spec`'s data.
 //!
-//! They are the `FromStr`, `Deserialize`, `load` and `read` of its types. The checker uses none.
+//! They are [`InputReader`], and the `FromStr` and `Deserialize` of its types. The checker uses none.
 
+mod ambiguity;
 mod argument;
 mod cells;
 mod code_lines;
-mod dimacs;
-mod doubts;
+mod counted;
 mod edge_list;
 mod edge_table;
 mod equation;
@@ -27,8 +27,6 @@ mod pg;
 mod record;
 mod rules;
 mod text;
-mod warning;
 
 pub use input::InputReader;
 pub(crate) use text::keyword;
-pub use warning::Warning;

@@ -1,8 +1,8 @@
 //! Adjacency lists, as the House of Graphs and nauty's `listg` write them.
 //!
 //! ```text
-//! file = (title | list)+
-//! list = vertex ":" vertex*
+//! file = (title* N? list+)+            N is the number of vertices
+//! list = vertex ":" vertex*            perhaps in brackets, or over several lines up to a ";"
 //! ```
 //!
 //! A vertex that has had its list starts a new graph, after a gap or once the graph is complete.
@@ -11,9 +11,10 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::edge_list::EdgeList;
-use super::fields::{self, FieldRow, Parting, is_number};
-use super::lines::{TextLine, is_gap, masked};
-use super::warning::Reading;
+use super::fields::{Row, label, unquoted};
+use super::label::{is_number, series};
+use super::lines::{TextLine, is_gap, masked, words};
+use crate::budget::Budget;
 use crate::error::{Result, quoted, refuse};
 use crate::spec::Graph;
 
@@ -22,147 +23,219 @@ fn list<'a>(line: &TextLine<'a>) -> Option<(&'a str, &'a str)> {
     let text = line.text.trim();
     let mask = text.contains(':').then(|| masked(text))?;
     let (head, rest) = mask.split(':').collect_tuple()?;
-    let (vertex, neighbours) = (text[..head.len()].trim(), &text[head.len() + 1..]);
-    let is_apart =
-        rest.is_empty() || rest.starts_with(is_gap) || is_number(vertex) && is_numeric(rest);
-    let neighbours = neighbours.trim_matches(is_gap);
-    let inner = neighbours
-        .strip_prefix('[')
-        .and_then(|rest| rest.strip_suffix(']'));
-    (is_apart && !vertex.is_empty() && !head.trim().contains(is_gap))
-        .then_some((vertex.trim_matches('"'), inner.unwrap_or(neighbours)))
+    let (vertex, tail) = (
+        text[..head.len()].trim(),
+        text[head.len() + 1..].trim_matches(is_gap),
+    );
+    let is_apart = rest.is_empty()
+        || rest.starts_with(|c| is_gap(c) || c == '[' || c == '{')
+        || is_number(vertex) && words(rest).all(is_number);
+    let is_bracketed = match &*rest.trim_matches(is_gap).replace('_', "") {
+        "()" => !vertex.starts_with('('),
+        brackets => brackets == "[]" || brackets == "{}",
+    };
+    let tail = if is_bracketed {
+        &tail[1..tail.len() - 1]
+    } else {
+        tail
+    };
+    (is_apart && words(head).count() == 1).then_some((vertex, tail))
 }
 
-fn is_numeric(text: &str) -> bool {
-    text.split(is_gap)
-        .all(|word| word.is_empty() || is_number(word))
+fn is_numbered(line: &TextLine) -> bool {
+    list(line).is_some_and(|(vertex, _)| is_number(unquoted(vertex)))
 }
 
 pub(super) fn is_lists(lines: &[TextLine]) -> bool {
-    let lists = lines.iter().filter_map(list).collect_vec();
-    let numeric = lists
-        .iter()
-        .filter(|(vertex, rest)| is_number(vertex) && is_numeric(rest));
-    let ends_with_list = lines.last().and_then(list).is_some();
-    numeric.count() > 1
-        || ends_with_list
-            && 2 * lists.len() >= lines.len()
-            && lists.iter().any(|(_, rest)| !rest.is_empty())
+    let lists = || lines.iter().filter_map(list);
+    lines.iter().filter(|line| is_numbered(line)).count() > 1
+        || lines.last().is_some_and(is_numbered)
+        || lines.last().and_then(list).is_some()
+            && 2 * lists().count() >= lines.len()
+            && lists().any(|(_, tail)| !tail.is_empty())
 }
 
 pub(super) fn read(
     lines: &[TextLine],
-    reading: &mut Reading,
+    budget: &Budget,
     found: &mut dyn FnMut(Graph) -> Result<()>,
 ) -> Result<()> {
-    let (mut vertices, mut tails, mut is_below_title) = (Vec::new(), Vec::new(), false);
-    let is_numbered =
-        |line| list(line).is_some_and(|(vertex, rest)| is_number(vertex) && is_numeric(rest));
-    let is_mixed =
-        |line| list(line).is_some_and(|(vertex, rest)| is_number(vertex) && !is_numeric(rest));
-    let are_numbers = lines.iter().any(is_numbered) && !lines.iter().any(is_mixed);
-    for line in lines {
-        reading.step()?;
-        match list(line) {
-            Some((vertex, text)) if !are_numbers || is_number(vertex) => {
-                let mut tail = *line;
-                (tail.text, tail.follows_gap) = (text, line.follows_gap || is_below_title);
-                line.use_labels(reading);
-                vertices.push((line, vertex));
-                tails.push(tail);
-                is_below_title = false;
+    // Among lists of numbers, a line of words is a title, even with a colon.
+    let mut numbered = lines
+        .iter()
+        .filter(|line| is_numbered(line))
+        .filter_map(list)
+        .peekable();
+    let are_numbers =
+        numbered.peek().is_some() && numbered.all(|(_, tail)| !tail.contains(char::is_alphabetic));
+    let (mut block, mut is_below_title, mut rest) = (Lists::default(), false, lines);
+    while let Some(line) = rest.split_off_first() {
+        budget.check()?;
+        let is_title = are_numbers && line.starts_with_word();
+        let Some((vertex, tail)) = list(line).filter(|_| !is_title) else {
+            let order = line
+                .order()
+                .filter(|_| rest.first().is_some_and(is_numbered));
+            let is_sentence = block.lists.is_empty()
+                && line.words().count() > 2
+                && line
+                    .words()
+                    .all(|word| !lines.iter().filter_map(list).any(|list| list.0 == word));
+            if order.is_some() {
+                std::mem::take(&mut block).finish(found)?;
+                block.order = order.map(|order| (line, order));
+            } else if !(is_title || is_sentence && line.starts_with_word()) {
+                return line.refuse(
+                    "is not a list of neighbours; write it as in 1: 2 3, or start it with #",
+                );
             }
-            None if line
-                .text
-                .split(is_gap)
-                .find(|word| !word.is_empty())
-                .is_some_and(is_number) =>
-            {
-                let (number, text) = (line.number, quoted(line.text.trim()));
-                refuse!("line {number}: {text} is not a list of neighbours; write it as in 1: 2 3");
-            }
-            _ => {
-                // nauty's own title is `Graph 1, order 4.`
-                if !(line.text.starts_with("Graph ") && line.text.contains(", order ")) {
-                    line.warn(reading, TITLE);
-                }
-                is_below_title = true;
-            }
+            is_below_title = true;
+            continue;
+        };
+        let mut neighbours = Row::new(line, tail).filled().collect_vec();
+        // `listg` indents what runs over, and ends each list with a semicolon.
+        let runs_over =
+            |line: &&TextLine| line.text.starts_with(' ') && line.words().all(is_number);
+        let more = rest
+            .iter()
+            .take_while(runs_over)
+            .position(|line| line.text.ends_with(';'));
+        if let Some(last) = more.filter(|_| !line.text.ends_with(';')) {
+            neighbours.extend(rest[..=last].iter().flat_map(TextLine::words));
+            rest = &rest[last + 1..];
         }
-    }
-    let tails = fields::rows(&tails, Some(Parting::Spaces), reading)?;
-    let mut block = ListBlock::default();
-    for ((line, vertex), tail) in vertices.into_iter().zip(&tails) {
-        reading.step()?;
-        if block.listed.contains(vertex) {
-            if tail.line.follows_gap || block.is_complete() {
-                found(std::mem::take(&mut block).finish(reading)?)?;
-            } else {
-                line.warn(reading, "is a second list of its vertex, and was joined to the first; if it starts another graph, put a blank line above it");
+        if block
+            .lists
+            .iter()
+            .any(|list| block.edges.label(list.1) == unquoted(vertex))
+        {
+            if !(line.follows_gap || is_below_title || block.one_way().next().is_none()) {
+                return line.refuse(
+                    "is a second list of its vertex; join the two, or if it starts another graph, \
+                     put a blank line above it",
+                );
             }
+            std::mem::take(&mut block).finish(found)?;
         }
-        block.add(line, vertex, tail)?;
+        block
+            .add(line, vertex, &neighbours)
+            .map_err(|e| line.place(e))?;
+        is_below_title = false;
     }
-    found(block.finish(reading)?)
+    block.finish(found)
 }
-
-const TITLE: &str = "was skipped as a title beside lists of neighbours; if it is one, start it with #, \
-    and otherwise write it as in 1: 2 3, with labels like the others";
 
 /// The lists of one graph.
 #[derive(Default)]
-struct ListBlock<'a> {
+struct Lists<'a> {
+    /// The line that states the number of vertices, and that number.
+    order: Option<(&'a TextLine<'a>, usize)>,
     edges: EdgeList,
-    listed: FxHashSet<&'a str>,
-    arcs: FxHashSet<(&'a str, &'a str)>,
-    /// The arcs whose reverse is missing.
-    one_way: usize,
-    lists: Vec<(&'a TextLine<'a>, &'a str, &'a FieldRow<'a>)>,
+    lists: Vec<(&'a TextLine<'a>, usize, Vec<usize>)>,
+    arcs: FxHashSet<[usize; 2]>,
 }
 
-impl<'a> ListBlock<'a> {
-    fn add(&mut self, line: &'a TextLine, vertex: &'a str, tail: &'a FieldRow) -> Result<()> {
-        self.edges.vertex(vertex).map_err(|e| line.place(e))?;
-        for other in tail.filled() {
-            self.edges.add(vertex, other).map_err(|e| line.place(e))?;
-            if self.arcs.insert((vertex, other)) {
-                match self.arcs.contains(&(other, vertex)) {
-                    true => self.one_way -= 1,
-                    false => self.one_way += 1,
-                }
+impl<'a> Lists<'a> {
+    fn add(&mut self, line: &'a TextLine, vertex: &str, neighbours: &[&str]) -> Result<()> {
+        let (vertex, mut ends) = (label(vertex)?, Vec::new());
+        let own = self.edges.vertex(&vertex)?;
+        for &neighbour in neighbours {
+            if neighbour.starts_with(['[', '{']) || masked(neighbour).contains(is_gap) {
+                refuse!(
+                    "{} is not one neighbour; write the list as in 1: 2 3, with odd labels in quotes",
+                    quoted(neighbour)
+                );
             }
+            let arc = self.edges.add(&vertex, &label(neighbour)?)?;
+            self.arcs.insert(arc);
+            ends.push(arc[1]);
         }
-        self.listed.insert(vertex);
-        self.lists.push((line, vertex, tail));
+        self.lists.push((line, own, ends));
         Ok(())
     }
 
-    /// Whether every edge is listed from both ends, and no vertex had two lists.
-    fn is_complete(&self) -> bool {
-        self.one_way == 0 && self.lists.len() == self.listed.len()
+    /// The lines with a neighbour that does not list them in turn, once for each such neighbour.
+    fn one_way(&self) -> impl Iterator<Item = &TextLine<'a>> {
+        self.lists.iter().flat_map(move |&(line, u, ref ends)| {
+            (ends.iter().unique())
+                .filter(move |&&v| !self.arcs.contains(&[v, u]))
+                .map(move |_| line)
+        })
     }
 
-    fn finish(self, reading: &mut Reading) -> Result<Graph> {
-        // Lists may give every edge once or every edge twice. A mixture suggests a cut file.
-        let is_mixed = self.one_way != 0 && self.one_way != self.arcs.len();
-        let mentioned: FxHashSet<&str> = self.arcs.iter().map(|&(_, other)| other).collect();
-        for (at, &(line, vertex, tail)) in self.lists.iter().enumerate() {
-            if is_mixed
-                && tail
-                    .filled()
-                    .any(|other| !self.arcs.contains(&(other, vertex)))
-            {
-                line.warn(reading, "has a neighbour that does not list it in turn, and the edge was kept; if the file is whole, list every edge from both ends");
+    /// Whether a neighbour without a list may be no vertex, but say that a list ends or is empty.
+    fn is_end_mark(&self, end: usize) -> bool {
+        let label = self.edges.label(end);
+        let heads = || self.lists.iter().map(|list| self.edges.label(list.1));
+        let ends_all =
+            self.lists.len() > 1 && self.lists.iter().all(|list| list.2.last() == Some(&end));
+        match label.parse::<i64>() {
+            Ok(..0) => true,
+            // If each edge is listed from its smaller end, the last vertex needs no list.
+            Ok(number) => {
+                ends_all
+                    && (number == 0
+                        || !self
+                            .arcs
+                            .iter()
+                            .flatten()
+                            .any(|&v| self.edges.label(v).parse() == Ok(number - 1)))
             }
-            let is_apart = !mentioned.contains(vertex)
-                && !tail.filled().any(|other| self.listed.contains(other));
-            if at == 0 && self.lists.len() > 1 && is_apart && !is_number(vertex) {
-                line.warn(
-                    reading,
-                    "was read as a vertex and its neighbours; if it is a title, start it with #",
-                );
+            Err(_) => {
+                heads().all(is_number)
+                    || ends_all && !heads().any(|head| series(head) == series(label))
             }
         }
-        self.edges.finish()
+    }
+
+    fn finish(self, found: &mut dyn FnMut(Graph) -> Result<()>) -> Result<()> {
+        let listed: FxHashSet<usize> = self.lists.iter().map(|list| list.1).collect();
+        if let Some((line, order)) = self.order.filter(|&(_, order)| order != listed.len()) {
+            return line.refuse(format_args!(
+                "promises {order} vertices, and {} have a list",
+                listed.len()
+            ));
+        }
+        let Some((first, own, ends)) = self.lists.first() else {
+            return Ok(());
+        };
+        for (line, _, ends) in &self.lists {
+            if let Some(&end) = ends
+                .last()
+                .filter(|end| !listed.contains(end) && self.is_end_mark(**end))
+            {
+                return line.refuse(format_args!(
+                    "ends with {}, which may be an end mark; delete it, or if it is a vertex, give \
+                     it a list of its own",
+                    quoted(self.edges.label(end))
+                ));
+            }
+        }
+        // Lists may give every edge once or every edge twice. A mixture suggests a cut file.
+        if let Some(line) = self
+            .one_way()
+            .next()
+            .filter(|_| self.one_way().count() < self.arcs.len())
+        {
+            return line.refuse(
+                "has a neighbour that does not list it in turn; list every edge from both ends, or \
+                 every edge from one",
+            );
+        }
+        let is_linked = |list: &(_, usize, Vec<usize>)| {
+            series(self.edges.label(list.1)) == series(self.edges.label(*own))
+                || list
+                    .2
+                    .iter()
+                    .chain([&list.1])
+                    .any(|v| v == own || ends.contains(v))
+        };
+        if listed.len() > 1 && !ends.is_empty() && !self.lists[1..].iter().any(is_linked) {
+            return first.refuse(
+                "may be a title or a list of neighbours; if it is a title, start it with #, and \
+                 otherwise give its neighbours their lists",
+            );
+        }
+        found(self.edges.finish()?)
     }
 }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::label::{key, respelled};
 use super::text::keyword;
-use super::warning::Reading;
+use crate::budget::Budget;
 use crate::error::{Error, Result, quoted, refuse};
 use crate::spec::{Cell, CellIndex, Hypergraph, Player, Script, family};
 
@@ -51,10 +51,10 @@ impl<'a> SectionLine<'a> {
     }
 }
 
-fn lines<'a>(text: &'a str, reading: &mut Reading) -> Result<Vec<SectionLine<'a>>> {
+fn lines<'a>(text: &'a str, budget: &Budget) -> Result<Vec<SectionLine<'a>>> {
     let (mut lines, mut current) = (Vec::new(), None);
     for (line, number) in text.lines().zip(1..) {
-        reading.step()?;
+        budget.check()?;
         let mut text = line.split('%').next().unwrap_or_default().trim();
         if let Some(header) = text.strip_prefix('#').map(str::trim_start) {
             let (name, rest) = header
@@ -81,8 +81,8 @@ fn lines<'a>(text: &'a str, reading: &mut Reading) -> Result<Vec<SectionLine<'a>
     Ok(lines)
 }
 
-pub(super) fn parse(text: &str, reading: &mut Reading) -> Result<Hypergraph> {
-    let lines = lines(text, reading)?;
+pub(super) fn parse(text: &str, budget: &Budget) -> Result<Hypergraph> {
+    let lines = lines(text, budget)?;
     let section = |wanted| lines.iter().filter(move |line| line.section == wanted);
     let words = |wanted| section(wanted).flat_map(SectionLine::words).unique();
 
@@ -123,9 +123,10 @@ pub(super) fn parse(text: &str, reading: &mut Reading) -> Result<Hypergraph> {
         }
         black.extend(line.words().map(key));
     }
-    let mut sets = |what, wanted| {
-        let sets = section(wanted).map(|line| reading.step().and_then(|()| set(line)));
-        family(what, sets)
+    let sets = |what, wanted| {
+        let sets = section(wanted)
+            .map(|line| budget.check().map_err(Error::from).and_then(|()| set(line)));
+        family(what, sets).map(|(sets, _)| sets)
     };
     let mover = |time| {
         if black.contains(&key(time)) {
@@ -138,6 +139,7 @@ pub(super) fn parse(text: &str, reading: &mut Reading) -> Result<Hypergraph> {
     Ok(Hypergraph {
         cells: names.clone(),
         targets: sets("#blackwins set", Section::BlackWins)?,
+        repeated: None,
         forbidden: Default::default(),
         script: Some(Script {
             turns: words(Section::Times).map(mover).collect(),

@@ -6,6 +6,7 @@
 use std::fmt::Display;
 
 use itertools::Itertools;
+use unicode_normalization::UnicodeNormalization;
 
 /// Every format gets one line: control characters become spaces.
 fn translate(text: &str, escape: impl Fn(char, &mut String)) -> String {
@@ -59,7 +60,7 @@ pub(crate) fn csv_record<S: AsRef<str>>(fields: impl IntoIterator<Item = S>) -> 
 /// For LaTeX's text mode, with no package loaded. A character that pdfLaTeX
 /// would stop at is spelled as its code point.
 pub(crate) fn latex(text: &str) -> String {
-    translate(text, |c, out| match c {
+    translate(&text.nfc().collect::<String>(), |c, out| match c {
         '#' | '$' | '%' | '&' | '_' | '{' | '}' => out.extend(['\\', c]),
         '\\' => out.push_str(r"\textbackslash{}"),
         '^' => out.push_str(r"\textasciicircum{}"),
@@ -75,8 +76,38 @@ pub(crate) fn latex(text: &str) -> String {
         '₀'..='₉' => out.push_str(&format!("$_{}$", c as u32 - '₀' as u32)),
         ' '..='~' => out.push(c),
         'À'..='ÿ' if !"ÐÞðþ".contains(c) => out.push(c),
-        _ => out.push_str(&format!("{{[}}U+{:04X}{{]}}", c as u32)),
+        _ => out.push_str(&latex_letter(c).unwrap_or(format!("{{[}}U+{:04X}{{]}}", c as u32))),
     })
+}
+
+/// A letter by LaTeX's commands for accents and for letters of their own.
+fn latex_letter(letter: char) -> Option<String> {
+    const ACCENTS: &str = "\u{300}` \u{301}' \u{302}^ \u{303}~ \u{304}= \u{306}u \u{307}. \
+        \u{308}\" \u{30a}r \u{30b}H \u{30c}v \u{323}d \u{326}c \u{327}c \u{328}k \u{331}b";
+    const LETTERS: &str = "łl ŁL ıi œoe ŒOE øo ØO æae ÆAE –textendash —textemdash \
+        ‘textquoteleft ’textquoteright";
+    // The default font lacks these, and the ogonek.
+    const T1_LETTERS: &str = "đdj ĐDJ ðdh ÐDH þth ÞTH ŋng ŊNG";
+    let find =
+        |table: &'static str, c: char| table.split(' ').find_map(|pair| pair.strip_prefix(c));
+    let parts = letter.nfd().collect_vec();
+    let (&base, marks) = parts.split_first()?;
+    let accents: Vec<_> = marks
+        .iter()
+        .map(|&mark| find(ACCENTS, mark))
+        .collect::<Option<_>>()?;
+    let bare = match find(LETTERS, base).or(find(T1_LETTERS, base)) {
+        Some(command) => format!("\\{command}{{}}"),
+        None if base == 'i' && !["d", "k"].contains(accents.first()?) => r"\i".to_owned(),
+        None => base.is_ascii_alphabetic().then(|| base.to_string())?,
+    };
+    let text = (accents.iter()).fold(bare, |inner, accent| format!("\\{accent}{{{inner}}}"));
+    Some(
+        match accents.contains(&"k") || find(T1_LETTERS, base).is_some() {
+            true => format!("{{\\fontencoding{{T1}}\\selectfont{text}}}"),
+            false => text,
+        },
+    )
 }
 
 /// For Markdown, also inside a table.
@@ -119,6 +150,12 @@ mod tests {
         assert_eq!(record, "'=1+1,' @x,-3,\"K2,3\",\"say \"\"a\"\" \"\n");
         assert_eq!(latex("a_b% <x>"), r"a\_b\% \textless{}x\textgreater{}");
         assert_eq!(latex(r"\é₅猫"), r"\textbackslash{}é$_5${[}U+732B{]}");
+        assert_eq!(
+            latex("Erdős Stojakovic\u{301}"),
+            r"Erd\H{o}s Stojakovi\'{c}"
+        );
+        assert_eq!(latex("Łuczak Dvořák ī"), r"\L{}uczak Dvo\v{r}ák \={\i}");
+        assert_eq!(latex("ę"), r"{\fontencoding{T1}\selectfont\k{e}}");
         assert_eq!(markdown("a_b|<x>"), r"a\_b\|\<x\>");
         assert_eq!(xml("<x>&\"\u{1b}"), "&lt;x&gt;&amp;&quot; ");
         assert_eq!(dot("\\N\"&lt;"), "\\\\N\\\"&amp;lt;");

@@ -39,9 +39,6 @@ impl FromStr for TableFormat {
             ("markdown", Self::Markdown),
             ("latex", Self::Latex),
             ("b-file", Self::BFile),
-            ("md", Self::Markdown),
-            ("tex", Self::Latex),
-            ("oeis", Self::BFile),
         ];
         keyword("table format", text, &names)
     }

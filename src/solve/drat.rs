@@ -58,7 +58,7 @@ impl Write for DratSink<'_> {
 
 impl Solver {
     /// As [`at_least`](Self::at_least) with [`Engine::Expand`]. If Red does not reach `k`, then
-    /// `proof` has received a DRAT refutation of the [DIMACS](crate::FormulaFormat::Dimacs) export that has the
+    /// `proof` has received a DRAT refutation of the DIMACS export that has the
     /// same recipe. Otherwise what it received is of no use.
     pub fn at_least_with_drat(
         &self,

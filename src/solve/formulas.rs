@@ -2,33 +2,15 @@
 
 use std::io::Write;
 
+use itertools::Itertools;
+
 use super::solver::Solver;
 use crate::encode::{Encoder, FormulaFormat, Question, Recipe, expand};
 use crate::engine::qbf;
 use crate::error::{Error, Result};
-use crate::formula::{Census, Formula, write_dimacs};
+use crate::formula::{Census, Formula, Lit, write_dimacs};
 use crate::game::Model;
 use crate::spec::Game;
-
-/// The truth value of a [`Formula`].
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct FormulaAnswer {
-    is_true: bool,
-    assignment: Vec<i32>,
-}
-
-impl FormulaAnswer {
-    /// Whether the formula is true.
-    pub fn is_true(&self) -> bool {
-        self.is_true
-    }
-
-    /// Winning literals for the outermost block, numbered as in the file: of a true formula that
-    /// begins existentially, or a false one that begins universally. Otherwise there are none.
-    pub fn assignment(&self) -> &[i32] {
-        &self.assignment
-    }
-}
 
 impl Solver {
     /// How formulas are made, for [`export`](Self::export) and for the engines that solve them.
@@ -41,23 +23,17 @@ impl Solver {
     /// A formula that is unsound or too large is refused before anything is written.
     ///
     /// ```
-    /// use cbsolve::{Formula, FormulaFormat, Game, Solver};
+    /// use cbsolve::{Formula, Game, Solver};
     ///
     /// let game = Game::builder().n(5).count("K3".parse()?).build()?;
     /// let (solver, mut file) = (Solver::new(), Vec::new());
-    /// solver.export(&game, 1, FormulaFormat::Qdimacs, &mut file)?;
+    /// solver.export(&game, 1, &mut file)?;
     /// let formula: Formula = String::from_utf8(file)?.parse()?;
-    /// assert!(solver.solve_formula(&formula)?.is_true());
+    /// assert!(solver.solve_formula(&formula)?.0);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn export(
-        &self,
-        game: &Game,
-        k: u64,
-        format: FormulaFormat,
-        mut out: impl Write,
-    ) -> Result<()> {
-        self.export_with(game, k, format, None, &mut out)
+    pub fn export(&self, game: &Game, k: u64, mut out: impl Write) -> Result<()> {
+        self.export_with(game, k, None, &mut out)
     }
 
     /// The same with one more comment.
@@ -65,7 +41,6 @@ impl Solver {
         &self,
         game: &Game,
         k: u64,
-        format: FormulaFormat,
         remark: Option<String>,
         mut out: &mut dyn Write,
     ) -> Result<()> {
@@ -83,7 +58,7 @@ impl Solver {
         let json = serde_json::to_string(game).map_err(Error::failed)?;
         let mut comments = vec![format!("cbsolve: {game}"), meaning];
         comments.extend(remark.into_iter().chain([format!("game {json}")]));
-        if format == FormulaFormat::Dimacs {
+        if recipe.format == FormulaFormat::Dimacs {
             comments.push(
                 "each variable says that Red reaches it from one position; 1 is the start".into(),
             );
@@ -97,25 +72,28 @@ impl Solver {
         let encoder = Encoder::new(question, recipe, &budget)?;
         comments.extend(encoder.describe());
         let census = Census::take(&encoder, &budget)?;
-        match format {
+        match recipe.format {
             FormulaFormat::Qcir => census.write_qcir(&comments, &mut out),
             _ => census.write_qdimacs(&comments, &mut out),
         }
     }
 
-    /// Decides any formula with the solver of [`Engine::Qbf`](crate::Engine::Qbf). Reaching a limit is an error of
-    /// kind [`Halted`](crate::ErrorKind::Halted).
-    pub fn solve_formula(&self, formula: &Formula) -> Result<FormulaAnswer> {
-        let answer = qbf::solve(formula.qbf(), &self.budget())?;
-        let mut assignment: Vec<i32> = answer
+    /// Decides any formula with the solver of [`Engine::Qbf`](crate::Engine::Qbf). Reaching a
+    /// limit is an error of kind [`Halted`](crate::ErrorKind::Halted).
+    ///
+    /// With the truth value come winning literals for the outermost block, numbered as in the
+    /// file, if its owner wins.
+    pub fn solve_formula(&self, formula: &Formula) -> Result<(bool, Vec<i32>)> {
+        let answer = qbf::solve(&formula.qbf, &self.budget())?;
+        let number = |lit: &Lit| formula.numbers[lit.var().index()] * lit.to_dimacs().signum();
+        let stated = answer
             .witness
             .iter()
-            .filter_map(|&lit| formula.number(lit))
-            .collect();
-        assignment.sort_unstable_by_key(|number| number.abs());
-        Ok(FormulaAnswer {
-            is_true: answer.is_true,
-            assignment,
-        })
+            .map(number)
+            .filter(|&number| number != 0);
+        Ok((
+            answer.is_true,
+            stated.sorted_by_key(|number| number.abs()).collect(),
+        ))
     }
 }

@@ -19,7 +19,6 @@ mod union;
 
 pub(crate) use certify::Certifier;
 pub(crate) use destination::Destination;
-pub use formulas::FormulaAnswer;
 pub(crate) use hubs::Bounder;
 pub use hubs::{Hubs, LowerBound};
 pub use least_n::Scan;

@@ -1,5 +1,7 @@
 //! Choosing a game, and refusing choices that do not fit together.
 
+use itertools::Itertools;
+
 use super::board::Board;
 use super::cell::Cell;
 use super::equation::Equation;
@@ -175,19 +177,24 @@ impl GameBuilder {
             let name = quoted(&board.cell_name(cell));
             refuse!("the start position overlaps: both Red and Blue hold {name}");
         }
-        if let Board::Listed(Hypergraph {
-            script: Some(script),
-            ..
-        }) = &mut board
+        let is_taken = |cell| red.contains(cell) || blue.contains(cell);
+        let first_moves = board.script().map_or(&[][..], |script| &script.first_moves);
+        if !first_moves.is_empty() && first_moves.iter().all(is_taken) {
+            refuse!(
+                "every cell in #firstmoves is taken at the start; free one, or delete the section"
+            );
+        }
+        if let Board::Listed(listed) = &mut board
+            && let Some(target) = listed.repeated.take().filter(|_| !rules.is_win_or_lose())
         {
-            // The first moves break a symmetry of the file's own start, and of no other.
-            if (&red, &blue) != (&script.red, &script.blue) {
-                script.first_moves.clear();
-            }
-            let is_taken = |cell| red.contains(cell) || blue.contains(cell);
-            if !script.first_moves.is_empty() && script.first_moves.iter().all(is_taken) {
-                refuse!("every cell in #firstmoves is taken at the start");
-            }
+            let names = target
+                .iter()
+                .map(|cell| &listed.cells[cell.index()])
+                .join(", ");
+            refuse!(
+                "the target {} is listed twice, and {rules} could count it once or twice; list it once",
+                quoted(&names)
+            );
         }
         let (bias, rounds) = (self.bias.unwrap_or_default(), self.rounds);
         Ok(Game {

@@ -1,6 +1,7 @@
 //! Simple graphs with labelled vertices.
 
 use std::fmt;
+use std::sync::Arc;
 
 use itertools::Itertools;
 
@@ -24,8 +25,9 @@ use crate::error::{Result, quoted, refuse};
 pub struct Graph {
     /// A text that parses back to this graph.
     pub(super) name: Option<String>,
-    labels: Vec<String>,
-    edges: Vec<(usize, usize)>,
+    /// The rows of a table share these.
+    labels: Arc<[String]>,
+    edges: Arc<[(usize, usize)]>,
 }
 
 impl Graph {
@@ -69,8 +71,8 @@ impl Graph {
         edges.dedup();
         Ok(Self {
             name: None,
-            labels,
-            edges,
+            labels: labels.into(),
+            edges: edges.into(),
         })
     }
 

@@ -29,6 +29,8 @@ pub struct Hypergraph {
     pub(crate) targets: ListedSets,
     pub(crate) forbidden: ListedSets,
     pub(crate) script: Option<Script>,
+    /// A target that the input lists more than once. In a game there is none.
+    pub(crate) repeated: Option<Vec<Cell>>,
 }
 
 /// What a `.pg` file fixes besides the board.
@@ -58,9 +60,11 @@ impl Hypergraph {
             None => refuse!("there is no cell {index} among {}", cells.len()),
         };
         let set = |set: &Vec<usize>| set.iter().map(cell).collect();
+        let (targets, repeated) = family("target", targets.iter().map(set))?;
         Ok(Self {
-            targets: family("target", targets.iter().map(set))?,
-            forbidden: family("forbidden set", forbidden.iter().map(set))?,
+            targets,
+            repeated,
+            forbidden: family("forbidden set", forbidden.iter().map(set))?.0,
             cells,
             script: None,
         })
@@ -129,11 +133,11 @@ impl<'a> CellIndex<'a> {
     }
 }
 
-/// Sorts the sets and drops repeats.
+/// Sorts the sets and drops repeats, of which it also gives the first.
 pub(crate) fn family(
     what: &str,
     sets: impl Iterator<Item = Result<Vec<Cell>>>,
-) -> Result<ListedSets> {
+) -> Result<(ListedSets, Option<Vec<Cell>>)> {
     let tidy = |(before, set): (usize, Result<Vec<Cell>>)| {
         let number = before + 1;
         let mut set = set.map_err(|e| e.at(format_args!("{what} {number}")))?;
@@ -146,6 +150,10 @@ pub(crate) fn family(
     };
     let mut family = sets.enumerate().map(tidy).collect::<Result<Vec<_>>>()?;
     family.sort_unstable();
+    let repeated = family
+        .windows(2)
+        .find(|pair| pair[0] == pair[1])
+        .map(|pair| pair[0].clone());
     family.dedup();
-    Ok(Arc::new(family))
+    Ok((Arc::new(family), repeated))
 }

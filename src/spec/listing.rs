@@ -71,15 +71,17 @@ impl<Name: Into<String>, Mover: Into<Player>> Listing<Name, Mover> {
             }
             Some(script) => Some(Script {
                 turns: script.turns.into_iter().map(Mover::into).collect(),
-                blue_targets: script.blue_targets.resolve("blue target", &cell)?,
+                blue_targets: script.blue_targets.resolve("blue target", &cell)?.0,
                 first_moves: set(script.first_moves)?,
                 red: set(script.red)?,
                 blue: set(script.blue)?,
             }),
         };
+        let (targets, repeated) = self.targets.resolve("target", &cell)?;
         Ok(Hypergraph {
-            targets: self.targets.resolve("target", &cell)?,
-            forbidden: forbidden.resolve("forbidden set", &cell)?,
+            targets,
+            repeated,
+            forbidden: forbidden.resolve("forbidden set", &cell)?.0,
             script,
             cells,
         })
@@ -97,7 +99,11 @@ impl<Name> NamedSets<Name> {
     /// A board with this many spellings of its cells is refused, so later ones need no number.
     const MOST_NAMES: usize = 8 * MAX_CELLS;
 
-    fn resolve(self, what: &str, cell: &dyn Fn(&str) -> Result<Cell>) -> Result<ListedSets> {
+    fn resolve(
+        self,
+        what: &str,
+        cell: &dyn Fn(&str) -> Result<Cell>,
+    ) -> Result<(ListedSets, Option<Vec<Cell>>)> {
         let cells: Vec<_> = self.names.iter().map(|name| cell(name)).collect();
         let cell = |place: u16| match cells.get(usize::from(place)) {
             Some(cell) => cell.clone(),

@@ -70,6 +70,7 @@ fn unusual_choices(recipe: &Recipe) -> String {
     let words = |recipe: &Recipe| {
         let Recipe {
             encoding: _,
+            format: _,
             counter,
             opening,
             real_turns,
@@ -94,7 +95,6 @@ impl Table {
         &self,
         solver: &Solver,
         folder: impl AsRef<Path>,
-        format: FormulaFormat,
         at_least: Option<u64>,
     ) -> Result<(Vec<Option<bool>>, Option<Halt>)> {
         if self.least_n {
@@ -107,7 +107,7 @@ impl Table {
         let proved = |entry: Entry| Some((entry[0].1.clone(), entry[1].1.parse::<bool>().ok()?));
         let earlier = read_manifest(&manifest)?.into_iter().filter_map(proved);
         let earlier: HashMap<_, _> = earlier.collect();
-        let ending = match format {
+        let ending = match recipe.format {
             FormulaFormat::Qdimacs => "qdimacs",
             FormulaFormat::Qcir => "qcir",
             FormulaFormat::Dimacs => "cnf",
@@ -131,7 +131,7 @@ impl Table {
                 let answer = expected.map_or("unknown".to_owned(), |truth| truth.to_string());
                 let mut file = AtomicFile::create(folder.join(&name))?;
                 let remark = Some(format!("expected: {answer}"));
-                solver.export_with(game, k, format, remark, &mut file)?;
+                solver.export_with(game, k, remark, &mut file)?;
                 file.commit()?;
                 answers.push(expected);
                 if expected != found {

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use cbsolve::{Counter, Encoding, Engine, ErrorKind, FormulaFormat, Game, Recipe, Solver};
+use cbsolve::{Counter, Encoding, Engine, ErrorKind, Game, Recipe, Solver};
 use itertools::{Itertools, iproduct};
 
 use crate::formula_files::{Qcir, assert_strict};
@@ -38,12 +38,12 @@ fn export(
     game: &Game,
     k: u64,
     recipe: Recipe,
-    format: FormulaFormat,
+    format: &'static str,
 ) -> Result<String, cbsolve::Error> {
     let mut file = Vec::new();
     Solver::new()
-        .recipe(recipe)
-        .export(game, k, format, &mut file)?;
+        .recipe(recipe.format(format)?)
+        .export(game, k, &mut file)?;
     Ok(String::from_utf8(file).unwrap())
 }
 
@@ -51,7 +51,7 @@ fn own_solver(text: &str) -> bool {
     Solver::new()
         .solve_formula(&text.parse().unwrap())
         .unwrap()
-        .is_true()
+        .0
 }
 
 pub fn depqbf(text: &str) -> bool {
@@ -156,13 +156,13 @@ fn by_engine(solver: Solver) -> impl Fn(&Game, u64, Recipe) -> Result<bool, cbso
 }
 
 fn by_file(
-    format: FormulaFormat,
+    format: &'static str,
     solve: fn(&str) -> bool,
 ) -> impl Fn(&Game, u64, Recipe) -> Result<bool, cbsolve::Error> {
     move |game, k, recipe| {
         let text = export(game, k, recipe, format)?;
-        if format != FormulaFormat::Qcir {
-            assert_strict(&text, format == FormulaFormat::Qdimacs);
+        if format != "qcir" {
+            assert_strict(&text, format == "qdimacs");
         }
         Ok(solve(&text))
     }
@@ -173,7 +173,7 @@ fn qdimacs_is_strict_and_right() {
     agrees_with_the_oracle(
         sample(500, 7),
         Encoding::ALL,
-        by_file(FormulaFormat::Qdimacs, own_solver),
+        by_file("qdimacs", own_solver),
     );
 }
 
@@ -182,7 +182,7 @@ fn qcir_is_strict_and_right() {
     agrees_with_the_oracle(
         sample(200, 4),
         Encoding::ALL,
-        by_file(FormulaFormat::Qcir, |text| {
+        by_file("qcir", |text| {
             let circuit = Qcir::read(text);
             circuit
                 .evaluate()
@@ -193,11 +193,7 @@ fn qcir_is_strict_and_right() {
 
 #[test]
 fn dimacs_is_strict_and_right() {
-    agrees_with_the_oracle(
-        sample(150, 8),
-        EXACT,
-        by_file(FormulaFormat::Dimacs, own_solver),
-    );
+    agrees_with_the_oracle(sample(150, 8), EXACT, by_file("dimacs", own_solver));
 }
 
 #[test]
@@ -221,11 +217,7 @@ fn the_engine_expand_is_right() {
 #[test]
 #[ignore = "needs depqbf"]
 fn depqbf_agrees_with_the_oracle_on_exports() {
-    agrees_with_the_oracle(
-        sample(100, 7),
-        Encoding::ALL,
-        by_file(FormulaFormat::Qdimacs, depqbf),
-    );
+    agrees_with_the_oracle(sample(100, 7), Encoding::ALL, by_file("qdimacs", depqbf));
 }
 
 #[test]
@@ -399,7 +391,7 @@ fn the_comments_hold_the_game_and_keep_its_names_as_text() {
         .hypergraph(file.parse().unwrap())
         .build()
         .unwrap();
-    let text = export(&game, 1, Recipe::new(), FormulaFormat::Qdimacs).unwrap();
+    let text = export(&game, 1, Recipe::new(), "qdimacs").unwrap();
     assert_strict(&text, true);
     let record = text
         .lines()
@@ -413,7 +405,7 @@ fn the_comments_hold_the_game_and_keep_its_names_as_text() {
             .find_map(|line| line.strip_prefix(&format!("c var {number} ")))
     };
     assert_eq!(
-        answer.assignment().iter().filter_map(label).collect_vec(),
+        answer.1.iter().filter_map(label).collect_vec(),
         ["turn 1 red claims b"]
     );
 }

@@ -5,7 +5,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
-use cbsolve::{Bias, Equation, Game, GameBuilder, Graph, Hypergraph, Pattern, Solver};
+use cbsolve::{Bias, Equation, Game, GameBuilder, Hypergraph, Pattern, Solver};
 use rand::prelude::*;
 
 use crate::random::Wanted;
@@ -123,6 +123,10 @@ fn graph_files() {
         "0-1,1-2\n2-3\n",
         "c x\np edge 3 2\ne 1 2\ne 2 3\n",
         ">>graph6<<Bw\n:Cdv\nDxC\n",
+        "3\n 0 : 1\n 2;\n 1 : 0;\n 2 : 0;\n",
+        "Graph 1, order 3.\n3 2\n0 1  1 2\n",
+        "[[0, 1, 1],\n [1, 0, 0], [1, 0, 0]]",
+        "'a': {b, c}\nb: [a]\nc: (a)\n",
         "p tw 3 2\n1 2\n2 3\n",
         "(0, 1) ('a', 2) {}\n(0, 1) \"b # c\" # x\n",
         "[((0, 1), (0, 2)),\n (1, 2)]\n",
@@ -132,7 +136,9 @@ fn graph_files() {
     let file = tempfile::NamedTempFile::new().unwrap();
     fuzz(&seeds, |bytes| {
         std::fs::write(&file, bytes).unwrap();
-        let hosts = Graph::read(&file).unwrap_or_default();
+        let hosts = cbsolve::InputReader::new()
+            .read_graphs(&file)
+            .unwrap_or_default();
         hosts
             .into_iter()
             .any(|host| is_game(counting_edges().host(host)))

@@ -1,22 +1,18 @@
-//! The grammar of each graph format, and the rule that nothing is read on a guess in silence.
+//! The grammar of each graph format, and the rule that nothing is read on a guess.
 
-use cbsolve::{Error, ErrorKind, Graph, Hypergraph, InputReader, Warning};
+use cbsolve::{Error, ErrorKind, Graph, Hypergraph, InputReader};
 use itertools::Itertools;
 
-fn read(bytes: impl AsRef<[u8]>) -> Result<(Vec<Graph>, Vec<Warning>), Error> {
+fn read(bytes: impl AsRef<[u8]>) -> Result<Vec<Graph>, Error> {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, bytes).unwrap();
-    let mut input = InputReader::new();
-    Ok((input.read_graphs(&file)?, input.take_warnings()))
+    InputReader::new().read_graphs(&file)
 }
 
-/// The graphs of a file that needs no warning.
 #[track_caller]
-fn quietly(bytes: impl AsRef<[u8]>) -> Vec<Graph> {
+fn graphs(bytes: impl AsRef<[u8]>) -> Vec<Graph> {
     let text = bytes.as_ref().escape_ascii();
-    let (graphs, warnings) = read(&bytes).unwrap_or_else(|e| panic!("{text}: {e}"));
-    assert_eq!(warnings, [], "{text}");
-    graphs
+    read(&bytes).unwrap_or_else(|e| panic!("{text}: {e}"))
 }
 
 /// The numbers of vertices and edges.
@@ -52,7 +48,7 @@ fn a_comment_sign_never_cuts_a_label() {
                 format!("{a}{gap}pier\n{b}{gap}pier\n"),
             ] {
                 let labels = ["pier", a, b].map(|label| label.trim_matches(['"', '\'']));
-                let read = quietly(&text).remove(0);
+                let read = graphs(&text).remove(0);
                 assert!(
                     read.labels().iter().sorted().eq(labels.iter().sorted()),
                     "{text:?}"
@@ -63,11 +59,39 @@ fn a_comment_sign_never_cuts_a_label() {
 }
 
 #[test]
-fn a_plain_file_of_each_format_needs_no_warning() {
+fn a_plain_file_of_each_format_is_read() {
     let paw = [(0, 1), (0, 2), (1, 2), (2, 3)];
     for text in [
         "# a paw\n0 1 # one\n0 2 #two\n1 2 % three\n2 3 // four\n",
         "a b # one\na c\nb c\nc d\n",
+        "a,b # one\na,c\nb,c\n#b,d\nc,d\n",
+        "'a','b'\n'a','c'\n'b','c'\n'c','d'\n",
+        "‘a’ ‘b’\n‘a’ c\nb c\nc d\n",
+        "V1,V2\nash,yew\nash,box\nyew,box\nbox,elm\n",
+        "\"\",\"V1\",\"V2\"\n\"1\",1,2\n\"2\",1,3\n\"3\",2,3\n\"4\",3,4\n",
+        "Source ID;Target ID\n0;1\n0;2\n1;2\n2;3\n",
+        "one,other,weight\n0,1,7\n0,2,7\n1,2,7\n2,3,7\n",
+        "0;1;1,5\n0;2;2\n1;2;2\n2;3;2\n",
+        "Some of my edges\n0 1\n0 2\n1 2\n2 3\n",
+        "Name: paw\n0 1\n0 2\n1 2\n2 3\n",
+        "My paw;\n0;1\n0;2\n1;2\n2;3\n",
+        "Room #1,hall\nRoom #1,attic\nhall,attic\nattic,roof\n",
+        "A paw\np tw 4 4\n0 1\n0 2\n1 2\n2 3\n",
+        "My matrix\n0 1 1 0\n1 0 1 0\n1 1 0 1\n0 0 1 0\n",
+        "\"\",\"V1\",\"V2\",\"V3\",\"V4\"\n\"1\",0,1,1,0\n\"2\",1,0,1,0\n\"3\",1,1,0,1\n\"4\",0,0,1,0\n",
+        "     [,1] [,2] [,3] [,4]\n[1,] 0 1 1 0\n[2,] 1 0 1 0\n[3,] 1 1 0 1\n[4,] 0 0 1 0\n",
+        "V1,V2,V3,V4\n0,1,1,0\n1,0,1,0\n1,1,0,1\n0,0,1,0\n",
+        ",d,c,b,a\na,0,1,1,0\nb,0,1,0,1\nc,1,0,1,1\nd,0,1,0,0\n",
+        "[[0,1,1,0],[1,0,1,0],[1,1,0,1],[0,0,1,0]]",
+        "array([[0, 1, 1,\n 0], [1, 0, 1, 0],\n [1, 1, 0, 1],\n [0, 0, 1, 0]])",
+        "{{0,1,1,0},{1,0,1,0},{1,1,0,1},{0,0,1,0}}",
+        "A = [0 1 1 0; 1 0 1 0\n1 1 0 1; 0 0 1 0];",
+        "[0 1 1 0]\n[1 0 1 0]\n[1 1 0 1]\n[0 0 1 0]\n",
+        "1: {2, 3}\n2: (1, 3)\n3: [1, 2, 4]\n4: (3,)\n",
+        "'a': ['b', 'c'],\n'b': ['a', 'c'],\n'c': ['a', 'b', 'd'],\n'd': ['c']\n",
+        "(0, 0): [(0, 1), (1, 1)]\n(0, 1): (1, 1)\n(1, 1): (1, 2)\n",
+        "4\n  0 : 1\n  2;\n  1 : 0 2;\n  2 : 0\n  1\n  3;\n  3 : 2;\n",
+        "\nGraph 1, order 4.\n4 4\n0 1  0 2  1 2\n2 3\n",
         "a|b\na|c\nb|c\nc|d\n",
         "source,target\n\"a\",\"b \"\"B\"\"\" # one\na,c\n\"b \"\"B\"\"\",c\nc,d\n",
         "(0, 0) (0, 1) {}\n(0, 0) (1, 1) {}\n(0, 1) (1, 1) {'weight': 2}\n(1, 1) (1, 2) {}\n",
@@ -87,7 +111,7 @@ fn a_plain_file_of_each_format_needs_no_warning() {
         "a: b c\nb: a c\nc: a b d\nd: c\n",
         "\nGraph 1, order 4.\n  0 : 1 2;\n  1 : 0 2;\n  2 : 0 1 3;\n  3 : 2;\n",
     ] {
-        let read = quietly(text);
+        let read = graphs(text);
         assert_eq!(
             read.iter().map(Graph::edges).collect_vec(),
             [paw],
@@ -100,6 +124,13 @@ fn a_plain_file_of_each_format_needs_no_warning() {
 fn isolated_vertices_and_further_graphs_are_kept() {
     for (text, expected) in [
         ("p tw 6 2\n1 2\n4 5\n", &[(6, 2)][..]),
+        (
+            "3\n 0 : 1;\n 1 : 0;\n 2 : ;\n1\n 0 : ;\n",
+            &[(3, 1), (1, 0)],
+        ),
+        ("3 2\n0 1  1 2\n4 0\n\n", &[(3, 2), (4, 0)]),
+        ("2\n01\n10\n", &[(2, 1)]),
+        (",a,b\na,0,1\nb,1,0\n", &[(2, 1)]),
         ("p ds 3 0\n", &[(3, 0)]),
         ("p tw 3 1\n1 2\np tw 2 1\n1 2\n", &[(3, 1), (2, 1)]),
         ("1: 2\n2: 1\n3:\n", &[(3, 1)]),
@@ -111,50 +142,68 @@ fn isolated_vertices_and_further_graphs_are_kept() {
         ),
         ("0 1\n1 0\n\n0 1 1\n1 0 1\n1 1 0\n", &[(2, 1), (3, 3)]),
     ] {
-        assert_eq!(sizes(&quietly(text)), expected, "{text:?}");
+        assert_eq!(sizes(&graphs(text)), expected, "{text:?}");
     }
 }
 
 #[test]
-fn a_guess_gets_a_warning_with_its_line_and_a_fix() {
-    for (text, size, line, fix) in [
-        ("x y\n5 6\n6 7\n", (3, 2), 1, "source,target"),
-        ("Some of my edges\n0 1\n1 2\n", (3, 2), 1, "start it with #"),
-        ("X1,X2\nash,yew\nyew,box\n", (3, 2), 1, "source,target"),
+fn a_guess_is_refused_with_its_line_and_a_fix() {
+    for (text, line, fix) in [
+        ("x y\n5 6\n6 7\n", 1, "source,target"),
+        ("boss,aide\nann,bob\nbob,eve\n", 1, "if it is a header"),
         (
-            "boss,aide\nann,bob\nbob,eve\n",
-            (5, 3),
+            "\"boss\",\"aide\"\n\"ann\",\"bob\"\n",
             1,
             "if it is a header",
         ),
-        ("0,1\nann,bob\nbob,eve\n", (5, 3), 1, "if it is a header"),
-        ("3 4\n0 1\n1 2\n2 3\n", (5, 4), 1, "p tw"),
-        ("0 1\n1 2\nsee below\n2 3\n", (6, 4), 3, "start it with #"),
-        ("ann bob\nbob eve\nthe end\n", (5, 3), 3, "start it with #"),
-        ("0 1\n1 2\n\n0 1\n0 2\n", (3, 3), 4, "p tw"),
-        ("pier,Gate #4\npier,Gate #5\n", (3, 2), 1, "in quotes"),
-        ("ann,bob\nbob,eve # old\n", (3, 2), 2, "in quotes"),
-        ("v1 v2#old\nv2 v3\n", (3, 2), 1, "in quotes"),
-        ("ann,bob\n#red,ann\nbob,eve\n", (3, 2), 2, "in quotes"),
-        ("ann,bob\nbob,NA\n", (3, 2), 2, "in quotes"),
-        ("(0, 1) (2, 3)\n", (4, 2), 1, "source,target"),
-        ("My codes\nBw\n", (3, 3), 1, "start it with #"),
-        ("A path\np tw 3 2\n1 2\n2 3\n", (3, 2), 1, "start it with c"),
+        ("u v\na b\nb c\n", 1, "if it is a header"),
         (
-            "My matrix\n0 1 1\n1 0 1\n1 1 0\n",
-            (3, 3),
+            "source,target\nsource,a\na,target\n",
             1,
-            "start it with #",
+            "if it is a header",
         ),
-        ("1: 2 3\n2: 1 3\n", (3, 3), 1, "from both ends"),
+        ("0,1\nann,bob\nbob,eve\n", 1, "if it is a header"),
+        ("ann,bob,friend\neve,joe\n", 1, "start it with #"),
+        ("hub 1 2\n1 2\n", 1, "1: 2 3"),
+        ("0 1\n1 2\nsee below\n2 3\n", 3, "start it with #"),
+        ("ann bob\nbob eve\nthe end\n", 3, "start it with #"),
+        ("from,to\nann,bob\nTotal,1\n", 3, "start it with #"),
+        ("ann,bob\nNew York,\nbob,eve\n", 2, "start it with #"),
+        ("0 1\n1 2\n2 -1\n", 3, "in quotes"),
+        ("0,1,0.5\n1,,0.5\n", 2, "two vertices a line"),
+        ("0 1\n1 2\n\n0 1\n0 2\n", 4, "p tw"),
+        ("pier,Gate #4\npier,Gate #5\n", 1, "in quotes"),
+        ("ann,bob\nbob,eve # old\n", 2, "in quotes"),
+        ("v1 v2#old\nv2 v3\n", 1, "in quotes"),
+        ("ann,bob\n#red,ann\nbob,eve\n", 2, "in quotes"),
+        ("ann,bob\nbob,NA\n", 2, "in quotes"),
+        ("a b\nb c]\n", 2, "in double quotes"),
+        ("a b\n'b c\n", 2, "in double quotes"),
+        ("0 [1, 2]\n1 [0]\n2 [0]\n", 1, "1: 2 3"),
+        ("a {b,c}\nb {a}\n", 1, "1: 2 3"),
+        ("a:b,c\nb:a,c\n", 1, "1: 2 3"),
+        ("0-1 2.5\n1-2 2.5\n", 1, "one edge a line"),
+        ("0->1,1->2\n", 1, "undirected"),
+        ("(0, 1) (2, 3)\n", 1, "source,target"),
+        ("[(0, 1), (1, 2)]\n[(0, 1)]\n[(2, 3)]\n", 2, "one list"),
+        ("((0,1,1),(1,0,1),(1,1,0))", 1, "matrix"),
+        (",a,b,c\na,0,1,0\nb,1,0,1\nd,0,1,0\n", 1, "the same names"),
+        ("{0: [1],\n 1: [0]}\n", 1, "1: 2 3"),
+        ("1: 2 3\n2: 1 3\n", 1, "from both ends"),
+        ("1: 2 -1\n2: -1\n", 1, "end mark"),
+        ("1: 2 0\n2: 3 0\n3: 0\n", 1, "end mark"),
+        ("1: 2 99\n2: 3 99\n3: 99\n", 1, "end mark"),
+        ("ann: bob END\nbob: END\n", 1, "end mark"),
+        ("1: 2\n2: empty\n", 2, "end mark"),
+        ("a: b\nb: -\n", 2, "1: 2 3"),
+        ("1: {2, 3\n2: {1}\n", 1, "1: 2 3"),
+        ("1: 2 3\n1: 4\n", 2, "blank line"),
+        ("Title: paw\nann: bob\nbob: ann\n", 1, "from both ends"),
+        ("Title: paw\nann: bob\nbob: eve\n", 1, "start it with #"),
+        ("3\n 0 : 1;\n 1 : 0;\n", 1, "promises 3 vertices"),
     ] {
-        let (graphs, warnings) = read(text).unwrap_or_else(|e| panic!("{text:?}: {e}"));
-        assert_eq!(sizes(&graphs), [size], "{text:?}");
-        let said = warnings.iter().join("\n");
-        assert!(
-            said.contains(&format!("line {line}: ")) && said.contains(fix),
-            "{text:?}: {said}"
-        );
+        assert_refused(text, &format!("line {line}: "));
+        assert_refused(text, fix);
     }
 }
 
@@ -167,7 +216,7 @@ fn a_damaged_file_is_refused_with_its_line() {
         ),
         (
             "p tw 3 1\n1 4\n",
-            "line 2: the vertices of this PACE file are 1 to 3",
+            "line 2: '1 4' leaves the 3 vertices from 1 on",
         ),
         (
             "p sp 3 1\na 1 2 7\n",
@@ -255,13 +304,13 @@ fn every_encoding_gives_the_same_graph() {
     ];
     for (a, b, c) in words.into_iter().tuple_combinations() {
         for bytes in encodings([a, b, c]) {
-            assert_eq!(quietly(bytes)[0].labels(), [a, b, c]);
+            assert_eq!(graphs(bytes)[0].labels(), [a, b, c]);
         }
     }
     // Labels that differ in one byte of Latin-1 stay apart, whichever it is.
     for (a, b, c) in ('À'..='ÿ').map(String::from).tuple_windows() {
         for bytes in encodings([&a, &b, &c]) {
-            assert_eq!(sizes(&quietly(bytes)), [(3, 2)], "{a} {b} {c}");
+            assert_eq!(sizes(&graphs(bytes)), [(3, 2)], "{a} {b} {c}");
         }
     }
     let damaged = read(b"\xef\xbb\xbfa \xe9\na \xe8\n").unwrap_err();
@@ -277,7 +326,7 @@ fn labels_that_differ_in_normal_form_are_one() {
         format!("{composed}: Bern Chur\nChur: {apart}\nBern: {apart}\n"),
         format!("[('{composed}', 'Bern'), ('{apart}', 'Chur')]"),
     ] {
-        assert_eq!(sizes(&quietly(&text)), [(3, 2)], "{text}");
+        assert_eq!(sizes(&graphs(&text)), [(3, 2)], "{text}");
     }
     let json = |name| format!(r#"{{"cells": ["{composed}"], "targets": [["{name}"]]}}"#);
     assert_eq!(

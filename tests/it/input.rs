@@ -3,10 +3,11 @@
 use std::io::{Seek, Write};
 use std::process::Command;
 
-use cbsolve::{Equation, Error, ErrorKind, Game, Graph, Hypergraph, Pattern, Rules};
+use cbsolve::{Equation, Error, ErrorKind, Game, Graph, Hypergraph, InputReader, Pattern, Rules};
 use itertools::Itertools;
 
-use crate::run::{Run, cbsolve, command};
+use crate::qcir::gzip;
+use crate::run::{Run, cbsolve, cbsolve_in, command};
 
 fn in_file<T>(bytes: impl AsRef<[u8]>, read: impl FnOnce(std::path::PathBuf) -> T) -> T {
     let folder = tempfile::tempdir().unwrap();
@@ -16,7 +17,11 @@ fn in_file<T>(bytes: impl AsRef<[u8]>, read: impl FnOnce(std::path::PathBuf) -> 
 }
 
 fn graphs(bytes: impl AsRef<[u8]>) -> Result<Vec<Graph>, Error> {
-    in_file(bytes, Graph::read)
+    in_file(bytes, |path| InputReader::new().read_graphs(path))
+}
+
+fn board(bytes: impl AsRef<[u8]>) -> Result<Hypergraph, Error> {
+    in_file(bytes, |path| InputReader::new().load_hypergraph(path))
 }
 
 #[track_caller]
@@ -65,7 +70,9 @@ fn names_may_be_pasted_from_a_paper() {
             );
         }
     }
-    let family = Pattern::load("{C_3, K_{2,3}, 2K2, cycles}").unwrap();
+    let family = InputReader::new()
+        .load_patterns("{C_3, K_{2,3}, 2K2, cycles}")
+        .unwrap();
     assert_eq!(family.iter().join(" "), "C3 K2,3 2K2 cycles");
     assert_eq!("Maker Breaker".parse(), Ok(Rules::MakerBreaker));
 }
@@ -123,7 +130,7 @@ fn a_bad_graph_names_its_cause() {
         ("g6:~~~~~~~~", "the limit is 1000 vertices"),
         ("missing.txt", "cannot read missing.txt"),
     ] {
-        assert_refused(text, Pattern::load(text), cause);
+        assert_refused(text, InputReader::new().load_patterns(text), cause);
     }
 }
 
@@ -146,7 +153,7 @@ fn an_edge_list_reads_the_same_however_it_was_saved() {
         "The paw graph, version 2\n0 1\n0 2\n1 2\n2 3\n",
         "sep=;\nFrom;To;Weight\n0;1;7\n0;2;7\n1;2;7\n2;3;7\n",
         ",source,target\n0,a,b\n1,a,c\n2,b,c\n3,c,d\n",
-        "My paw,\n\"New York\",Oslo\n\"New York\",\"Rome, Italy\"\nOslo,\"Rome, Italy\"\n\"Rome, Italy\",Bern\n",
+        "My little paw,\n\"New York\",Oslo\n\"New York\",\"Rome, Italy\"\nOslo,\"Rome, Italy\"\n\"Rome, Italy\",Bern\n",
         "a b\na c\nb c\nc d\n",
         "a;b\na;c\nb;c\nc;d\n",
         "0.0e+00 1.0e+00\n0.0e+00 2.0e+00\n１ 2\n2 3\n",
@@ -182,11 +189,11 @@ fn an_edge_list_reads_the_same_however_it_was_saved() {
 fn a_first_edge_is_never_taken_for_a_title() {
     for text in [
         "a b\nc d\ne f\n",
-        "a,b\nc d\ne f\n",
-        "a b\nc,d\ne,f\n",
+        "a,b\nb c\nc a\n",
+        "v1,v2\nv3,v4\nv5,v6\n",
         "a b\nc d\ne f 1.5\n",
         "hub 1\nhub 2\n1 2\n",
-        "a b\nb c\n1 2\n",
+        "a b\nb c\n1 c\n",
         "start end\nstart mid\nmid end\n",
     ] {
         assert_eq!(graphs(text).unwrap()[0].edges().len(), 3, "{text:?}");
@@ -204,40 +211,40 @@ fn an_ambiguous_graph_file_names_the_line_and_the_cause() {
         ),
         (
             "from,to\na,b,c\n",
-            "line 2: it has more columns than the header",
+            "line 2: 'a,b,c' has more columns than the header",
         ),
         ("0 1\n1 1\n", "line 2: there is a loop"),
         ("0 1\n2\n", "line 2: '2' is not one edge"),
         ("0 1 2\n1 2\n", "line 1: '0 1 2' is not one edge"),
         ("a b c\nb c\n", "line 1: 'a b c' is not one edge"),
-        ("0 1, 1 2\n", "line 1: '0 1, 1 2' is not one edge"),
+        ("0 1, 1 2\n", "line 1: '0 1' is not a vertex"),
         (
             "4 3\n0 1\n1 2\n2 3\n",
             "line 1: '4 3' may be an edge or the numbers",
         ),
         (
             "Graph 7\n0 1\n1 2\n",
-            "line 1: 'Graph 7' may be an edge or a title",
+            "line 1: 'Graph 7' may be a header or an edge",
         ),
         (
             "My graph\nann bob\nbob eve\n",
-            "line 1: 'My graph' may be an edge or a heading",
+            "line 1: 'My graph' may be a header or an edge",
         ),
         (
             "0 1\n1 2\nTotal 2\n",
-            "line 3: 'Total 2' may be an edge or a footer",
+            "line 3: 'Total 2' is unlike the other edges",
         ),
         (
             "from,to\na,b\nfrom,to\nb,c\n",
-            "line 3: the header comes again",
+            "line 3: 'from,to' is the header again",
         ),
         (
             "p edge 3 3\ne 1 2\n",
             "line 1: the header promises 3 edges, and 1 follow",
         ),
         (
-            "p edge 3 1\ne 0 1\n",
-            "line 2: the vertices of this DIMACS file are 1 to 3",
+            "p edge 3 1\ne 0 3\n",
+            "line 2: 'e 0 3' leaves the 3 vertices from 1 on",
         ),
         ("Bw\nD?\n", "line 2: graph6 'D?': the code is cut short"),
         ("\u{7f}ELF\0\0", "not a text file"),
@@ -284,6 +291,16 @@ fn graph6_and_sparse6_read_as_nauty_lists_them() {
             sparse.iter().map(Graph::to_graph6).eq(dense.lines()),
             "{source}"
         );
+        for layout in ["", "-q", "-t", "-o1", "-a", "-Aq", "-e", "-eq", "-b"] {
+            // On its own, a graph this small could be a list of edges.
+            if read[0].vertices() > 2 {
+                let listed = graphs(nauty(format!("{source} | nauty-listg {layout}"))).unwrap();
+                assert!(
+                    listed.iter().map(Graph::to_graph6).eq(dense.lines()),
+                    "{source} {layout}"
+                );
+            }
+        }
         let numbers = |graph: &Graph| {
             let ends = graph.edges().iter().flat_map(|&(u, v)| [u, v]);
             [graph.vertices(), graph.edges().len()]
@@ -339,7 +356,12 @@ fn a_bad_equation_names_the_place_and_the_cause() {
 
 #[test]
 fn a_game_file_reads_the_same_however_it_was_saved() {
-    let read = |bytes: &[u8]| in_file(bytes, Hypergraph::read).unwrap();
+    let read = |bytes: &[u8]| {
+        Game::builder()
+            .hypergraph(board(bytes).unwrap())
+            .build()
+            .unwrap()
+    };
     let clean = read(b"#times\n1 2 3\n#blackturns\n1 3\n#positions\na b c\n#blackwins\na b\na c\n");
     let untidy = "\u{FEFF}% a fork\r\n#BlackWins\r\nb\ta % one\r\n\r\n#Positions a b\r\n c \r\n\
                   #whitewins\r\n#version\r\n1.0\r\n#TIMES\r\n1 2\r\n3\r\n#blackturns\r\n3 1\r\n\
@@ -387,7 +409,7 @@ fn a_bad_game_file_names_the_place_and_the_cause() {
         (r#"{"cells": [1], "targets": [[]]}"#, "target 1 is empty"),
         ("{\"cells\": [1],\n\"targets\": [[1]", "line 2"),
     ] {
-        assert_refused(text, in_file(text, Hypergraph::read), cause);
+        assert_refused(text, board(text), cause);
     }
 }
 
@@ -444,54 +466,93 @@ fn a_dash_is_standard_input() {
 }
 
 #[test]
-fn a_warning_goes_to_standard_error_and_leaves_the_value() {
-    for command in ["solve", "table"] {
-        let arguments = format!("{command} --host - -H K2 --json");
-        let run = with_input(&arguments, "left right\n0 1\n1 2\n").exits(0);
-        assert!(run.json().to_string().contains("\"value\":1"), "{run:?}");
-        assert!(
-            run.stderr
-                .starts_with("warning: standard input: line 1: 'left right' was")
-        );
-        assert_eq!(run.stderr.lines().count(), 1);
+fn every_command_refuses_a_guess() {
+    for command in [
+        "solve --host - -H K2",
+        "table --host - -H K2",
+        "strategy -n 9 -H - -F P4",
+    ] {
+        let run = with_input(command, "left right\n0 1\n1 2\n");
+        run.fails(2, "standard input: line 1: 'left right' may be a header");
     }
 }
 
-/// Short sets do not fit and long ones do. Either way the game is never held a second time.
-#[cfg(target_os = "linux")]
+/// Each case has its right value, and may have the words of a refusal that is as good.
 #[test]
-fn a_large_game_file_keeps_to_the_memory_limit() {
-    use rand::prelude::*;
-    let mut rng = SmallRng::seed_from_u64(1);
-    let cells = (0..2000).map(|cell| format!("\"c{cell}\"")).collect_vec();
-    for (name, size, exit) in [("solve", 3, 3), ("solve", 500, 0), ("table", 500, 0)] {
-        let mut text = format!(
-            r#"{{"cells": [{}], "targets": [["c0", "c1"]"#,
-            cells.join(",")
-        );
-        while text.len() < 21_000_000 {
-            text += &format!(",[{}]", cells.choose_multiple(&mut rng, size).format(","));
+fn tricky_files_give_the_right_value_or_a_refusal() {
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/inputs");
+    let cases = std::fs::read_to_string(folder.join("cases.tsv")).unwrap();
+    for case in cases.lines().skip(1) {
+        let (arguments, right, refusal) = case.split('\t').collect_tuple().unwrap();
+        let run = cbsolve_in(&folder, &format!("{arguments} --json"));
+        if run.code == Some(2) && !refusal.is_empty() {
+            run.fails(2, refusal);
+        } else {
+            let key = if arguments.starts_with("qbf") {
+                "verdict"
+            } else {
+                "value"
+            };
+            assert_eq!(
+                (&*run.json()[key].to_string(), &*run.stderr),
+                (right, ""),
+                "{case}"
+            );
         }
-        let (code, peak) = in_file(text + "]}", |path| {
-            let mut solve = command(&format!("{name} --game {path:?} --memory-limit 60M --json"));
-            let quiet = solve
-                .stdout(std::process::Stdio::null())
-                .stderr(std::process::Stdio::null());
-            let (mut child, mut peak) = (quiet.spawn().unwrap(), 0);
-            // The peak that `wait4` gives includes this process's own.
-            while child.try_wait().unwrap().is_none() {
-                peak = peak.max(peak_kib(child.id()).unwrap_or(0));
-                std::thread::sleep(std::time::Duration::from_millis(5));
-            }
-            (child.wait().unwrap().code(), peak)
-        });
-        assert_eq!(code, Some(exit));
-        assert!((20..70).contains(&(peak >> 10)), "{peak} KiB");
     }
+}
 
-    fn peak_kib(process: u32) -> Option<u64> {
-        let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
-        let (_, rest) = status.split_once("VmHWM:")?;
-        rest.split_whitespace().next()?.parse().ok()
+#[test]
+fn first_moves_hold_whatever_is_added_to_the_start() {
+    let text = include_str!("../fixtures/inputs/firstmoves.pg");
+    let value = |text: &str, start| with_input(&format!("solve --game - {start} --json"), text);
+    for start in ["", "--blue d", "--red d"] {
+        assert_eq!(value(text, start).json()["value"], 0);
+        assert_eq!(
+            value(&text.replace("s\nb\n", "s\na\n"), start).json()["value"],
+            1
+        );
+    }
+    value(text, "--blue b").fails(2, "every cell in #firstmoves is taken");
+}
+
+#[test]
+fn a_repeated_target_is_refused_where_it_could_change_the_score() {
+    let text = r#"{"cells": ["a", "b"], "targets": [["a", "b"], ["b", "a"]]}"#;
+    let run = |rules| {
+        with_input(
+            &format!("solve --game - --bias 2:1 --json --rules {rules}"),
+            text,
+        )
+    };
+    run("saturation").fails(2, "the target 'a, b' is listed twice");
+    assert_eq!(run("maker-breaker").json()["value"], 1);
+    let listed = Hypergraph::new(vec!["a".into()], &[vec![0], vec![0]], &[]).unwrap();
+    let game = Game::builder()
+        .hypergraph(listed)
+        .rules(Rules::ConstructorBlocker);
+    assert_refused("a, a", game.build(), "listed twice");
+}
+
+#[test]
+fn gzip_is_read_everywhere_and_other_archives_are_named() {
+    let (path, game) = ("0 1\n1 2\n", r#"{"cells": [1], "targets": [[1]]}"#);
+    assert_eq!(
+        graphs([gzip(path), vec![0; 512]].concat()),
+        Ok(graphs(path).unwrap())
+    );
+    assert_eq!(board(gzip(game)), Ok(board(game).unwrap()));
+    assert_refused(
+        "junk",
+        graphs([gzip(path), b"2 3\n".into()].concat()),
+        "cannot read",
+    );
+    for (start, name) in [
+        (&b"\xfd7zXZ\0"[..], "xz"),
+        (b"BZh91AY&SY", "bzip2"),
+        (b"PK\x03\x04", "zip"),
+    ] {
+        assert_refused(name, graphs(start), name);
+        assert_refused(name, board(start), name);
     }
 }

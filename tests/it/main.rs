@@ -22,6 +22,7 @@ mod hub_games;
 mod hubs;
 mod imports;
 mod input;
+mod input_limits;
 mod interface;
 mod jobs;
 mod known;

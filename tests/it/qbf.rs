@@ -158,7 +158,7 @@ fn thousands_of_alternations_need_no_deep_stack() {
     let formula: Formula = format!("p cnf {} {PAIRS}\n{prefix}{matrix}", 2 * PAIRS)
         .parse()
         .unwrap();
-    assert!(Solver::new().solve_formula(&formula).unwrap().is_true());
+    assert!(Solver::new().solve_formula(&formula).unwrap().0);
 }
 
 /// Each clause has three existential literals and up to two universal ones, which keeps the
@@ -209,18 +209,18 @@ fn answers_and_assignments_agree_with_depqbf_on_random_formulas() {
         };
         let text = file(&prefix, &clauses);
         let answer = Solver::new().solve_formula(&text.parse().unwrap()).unwrap();
-        assert_eq!(answer.is_true(), depqbf(&text), "seed {seed}");
-        true_formulas += u32::from(answer.is_true());
+        assert_eq!(answer.0, depqbf(&text), "seed {seed}");
+        true_formulas += u32::from(answer.0);
         assert_eq!(
-            answer.assignment().is_empty(),
-            answer.is_true() == begins_universally,
+            answer.1.is_empty(),
+            answer.0 == begins_universally,
             "seed {seed}"
         );
-        if !answer.assignment().is_empty() {
+        if !answer.1.is_empty() {
             // With the outermost block fixed to the assignment, the answer must stay the same.
-            clauses.extend(answer.assignment().iter().map(|&lit| vec![lit]));
+            clauses.extend(answer.1.iter().map(|&lit| vec![lit]));
             let fixed = file(&format!("e{}", &prefix[1..]), &clauses);
-            assert_eq!(answer.is_true(), depqbf(&fixed), "seed {seed}");
+            assert_eq!(answer.0, depqbf(&fixed), "seed {seed}");
         }
     }
     assert!((80..320).contains(&true_formulas), "{true_formulas}");

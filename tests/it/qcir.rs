@@ -2,19 +2,19 @@
 
 use std::io::Write;
 
-use cbsolve::{Formula, Solver};
+use cbsolve::Solver;
 use flate2::{Compression, write::GzEncoder};
 use itertools::Itertools;
 use rand::prelude::*;
 use serde_json::json;
 
 use crate::qbf::solve_file;
-use crate::run::cbsolve;
+use crate::run::{cbsolve, cbsolve_in};
 
 const CLEAN: &str = "#QCIR-G14 9\nexists(1, 4)\nforall(2)\nexists(3)\noutput(9)\n\
                      5 = or(-1, 2)\n6 = or(4, 1)\n7 = xor(2, 3)\n9 = and(5, 6, 7)\n";
 
-fn gzip(text: &str) -> Vec<u8> {
+pub fn gzip(text: &str) -> Vec<u8> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
     encoder.write_all(text.as_bytes()).unwrap();
     encoder.finish().unwrap()
@@ -23,7 +23,7 @@ fn gzip(text: &str) -> Vec<u8> {
 #[test]
 fn an_ordinary_circuit_gives_the_same_answer_as_a_clean_one() {
     let (head, tail) = CLEAN.split_at(30);
-    let files: [Vec<u8>; 9] = [
+    let files: [Vec<u8>; 12] = [
         CLEAN.into(),
         CLEAN.replace('\n', "\r\n").into(),
         CLEAN.replace("#QCIR-G14 9", "# moves (Black)\n").into(),
@@ -32,6 +32,9 @@ fn an_ordinary_circuit_gives_the_same_answer_as_a_clean_one() {
         CLEAN.replace("exists(1, ", "free( 1 )\nexists (").into(),
         (CLEAN.replace("output(9)\n", "") + "output(9)").into(),
         gzip(CLEAN),
+        [gzip(head), vec![0; 3], gzip(tail), vec![0; 20_000]].concat(),
+        format!("{CLEAN}7=XOR(2,3)").into(),
+        (CLEAN.replace("5 = or(-1, 2)\n", "") + "5 = or(-1, 2)").into(),
         [gzip(head), gzip(tail)].concat(),
     ];
     for file in files {
@@ -58,7 +61,23 @@ fn a_bad_circuit_is_refused_with_its_line() {
         ("exists(1)", "line 1: there is no line `output"),
         ("exists(1)\noutput(3)\n2 = or(1)", "'3' is never defined"),
         ("exists(1)\noutput(2)\n2 = or(1,", "line 3: expected a"),
-        ("exists(1)\noutput(2)\n2 = or(1, 2)", "'2' is no variable"),
+        (
+            "exists(1)\noutput(2)\n2 = or(1, 2)",
+            "'2' depends on itself",
+        ),
+        (
+            "output(2)\n2 = or(3)\n3 = or(-2)",
+            "line 2: the gate '2' depends on itself",
+        ),
+        (
+            "exists(1)\noutput(2)\n2 = or(1, 3)",
+            "line 3: '3' is no variable",
+        ),
+        (
+            "exists(1)\n2 = or(1)\n2 = or(-1)",
+            "line 3: '2' is defined twice",
+        ),
+        ("exists(1)\n1 = or()", "line 2: '1' is defined twice"),
         ("exists(1)\nforall(1)", "line 2: '1' is defined twice"),
         ("exists(1 2)", "'1 2' is not a name"),
         ("forall(1)\nfree(2)", "free variables must come before"),
@@ -77,8 +96,26 @@ fn compressed_qdimacs_is_read_unless_it_is_cut() {
     let file = gzip("p cnf 1 1\na 1 0\n-1 0\n");
     let answer = solve_file(&file, "").exits(20).stdout;
     assert_eq!(answer, "s cnf 0 1 1\nV 1 0\n");
-    assert_eq!(Formula::read_from(&file[..], "it").unwrap().clauses(), 1);
     solve_file(&file[..file.len() - 3], "").fails(2, "the compressed text of f.qdimacs");
+}
+
+#[test]
+fn an_export_is_compressed_if_its_name_says_so() {
+    let folder = tempfile::tempdir().unwrap();
+    let export = |name| {
+        cbsolve_in(
+            folder.path(),
+            &format!("export -n 4 -H P3 --at-least 1 -o {name}"),
+        )
+    };
+    for (name, start) in [("f.qcir.gz", "#QCIR"), ("f.GZ", "c cbsolve")] {
+        export(name).exits(0);
+        let file = std::fs::File::open(folder.path().join(name)).unwrap();
+        let text = std::io::read_to_string(flate2::read::GzDecoder::new(file)).unwrap();
+        assert!(text.starts_with(start), "{text}");
+        cbsolve_in(folder.path(), &format!("qbf {name}")).exits(10);
+    }
+    export("f.qcir.xz").fails(2, "only with gzip");
 }
 
 #[test]
@@ -125,6 +162,9 @@ impl RandomCircuit {
                 format!("{wire} = {kind}({})\n", inputs.iter().join(","))
             });
         let output = format!("output({})\n", self.output);
+        // The gates may come in any order.
+        let mut gates = gates.collect_vec();
+        gates.shuffle(&mut SmallRng::seed_from_u64(self.gates.len() as u64));
         blocks.chain([output]).chain(gates).collect()
     }
 
@@ -156,9 +196,9 @@ fn random_circuits_agree_with_their_truth_tables() {
         let circuit = RandomCircuit::new(&mut rng);
         let (text, expected) = (circuit.text(), circuit.is_true(&[], &[]));
         let answer = Solver::new().solve_formula(&text.parse().unwrap()).unwrap();
-        assert_eq!(answer.is_true(), expected, "{text}");
+        assert_eq!(answer.0, expected, "{text}");
 
-        let (first, winning) = (circuit.is_universal[0], answer.assignment());
+        let (first, winning) = (circuit.is_universal[0], &answer.1);
         let block = circuit.is_universal.iter().take_while(|&&q| q == first);
         let chosen = if first == expected { 0 } else { block.count() };
         assert_eq!(winning.len(), chosen, "{text}");

@@ -233,12 +233,7 @@ fn agrees_with_manifests(solve: impl Fn(&str) -> bool) {
 #[test]
 fn a_family_has_the_answers_that_its_manifest_expects() {
     let solver = cbsolve::Solver::new();
-    agrees_with_manifests(|text| {
-        solver
-            .solve_formula(&text.parse().unwrap())
-            .unwrap()
-            .is_true()
-    });
+    agrees_with_manifests(|text| solver.solve_formula(&text.parse().unwrap()).unwrap().0);
 }
 
 #[test]

@@ -15,6 +15,8 @@ use crate::sat::{Backend, Sat};
 
 /// The clauses that all the look-aheads of a formula may hold together.
 const LOOK_AHEAD_CLAUSES: usize = 20_000_000;
+/// Nor may they hold more than this many copies of the formula, or many blocks would cost their square.
+const LOOK_AHEAD_COPIES: usize = 64;
 
 pub(super) struct Exists {
     level: Level,
@@ -45,7 +47,8 @@ impl Exists {
         };
         let own = matrix.blocks[level].clauses.iter();
         let inner = matrix.blocks[level + 1..].iter().flat_map(|b| &b.clauses);
-        let look_ahead = inner.take(LOOK_AHEAD_CLAUSES / matrix.blocks.len());
+        let room = LOOK_AHEAD_CLAUSES.min(LOOK_AHEAD_COPIES * matrix.clauses);
+        let look_ahead = inner.take(room / matrix.blocks.len());
         for (index, &clause) in own.chain(look_ahead).enumerate() {
             if index.is_multiple_of(4096) {
                 budget.check()?;

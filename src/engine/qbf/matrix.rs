@@ -36,6 +36,8 @@ pub(super) struct MatrixBlock {
 pub(super) struct Matrix {
     /// They alternate, and the last is existential.
     pub blocks: Vec<MatrixBlock>,
+    /// The number of clauses in the formula.
+    pub clauses: usize,
     parts: Vec<Part>,
     level_of: Vec<Level>,
     /// For each literal, how many parts have it at their own level.
@@ -79,6 +81,7 @@ impl Matrix {
         };
         Matrix {
             blocks: prefix.into_iter().map(block).collect(),
+            clauses: qbf.clauses.len(),
             parts: Vec::new(),
             occurrences: vec![Default::default(); level_of.len()],
             level_of,
