@@ -3,7 +3,7 @@
 //! No thread watches the clock: long loops call [`Budget::check`], and that call does the rest.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use crate::bounds::Bounds;
@@ -91,13 +91,12 @@ pub(crate) struct Limits {
 #[derive(Clone)]
 pub(crate) struct Budget {
     meter: Arc<Meter>,
-    /// When the time runs out, since the start.
-    deadline: Duration,
+    /// Since the start.
+    slice_end: Duration,
     /// An interrupt takes effect only after this long.
     grace: Duration,
     /// For work on another game.
     step_budget: Option<StepBudget>,
-    /// The time also runs out when this is triggered.
     cutoff: Option<Interrupt>,
     hook: Option<Arc<dyn Hook>>,
 }
@@ -123,9 +122,9 @@ impl StepBudget {
     }
 
     /// Takes one call, unless none is left.
-    fn draw(&self) -> bool {
+    fn draw(&self) -> Result<u64, Halt> {
         let one_less = |left: u64| left.checked_sub(1);
-        self.0.fetch_update(Relaxed, Relaxed, one_less).is_ok()
+        (self.0.fetch_update(Relaxed, Relaxed, one_less)).map_err(|_| Halt::Steps)
     }
 }
 
@@ -149,7 +148,6 @@ impl Default for Budget {
 
 impl Budget {
     pub fn start(limits: Limits) -> Self {
-        let deadline = limits.time.unwrap_or(Duration::MAX);
         let meter = Arc::new(Meter {
             limits,
             started: Instant::now(),
@@ -162,7 +160,7 @@ impl Budget {
         });
         Self {
             meter,
-            deadline,
+            slice_end: Duration::MAX,
             grace: Duration::ZERO,
             step_budget: None,
             cutoff: None,
@@ -178,19 +176,20 @@ impl Budget {
         if meter.limits.interrupt.is_triggered() && elapsed >= self.grace {
             return Err(Halt::Interrupted);
         }
-        if elapsed >= self.deadline
-            || self
-                .step_budget
-                .as_ref()
-                .is_some_and(|step_budget| !step_budget.draw())
-        {
+        if meter.limits.time.is_some_and(|limit| elapsed >= limit) {
             return Err(Halt::Time);
+        } else if elapsed >= self.slice_end {
+            return Err(Halt::SliceEnd);
         }
+        self.step_budget
+            .as_ref()
+            .map(StepBudget::draw)
+            .transpose()?;
         if let Some(hook) = &self.hook {
             hook.run_if_due(self);
         }
         if self.cutoff.as_ref().is_some_and(Interrupt::is_triggered) {
-            return Err(Halt::Time);
+            return Err(Halt::Cutoff);
         }
         if is_due(&meter.next_tick, elapsed, TICK) {
             self.tick(elapsed);
@@ -210,7 +209,7 @@ impl Budget {
         if let Some(report) = &meter.limits.reporter
             && is_due(&meter.next_report, elapsed, REPORT)
         {
-            let bounds = *meter.bounds.lock().unwrap_or_else(PoisonError::into_inner);
+            let bounds = *locked(&meter.bounds);
             report(&Progress {
                 bounds,
                 positions: meter.positions.load(Relaxed),
@@ -220,16 +219,15 @@ impl Budget {
         }
     }
 
-    /// A budget for one time slice of the work. It shares the clock, the counters and the other limits,
-    /// and its own time limit is `length` from now, unless this one's comes sooner.
+    /// This budget, which also halts with [`Halt::SliceEnd`] after `length` from now.
     pub fn slice(&self, length: Duration) -> Self {
         Self {
-            deadline: self.deadline.min(self.elapsed() + length),
+            slice_end: self.slice_end.min(self.elapsed() + length),
             ..self.clone()
         }
     }
 
-    /// A budget for a time slice that ends when `cutoff` is triggered, in place of any earlier cutoff.
+    /// This budget, which also halts with [`Halt::Cutoff`] when `cutoff`, and no earlier one, is triggered.
     pub fn until(&self, cutoff: &Interrupt) -> Self {
         Self {
             cutoff: Some(cutoff.clone()),
@@ -242,8 +240,8 @@ impl Budget {
         Self { hook, ..self }
     }
 
-    /// A budget for work on another game, whose bounds are not shown. It shares the clock, the
-    /// counters and the limits, and its time also runs out when the step budget is spent.
+    /// This budget, for work on another game, whose bounds are not shown. It also halts with
+    /// [`Halt::Steps`] when the step budget is spent.
     pub fn aside(&self, step_budget: &StepBudget) -> Self {
         Self {
             step_budget: Some(step_budget.clone()),
@@ -258,16 +256,23 @@ impl Budget {
     /// A budget for writing down what this one has paid for, which may follow a halt. It has a
     /// sixth more memory, and neither the time limit nor an interrupt ends it within `grace`.
     pub fn grace_period(&self, grace: Duration) -> Self {
-        let Limits {
-            time,
-            memory,
-            interrupt,
-            ..
-        } = &self.meter.limits;
+        let more = |bytes: u64| bytes.saturating_add(bytes / 6);
+        self.renewed(grace, self.meter.limits.memory.map(more))
+    }
+
+    /// What is left of this grace period, for another attempt after the memory limit was reached.
+    /// It may use `percent` of that limit.
+    pub fn retry(&self, percent: u64) -> Self {
+        let memory = self.meter.limits.memory.map(|bytes| bytes / 100 * percent);
+        self.renewed(self.grace.saturating_sub(self.elapsed()), memory)
+    }
+
+    fn renewed(&self, grace: Duration, memory: Option<u64>) -> Self {
+        let old = &self.meter.limits;
         let limits = Limits {
-            time: time.map(|limit| limit.saturating_sub(self.elapsed()).max(grace)),
-            memory: memory.map(|bytes| bytes.saturating_add(bytes / 6)),
-            interrupt: interrupt.clone(),
+            time: (old.time).map(|limit| limit.saturating_sub(self.elapsed()).max(grace)),
+            memory,
+            interrupt: old.interrupt.clone(),
             reporter: None,
         };
         Self {
@@ -302,14 +307,9 @@ impl Budget {
 
     /// Sets the bounds that progress reports show.
     pub fn show_bounds(&self, bounds: Bounds) {
-        if self.step_budget.is_some() {
-            return;
+        if self.step_budget.is_none() {
+            *locked(&self.meter.bounds) = bounds;
         }
-        *self
-            .meter
-            .bounds
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner) = bounds;
     }
 }
 
@@ -348,9 +348,23 @@ impl PollCounter {
     }
 }
 
+/// Hands freed memory back to the system. The limit is on resident memory, where it would still count.
+pub(crate) fn release_free_memory() {
+    // SAFETY: it has no preconditions.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}
+
 /// Sets a halt apart from other errors, for work whose partial result is worth showing.
 pub(crate) fn halt_of(outcome: Result<()>) -> Result<Option<Halt>> {
     outcome.err().map(|e| e.halt().ok_or(e)).transpose()
+}
+
+/// A panic elsewhere is reported there, so a poisoned lock is taken as it is.
+pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// True for one caller in each `period`.
@@ -376,8 +390,9 @@ mod tests {
             Ok(())
         );
         assert!(step_budget.is_spent());
-        assert_eq!(poll.check(), Err(Halt::Time));
-        assert_eq!(budget.aside(&step_budget).check(), Err(Halt::Time));
+        assert_eq!(poll.check(), Err(Halt::Steps));
+        assert_eq!(budget.aside(&step_budget).check(), Err(Halt::Steps));
+        assert_eq!(budget.slice(Duration::ZERO).check(), Err(Halt::SliceEnd));
         assert_eq!(budget.check(), Ok(()));
     }
 

@@ -1,19 +1,22 @@
 //! The one error type of the crate.
 
+use std::any::Any;
 use std::fmt::Display;
+use std::sync::Arc;
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why an operation gave no answer. It displays as a message that names the cause.
 ///
 /// The message does not assume a command line. [`Error::command_line_message`] does.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 #[error("{message}")]
 pub struct Error {
     kind: ErrorKind,
     message: String,
     /// The same message with options for settings, if it names any.
     with_options: Option<String>,
+    unsaved: Option<Arc<dyn Any + Send + Sync>>,
 }
 
 /// The classes of [`Error`] that a caller may want to tell apart.
@@ -44,6 +47,17 @@ pub enum Halt {
     /// An [`Interrupt`](crate::Interrupt) was triggered.
     #[error("interrupted")]
     Interrupted,
+    // Whoever sets one of these three deals with it, so no caller of the library meets them.
+    #[doc(hidden)]
+    #[error("a time slice ended")]
+    SliceEnd,
+    #[doc(hidden)]
+    #[error("a step budget was spent")]
+    Steps,
+    /// Another rank has made the question needless.
+    #[doc(hidden)]
+    #[error("the search was cut off")]
+    Cutoff,
 }
 
 impl Error {
@@ -53,15 +67,15 @@ impl Error {
             kind,
             message,
             with_options: None,
+            unsaved: None,
         }
     }
 
     /// An error with two wordings. [`naming!`] makes both from one text.
     pub(crate) fn worded(kind: ErrorKind, message: String, with_options: String) -> Self {
         Self {
-            kind,
-            message,
             with_options: Some(with_options),
+            ..Self::new(kind, message)
         }
     }
 
@@ -80,9 +94,9 @@ impl Error {
     /// Puts the place, such as a file or a line, in front of the message.
     pub(crate) fn at(self, place: impl Display) -> Self {
         Self {
-            kind: self.kind,
             message: format!("{place}: {}", self.message),
             with_options: (self.with_options).map(|message| format!("{place}: {message}")),
+            ..self
         }
     }
 
@@ -90,6 +104,19 @@ impl Error {
     pub(crate) fn at_setting(self, name: impl Display, option: impl Display) -> Self {
         let with_options = format!("{option}: {}", self.command_line_message());
         Self::worded(self.kind, format!("{name}: {self}"), with_options)
+    }
+
+    /// This failure to write a proof, with the `result` that it is about, in short `found`.
+    pub(crate) fn with_unsaved(self, result: impl Any + Send + Sync, found: impl Display) -> Self {
+        Self {
+            unsaved: Some(Arc::new(result)),
+            ..self.at(format_args!("{found} was found and not saved"))
+        }
+    }
+
+    /// What the call would have returned, if all that failed was writing its proof or checkpoint.
+    pub fn unsaved<T: Any>(&self) -> Option<&T> {
+        self.unsaved.as_ref()?.downcast_ref()
     }
 
     pub(crate) fn halt(&self) -> Option<Halt> {
@@ -110,6 +137,14 @@ impl Error {
         self.with_options.as_ref().unwrap_or(&self.message)
     }
 }
+
+impl PartialEq for Error {
+    fn eq(&self, other: &Self) -> bool {
+        (self.kind, &self.message) == (other.kind, &other.message)
+    }
+}
+
+impl Eq for Error {}
 
 impl From<Halt> for Error {
     fn from(halt: Halt) -> Self {

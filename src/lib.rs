@@ -68,16 +68,15 @@ mod text_file;
 
 pub use bounds::Bounds;
 pub use budget::{Interrupt, Progress};
-pub use check::{Certified, Proved, Verifier};
+pub use check::{Certified, Verifier};
 pub use encode::{Counter, Encoding, Recipe};
-pub use engine::hubs::HubStage;
 pub use engine::{Abstraction, Engine};
 pub use error::{Error, ErrorKind, Halt};
 pub use files::AtomicFile;
 pub use formula::Formula;
 pub use game::Move;
 pub use parse::InputReader;
-pub use solve::{Hubs, LowerBound, Ranks, Scan, Solution, Solver};
+pub use solve::{LowerBound, Ranks, Scan, Solution, Solver};
 pub use spec::{
     Bias, Cell, Equation, Game, GameBuilder, Graph, Hypergraph, Pattern, Player, Rules,
 };

@@ -6,7 +6,7 @@ pub use crate::analysis::game_state::GameState;
 pub use crate::analysis::guarantee::{Guarantee, Mistake, Recall, Strategy};
 pub use crate::analysis::move_values::MoveValues;
 pub use crate::analysis::positions::Analysis;
-pub use crate::cluster::{Jobs, Merged};
+pub use crate::cluster::Jobs;
 pub use crate::compare::Comparison;
 pub use crate::extremal::Extremal;
 pub use crate::extremal::rado::Rado;

@@ -10,6 +10,7 @@ use flate2::bufread::GzDecoder;
 
 use crate::budget::Budget;
 use crate::error::{Error, Halt, Result, refuse};
+use crate::files::note_input;
 
 /// The archives that are not read, by their first bytes.
 const ARCHIVES: [(&[u8], &str); 5] = [
@@ -81,6 +82,7 @@ pub(crate) fn check_room(budget: &Budget, bytes: usize) -> Result<(), Halt> {
 }
 
 fn open(path: &Path) -> Result<File> {
+    note_input(path)?;
     File::open(path).map_err(|e| unreadable(&path.display().to_string(), &e))
 }
 

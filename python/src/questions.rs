@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use cbsolve::{AtomicFile, Bounds, ErrorKind, GameBuilder, Hubs, Solution, Solver};
+use cbsolve::{AtomicFile, Bounds, ErrorKind, GameBuilder, Solution, Solver};
 use pyo3::prelude::*;
 use serde_json::{Value, json};
 
@@ -47,8 +47,7 @@ pub fn solve(
 
 #[pyfunction]
 pub fn bound(py: Python, job: &Job, game: &Game, hubs: usize, restart: bool) -> Result<String> {
-    let hubs = Hubs::new(hubs)?.restart(restart);
-    let bound = job.run(py, |solver| Ok(solver.bound(&game.game, hubs)?))?;
+    let bound = job.run(py, |solver| Ok(solver.bound(&game.game, hubs, restart)?))?;
     let record = json!({
         "lower": bound.lower(),
         "upper": null,
@@ -69,10 +68,7 @@ pub fn least_n(py: Python, job: &Job, game: &Game) -> Result<String> {
     let scan = job.run(py, |solver| {
         Ok(solver.least_n(&builder, max_n, |_, _| ())?)
     })?;
-    let mut record = json!(match (scan.least_n(), scan.searched_to()) {
-        (Some(n), _) => Bounds::new(n as u64, n as u64),
-        (None, decided) => Bounds::new(decided.unwrap_or(0) as u64 + 1, None),
-    });
+    let mut record = json!(scan.bounds());
     record["halted"] = json!(scan.solution().halt());
     record["seconds"] = json!(scan.solution().elapsed().as_secs_f64());
     Ok(record.to_string())
@@ -101,14 +97,13 @@ pub fn verify(py: Python, job: &Job, path: PathBuf) -> Result<(Game, String)> {
             _ => error.into(),
         })
     })?;
-    let proved = certified.last();
     let record = json!({
-        "lower": proved.lower(),
-        "upper": proved.upper(),
+        "lower": certified.bounds().lower(),
+        "upper": certified.bounds().upper(),
         "steps": certified.games().map(|game| game.steps()).sum::<u64>(),
         "least_n": certified.least_n(),
     });
-    Ok((proved.game().clone().into(), record.to_string()))
+    Ok((certified.game().clone().into(), record.to_string()))
 }
 
 #[pyfunction]

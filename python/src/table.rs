@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use cbsolve::Hubs;
 use cbsolve::study::{self, TableRow};
 use pyo3::prelude::*;
 
@@ -31,7 +30,7 @@ impl Table {
         let mut table = study::Table::default();
         (table.least_n, table.known, table.extremal) = (least_n, known, extremal);
         (table.verify, table.store) = (verify, store);
-        table.hubs = hubs.map(Hubs::new).transpose()?;
+        table.hubs = hubs;
         games
             .iter()
             .for_each(|game| table.push(game.game.clone(), &[]));

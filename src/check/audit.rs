@@ -2,10 +2,10 @@
 
 use std::fmt::Display;
 
+use super::certified::Certified;
 use super::checker::Checker;
 use super::flaw::{Checked, Flaw};
 use super::hubs::HubChecker;
-use super::proved::{Certified, Proved};
 use crate::bounds::Verdict;
 use crate::budget::Budget;
 use crate::certificate::{Record, Step};
@@ -14,13 +14,13 @@ use crate::spec::Game;
 
 #[derive(Default)]
 pub(super) struct Audit {
-    earlier: Vec<Proved>,
+    earlier: Vec<Certified>,
     current: Option<Hearing>,
 }
 
 /// One game of the file.
 struct Hearing {
-    proved: Proved,
+    proved: Certified,
     /// A large board has none.
     cells: Option<Checker>,
     /// It is made for the first step that needs it.
@@ -31,7 +31,7 @@ impl Hearing {
     fn new(game: &Game, budget: &Budget) -> Checked<Self> {
         let cells = (!game.is_large()).then(|| Checker::new(game, budget));
         Ok(Self {
-            proved: Proved::nothing(game),
+            proved: Certified::nothing(game),
             cells: cells.transpose()?,
             hubs: None,
         })
@@ -41,7 +41,7 @@ impl Hearing {
         self.cells.as_mut().ok_or(Flaw::LargeBoard)
     }
 
-    fn accept(&mut self, step: &Step, earlier: &[Proved], budget: &Budget) -> Checked {
+    fn accept(&mut self, step: &Step, earlier: &[Certified], budget: &Budget) -> Checked {
         if step.is_about_hubs() {
             let hubs = match &mut self.hubs {
                 Some(hubs) => hubs,
@@ -89,10 +89,9 @@ impl Audit {
 
     /// What the records so far prove, if they have a game.
     pub(super) fn finish(self) -> Option<Certified> {
-        Some(Certified {
-            last: self.current?.proved,
-            earlier: self.earlier,
-        })
+        let mut last = self.current?.proved;
+        last.earlier = self.earlier;
+        Some(last)
     }
 }
 

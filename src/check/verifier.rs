@@ -8,10 +8,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::audit::Audit;
-use super::proved::Certified;
+use super::certified::Certified;
 use crate::budget::{Budget, Interrupt, Limits};
 use crate::certificate::{Reader, Record};
-use crate::error::{Error, ErrorKind, Result, refuse};
+use crate::error::{Error, ErrorKind, Result};
+use crate::files::note_input;
 
 /// The time between two progress reports, and before the first.
 const REPORT: Duration = Duration::from_millis(200);
@@ -27,8 +28,8 @@ const REPORT: Duration = Duration::from_millis(200);
 /// let solution = Solver::new().certificate(&path).solve(&game)?;
 ///
 /// let certified = Verifier::new().verify(&path)?;
-/// assert_eq!(certified.last().game(), &game);
-/// assert_eq!(certified.last().value(), solution.value());
+/// assert_eq!(certified.game(), &game);
+/// assert_eq!(certified.bounds().value(), solution.value());
 /// # Ok::<(), cbsolve::Error>(())
 /// ```
 #[derive(Clone, Default)]
@@ -74,52 +75,72 @@ impl Verifier {
     /// names the first step that fails. One that cannot be read, or is no certificate, gives
     /// [`ErrorKind::BadInput`].
     pub fn verify(&self, path: impl AsRef<Path>) -> Result<Certified> {
-        let path = path.as_ref();
-        let file = File::open(path)
-            .map_err(|e| Error::bad_input(format_args!("cannot read {}: {e}", path.display())))?;
-        self.verify_from(file).map_err(|e| e.at(path.display()))
+        let budget = Budget::start(self.limits.clone());
+        let mut next_report = REPORT;
+        let report = |_, bytes_read| {
+            if let Some(report) = self
+                .reporter
+                .as_ref()
+                .filter(|_| budget.elapsed() >= next_report)
+            {
+                next_report = budget.elapsed() + REPORT;
+                report(bytes_read);
+            }
+            Ok(())
+        };
+        with_file(path.as_ref(), |file| check(file, &budget, report))
     }
 
     /// The same for the bytes of such a file, from any source.
     pub fn verify_from(&self, source: impl Read) -> Result<Certified> {
-        self.replay(source, &Budget::start(self.limits.clone()), |_| Ok(()))
+        replay(source, &Budget::start(self.limits.clone()), |_| Ok(()))
     }
+}
 
-    /// Checks a file within `budget`, and hands each record to `receive` once it is accepted.
-    /// An accepted step is true of the last game received, even if the file fails later.
-    pub(crate) fn replay(
-        &self,
-        source: impl Read,
-        budget: &Budget,
-        mut receive: impl FnMut(Record) -> Result<()>,
-    ) -> Result<Certified> {
-        let (mut reader, mut audit) = (Reader::new(source)?, Audit::default());
-        let mut next_report = REPORT;
-        for count in 0u64.. {
-            let checked = reader.next().and_then(|record| {
-                record
-                    .map(|record| audit.check(&record, budget).map(|()| record))
-                    .transpose()
-            });
-            match checked {
-                Ok(Some(record)) => receive(record)?,
-                Ok(None) => break,
-                Err(error) if error.kind() == ErrorKind::Failed => {
-                    return Err(reader.damage_ahead().unwrap_or(error));
-                }
-                Err(error) => return Err(error),
+/// Opens a certificate as one of the run's inputs, and names it in any error of `work`.
+pub(crate) fn with_file<T>(path: &Path, work: impl FnOnce(File) -> Result<T>) -> Result<T> {
+    note_input(path)?;
+    let file = File::open(path)
+        .map_err(|e| Error::bad_input(format_args!("cannot read {}: {e}", path.display())))?;
+    work(file).map_err(|e| e.at(path.display()))
+}
+
+/// Checks a file within `budget`, and hands each record to `receive` once it is accepted.
+/// An accepted step is true of the last game received, even if the file fails later.
+pub(crate) fn replay(
+    source: impl Read,
+    budget: &Budget,
+    mut receive: impl FnMut(Record) -> Result<()>,
+) -> Result<Certified> {
+    check(source, budget, |record, _| receive(record))
+}
+
+/// `receive` is also told how many bytes have been read.
+fn check(
+    source: impl Read,
+    budget: &Budget,
+    mut receive: impl FnMut(Record, u64) -> Result<()>,
+) -> Result<Certified> {
+    let (mut reader, mut audit) = (Reader::new(source)?, Audit::default());
+    loop {
+        let checked = reader.next().and_then(|record| {
+            record
+                .iter()
+                .try_for_each(|record| audit.check(record, budget))?;
+            Ok(record)
+        });
+        match checked {
+            Ok(Some(record)) => receive(record, reader.bytes_read())?,
+            Ok(None) => {
+                return audit
+                    .finish()
+                    .ok_or_else(|| Error::bad_input("the file holds no game"));
             }
-            if let Some(report) = self.reporter.as_ref().filter(|_| count % 64 == 0)
-                && budget.elapsed() >= next_report
-            {
-                next_report = budget.elapsed() + REPORT;
-                report(reader.bytes_read());
+            Err(error) if error.kind() == ErrorKind::Failed => {
+                return Err(reader.damage_ahead().unwrap_or(error));
             }
+            Err(error) => return Err(error),
         }
-        let Some(certified) = audit.finish() else {
-            refuse!("the file holds no game");
-        };
-        Ok(certified)
     }
 }
 

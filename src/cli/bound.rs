@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use cbsolve::{Game, Hubs, LowerBound, Solver};
+use cbsolve::{Bounds, Game, LowerBound, Solver};
 use serde_json::{Map, Value, json};
 
 use super::exit::Exit;
 use super::game_args::{GameArgs, set};
-use super::output::{note, print, print_json, then_report};
+use super::output::{even_if_unsaved, note, print, print_json};
 use super::solve::{bounds_text, with_conventions};
 use super::solver_args::SolverArgs;
 
@@ -46,28 +46,28 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let hubs = Hubs::new(args.hubs)?.restart(!args.no_restart);
     let game = args.game.builder()?.build_large()?;
     let solver = args.solver.solver().leak_tables(true);
-    let bound = set(solver, args.certificate, Solver::certificate).bound(&game, hubs)?;
+    let solver = set(solver, args.certificate, Solver::certificate);
+    let (bound, saved) = even_if_unsaved(solver.bound(&game, args.hubs, !args.no_restart))?;
     if !args.no_restart && !bound.restarts() {
         note("a forbidden graph is disconnected, so Constructor does not restart");
     }
     let printed = match args.json {
-        true => print_json([bound_json(&game, hubs, &bound)]),
+        true => print_json([bound_json(&game, args.hubs, &bound)]),
         false => print(bound_text(&game, &bound)),
     };
-    then_report(printed, bound.write_error())?;
+    saved.and(printed)?;
     Ok(bound.halt().into())
 }
 
-fn bound_json(game: &Game, hubs: Hubs, bound: &LowerBound) -> Value {
+fn bound_json(game: &Game, hubs: usize, bound: &LowerBound) -> Value {
     let stats = (bound.stats()).map(|(name, count)| (name.to_owned(), count.into()));
     json!({
         "value": null,
         "lower": bound.lower(),
         "upper": null,
-        "hubs": hubs.count(),
+        "hubs": hubs,
         "restart": bound.restarts(),
         "construction": bound.construction(),
         "stages": bound.stages(),
@@ -79,13 +79,13 @@ fn bound_json(game: &Game, hubs: Hubs, bound: &LowerBound) -> Value {
 }
 
 fn bound_text(game: &Game, bound: &LowerBound) -> String {
-    let mut text = bounds_text(game, bound.lower(), None);
+    let mut text = bounds_text(game, Bounds::new(bound.lower(), None));
     if let Some(halt) = bound.halt() {
         text += &format!(" ({halt})");
     }
     text = with_conventions(game, text);
-    match bound.stages() {
-        [] => text,
-        _ => format!("{text}\nConstructor builds {}.", bound.construction()),
+    match &*bound.construction() {
+        "" => text,
+        parts => format!("{text}\nConstructor builds {parts}, in one line of play."),
     }
 }

@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use cbsolve::AtomicFile;
 use serde_json::json;
 
-use super::derived::create_apart;
 use super::exit::Exit;
-use super::output::{print, print_json, save};
-use super::solve::{bounds_text, with_conventions};
+use super::output::save;
 use super::solver_args::LimitArgs;
+use super::verify::print_proved;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -34,26 +34,14 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let file = create_apart(&args.output, &args.certificate, "page")?;
-    // Progress lines tell of a search, and there is none.
-    let solver = args.limits.solver().on_progress(|_| ());
-    let page = solver.explore(&args.certificate)?;
+    let file = AtomicFile::create(&args.output)?;
+    let page = args.limits.checker().explore(&args.certificate)?;
     save(file, page.html())?;
-
-    let proved = page.certified().last();
-    let (game, lower, upper) = (proved.game(), proved.lower(), proved.upper());
-    if args.json {
-        print_json([json!({
-            "value": proved.value(),
-            "lower": lower,
-            "upper": upper,
-            "game": game,
-            "bytes": page.html().len(),
-        })])?;
-    } else {
-        let bounds = with_conventions(game, bounds_text(game, lower, upper));
-        let path = args.output.display();
-        print(format_args!("{bounds}\nOpen {path} in a browser."))?;
-    }
-    Ok(Exit::Answered)
+    let advice = format!("Open {} in a browser.", args.output.display());
+    print_proved(
+        page.certified(),
+        args.json,
+        json!({ "bytes": page.html().len() }),
+        &advice,
+    )
 }

@@ -10,14 +10,14 @@ use serde_json::{Value, json};
 
 use super::exit::{Exit, Usage};
 use super::grid::numbers;
-use super::output::{print, print_json, then_report};
+use super::output::{even_if_unsaved, print, print_json};
 use super::solver_args::SolverArgs;
 
 const EXAMPLES: &str = "\
 Examples:
   cbsolve job work 7
   cbsolve job work 2-9,12
-  seq 200 | parallel -j 8 cbsolve job --threads 1 --memory-limit 2G work";
+  seq 200 | parallel -j 8 --termseq TERM,60000,KILL,25 cbsolve job --threads 1 --memory-limit 2G work";
 
 pub const SUMMARY: &str = "Run some of the jobs that `split` wrote";
 
@@ -65,16 +65,16 @@ pub fn run(args: Args) -> Result<Exit> {
             "there is no job {number}; they run from 1 to {count}"
         )));
     }
-    let (mut records, mut halt, mut write_error) = (Vec::new(), None, None);
-    let mut printed = Ok(());
+    let (mut records, mut halt, mut saved, mut printed) = (Vec::new(), None, Ok(()), Ok(()));
     for number in wanted.into_iter().unique().map(|number| number as usize) {
-        let solution = jobs.run(number, &solver)?;
+        let solution;
+        (solution, saved) = even_if_unsaved(jobs.run(number, &solver))?;
         match args.json {
             true => records.push(job_json(number, &solution)),
             false => printed = print(job_text(number, &solution)),
         }
-        (halt, write_error) = (solution.halt().or(halt), solution.write_error().cloned());
-        if halt == Some(Halt::Interrupted) || write_error.is_some() || printed.is_err() {
+        halt = solution.halt().or(halt);
+        if halt == Some(Halt::Interrupted) || saved.is_err() || printed.is_err() {
             break;
         }
     }
@@ -84,6 +84,6 @@ pub fn run(args: Args) -> Result<Exit> {
             Err(_) => print_json([json!({ "jobs": records, "halted": halt })]),
         };
     }
-    then_report(printed, write_error.as_ref())?;
+    saved.and(printed)?;
     Ok(halt.into())
 }

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::exit::Exit;
 use super::game_args::{GameOptions, set};
-use super::output::{print, print_run, then_report};
+use super::output::{even_if_unsaved, print, print_run};
 use super::signals;
 use super::solver_args::SolverArgs;
 
@@ -56,7 +56,8 @@ pub fn run(args: Args) -> Result<Exit> {
             signals::interrupt().trigger();
         }
     };
-    let scan = solver.least_n(&game, args.max_n.unwrap_or(usize::MAX), report)?;
+    let max_n = args.max_n.unwrap_or(usize::MAX);
+    let (scan, saved) = even_if_unsaved(solver.least_n(&game, max_n, report))?;
     let printed = printed.and_then(|()| {
         if args.json {
             let (least_n, searched_to) = (scan.least_n(), scan.searched_to());
@@ -66,7 +67,7 @@ pub fn run(args: Args) -> Result<Exit> {
             print(format_args!("{}\n{}", summary(&scan), scan.game()))
         }
     });
-    then_report(printed, scan.solution().write_error())?;
+    saved.and(printed)?;
     Ok(scan.solution().halt().into())
 }
 

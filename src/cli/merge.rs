@@ -1,15 +1,14 @@
 //! `cbsolve merge`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use cbsolve::Bounds;
-use cbsolve::study::{Jobs, Merged, TableFormat};
+use cbsolve::study::{Jobs, TableFormat};
 use itertools::Itertools;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::exit::{Exit, Usage};
-use super::output::{note, print, print_json, then_report};
+use super::output::{even_if_unsaved, note, print, print_json};
 use super::slurm;
 use super::solve::{bounds_text, with_conventions};
 use super::solver_args::LimitArgs;
@@ -53,80 +52,61 @@ pub fn run(args: Args) -> Result<Exit> {
     }
     let files = args.layout.open()?;
     let certificate = (args.certificate).unwrap_or_else(|| args.folder.join("merged.cert"));
-    let merged = jobs.merge(&args.results, &certificate, &solver)?;
-    for (path, reason) in merged.rejected() {
+    let mut rejected = Vec::new();
+    let merged = jobs.merge(&args.results, &certificate, &solver, |path, reason| {
         note(format_args!("{} is left out: {reason}", path.display()));
-    }
+        rejected.push(json!({ "file": path.to_string_lossy(), "reason": reason.to_string() }));
+    });
+    let ((merged, needed), saved) = even_if_unsaved(merged)?;
 
-    let saved = merged.write_error().is_none().then_some(&*certificate);
+    let (game, bounds) = (merged.game(), merged.bounds());
+    let reached = jobs.at_least().and_then(|k| bounds.reaches(k));
+    let certificate = saved.is_ok().then(|| certificate.to_string_lossy());
     let mut exit = Exit::Answered;
     let printed = match (table, args.layout.format()) {
         (Some(table), format) => {
-            let rows = table.certified_rows(merged.certified(), &solver);
-            let emitted = files.emit(&table, rows, format);
-            needed_text(&jobs, &merged).into_iter().for_each(note);
+            let emitted = files.emit(&table, table.certified_rows(&merged, &solver), format);
+            needed_text(&jobs, &needed).into_iter().for_each(note);
             emitted.map(|ended| exit = ended)
         }
-        (None, TableFormat::Json) => print_json([game_json(&jobs, &merged, saved)]),
-        (None, _) => print(game_text(&jobs, &merged, saved)),
+        (None, TableFormat::Json) => print_json([
+            json!(bounds),
+            json!({
+                "at_least": jobs.at_least(),
+                "reached": reached,
+                "needed": needed,
+                "rejected": rejected,
+                "certificate": certificate,
+                "game": game,
+            }),
+        ]),
+        (None, _) => {
+            let mut text = bounds_text(game, bounds);
+            if let Some((k, is_reached)) = jobs.at_least().zip(reached) {
+                text += &format!(": {k} is {}reached", if is_reached { "" } else { "not " });
+            }
+            let lines = [
+                Some(with_conventions(game, text)),
+                certificate.map(|path| format!("certificate: {path}")),
+                needed_text(&jobs, &needed),
+            ];
+            print(lines.into_iter().flatten().join("\n"))
+        }
     };
-    then_report(printed, merged.write_error())?;
-    let has_values = merged
-        .certified()
-        .games()
-        .all(|proved| proved.value().is_some());
-    let is_answered = has_values || reached(&jobs, &merged).is_some();
-    Ok(if is_answered || exit != Exit::Answered {
-        exit
-    } else {
+    saved.and(printed)?;
+    let is_open = reached.is_none() && merged.games().any(|game| game.bounds().value().is_none());
+    Ok(if is_open && exit == Exit::Answered {
         Exit::Limit
+    } else {
+        exit
     })
 }
 
-fn reached(jobs: &Jobs, merged: &Merged) -> Option<bool> {
-    let (k, proved) = (jobs.at_least()?, merged.certified().last());
-    Bounds::new(proved.lower(), proved.upper()).reaches(k)
-}
-
-fn needed_text(jobs: &Jobs, merged: &Merged) -> Option<String> {
-    let needed = Some(merged.needed()).filter(|needed| !needed.is_empty())?;
+fn needed_text(jobs: &Jobs, needed: &[usize]) -> Option<String> {
     let mut text = format!("jobs that still matter: {}", slurm::ranges(needed));
     if jobs.count() > slurm::MOST_TASKS {
         let tasks = slurm::ranges(&slurm::tasks(needed));
         text += &format!("\nthe tasks of slurm.sh that run them: {tasks}");
     }
-    Some(text)
-}
-
-fn game_text(jobs: &Jobs, merged: &Merged, certificate: Option<&Path>) -> String {
-    let proved = merged.certified().last();
-    let mut text = bounds_text(proved.game(), proved.lower(), proved.upper());
-    if let (Some(k), Some(is_reached)) = (jobs.at_least(), reached(jobs, merged)) {
-        text += &format!(": {k} is {}reached", if is_reached { "" } else { "not " });
-    }
-    let saved = certificate.map(|path| format!("certificate: {}", path.display()));
-    let lines = [
-        Some(with_conventions(proved.game(), text)),
-        saved,
-        needed_text(jobs, merged),
-    ];
-    lines.into_iter().flatten().join("\n")
-}
-
-fn game_json(jobs: &Jobs, merged: &Merged, certificate: Option<&Path>) -> Value {
-    let proved = merged.certified().last();
-    let rejected = merged.rejected().iter().map(
-        |(path, reason)| json!({ "file": path.to_string_lossy(), "reason": reason.to_string() }),
-    );
-    json!({
-        "value": proved.value(),
-        "lower": proved.lower(),
-        "upper": proved.upper(),
-        "at_least": jobs.at_least(),
-        "reached": reached(jobs, merged),
-        "needed": merged.needed(),
-        "rejected": rejected.collect_vec(),
-        "certificate": certificate.map(Path::to_string_lossy),
-        "game": proved.game(),
-    })
+    (!needed.is_empty()).then_some(text)
 }

@@ -2,7 +2,6 @@
 
 mod bound;
 mod compare;
-mod derived;
 mod exit;
 mod explain;
 mod explore;
@@ -32,6 +31,7 @@ mod verify_many;
 
 use std::process::ExitCode;
 
+use cbsolve::AtomicFile;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use exit::Exit;
@@ -121,9 +121,7 @@ impl Command {
 }
 
 pub fn main() -> ExitCode {
-    Cli::parse()
-        .command
-        .run()
-        .unwrap_or_else(|error| exit::report(&error))
-        .into()
+    AtomicFile::protect_inputs();
+    let outcome = Cli::parse().command.run();
+    outcome.unwrap_or_else(|error| exit::report(&error)).into()
 }

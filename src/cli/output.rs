@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::{Context, Result};
-use cbsolve::{AtomicFile, Game, Halt, Solution};
+use cbsolve::{AtomicFile, Error, Game, Halt, Solution};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -61,21 +61,24 @@ pub fn save_or_write(file: Option<AtomicFile>, text: &str) -> Result<()> {
     }
 }
 
-/// The outcome of printing a result whose proof may not have been saved. That failure is
-/// reported even if nobody reads the result.
-pub fn then_report(printed: Result<()>, write_error: Option<&cbsolve::Error>) -> Result<()> {
-    write_error.map_or(printed, |error| Err(error.clone().into()))
+/// A result, and how saving its proof went. The result is printed first, even if that failed.
+pub fn even_if_unsaved<T: Clone + 'static>(outcome: Result<T, Error>) -> Result<(T, Result<()>)> {
+    match outcome {
+        Ok(result) => Ok((result, Ok(()))),
+        Err(error) => match error.unsaved().cloned() {
+            Some(result) => Ok((result, Err(error.into()))),
+            None => Err(error.into()),
+        },
+    }
 }
 
 /// Prints the keys of several JSON objects as one document.
 pub fn print_json(parts: impl IntoIterator<Item = Value>) -> Result<()> {
-    let mut document = Map::new();
-    for part in parts {
-        if let Value::Object(keys) = part {
-            document.extend(keys);
-        }
-    }
-    print_document(&document)
+    let keys = |part| match part {
+        Value::Object(keys) => keys,
+        _ => Map::new(),
+    };
+    print_document(&Map::from_iter(parts.into_iter().flat_map(keys)))
 }
 
 /// Prints JSON as it is made. A listed game would take ten times its file's size as a [`Value`].

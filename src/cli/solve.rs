@@ -5,12 +5,12 @@ mod ranks;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use cbsolve::{AtomicFile, Bounds, Engine, Game, Ranks, Solution, Solver};
+use cbsolve::{AtomicFile, Bounds, Engine, Game, Halt, Ranks, Solution, Solver};
 use serde_json::{Value, json};
 
-use super::exit::Exit;
+use super::exit::{Exit, report};
 use super::game_args::{GameArgs, set};
-use super::output::{note, print, print_run, then_report};
+use super::output::{even_if_unsaved, note, print, print_run};
 use super::solver_args::SolverArgs;
 
 const EXAMPLES: &str = "\
@@ -55,37 +55,49 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let (ranks, game) = match args.mpi {
-        false => (None, args.game.game()?),
-        true => match ranks::join(&args.game)? {
-            Some((ranks, game)) => (Some(ranks), game),
-            None => return Ok(Exit::Answered),
-        },
-    };
+    if !args.mpi {
+        return solve(&args, &args.game.game()?, None);
+    }
+    // Ending MPI waits for the other ranks, and a launcher may not. So even an error is printed first.
+    let ranks = Ranks::join()?;
+    let outcome =
+        ranks::read_game(&ranks, &args.game).and_then(|game| solve(&args, &game, Some(&ranks)));
+    Ok(match ranks.is_first() {
+        true => outcome.unwrap_or_else(|error| report(&error)),
+        // A launcher would kill rank 0 for any other code, perhaps before it has printed.
+        false => Exit::Answered,
+    })
+}
+
+fn solve(args: &Args, game: &Game, ranks: Option<&Ranks>) -> Result<Exit> {
     let keeps_proof = args.certificate.is_some() || args.checkpoint.is_some();
-    let neighbours = ranks.as_ref().map_or(1, Ranks::on_this_machine);
-    let solver = args.solver.solver_among(neighbours).leak_tables(true);
-    let solver = set(solver, args.certificate, Solver::certificate);
-    let solver = set(solver, args.checkpoint, Solver::checkpoint);
-    let (solution, committed) = match (ranks, args.at_least, args.drat) {
-        (Some(ranks), at_least, _) => match ranks::solve(ranks, &solver, &game, at_least)? {
-            Some(solution) => (solution, Ok(())),
-            // A launcher would kill rank 0 for any other code, perhaps before it has printed.
-            None => return Ok(Exit::Answered),
-        },
-        (None, Some(k), Some(path)) => at_least_with_drat(&solver, &game, k, &path)?,
-        (None, Some(k), None) => (solver.at_least(&game, k)?, Ok(())),
-        (None, None, _) => (solver.solve(&game)?, Ok(())),
+    let solver = args.solver.solver_among(ranks).leak_tables(true);
+    let solver = set(solver, args.certificate.as_ref(), Solver::certificate);
+    let solver = set(solver, args.checkpoint.as_ref(), Solver::checkpoint);
+    let (solution, saved) = match (ranks, args.at_least, &args.drat) {
+        (Some(ranks), at_least, _) => {
+            match ranks::solve(ranks, &solver, game, at_least).transpose() {
+                Some(outcome) => even_if_unsaved(outcome)?,
+                None => return Ok(Exit::Answered),
+            }
+        }
+        (None, Some(k), Some(path)) => at_least_with_drat(&solver, game, k, path)?,
+        (None, Some(k), None) => even_if_unsaved(solver.at_least(game, k))?,
+        (None, None, _) => even_if_unsaved(solver.solve(game))?,
     };
     let mut answer = Answer {
-        game: &game,
+        game,
         solution: &solution,
         at_least: args.at_least,
         bounds: solution.bounds(),
         ceiling: None,
     };
-    if solution.halt().is_some() {
-        let ceiling = solver.extremal_bound(&game, solution.elapsed());
+    // After Ctrl-C, mpirun leaves its ranks only a second.
+    if solution
+        .halt()
+        .is_some_and(|halt| ranks.is_none() || halt != Halt::Interrupted)
+    {
+        let ceiling = solver.extremal_bound(game, solution.elapsed());
         answer.ceiling = ceiling.filter(|&ex| solution.upper().is_none_or(|upper| ex < upper));
     }
     // With a file, the bounds are those that the file proves.
@@ -93,10 +105,10 @@ pub fn run(args: Args) -> Result<Exit> {
         answer.bounds = Bounds::new(solution.lower(), answer.ceiling);
     }
     let printed = match args.json {
-        true => print_run(answer.json(), &game, &solution),
+        true => print_run(answer.json(), game, &solution),
         false => print(answer.text()),
     };
-    then_report(committed.and(printed), solution.write_error())?;
+    saved.and(printed)?;
     Ok(solution.halt().into())
 }
 
@@ -108,14 +120,13 @@ fn at_least_with_drat(
     k: u64,
     path: &Path,
 ) -> Result<(Solution, Result<()>)> {
-    let (mut proof, mut committed) = (AtomicFile::create(path)?, Ok(()));
-    let solution = solver.at_least_with_drat(game, k, &mut proof)?;
+    let mut proof = AtomicFile::create(path)?;
+    let (solution, saved) = even_if_unsaved(solver.at_least_with_drat(game, k, &mut proof))?;
     if solution.halt().is_some() || solution.reaches(k) != Some(false) {
         note("no DRAT proof was written, since the formula was not refuted");
-    } else if solution.write_error().is_none() {
-        committed = proof.commit().map_err(Into::into);
+        return Ok((solution, saved));
     }
-    Ok((solution, committed))
+    Ok((solution, saved.and_then(|()| Ok(proof.commit()?))))
 }
 
 struct Answer<'a> {
@@ -148,7 +159,7 @@ impl Answer<'_> {
 
     fn text(&self) -> String {
         let (name, bounds) = (value_name(self.game), self.bounds);
-        let known = bounds_text(self.game, bounds.lower(), bounds.upper());
+        let known = bounds_text(self.game, bounds);
         let mut text = match self.at_least.map(|k| (k, bounds.reaches(k))) {
             Some((k, Some(true))) => format!("{name} >= {k}: reached"),
             Some((k, Some(false))) => format!("{name} < {k}: not reached"),
@@ -177,8 +188,7 @@ fn value_name(game: &Game) -> String {
 }
 
 /// Bounds on a game's value in one line, with the winner if it has one.
-pub fn bounds_text(game: &Game, lower: u64, upper: Option<u64>) -> String {
-    let bounds = Bounds::new(lower, upper);
+pub fn bounds_text(game: &Game, bounds: Bounds) -> String {
     let relation = bounds.relate(&value_name(game));
     match bounds.value().filter(|_| game.rules().is_win_or_lose()) {
         Some(value) => format!("{relation}: {}", game.rules().outcome(value == 1)),

@@ -3,8 +3,7 @@
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
-use cbsolve::{Abstraction, Engine, Solver, Verifier};
-use sysinfo::{CpuRefreshKind, System};
+use cbsolve::{Abstraction, Engine, Ranks, Solver, Verifier};
 
 use super::game_args::set;
 use super::recipe_args::RecipeArgs;
@@ -33,38 +32,25 @@ pub struct SolverArgs {
 
 impl SolverArgs {
     pub fn solver(&self) -> Solver {
-        self.solver_among(1)
+        self.solver_among(None)
     }
 
-    /// For one of this many processes, which by default share the machine equally.
-    pub fn solver_among(&self, processes: usize) -> Solver {
-        let threads = match self.threads {
-            Some(threads) => NonZeroUsize::new(threads.into()),
-            None => default_threads(processes),
-        };
+    /// By default, the ranks on a machine share its memory and their cores equally.
+    pub fn solver_among(&self, ranks: Option<&Ranks>) -> Solver {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let share = cores / ranks.map_or(1, Ranks::on_these_cores);
+        let threads = NonZeroUsize::new(self.threads.map_or(share, usize::from));
+        let neighbours = ranks.map_or(1, Ranks::on_this_machine);
+        let memory = (self.limits.memory_limit).or_else(|| memory::default_share(neighbours));
         let solver = self
             .limits
             .solver()
             .engine(self.engine)
-            .recipe(self.recipe.recipe())
-            .abstraction(self.abstraction);
+            .recipe(self.recipe.recipe());
         let solver = set(solver, self.solver.as_deref(), Solver::external_solver);
-        let memory = (self.limits.memory_limit).or_else(|| memory::default_share(processes));
         let solver = set(solver, memory, Solver::memory_limit);
-        set(solver, threads, Solver::threads)
+        set(solver, threads, Solver::threads).abstraction(self.abstraction)
     }
-}
-
-/// A launcher may or may not have bound each process to cores of its own.
-fn default_threads(processes: usize) -> Option<NonZeroUsize> {
-    let allowed = std::thread::available_parallelism().ok()?;
-    if processes == 1 {
-        return Some(allowed);
-    }
-    let mut system = System::new();
-    system.refresh_cpu_list(CpuRefreshKind::nothing());
-    let share = NonZeroUsize::new(system.cpus().len() / processes);
-    Some(allowed.min(share.unwrap_or(NonZeroUsize::MIN)))
 }
 
 /// The limits alone, for commands that have no choice of engine.
@@ -84,15 +70,19 @@ impl LimitArgs {
         self.memory_limit.or_else(memory::default_limit)
     }
 
-    /// A solver with these limits, which shows progress and stops at a signal. The caller must
-    /// look for a write error in what it returns.
+    /// A solver with these limits, which shows progress and stops at a signal.
     pub fn solver(&self) -> Solver {
         let solver = Solver::new()
             .interrupt(signals::interrupt())
-            .defer_write_errors(true)
+            .on_note(|text| output::note(text))
             .on_progress(|progress| output::show_progress(progress));
         let solver = set(solver, self.time_limit, Solver::time_limit);
         set(solver, self.memory(), Solver::memory_limit)
+    }
+
+    /// The same without progress lines, which tell of a search.
+    pub fn checker(&self) -> Solver {
+        self.solver().on_progress(|_| ())
     }
 
     /// A verifier with these limits, which stops at Ctrl-C or TERM.

@@ -64,11 +64,14 @@ fn shell_word(path: &Path) -> Result<String> {
 }
 
 /// A command that runs a job on each core of this machine, with the memory shared out among them.
+/// When it is stopped, it gives the jobs a minute for their last save, where the default is 350 ms.
 fn parallel_line(folder: &str) -> String {
     let cores = std::thread::available_parallelism().map_or(1, |cores| cores.get() as u64);
     let share = |bytes: u64| format!(" --memory-limit {}M", ((bytes / cores) >> 20).max(1));
     let limit = memory::default_limit().map(share).unwrap_or_default();
-    format!("parallel -q -j {cores} cbsolve job --threads 1{limit} {folder}")
+    format!(
+        "parallel -q -j {cores} --termseq TERM,60000,KILL,25 cbsolve job --threads 1{limit} {folder}"
+    )
 }
 
 pub fn run(args: Args) -> Result<Exit> {
@@ -83,6 +86,11 @@ pub fn run(args: Args) -> Result<Exit> {
     let absolute = std::path::absolute(&args.output).context("--output")?;
     let [program, absolute, folder] = [&program, &absolute, &args.output].map(|p| shell_word(p));
     let (program, absolute, folder) = (program?, absolute?, folder?);
+    let script = args.output.join("slurm.sh");
+    let old_script = script
+        .exists()
+        .then(|| AtomicFile::create(&script))
+        .transpose()?;
     let jobs = match table.games().collect::<Vec<_>>()[..] {
         [game] => {
             let count = args.jobs.unwrap_or(USUAL_JOBS) as usize;
@@ -91,13 +99,11 @@ pub fn run(args: Args) -> Result<Exit> {
         _ if args.jobs.is_some() || args.at_least.is_some() => bail!(Usage(
             "each cell of a table is one job for its value; leave out --jobs and --at-least".into()
         )),
-        _ => Jobs::split_table_within(&args.output, &table, &solver)?,
+        _ => Jobs::split_table(&args.output, &table, &solver)?,
     };
-    let (count, script) = (jobs.count(), args.output.join("slurm.sh"));
-    save(
-        AtomicFile::create(&script)?,
-        &slurm::script(count, &program, &absolute),
-    )?;
+    let count = jobs.count();
+    let file = old_script.map_or_else(|| AtomicFile::create(&script), Ok)?;
+    save(file, &slurm::script(count, &program, &absolute))?;
     if args.json {
         print_json([json!({ "jobs": count, "folder": args.output, "script": script })])?;
     } else {

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
+use cbsolve::AtomicFile;
 use cbsolve::study::{Table, TableFormat, TableRow};
-use cbsolve::{AtomicFile, Hubs};
 
 use super::exit::{Exit, Usage};
 use super::grid::GridArgs;
@@ -136,9 +136,6 @@ impl Destinations {
                 path.display()
             )));
         }
-        if output.is_some() && output == plot {
-            bail!(Usage("--output and --plot name the same file".to_owned()));
-        }
         Ok(Self {
             output: output.map(AtomicFile::create).transpose()?,
             plot: plot.map(AtomicFile::create).transpose()?,
@@ -174,12 +171,11 @@ impl Destinations {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let hubs = args.hubs.map(Hubs::new).transpose()?;
-    let mut table = args.layout.apply(match hubs {
+    let mut table = args.layout.apply(match args.hubs {
         Some(_) => args.grid.large_table()?,
         None => args.grid.table(args.max_n)?,
     });
-    table.hubs = hubs.map(|hubs| hubs.restart(!args.no_restart));
+    (table.hubs, table.no_restart) = (args.hubs, args.no_restart);
     (table.least_n, table.verify) = (args.grid.lacks_n(), args.verify);
     (table.store, table.power) = (args.store, args.power);
     let (files, solver) = (args.layout.open()?, args.solver.solver());

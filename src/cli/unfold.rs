@@ -3,13 +3,12 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use cbsolve::AtomicFile;
 use serde_json::json;
 
-use super::derived::create_apart;
 use super::exit::Exit;
-use super::output::{print, print_json};
-use super::solve::{bounds_text, with_conventions};
 use super::solver_args::LimitArgs;
+use super::verify::print_proved;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -35,22 +34,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let mut file = create_apart(&args.output, &args.certificate, "plain proof")?;
-    // Progress lines tell of a search, and there is none.
-    let solver = args.limits.solver().on_progress(|_| ());
-    let certified = solver.unfold(&args.certificate, &mut file)?;
+    let mut file = AtomicFile::create(&args.output)?;
+    let certified = args.limits.checker().unfold(&args.certificate, &mut file)?;
     file.commit()?;
-
-    let proved = certified.last();
-    let (game, lower, upper) = (proved.game(), proved.lower(), proved.upper());
-    if args.json {
-        print_json([
-            json!({ "value": proved.value(), "lower": lower, "upper": upper, "game": game }),
-        ])?;
-    } else {
-        let bounds = with_conventions(game, bounds_text(game, lower, upper));
-        let path = args.output.display();
-        print(format_args!("{bounds}\nGive {path} to cbcheck."))?;
-    }
-    Ok(Exit::Answered)
+    let advice = format!("Give {} to cbcheck.", args.output.display());
+    print_proved(&certified, args.json, json!({}), &advice)
 }

@@ -4,15 +4,15 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::Result;
-use cbsolve::{Certified, Equation, ErrorKind, Game, Graph, Pattern, Proved};
+use cbsolve::{Bounds, Certified, Equation, ErrorKind, Game, Graph, Pattern};
 use itertools::Itertools;
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::exit::Exit;
 use super::least_n::found_text;
-use super::output::{print, print_document, show_progress};
-use super::solve::bounds_text;
+use super::output::{print, print_document, print_json, show_progress};
+use super::solve::{bounds_text, with_conventions};
 use super::solver_args::LimitArgs;
 use super::verify_many::{Finding, certificates};
 
@@ -50,6 +50,16 @@ pub fn run(args: Args) -> Result<Exit> {
         [file] if !file.is_dir() => one(file, &args),
         paths => many(&certificates(paths)?, &args),
     }
+}
+
+/// Ends a command that has made a file from a certificate: what that proves, and `more` or `advice`.
+pub fn print_proved(proved: &Certified, json: bool, more: Value, advice: &str) -> Result<Exit> {
+    let (game, bounds) = (proved.game(), proved.bounds());
+    match json {
+        true => print_json([json!(bounds), json!({ "game": game }), more])?,
+        false => print(with_conventions(game, bounds_text(game, bounds)) + "\n" + advice)?,
+    }
+    Ok(Exit::Answered)
 }
 
 /// The outcome, and the seconds that it took.
@@ -160,7 +170,7 @@ impl<'a> ValidRecord<'a> {
         let record = |proved| ProvedRecord::new(proved, with_edges);
         Self {
             valid: true,
-            last: record(certified.last()),
+            last: record(certified),
             least_n: certified.least_n(),
             searched_to: certified.searched_to(),
             games: certified.games().map(record).collect(),
@@ -171,9 +181,8 @@ impl<'a> ValidRecord<'a> {
 
 #[derive(Serialize)]
 struct ProvedRecord<'a> {
-    value: Option<u64>,
-    lower: u64,
-    upper: Option<u64>,
+    #[serde(flatten)]
+    bounds: Bounds,
     game: &'a Game,
     steps: u64,
     openings: u64,
@@ -182,11 +191,9 @@ struct ProvedRecord<'a> {
 }
 
 impl<'a> ProvedRecord<'a> {
-    fn new(proved: &'a Proved, with_edges: bool) -> Self {
+    fn new(proved: &'a Certified, with_edges: bool) -> Self {
         Self {
-            value: proved.value(),
-            lower: proved.lower(),
-            upper: proved.upper(),
+            bounds: proved.bounds(),
             game: proved.game(),
             steps: proved.steps(),
             openings: proved.openings(),
@@ -196,7 +203,7 @@ impl<'a> ProvedRecord<'a> {
 }
 
 fn text(certified: &Certified, with_edges: bool) -> String {
-    let steps: u64 = certified.games().map(Proved::steps).sum();
+    let steps: u64 = certified.games().map(Certified::steps).sum();
     let claims = claims(certified, with_edges);
     format!("The certificate is valid. Steps checked: {steps}.\n{claims}")
 }
@@ -211,7 +218,7 @@ fn claims(certified: &Certified, with_edges: bool) -> String {
     }
     if certified.games().count() > 1 {
         match (certified.least_n(), certified.searched_to()) {
-            (Some(n), _) => lines.push(found_text(certified.last().game(), n)),
+            (Some(n), _) => lines.push(found_text(certified.game(), n)),
             (None, Some(n)) => lines.push(format!("no such n up to {n}")),
             (None, None) => {}
         }
@@ -219,11 +226,11 @@ fn claims(certified: &Certified, with_edges: bool) -> String {
     lines.join("\n")
 }
 
-fn proved_text(proved: &Proved) -> String {
-    let (game, lower, upper) = (proved.game(), proved.lower(), proved.upper());
-    let is_trivial = lower == 0 && upper == game.rules().is_win_or_lose().then_some(1);
+fn proved_text(proved: &Certified) -> String {
+    let game = proved.game();
+    let is_trivial = proved.bounds() == Bounds::new(0, game.rules().is_win_or_lose().then_some(1));
     let bounds = match proved.openings() {
-        _ if !is_trivial => bounds_text(game, lower, upper),
+        _ if !is_trivial => bounds_text(game, proved.bounds()),
         0 => "no bound on the value is claimed".to_owned(),
         count => format!("no bound on the value is claimed; bounds on openings: {count}"),
     };

@@ -11,11 +11,12 @@ use super::tree;
 use crate::bounds::Score;
 use crate::budget::{Budget, PollCounter};
 use crate::error::{Error, Result, quoted, refuse};
-use crate::files::{AtomicFile, read_text};
+use crate::files::AtomicFile;
 use crate::game::{Model, Position};
-use crate::solve::{Goal, Solver};
+use crate::solve::{Goal, Solution, Solver};
 use crate::spec::Game;
 use crate::table::games::{Table, TableEntry};
+use crate::text_file::read_text;
 
 const VERSION: u32 = 1;
 const LIST: &str = "jobs.json";
@@ -71,8 +72,8 @@ impl Job {
 /// for number in 1..=jobs.count() {
 ///     jobs.run(number, &solver)?;
 /// }
-/// let merged = jobs.merge(&[], &folder.path().join("proof.cert"), &solver)?;
-/// assert_eq!(merged.certified().last().value(), Some(4));
+/// let (merged, needed) = jobs.merge(&[], &folder.path().join("proof.cert"), &solver, |_, _| ())?;
+/// assert!(merged.bounds().value() == Some(4) && needed.is_empty());
 /// # Ok::<(), cbsolve::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -109,16 +110,8 @@ impl Jobs {
     }
 
     /// Makes a job of each cell in a table of values.
-    pub fn split_table(folder: impl AsRef<Path>, table: &Table) -> Result<Self> {
-        Self::split_table_within(folder, table, &Solver::new())
-    }
-
-    /// The same within the solver's limits. Each game is set up once, to refuse a bad one early.
-    pub fn split_table_within(
-        folder: impl AsRef<Path>,
-        table: &Table,
-        solver: &Solver,
-    ) -> Result<Self> {
+    /// Each game is set up once, within the solver's limits, to refuse a bad one early.
+    pub fn split_table(folder: impl AsRef<Path>, table: &Table, solver: &Solver) -> Result<Self> {
         if table.least_n {
             refuse!("a search for the least n cannot be split; give a range of n instead");
         }
@@ -145,26 +138,26 @@ impl Jobs {
     }
 
     fn create(folder: &Path, list: List) -> Result<Self> {
-        let path = folder.join(LIST);
+        let (path, folder) = (folder.join(LIST), folder.to_owned());
         // Jobs in a queue know only their numbers, so the list must not change under them.
-        if path.exists() && !Self::open(folder).is_ok_and(|old| old.list == list) {
+        if path.exists() && !Self::open(&folder).is_ok_and(|old| old.list == list) {
             refuse!(
                 "{} already holds other jobs; choose a new folder",
                 folder.display()
             );
         }
-        let jobs = Self {
-            folder: folder.to_owned(),
-            list,
-        };
+        let jobs = Self { folder, list };
         jobs.make_results_folder()?;
-        let mut file = AtomicFile::create(path)?;
-        let text = serde_json::to_string_pretty(&jobs.list).map_err(Error::failed)?;
-        writeln!(file, "{text}").map_err(Error::failed)?;
-        file.commit().map(|()| jobs)
+        if !path.exists() {
+            let mut file = AtomicFile::create(path)?;
+            let text = serde_json::to_string_pretty(&jobs.list).map_err(Error::failed)?;
+            writeln!(file, "{text}").map_err(Error::failed)?;
+            file.commit()?;
+        }
+        Ok(jobs)
     }
 
-    pub(super) fn make_results_folder(&self) -> Result<()> {
+    fn make_results_folder(&self) -> Result<()> {
         let folder = self.folder.join(RESULTS);
         fs::create_dir_all(&folder)
             .map_err(|e| Error::failed(format_args!("cannot create {}: {e}", folder.display())))
@@ -191,6 +184,21 @@ impl Jobs {
             refuse!("{name} is damaged: its jobs do not match its rows");
         }
         Ok(Self { folder, list })
+    }
+
+    /// Solves job `number`. Its result, `results/NUMBER.cert` in the folder, is also its checkpoint:
+    /// it proves the bounds reached so far, and a job that was stopped or killed resumes from it.
+    pub fn run(&self, number: usize, solver: &Solver) -> Result<Solution> {
+        let Some(job) = self.list.jobs.get(number.wrapping_sub(1)) else {
+            refuse!(
+                "there is no job {number}; they run from 1 to {}",
+                self.count()
+            );
+        };
+        self.make_results_folder()?;
+        let path = self.folder.join(RESULTS).join(format!("{number}.cert"));
+        let locate = |model: &Model, budget: &Budget| job.position(model, budget);
+        solver.solve_job(&self.list.rows[job.row].game, locate, self.goal(), &path)
     }
 
     /// The number of jobs.

@@ -14,45 +14,18 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::jobs::{Jobs, RESULTS};
 use super::ledger::Ledger;
-use super::results::{Wanted, examine};
-use super::splice::Splicer;
+use super::splice::{Splicer, open_result};
 use crate::bounds::Score;
 use crate::budget::Budget;
-use crate::check::{Certified, Verifier};
+use crate::certificate::{Record, State, Step};
+use crate::check::{Certified, replay};
 use crate::error::{Error, Result};
+use crate::files::note_input;
 use crate::solve::{Destination, Goal, Solver};
+use crate::spec::Game;
 
-/// The outcome of [`Jobs::merge`].
-#[derive(Clone, Debug)]
-pub struct Merged {
-    certified: Certified,
-    needed: Vec<usize>,
-    rejected: Vec<(PathBuf, Error)>,
-    write_error: Option<Error>,
-}
-
-impl Merged {
-    /// What the merged certificate proves, for the game or for each game of the table.
-    pub fn certified(&self) -> &Certified {
-        &self.certified
-    }
-
-    /// The jobs whose results could still change the answer, in increasing order.
-    pub fn needed(&self) -> &[usize] {
-        &self.needed
-    }
-
-    /// Why the certificate could not be written. There is one only with
-    /// [`Solver::defer_write_errors`].
-    pub fn write_error(&self) -> Option<&Error> {
-        self.write_error.as_ref()
-    }
-
-    /// The files that were left out, each with the reason.
-    pub fn rejected(&self) -> &[(PathBuf, Error)] {
-        &self.rejected
-    }
-}
+/// For each game, its ledger and the node of each job's position.
+type Wanted = FxHashMap<Game, (usize, FxHashMap<State, usize>)>;
 
 impl Jobs {
     /// The `.cert` files in the results folder, shortest name first, and then `more`.
@@ -70,19 +43,41 @@ impl Jobs {
     }
 
     /// Checks the results in the folder and the files in `more`, and writes one certificate of
-    /// all that follows from them. That certificate is checked too before it is saved.
+    /// all that follows from them. That certificate is checked too before it is saved. Gives what it
+    /// proves, and the jobs whose results could still change the answer, in increasing order.
     ///
-    /// Results that are missing, repeated, damaged or about something else do no harm: the
-    /// bounds are only wider. The solver gives the limits on time and memory, and solves nothing.
-    pub fn merge(&self, more: &[PathBuf], certificate: &Path, solver: &Solver) -> Result<Merged> {
-        let (mut destination, mut proof) = Destination::open(certificate)?;
-        let budget = solver.budget();
+    /// Results that are missing, repeated, damaged or about something else do no harm: the bounds
+    /// are only wider, and `reject` is told of each file that is left out. The solver gives the
+    /// limits on time and memory, and solves nothing.
+    pub fn merge(
+        &self,
+        more: &[PathBuf],
+        certificate: &Path,
+        solver: &Solver,
+        mut reject: impl FnMut(&Path, Error),
+    ) -> Result<(Certified, Vec<usize>)> {
+        let files = self.result_files(more)?;
+        files.iter().try_for_each(|path| note_input(path))?;
+        let (mut destination, budget) = (Destination::open(certificate)?, solver.budget());
         let games = self.list.rows.iter().map(|row| &row.game).unique();
         let mut ledgers: Vec<_> = games
             .map(|game| Ledger::new(game, self, &budget))
             .try_collect()?;
-        let files = self.result_files(more)?;
-        let rejected = read_results(&files, &mut ledgers, &budget)?;
+        let positions = |(index, ledger): (usize, &Ledger)| {
+            let model = ledger.tree.model();
+            let state = |&id: &usize| (model.state(&ledger.tree.nodes[id].position), id);
+            (
+                model.game().clone(),
+                (index, ledger.jobs.keys().map(state).collect()),
+            )
+        };
+        let wanted: Wanted = ledgers.iter().enumerate().map(positions).collect();
+        for (file, path) in files.iter().enumerate() {
+            match read_result((file, path), &wanted, &mut ledgers, &budget) {
+                Err(error) if error.halt().is_none() => reject(path, error),
+                outcome => outcome?,
+            }
+        }
 
         let window = match self.goal() {
             Goal::Value => (0, Score::MAX),
@@ -101,59 +96,49 @@ impl Jobs {
             let mut splicer = Splicer {
                 ledger,
                 files: &files,
-                proof: &mut proof,
+                proof: &mut destination.proof,
                 budget: &budget,
                 copied: BTreeMap::new(),
                 proved: FxHashMap::default(),
             };
             (splicer.claim_bounds()).map_err(|e| e.at(format_args!("the results give {found}")))?;
         }
-        let certified = Verifier::new().replay(proof.out.bytes()?, &budget, |_| Ok(()));
+        let certified = replay(destination.proof.out.bytes()?, &budget, |_| Ok(()));
         let certified = certified.map_err(|e| e.at("the merged certificate"))?;
-        let write_error = destination.save(&mut proof, solver).err();
-        solver.check_written(write_error.as_ref(), &found)?;
-        Ok(Merged {
-            certified,
-            needed: needed.into_iter().collect(),
-            rejected,
-            write_error,
-        })
+        let merged = (certified, Vec::from_iter(needed));
+        (destination.save(solver, &budget)).map_err(|e| e.with_unsaved(merged.clone(), found))?;
+        Ok(merged)
     }
 }
 
-/// Enters what each file proves, and gives the files that were of no use.
-fn read_results(
-    files: &[PathBuf],
+/// Checks a whole file, and then enters its bounds on the jobs' positions.
+fn read_result(
+    (file, path): (usize, &Path),
+    wanted: &Wanted,
     ledgers: &mut [Ledger],
     budget: &Budget,
-) -> Result<Vec<(PathBuf, Error)>> {
-    let positions = |(index, ledger): (usize, &Ledger)| {
-        let model = ledger.tree.model();
-        let state = |&id: &usize| (model.state(&ledger.tree.nodes[id].position), (index, id));
-        (
-            model.game().clone(),
-            ledger.jobs.keys().map(state).collect(),
-        )
-    };
-    let wanted: Wanted<_> = ledgers.iter().enumerate().map(positions).collect();
-    let mut rejected = Vec::new();
-    for (file, path) in files.iter().enumerate() {
-        match examine(path, &wanted, budget) {
-            Ok(findings) if findings.is_empty() => {
-                rejected.push((
-                    path.clone(),
-                    Error::failed("it proves nothing about these jobs"),
-                ));
-            }
-            Ok(findings) => {
-                for finding in findings {
-                    let ((index, id), (game, step)) = (finding.about, finding.place);
-                    ledgers[index].learn(id, finding.bound, (file, game, step));
+) -> Result<()> {
+    let (mut findings, mut positions, mut games, mut steps) = (Vec::new(), None, 0, 0);
+    replay(open_result(path)?, budget, |record| {
+        match record {
+            Record::Game(game) => (positions, games, steps) = (wanted.get(&game), games + 1, 0),
+            Record::Step(step) => {
+                if let (Step::Node(node), Some((ledger, ids))) = (step, positions)
+                    && let Some(&id) = ids.get(&node.state)
+                {
+                    findings.push((*ledger, id, node.bound, (file, games - 1, steps)));
                 }
+                steps += 1;
             }
-            Err(error) if error.halt().is_some() => return Err(error),
-            Err(error) => rejected.push((path.clone(), error)),
+            Record::Claim(_) | Record::Opening(_) => {}
         }
+        Ok(())
+    })?;
+    if findings.is_empty() {
+        return Err(Error::failed("it proves nothing about these jobs"));
     }
-    Ok(rejected)
+    for (ledger, id, bound, source) in findings {
+        ledgers[ledger].learn(id, bound, source);
+    }
+    Ok(())
 }

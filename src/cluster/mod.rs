@@ -6,10 +6,7 @@
 mod jobs;
 mod ledger;
 mod merge;
-mod results;
-mod run;
 mod splice;
 mod tree;
 
 pub use jobs::Jobs;
-pub use merge::Merged;

@@ -1,13 +1,13 @@
 //! Joins the steps of the results and the opening moves into one proof.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::fs::File;
+use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::ledger::{Ledger, favoured};
-use super::results;
 use crate::bounds::{Bounds, Verdict};
 use crate::budget::Budget;
 use crate::certificate::{self as cert, Citation, Id, NodeReason, Reader, Record};
@@ -17,6 +17,10 @@ use crate::game::orbits::symmetries;
 use crate::graph::Permutation;
 use crate::solve::{Goal, Proof};
 use crate::spec::Player;
+
+pub(super) fn open_result(path: &Path) -> Result<File> {
+    File::open(path).map_err(|e| Error::bad_input(format_args!("cannot be read: {e}")))
+}
 
 /// Writes one game of the merged certificate.
 pub(super) struct Splicer<'a> {
@@ -97,7 +101,7 @@ impl Splicer<'_> {
         }
         let path = &self.files[file];
         let named = |error: Error| error.at(path.display());
-        let mut reader = results::open(path).and_then(Reader::new).map_err(named)?;
+        let mut reader = open_result(path).and_then(Reader::new).map_err(named)?;
         let (mut games, mut was, mut first) = (0, 0, 0);
         while let Some(record) = reader.next().map_err(named)? {
             match record {

@@ -10,10 +10,10 @@ use serde_json::json;
 use super::board::game_data;
 use super::document::document;
 use super::steps::step_data;
-use crate::bounds::{Bounds, Verdict};
+use crate::bounds::Verdict;
 use crate::budget::Budget;
 use crate::certificate::{Id, Node, Record, Step};
-use crate::check::{Certified, Proved, Verifier};
+use crate::check::{Certified, replay, with_file};
 use crate::error::{Error, Result, naming, refuse};
 use crate::literature::known;
 use crate::solve::Solver;
@@ -43,7 +43,7 @@ const CAPACITY: Capacity = Capacity {
 /// Solver::new().certificate(&path).solve(&game)?;
 ///
 /// let page = Solver::new().explore(&path)?;
-/// assert_eq!(page.certified().last().value(), Some(4));
+/// assert_eq!(page.certified().bounds().value(), Some(4));
 /// std::fs::write(folder.path().join("page.html"), page.html())?;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -74,7 +74,7 @@ impl fmt::Debug for Page {
 }
 
 impl Solver {
-    /// Checks a certificate as a [`Verifier`] does, within this solver's limits, and makes its
+    /// Checks a certificate as a [`Verifier`](crate::Verifier) does, within this solver's limits, and makes its
     /// [`Page`]. A proof too large for one is an error of kind
     /// [`TooLarge`](crate::ErrorKind::TooLarge) that gives its size.
     pub fn explore(&self, certificate: impl AsRef<Path>) -> Result<Page> {
@@ -83,14 +83,12 @@ impl Solver {
 }
 
 fn page_of(path: &Path, capacity: Capacity, budget: &Budget) -> Result<Page> {
-    let file = File::open(path)
-        .map_err(|e| Error::bad_input(format_args!("cannot read {}: {e}", path.display())))?;
-    make_page(file, capacity, budget).map_err(|e| e.at(path.display()))
+    with_file(path, |file| make_page(file, capacity, budget))
 }
 
 fn make_page(file: File, capacity: Capacity, budget: &Budget) -> Result<Page> {
     let (mut proofs, mut steps) = (Vec::<HeldProof>::new(), 0);
-    let certified = Verifier::new().replay(file, budget, |record| {
+    let certified = replay(file, budget, |record| {
         steps += usize::from(matches!(record, Record::Step(_)));
         match (record, proofs.last_mut()) {
             (Record::Step(step), _) if step.is_about_hubs() => {
@@ -138,13 +136,9 @@ fn too_large(size: impl Display) -> Error {
     Error::too_large(format_args!("the proof is too large for a page: {size}"))
 }
 
-fn bounds(proved: &Proved) -> Bounds {
-    Bounds::new(proved.lower(), proved.upper())
-}
-
-fn headline(proved: &Proved) -> String {
+fn headline(proved: &Certified) -> String {
     let name = proved.game().notation();
-    bounds(proved).relate(name.as_deref().unwrap_or("value"))
+    proved.bounds().relate(name.as_deref().unwrap_or("value"))
 }
 
 /// The accepted records of one game.
@@ -161,17 +155,17 @@ impl HeldProof {
         self.claims.iter().map(|claim| claim.number()).find(gives)
     }
 
-    fn data(&self, proved: &Proved, budget: &Budget) -> Result<String> {
-        let red = self.claim_of(Verdict::AtLeast(proved.lower()));
-        let blue = (proved.upper()).and_then(|most| self.claim_of(Verdict::Below(most + 1)));
+    fn data(&self, proved: &Certified, budget: &Budget) -> Result<String> {
+        let red = self.claim_of(Verdict::AtLeast(proved.bounds().lower));
+        let blue = (proved.bounds().upper).and_then(|most| self.claim_of(Verdict::Below(most + 1)));
         let known = known::value(proved.game()).into_iter().map(|known| {
-            let known = known.beside(bounds(proved));
+            let known = known.beside(proved.bounds());
             json!({ "gives": known.to_string(), "citation": known.citation().plain, "agrees": known.agrees })
         });
         let about = json!({
             "headline": headline(proved),
-            "lower": proved.lower(),
-            "upper": proved.upper(),
+            "lower": proved.bounds().lower,
+            "upper": proved.bounds().upper,
             "claims": { "red": red, "blue": blue },
             "known": known.collect_vec(),
             "formulaGraph": known::counted_graph(proved.game()),
@@ -203,7 +197,7 @@ mod tests {
     fn a_proof_past_either_limit_is_refused_with_its_size() {
         let path = Path::new("tests/fixtures/certificates-v1/lemmas.cert");
         let page = |steps, bytes| page_of(path, Capacity { steps, bytes }, &Budget::default());
-        let steps = page(10_000, 1 << 20).unwrap().certified.last().steps() as usize;
+        let steps = page(10_000, 1 << 20).unwrap().certified.steps() as usize;
         assert!(page(steps, 1 << 20).is_ok());
         for (error, size) in [
             (page(steps - 1, 1 << 20), format!("it has {steps} steps")),

@@ -7,13 +7,13 @@ use super::lines::{Label, Lines, impossible};
 use super::words;
 use crate::bounds::Verdict;
 use crate::certificate::{Remainder, Step};
-use crate::check::{HubTerms, Proved};
+use crate::check::{Certified, HubTerms};
 use crate::error::Result;
 
 /// Writes steps about one game of a certificate, each at most once.
 pub(super) struct Argument<'a> {
     held: &'a Held,
-    proved: &'a Proved,
+    proved: &'a Certified,
     labels: Labels,
     /// Each is made for the first step that needs it.
     lemmas: Option<Lemmas<'a>>,
@@ -21,7 +21,7 @@ pub(super) struct Argument<'a> {
 }
 
 impl<'a> Argument<'a> {
-    pub(super) fn new(held: &'a Held, proved: &'a Proved) -> Self {
+    pub(super) fn new(held: &'a Held, proved: &'a Certified) -> Self {
         Self {
             held,
             proved,
@@ -110,9 +110,10 @@ fn borrow<'a>(
     lines: &mut Lines,
 ) -> Result<Label> {
     let place = earlier.iter().position(|Argument { proved, .. }| {
-        proved.lower() >= remainder.least && terms.is_remainder(proved.game(), remainder.n as usize)
+        proved.bounds().lower >= remainder.least
+            && terms.is_remainder(proved.game(), remainder.n as usize)
     });
     let (before, rest) = earlier.split_at_mut(place.ok_or_else(impossible)?);
     let small = &mut rest[0];
-    small.prove(Verdict::AtLeast(small.proved.lower()), before, lines)
+    small.prove(Verdict::AtLeast(small.proved.bounds().lower), before, lines)
 }

@@ -10,17 +10,17 @@ use super::argument::Argument;
 use super::held::Held;
 use super::lines::Lines;
 use super::statement;
-use crate::bounds::Verdict;
+use crate::bounds::{Bounds, Verdict};
 use crate::budget::Budget;
 use crate::certificate::{Record, Step};
-use crate::check::{Certified, Proved, Verifier};
+use crate::check::{Certified, replay, with_file};
 use crate::error::{Error, Result, refuse};
 use crate::solve::Solver;
 
 const HEADING: &str = "cbsolve plain proof 1";
 
 impl Solver {
-    /// Checks a certificate as a [`Verifier`] does, within this solver's limits, and writes its
+    /// Checks a certificate as a [`Verifier`](crate::Verifier) does, within this solver's limits, and writes its
     /// *plain proof*: the text that `cbcheck`, the checker proved correct in Lean, reads.
     ///
     /// The game must be Constructor-Blocker with fixed graphs, a bias of 1:b and no bound on rounds,
@@ -37,26 +37,24 @@ impl Solver {
     /// Solver::new().certificate(&path).solve(&game)?;
     ///
     /// let mut text = Vec::new();
-    /// assert_eq!(Solver::new().unfold(&path, &mut text)?.last().value(), Some(4));
+    /// assert_eq!(Solver::new().unfold(&path, &mut text)?.bounds().value(), Some(4));
     /// assert!(text.starts_with(b"cbsolve plain proof 1\ngame 6\n"));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn unfold(&self, certificate: impl AsRef<Path>, mut out: impl Write) -> Result<Certified> {
-        let path = certificate.as_ref();
-        let file = File::open(path)
-            .map_err(|e| Error::bad_input(format_args!("cannot read {}: {e}", path.display())))?;
-        unfold(file, &mut out, &self.budget()).map_err(|e| e.at(path.display()))
+        with_file(certificate.as_ref(), |file| {
+            unfold(file, &mut out, &self.budget())
+        })
     }
 }
 
-fn bounds(proved: &Proved) -> impl Iterator<Item = Verdict> {
-    let lower = (proved.lower() > 0).then_some(Verdict::AtLeast(proved.lower()));
-    (lower.into_iter()).chain(proved.upper().map(|most| Verdict::Below(most + 1)))
+fn bounds(proved: &Certified) -> impl Iterator<Item = Verdict> {
+    proved.bounds().beyond(Bounds::default())
 }
 
 fn unfold(file: File, out: &mut dyn Write, budget: &Budget) -> Result<Certified> {
     let mut games = Vec::<Held>::new();
-    let certified = Verifier::new().replay(file, budget, |record| {
+    let certified = replay(file, budget, |record| {
         match (record, games.last_mut()) {
             (Record::Game(game), _) => {
                 statement::covers(&game)?;

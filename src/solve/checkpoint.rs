@@ -11,16 +11,18 @@ use std::sync::mpsc::{SyncSender, sync_channel};
 use std::thread;
 use std::time::Duration;
 
+use rustc_hash::FxHashMap;
+
 use super::destination::Destination;
-use super::proof::Proof;
 use super::session::{Goal, Session};
 use super::solution::Solution;
 use super::solver::Solver;
 use crate::bounds::Bounds;
-use crate::budget::Budget;
-use crate::certificate::Record;
-use crate::check::{Certified, Verifier};
+use crate::budget::{Budget, halt_of};
+use crate::certificate::{Record, Step};
+use crate::check::{Certified, replay};
 use crate::error::{Error, Halt, Result, refuse};
+use crate::game::Position;
 use crate::spec::Game;
 
 /// Saves are an eighth of the time so far apart, within these limits.
@@ -32,84 +34,84 @@ const BATCH: usize = 256;
 const CHECKER_STACK: usize = 8 << 20;
 
 pub(super) struct Checkpoint {
-    destination: Destination,
-    /// Every step so far, so that a save has only the new ones to work out.
-    proof: Proof,
+    /// Its proof has every step so far, so that a save has only the new ones to work out.
+    pub file: Destination,
+    /// What stopped the loading. The file is then left as it is, since it holds more than was read.
+    halt: Option<Halt>,
+    /// Whether a bound came from the file.
+    is_resumed: bool,
+    loaded_steps: Option<u32>,
 }
 
 impl Checkpoint {
-    /// Works on the start position, from the checkpoint at `path` if there is one. A save that
-    /// fails ends the work, with the bounds so far.
-    ///
-    /// If a bound came from the file, it also gives the file's proof: the engine could prove that
-    /// bound only by solving it again.
-    pub fn solve(
-        path: &Path,
-        session: &mut Session,
-        goal: Goal,
-        budget: &Budget,
-        solver: &Solver,
-    ) -> Result<(Solution, Option<Proof>)> {
-        session.require_proofs("keeps no checkpoint")?;
-        let (start, (destination, proof)) = (session.model().start(), Destination::open(path)?);
-        let mut checkpoint = Self { destination, proof };
-        checkpoint.proof.game(session.model().game())?;
-        let mut evident = checkpoint.proof.bounds();
-        let loaded = session
-            .evident_bounds(&start, budget)
-            .map_err(Error::from)
-            .and_then(|bounds| {
-                evident = bounds;
-                checkpoint.load(path, session, budget)
-            });
-        if let Err(error) = loaded {
-            // The file is left as it is: what has been read of it is less than it holds.
-            let halt = error.halt().ok_or_else(|| error.at(path.display()))?;
-            return Ok((session.solution(evident, Some(halt), budget), None));
-        }
-        let (mut bounds, mut copying) = (evident.and(checkpoint.proof.bounds()), Duration::ZERO);
-        let is_resumed = bounds != evident;
-        if !goal.is_met(bounds) {
-            session.prepare(budget)?;
-        }
-        loop {
-            let length = (budget.elapsed() / 8).clamp(SHORTEST, LONGEST);
-            let slice = session.solve_from(
-                &start,
-                bounds,
-                goal,
-                &budget.slice(length.max(10 * copying)),
-            )?;
-            bounds = slice.bounds;
-            let for_proofs = solver.budget_for_proofs(budget);
-            let learned = checkpoint.learn(session, bounds, evident, &for_proofs);
-            let (is_whole, before) = (learned.is_ok(), budget.elapsed());
-            let saved =
-                learned.and_then(|()| checkpoint.destination.save(&mut checkpoint.proof, solver));
-            copying = budget.elapsed() - before;
-            // A time slice that has had its time says nothing about the limits of the whole run.
-            let halt = match slice.halt {
-                Some(Halt::Time) => budget.check().err(),
-                halt => halt,
-            };
-            if goal.is_met(bounds) || halt.is_some() || saved.is_err() {
-                let mut solution = session.solution(bounds, halt, budget);
-                solution.write_error = saved.err();
-                return Ok((
-                    solution,
-                    (is_resumed && is_whole).then_some(checkpoint.proof),
-                ));
-            }
-        }
+    pub fn open(path: &Path) -> Result<Self> {
+        Ok(Self {
+            file: Destination::open(path)?,
+            halt: None,
+            is_resumed: false,
+            loaded_steps: None,
+        })
     }
 
-    fn load(&mut self, path: &Path, session: &mut Session, budget: &Budget) -> Result<()> {
-        let file = match File::open(path) {
-            Err(cause) if cause.kind() == NotFound => return Ok(()),
-            opened => opened.map_err(Error::bad_input)?,
+    /// Whether a bound came from the file, and the proof still holds it.
+    pub fn is_resumed_whole(&self) -> bool {
+        self.is_resumed && self.file.status.is_ok()
+    }
+
+    /// Drops the proof so far. The next save will weigh the new one against the file.
+    pub fn start_afresh(&mut self, game: &Game) {
+        self.file.take();
+        self.file.write(|proof| proof.game(game));
+    }
+
+    /// Checks the file, if there is one, and has the session learn from it.
+    pub fn load(
+        &mut self,
+        session: &mut Session,
+        position: &Position,
+        budget: &Budget,
+    ) -> Result<()> {
+        self.file.proof.game(session.model().game())?;
+        let loaded = match File::open(&self.file.path) {
+            Err(cause) if cause.kind() == NotFound => Ok(()),
+            Err(cause) => Err(Error::bad_input(cause)),
+            Ok(file) => self.read(file, session, position, budget),
         };
-        self.destination.absorbed = file.metadata().ok().map(Into::into);
-        let (out, game) = (&mut self.proof.out, session.model().game().clone());
+        self.halt = halt_of(loaded).map_err(|error| error.at(self.file.path.display()))?;
+        Ok(())
+    }
+
+    fn read(
+        &mut self,
+        file: File,
+        session: &mut Session,
+        position: &Position,
+        budget: &Budget,
+    ) -> Result<()> {
+        let evident = session.evident_bounds(position, budget)?;
+        self.file.absorbed = file.metadata().ok().map(Into::into);
+        let (proof, game) = (&mut self.file.proof, session.model().game().clone());
+        // The steps that are about the opening, and what those that the file marks come to.
+        let (mut verdicts, mut opening) = (FxHashMap::default(), proof.bounds());
+        let learn = |record| match record {
+            Record::Game(_) => Ok(()),
+            Record::Step(step) => {
+                let number = proof.out.copy(&step, proof.out.steps())?;
+                if let Step::Node(node) = &step
+                    && proof.opening.as_ref() == Some(&node.state)
+                {
+                    verdicts.insert(number, node.bound);
+                }
+                session.restore(number, &step, budget)
+            }
+            Record::Claim(node) => proof.out.claim(node),
+            Record::Opening(node) => {
+                opening = verdicts
+                    .get(&node.number())
+                    .map_or(opening, |&bound| opening.with(bound));
+                proof.out.opening(node)
+            }
+        };
         let (sender, batches) = sync_channel::<Vec<Record>>(4);
         let certified = thread::scope(|scope| {
             let checker = thread::Builder::new().stack_size(CHECKER_STACK);
@@ -117,40 +119,88 @@ impl Checkpoint {
             let checker =
                 checker.map_err(|e| Error::failed(format_args!("cannot start a thread: {e}")))?;
             // An error here drops the receiver, which ends the checker.
-            batches
-                .into_iter()
-                .flatten()
-                .try_for_each(|record| match record {
-                    Record::Game(_) => Ok(()),
-                    Record::Step(step) => {
-                        session.restore(out.copy(&step, out.steps())?, &step, budget)
-                    }
-                    Record::Claim(node) => out.claim(node),
-                    Record::Opening(node) => out.opening(node),
-                })?;
+            batches.into_iter().flatten().try_for_each(learn)?;
             checker.join().unwrap_or_else(|panic| resume_unwind(panic))
         })?;
-        let proved = Bounds::new(certified.last().lower(), certified.last().upper());
-        for verdict in proved.beyond(self.proof.bounds()) {
-            self.proof.note(None, verdict);
-        }
+        let proved = proof
+            .opening
+            .as_ref()
+            .map_or(certified.bounds(), |_| opening);
+        proved
+            .beyond(proof.bounds())
+            .for_each(|verdict| proof.note(verdict));
+        self.is_resumed = !proved.contains(evident);
+        self.loaded_steps = Some(proof.out.steps());
         Ok(())
     }
 
-    /// Adds the new bounds and lemmas to the proof.
-    fn learn(
+    /// Works on `position` in time slices, with a save between them. A save that fails ends the
+    /// work, with the bounds so far.
+    pub fn solve(
         &mut self,
         session: &mut Session,
-        bounds: Bounds,
-        evident: Bounds,
+        position: &Position,
+        goal: Goal,
         budget: &Budget,
-    ) -> Result<()> {
-        let verdicts = bounds.beyond(self.proof.bounds());
-        match session.save(verdicts, evident, &mut self.proof, budget) {
-            // The steps written before a halt are still worth having.
-            Err(error) if error.halt().is_some() => Ok(()),
-            outcome => outcome,
+        solver: &Solver,
+    ) -> Result<Solution> {
+        let evident = session.evident_bounds(position, budget);
+        self.halt = self.halt.or(evident.err());
+        let evident = evident.unwrap_or(self.file.proof.bounds());
+        if self.halt.is_some() {
+            return Ok(session.solution(evident, self.halt, budget));
         }
+        let (model, mut bounds) = (session.model(), self.file.proof.bounds());
+        self.file.write(|proof| {
+            evident.beyond(bounds).try_for_each(|verdict| {
+                let node = proof.out.add(model.settled(position, verdict))?;
+                proof.claim(node, verdict)
+            })
+        });
+        bounds = bounds.and(evident);
+        if !goal.is_met(bounds) {
+            session.prepare(budget)?;
+        }
+        let mut copying = Duration::ZERO;
+        while self.file.status.is_ok() {
+            let length = (budget.elapsed() / 8).clamp(SHORTEST, LONGEST);
+            let slice = budget.slice(length.max(10 * copying));
+            match halt_of(session.narrow(position, &mut bounds, goal, &slice))? {
+                Some(Halt::SliceEnd) => {}
+                halt => return Ok(session.solution(bounds, halt, budget)),
+            }
+            // The steps written before a halt are still worth having.
+            let proving = solver.budget_for_proofs(budget);
+            (self.file)
+                .write(|proof| halt_of(session.save(position, bounds, proof, &proving)).map(drop));
+            let before = budget.elapsed();
+            _ = self.file.save(solver, budget);
+            copying = budget.elapsed() - before;
+        }
+        Ok(session.solution(bounds, None, budget))
+    }
+
+    /// The last save. Gives the halt that kept any of `bounds` out of the proof.
+    pub fn finish(
+        &mut self,
+        session: &mut Session,
+        position: &Position,
+        bounds: Bounds,
+        search: &Budget,
+        solver: &Solver,
+    ) -> Option<Halt> {
+        let (budget, mut halt) = (solver.budget_for_proofs(search), None);
+        if self.halt.is_none() {
+            self.file.write(|proof| {
+                halt_of(session.save(position, bounds, proof, &budget))?;
+                halt = session.claim_all(position, bounds, proof, &budget)?;
+                Ok(())
+            });
+            if self.loaded_steps != Some(self.file.proof.out.steps()) {
+                _ = self.file.save(solver, search);
+            }
+        }
+        halt
     }
 }
 
@@ -162,7 +212,7 @@ fn check(
     sender: &SyncSender<Vec<Record>>,
 ) -> Result<Certified> {
     let (mut batch, mut games) = (Vec::new(), 0);
-    let certified = Verifier::new().replay(file, budget, |record| {
+    let certified = replay(file, budget, |record| {
         if let Record::Game(stated) = &record {
             games += 1;
             if games > 1 || **stated != *game {

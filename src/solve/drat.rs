@@ -89,13 +89,13 @@ impl Solver {
         let halt =
             halt_of(reached.map(|reached| bounds = bounds.with(Verdict::plain(reached, k))))?;
         let is_refuted = halt.is_none() && bounds.reaches(k) == Some(false);
-        self.deliver(Solution {
+        let solution = Solution {
             bounds,
             halt,
             engine: Engine::Expand,
             stats: expand.stats(),
             elapsed: budget.elapsed(),
-            write_error: is_refuted.then(|| sink.finish()).and_then(Result::err),
-        })
+        };
+        solution.unless_unsaved(if is_refuted { sink.finish() } else { Ok(()) })
     }
 }

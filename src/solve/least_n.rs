@@ -30,6 +30,12 @@ impl Scan {
         self.searched_to
     }
 
+    /// What the scan shows about the least n.
+    pub fn bounds(&self) -> Bounds {
+        let lower = self.least_n.unwrap_or(self.searched_to.unwrap_or(0) + 1);
+        Bounds::new(lower as u64, self.least_n.map(|n| n as u64))
+    }
+
     /// The last game that was worked on.
     pub fn game(&self) -> &Game {
         &self.game
@@ -57,11 +63,16 @@ impl Solver {
         let sizes = game.sizes(max_n)?;
         let (budget, mut totals) = (self.budget(), BTreeMap::new());
         let (mut n, mut searched_to) = (*sizes.start(), None);
-        let mut certifier = self.certifier()?;
+        let mut certificate = self.open_certificate()?;
         loop {
             let game = game.clone().n(n).build()?;
-            let mut last =
-                self.run_certified(&game, Goal::Threshold(1), &budget, certifier.as_mut(), None)?;
+            let mut last = self.run(
+                &game,
+                Goal::Threshold(1),
+                &budget,
+                certificate.as_mut(),
+                None,
+            )?;
             for &(name, count) in &last.stats {
                 *totals.entry(name).or_default() += count;
             }
@@ -72,18 +83,16 @@ impl Solver {
             let is_found = last.reaches(1) == Some(!game.rules().is_avoidance());
             if is_found || last.halt.is_some() || n == *sizes.end() {
                 last.stats = totals.into_iter().collect();
-                if let Some(certifier) = certifier {
-                    certifier.finish(&mut last, self);
-                }
-                let lower = searched_to.map_or(1, |n| n as u64 + u64::from(!is_found));
-                let found = Bounds::new(lower, is_found.then_some(n as u64));
-                self.check_written(last.write_error(), &found.relate("least n"))?;
-                return Ok(Scan {
+                let scan = Scan {
                     least_n: is_found.then_some(n),
                     searched_to,
                     game,
                     last,
-                });
+                };
+                let found = scan.bounds().relate("least n");
+                let saved = certificate.map_or(Ok(()), |mut file| file.save(self, &budget));
+                saved.map_err(|error| error.with_unsaved(scan.clone(), found))?;
+                return Ok(scan);
             }
             n += 1;
         }

@@ -1,28 +1,25 @@
 //! Picks an engine and searches for the value.
 
 mod answer;
-mod certify;
 mod checkpoint;
 mod destination;
 mod drat;
 mod formulas;
 mod hubs;
 mod least_n;
-mod lock;
 mod proof;
 mod ranks;
+mod same_game;
 mod section;
 mod session;
 mod solution;
 mod solver;
 mod union;
 
-pub(crate) use certify::Certifier;
 pub(crate) use destination::Destination;
 pub(crate) use hubs::Bounder;
-pub use hubs::{Hubs, LowerBound};
+pub use hubs::LowerBound;
 pub use least_n::Scan;
-pub(crate) use lock::Lock;
 pub(crate) use proof::Proof;
 pub use ranks::Ranks;
 pub(crate) use session::{Goal, Session};

@@ -10,6 +10,8 @@ pub(crate) struct Proof {
     /// For steps only. Games and claims go through the methods, which keep the sections in step.
     pub out: Writer,
     pub(super) sections: Vec<Section>,
+    /// The position that claims are about, unless it is the start.
+    pub opening: Option<State>,
 }
 
 impl Proof {
@@ -18,29 +20,24 @@ impl Proof {
         self.out.game(game)
     }
 
-    /// States that `node` gives this verdict about the start position.
+    /// States that `node` gives this verdict.
     pub fn claim(&mut self, node: Id<Node>, verdict: Verdict) -> Result<()> {
-        self.note(None, verdict);
-        self.out.claim(node)
-    }
-
-    /// The same about a later position.
-    pub fn opening(&mut self, node: Id<Node>, state: State, verdict: Verdict) -> Result<()> {
-        self.note(Some(state), verdict);
-        self.out.opening(node)
-    }
-
-    /// Takes note of a claim without writing it.
-    pub(super) fn note(&mut self, about: Option<State>, verdict: Verdict) {
-        if let Some(section) = self.sections.last_mut() {
-            section.add(about, verdict);
+        self.note(verdict);
+        match self.opening {
+            None => self.out.claim(node),
+            Some(_) => self.out.opening(node),
         }
     }
 
-    /// What is claimed about the value of the current game.
+    /// Takes note of a claim without writing it.
+    pub(super) fn note(&mut self, verdict: Verdict) {
+        if let Some(section) = self.sections.last_mut() {
+            section.add(self.opening.clone(), verdict);
+        }
+    }
+
+    /// What is claimed in the current game.
     pub fn bounds(&self) -> Bounds {
-        self.sections
-            .last()
-            .map_or_else(Bounds::default, |section| section.about(&None))
+        (self.sections.last()).map_or_else(Bounds::default, |section| section.about(&self.opening))
     }
 }

@@ -5,6 +5,7 @@ use std::io::Seek;
 
 use rustc_hash::FxHashMap;
 
+use super::same_game::is_same_game;
 use crate::bounds::{Bounds, Verdict};
 use crate::certificate::{Reader, Record, State, Step};
 use crate::error::{Error, Result};
@@ -33,15 +34,37 @@ impl Section {
         (self.claims.get(position).copied()).unwrap_or_else(|| trivial_bounds(&self.game))
     }
 
-    /// Whether this claims all that `other` does, about the same game.
-    pub fn covers(&self, other: &Self) -> bool {
-        self.game == other.game
-            && (other.claims.iter()).all(|(position, bounds)| bounds.contains(self.about(position)))
+    pub fn is_empty(&self) -> bool {
+        self.claims.is_empty()
     }
 
+    pub fn is_about_same_game(&self, other: &Self) -> bool {
+        is_same_game(&self.game, &other.game)
+    }
+
+    /// Each claim of `other`, beside what this claims there. In another spelling of the game, only
+    /// the start is known to be the same position.
+    fn beside(&self, other: &Self) -> impl Iterator<Item = (Bounds, Bounds)> {
+        other
+            .claims
+            .iter()
+            .map(|(position, &theirs)| match position {
+                Some(_) if self.game != other.game => (trivial_bounds(&self.game), theirs),
+                _ => (self.about(position), theirs),
+            })
+    }
+
+    /// Whether this claims all that `other` does, about the same game.
+    pub fn covers(&self, other: &Self) -> bool {
+        self.is_about_same_game(other)
+            && self
+                .beside(other)
+                .all(|(ours, theirs)| theirs.contains(ours))
+    }
+
+    /// They must be about the same game.
     pub fn contradicts(&self, other: &Self) -> bool {
-        self.game == other.game
-            && (other.claims.iter()).any(|(position, bounds)| !bounds.meets(self.about(position)))
+        self.beside(other).any(|(ours, theirs)| !ours.meets(theirs))
     }
 }
 

@@ -1,13 +1,16 @@
 //! An exact score from an engine's yes-or-no answers.
 
+use std::iter::successors;
 use std::sync::Arc;
+
+use itertools::Itertools;
 
 use super::proof::Proof;
 use super::ranks::Transport;
 use super::solution::Solution;
 use crate::bounds::{Bounds, Score, Verdict};
-use crate::budget::{Budget, PollCounter, halt_of};
-use crate::certificate::{Id, Node, Step, Writer};
+use crate::budget::{Budget, PollCounter, halt_of, release_free_memory};
+use crate::certificate::Step;
 use crate::engine::{self, Decider, Engine, Options};
 use crate::error::{Error, Halt, Result, refuse};
 use crate::game::{Model, Position, trivial_bounds};
@@ -50,7 +53,7 @@ impl Goal {
 /// A game and an engine that remembers its work, for the values of any positions.
 pub(crate) struct Session {
     model: Arc<Model>,
-    engine: Engine,
+    options: Options,
     decider: Box<dyn Decider>,
     is_prepared: bool,
     transport: Option<Arc<Transport>>,
@@ -59,17 +62,25 @@ pub(crate) struct Session {
 impl Session {
     pub fn new(game: &Game, options: &Options, budget: &Budget) -> Result<Self> {
         let model = Arc::new(Model::try_new(game, budget)?);
-        let (engine, decider) = (
-            engine::choose(&model, options),
-            engine::start(&model, options)?,
-        );
         Ok(Self {
+            decider: engine::start(&model, options)?,
             model,
-            engine,
-            decider,
+            options: options.clone(),
             is_prepared: false,
             transport: None,
         })
+    }
+
+    /// Forgets all that the engine has learned, and leaves the other ranks.
+    pub(super) fn restart(&mut self) -> Result<()> {
+        (self.options.peers, self.transport, self.is_prepared) = (None, None, false);
+        self.decider = engine::start(&self.model, &self.options)?;
+        release_free_memory();
+        Ok(())
+    }
+
+    fn engine(&self) -> Engine {
+        engine::choose(&self.model, &self.options)
     }
 
     /// This session as one rank's. From now on it may be asked only about the start position.
@@ -97,7 +108,7 @@ impl Session {
             let usual = engine::choose(&self.model, &Options::default());
             refuse!(
                 "the engine {} {lack}; use the default engine, which here is {usual}",
-                self.engine
+                self.engine()
             );
         }
         Ok(())
@@ -109,21 +120,14 @@ impl Session {
 
     /// Works on a position. A halt is part of the solution, and no error.
     pub fn solve(&mut self, position: &Position, goal: Goal, budget: &Budget) -> Result<Solution> {
-        match self.evident_bounds(position, budget) {
-            Ok(bounds) => self.solve_from(position, bounds, goal, budget),
-            Err(halt) => Ok(self.solution(trivial_bounds(self.model.game()), Some(halt), budget)),
-        }
-    }
-
-    /// The same from bounds that are evident or better.
-    pub fn solve_from(
-        &mut self,
-        position: &Position,
-        mut bounds: Bounds,
-        goal: Goal,
-        budget: &Budget,
-    ) -> Result<Solution> {
-        let halt = halt_of(self.narrow(position, &mut bounds, goal, budget))?;
+        let mut bounds = trivial_bounds(self.model.game());
+        let evident = self
+            .evident_bounds(position, budget)
+            .map(|evident| bounds = evident);
+        let halt = match evident {
+            Ok(()) => halt_of(self.narrow(position, &mut bounds, goal, budget))?,
+            Err(halt) => Some(halt),
+        };
         Ok(self.solution(bounds, halt, budget))
     }
 
@@ -131,10 +135,9 @@ impl Session {
         Solution {
             bounds,
             halt,
-            engine: self.decider.engine().unwrap_or(self.engine),
+            engine: self.decider.engine().unwrap_or_else(|| self.engine()),
             stats: self.stats(),
             elapsed: budget.elapsed(),
-            write_error: None,
         }
     }
 
@@ -144,28 +147,23 @@ impl Session {
         Ok(())
     }
 
-    /// Adds to a checkpoint what has been learned, and claims `verdicts` about the start position,
-    /// whose `evident` bounds are given.
-    pub fn save(
+    /// Adds to a checkpoint what has been learned, and claims `bounds` about `position`.
+    pub(super) fn save(
         &mut self,
-        verdicts: impl Iterator<Item = Verdict>,
-        evident: Bounds,
+        position: &Position,
+        bounds: Bounds,
         proof: &mut Proof,
         budget: &Budget,
     ) -> Result<()> {
-        let start = self.model.start();
-        let (plain, hard): (Vec<_>, Vec<_>) =
-            verdicts.partition(|verdict| evident.reaches(verdict.threshold()).is_some());
-        for verdict in plain {
-            let node = proof.out.add(self.model.settled(&start, verdict))?;
-            proof.claim(node, verdict)?;
-        }
+        let verdicts = bounds.beyond(proof.bounds()).collect_vec();
         // The engine has learned nothing, and would make its lists with no limit to stop it.
-        if hard.is_empty() && !self.is_prepared {
+        if verdicts.is_empty() && !self.is_prepared {
             return Ok(());
         }
-        let nodes = self.decider.save(&start, &hard, &mut proof.out, budget)?;
-        (nodes.into_iter().zip(hard)).try_for_each(|(node, verdict)| proof.claim(node, verdict))
+        let nodes = self
+            .decider
+            .save(position, &verdicts, &mut proof.out, budget)?;
+        (nodes.into_iter().zip(verdicts)).try_for_each(|(node, verdict)| proof.claim(node, verdict))
     }
 
     /// See [`Decider::restore`].
@@ -187,19 +185,75 @@ impl Session {
         Ok(bounds.lower >= k)
     }
 
-    /// Writes the proof of a true verdict. Gives a node about exactly this position.
-    pub fn prove(
+    /// Proves a true verdict about `position`, and claims it.
+    pub(super) fn claim(
         &mut self,
         position: &Position,
         verdict: Verdict,
-        out: &mut Writer,
+        proof: &mut Proof,
         budget: &Budget,
-    ) -> Result<Id<Node>> {
+    ) -> Result<()> {
+        let node = match self
+            .evident_bounds(position, budget)?
+            .reaches(verdict.threshold())
+        {
+            Some(_) => proof.out.add(self.model.settled(position, verdict))?,
+            None => self
+                .decider
+                .prove(position, verdict, &mut proof.out, budget)?,
+        };
+        proof.claim(node, verdict)
+    }
+
+    /// The same for a verdict that another engine has found.
+    pub(super) fn solve_and_claim(
+        &mut self,
+        position: &Position,
+        verdict: Verdict,
+        proof: &mut Proof,
+        budget: &Budget,
+    ) -> Result<()> {
         let k = verdict.threshold();
-        if self.evident_bounds(position, budget)?.reaches(k).is_none() {
-            return self.decider.prove(position, verdict, out, budget);
+        if Verdict::plain(self.reaches(position, k, budget)?, k) != verdict {
+            return Err(Error::failed(format_args!(
+                "a second search contradicts {verdict:?}"
+            )));
         }
-        out.add(self.model.settled(position, verdict))
+        self.claim(position, verdict, proof, budget)
+    }
+
+    /// Claims those of `bounds` that `proof` lacks, and gives the halt that kept any out.
+    ///
+    /// Where the tables leave no room for a proof, most of them are from other questions. So they
+    /// are dropped, and that bound alone is solved again. If a lower bound still does not fit, a
+    /// smaller one may.
+    pub(super) fn claim_all(
+        &mut self,
+        position: &Position,
+        bounds: Bounds,
+        proof: &mut Proof,
+        budget: &Budget,
+    ) -> Result<Option<Halt>> {
+        let mut shortfall = None;
+        for verdict in bounds.beyond(proof.bounds()) {
+            let mut halt = halt_of(self.claim(position, verdict, proof, budget))?;
+            let known = proof.bounds().lower;
+            let weaker = |verdict: &Verdict| match *verdict {
+                Verdict::AtLeast(k) => Some(k - k.div_ceil(4))
+                    .filter(|&k| k > known)
+                    .map(Verdict::AtLeast),
+                Verdict::Below(_) => None,
+            };
+            let mut attempts = successors(Some(verdict), weaker);
+            while let (Some(Halt::Memory), Some(attempt)) = (halt, attempts.next()) {
+                self.restart()?;
+                halt = halt_of(self.solve_and_claim(position, attempt, proof, &budget.retry(100)))?;
+            }
+            if proof.bounds().reaches(verdict.threshold()).is_none() {
+                shortfall = halt.or(Some(Halt::Memory));
+            }
+        }
+        Ok(shortfall)
     }
 
     /// The bounds that need no search.
@@ -247,7 +301,7 @@ impl Session {
             };
             transport.check()?;
             match self.ask(position, bounds, k, &budget.until(&cutoff)) {
-                Err(error) if error.halt() == Some(Halt::Time) && cutoff.is_triggered() => {}
+                Err(error) if error.halt() == Some(Halt::Cutoff) => {}
                 outcome => outcome?,
             }
         }
@@ -269,7 +323,7 @@ impl Session {
             verdict => {
                 return Err(Error::failed(format_args!(
                     "the engine {} contradicts itself: {verdict:?} for {k}, after {bounds:?}",
-                    self.engine
+                    self.engine()
                 )));
             }
         }

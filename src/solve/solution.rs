@@ -17,7 +17,6 @@ pub struct Solution {
     pub(crate) engine: Engine,
     pub(crate) stats: Vec<(&'static str, u64)>,
     pub(crate) elapsed: Duration,
-    pub(crate) write_error: Option<Error>,
 }
 
 impl Solution {
@@ -38,8 +37,19 @@ impl Solution {
             },
             stats: Vec::new(),
             elapsed: budget.elapsed(),
-            write_error: None,
         })
+    }
+
+    /// Gives up the bounds that `halt` has kept from being proved.
+    pub(super) fn shrink_to(&mut self, proved: Bounds, halt: Option<Halt>) {
+        (self.bounds, self.halt) = (proved, halt.or(self.halt));
+    }
+
+    /// The solution, or the failure to save its proof with the solution inside.
+    pub(super) fn unless_unsaved(self, saved: Result<()>) -> Result<Self> {
+        let found = self.bounds.relate("value");
+        saved.map_err(|error| error.with_unsaved(self.clone(), found))?;
+        Ok(self)
     }
 
     /// The proved bounds.
@@ -70,12 +80,6 @@ impl Solution {
     /// What stopped the work before the question was answered.
     pub fn halt(&self) -> Option<Halt> {
         self.halt
-    }
-
-    /// Why a proof or a checkpoint could not be written. There is one only with
-    /// [`Solver::defer_write_errors`](crate::Solver::defer_write_errors).
-    pub fn write_error(&self) -> Option<&Error> {
-        self.write_error.as_ref()
     }
 
     /// The engine that did the work, never [`Engine::Auto`].

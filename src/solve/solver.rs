@@ -9,7 +9,8 @@ use std::time::Duration;
 use super::ranks::Transport;
 use crate::budget::{Budget, Hook, Interrupt, Limits, Progress};
 use crate::engine::{Abstraction, Engine, Options};
-use crate::error::{Error, Result};
+
+type Notes = Arc<dyn Fn(&str) + Send + Sync>;
 
 /// Solves games exactly. By default it picks the engine, uses one thread and has no limits.
 #[derive(Clone, Default)]
@@ -22,7 +23,7 @@ pub struct Solver {
     pub(super) leaks: bool,
     /// The way to the other ranks, during their one game.
     pub(super) transport: Option<Arc<Transport>>,
-    defers_write_errors: bool,
+    notes: Option<Notes>,
 }
 
 impl Solver {
@@ -84,6 +85,7 @@ impl Solver {
     /// [`Verifier`](crate::Verifier) to check. After a limit or an interrupt it proves the bounds
     /// reached, within a second plus twice the search's time for each thread; the solution has only
     /// the bounds that were proved by then. A path that cannot be written is an error before any solving.
+    /// If a write fails later, the error [holds the result](crate::Error::unsaved).
     ///
     /// A file that already proves more about the same game is kept. If each proves something
     /// that the other does not, the file gets both proofs.
@@ -100,11 +102,9 @@ impl Solver {
         self
     }
 
-    /// Says what happens when a proof or a checkpoint cannot be written after work was done. By
-    /// default the call fails, with a message that states what was found. With `true` it gives
-    /// its result, and the failure is in [`Solution::write_error`](crate::Solution::write_error).
-    pub fn defer_write_errors(mut self, defer: bool) -> Self {
-        self.defers_write_errors = defer;
+    /// Calls `report` with what the user should know and is no error, such as that a file was renamed.
+    pub fn on_note(mut self, report: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        self.notes = Some(Arc::new(report));
         self
     }
 
@@ -117,49 +117,23 @@ impl Solver {
 
     /// Starts the clock.
     pub(crate) fn budget(&self) -> Budget {
-        let hook = self
-            .transport
-            .clone()
-            .map(|transport| transport as Arc<dyn Hook>);
+        let hook = self.transport.clone().map(|hook| hook as Arc<dyn Hook>);
         Budget::start(self.limits.clone()).with_hook(hook)
     }
 
-    /// Fails if a write did, unless the caller has asked to find that in the result.
-    pub(crate) fn check_written(&self, failure: Option<&Error>, found: &str) -> Result<()> {
-        match failure.filter(|_| !self.defers_write_errors) {
-            Some(error) => Err(error
-                .clone()
-                .at(format_args!("{found} was found and not saved"))),
-            None => Ok(()),
-        }
-    }
-
-    /// For checking the file that a proof would replace. That may follow a time limit, so under
-    /// one it gets a second at most.
-    pub(crate) fn budget_for_old_files(&self) -> Budget {
-        Budget::start(Limits {
-            time: self.limits.time.map(|_| Duration::from_secs(1)),
-            reporter: None,
-            ..self.limits.clone()
-        })
+    pub(super) fn note(&self, text: &str) {
+        self.notes.iter().for_each(|report| report(text));
     }
 
     /// For proving what was found within `search`, even if that has run out. One thread writes the
     /// proof, and it seldom needs as long as all of them searched. But where the search asked a
     /// SAT solver for Blue's replies, the proof tries them in turn, which may never end.
     pub(crate) fn budget_for_proofs(&self, search: &Budget) -> Budget {
-        let ranks = self
-            .transport
-            .as_ref()
-            .map_or(1, |transport| transport.ranks());
-        let threads = (self.options.threads.get() * ranks)
-            .try_into()
-            .unwrap_or(u32::MAX);
-        let work = search.elapsed().saturating_mul(threads);
-        search.grace_period(
-            work.saturating_mul(2)
-                .saturating_add(Duration::from_secs(1)),
-        )
+        let ranks = self.transport.as_deref().map_or(1, Transport::ranks);
+        let work = search
+            .elapsed()
+            .mul_f64((self.options.threads.get() * ranks) as f64);
+        search.grace_period(2 * work + Duration::from_secs(1))
     }
 }
 

@@ -2,19 +2,23 @@
 
 use std::io::Read;
 
+use super::proof::Proof;
 use super::section::Section;
 use crate::certificate::{Id, Reader, Record, Writer};
 use crate::error::{Error, Result};
 
+/// A file's bytes, and its sections.
+type Source<'a> = (&'a mut dyn Read, &'a [Section]);
+
 /// A file that is being read a section at a time.
-pub(super) struct ProofFile<'a> {
+struct ProofFile<'a> {
     /// It has just given the game of the first section in `rest`.
     reader: Reader<&'a mut dyn Read>,
     rest: &'a [Section],
 }
 
 impl<'a> ProofFile<'a> {
-    pub fn new(bytes: &'a mut dyn Read, rest: &'a [Section]) -> Result<Self> {
+    fn new((bytes, rest): Source<'a>) -> Result<Self> {
         let mut reader = Reader::new(bytes)?;
         match reader.next()? {
             Some(Record::Game(_)) => Ok(Self { reader, rest }),
@@ -41,13 +45,15 @@ impl<'a> ProofFile<'a> {
     }
 }
 
+/// Adds the steps and claims of a proof about one game to the current game of `out`.
+pub(super) fn append(proof: &mut Proof, out: &mut Writer) -> Result<()> {
+    ProofFile::new((&mut proof.out.bytes()?, &proof.sections))?.pass(Some(out))
+}
+
 /// Both files keep their order of games, so a scan for the least n stays one. Of two sections on
 /// one game, only those are copied that claim something of their own.
-pub(super) fn write_union<'a>(
-    mut old: ProofFile<'a>,
-    mut new: ProofFile<'a>,
-    out: &mut Writer,
-) -> Result<()> {
+pub(super) fn write_union<'a>(old: Source<'a>, new: Source<'a>, out: &mut Writer) -> Result<()> {
+    let (mut old, mut new) = (ProofFile::new(old)?, ProofFile::new(new)?);
     loop {
         let (alone, section) = match (old.rest.first(), new.rest.first()) {
             (None, None) => return Ok(()),

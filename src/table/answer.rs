@@ -7,7 +7,7 @@ use super::games::Table;
 use super::store::{Answer, StoredRow};
 use crate::bounds::{Bounds, Score};
 use crate::budget::{Budget, Limits};
-use crate::check::{Certified, Verifier};
+use crate::check::{Certified, replay};
 use crate::error::{Error, ErrorKind, Result, refuse};
 use crate::solve::{Bounder, Solver};
 use crate::spec::Game;
@@ -21,7 +21,7 @@ fn least_n(found: Option<usize>, searched_to: Option<usize>) -> Bounds {
 /// What a certificate proves about the value of `game`, if it speaks of that game.
 pub(super) fn certified_bounds(certified: &Certified, game: &Game) -> Option<Bounds> {
     let proved = certified.games().find(|proved| proved.game() == game)?;
-    Some(Bounds::new(proved.lower(), proved.upper()))
+    Some(proved.bounds())
 }
 
 pub(super) struct RowSolver<'a> {
@@ -40,7 +40,7 @@ impl RowSolver<'_> {
             let failed = |e| Error::failed(e).at("cannot keep a temporary certificate");
             let folder = tempfile::tempdir().map_err(failed)?;
             let path = folder.path().join("row.cert");
-            let answer = self.solve(&self.certifying(&path), game)?;
+            let answer = self.solve(&self.solver.clone().certificate(&path), game)?;
             return self.verify(answer, game, &path);
         };
         let row = StoredRow::new(folder, self.table, game)?;
@@ -63,44 +63,43 @@ impl RowSolver<'_> {
         Ok(answer)
     }
 
-    fn certifying(&self, path: &Path) -> Solver {
-        (self.solver.clone().certificate(path)).defer_write_errors(false)
-    }
-
     fn solve(&mut self, solver: &Solver, game: &Game) -> Result<Answer> {
         let mut answer = Answer::default();
-        let (write_error, elapsed, engine) = if let Some(bounder) = &mut self.bounder {
+        let (elapsed, engine) = if let Some(bounder) = &mut self.bounder {
             if self.table.least_n {
                 refuse!("hubs give lower bounds on values, and no least n");
             }
             let bound = answer.around_hubs.insert(bounder.bound(game, solver)?);
             (answer.bounds.lower, answer.halt) = (bound.lower(), bound.halt());
-            (bound.write_error().cloned(), bound.elapsed(), "hubs".into())
+            (bound.elapsed(), "hubs".into())
         } else {
             let run = if self.table.least_n {
                 let scan = solver.least_n(&game.into(), game.n().unwrap_or(0), |_, _| {})?;
-                answer.bounds = least_n(scan.least_n(), scan.searched_to());
+                answer.bounds = scan.bounds();
                 scan.solution().clone()
             } else {
                 (solver.solve(game)).inspect(|solution| answer.bounds = solution.bounds)?
             };
             answer.halt = run.halt;
-            (run.write_error, run.elapsed, run.engine.to_string())
+            (run.elapsed, run.engine.to_string())
         };
         (answer.elapsed, answer.engine) = (elapsed, Some(engine));
         answer.is_finished = answer.halt.is_none();
-        write_error.map_or(Ok(answer), Err)
+        Ok(answer)
     }
 
     /// Goes on from a row's `earlier` answer and its checkpoint, and stores what comes of it.
     fn resume(&mut self, row: &StoredRow, earlier: Answer, game: &Game) -> Result<Answer> {
-        let (mut solver, checkpoint) = (self.certifying(&row.certificate()), row.checkpoint());
+        let (mut solver, checkpoint) = (
+            self.solver.clone().certificate(row.certificate()),
+            row.checkpoint(),
+        );
         if self.bounder.is_none() && !self.table.least_n {
             solver = solver.checkpoint(&checkpoint);
         }
         let is_damaged = || {
             File::open(&checkpoint).is_ok_and(|file| {
-                let checked = Verifier::new().replay(file, &solver.budget(), |_| Ok(()));
+                let checked = replay(file, &solver.budget(), |_| Ok(()));
                 checked.is_err_and(|e| matches!(e.kind(), ErrorKind::Failed | ErrorKind::BadInput))
             })
         };
@@ -132,11 +131,11 @@ impl RowSolver<'_> {
             reporter: None,
             ..self.solver.limits.clone()
         });
-        match Verifier::new().replay(file, &budget, |_| Ok(())) {
+        match replay(file, &budget, |_| Ok(())) {
             Ok(certified) => {
                 let proved = match self.table.least_n {
                     false => certified_bounds(&certified, game),
-                    true => (game.is_resized(certified.last().game()))
+                    true => (game.is_resized(certified.game()))
                         .then(|| least_n(certified.least_n(), certified.searched_to())),
                 };
                 let (found, proved) = (answer.bounds, proved.unwrap_or_default());

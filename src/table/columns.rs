@@ -87,8 +87,8 @@ fn conventions(entry: &TableEntry, table: &Table) -> Vec<(String, String)> {
         }
     }
     if let Some(hubs) = table.hubs {
-        add("hubs", hubs.count().to_string());
-        add("restart", yes_or_no(hubs.allows_restart()));
+        add("hubs", hubs.to_string());
+        add("restart", yes_or_no(!table.no_restart));
     }
     let size = if table.least_n { "max_n" } else { "n" };
     game.n().inspect(|n| add(size, n.to_string()));

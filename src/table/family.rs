@@ -1,6 +1,6 @@
 //! A table's games as a family of formulas with known answers.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io::Write;
 use std::path::Path;
 
@@ -16,10 +16,10 @@ use super::store::create;
 use crate::budget::halt_of;
 use crate::encode::{FormulaFormat, Recipe};
 use crate::error::{Error, Halt, Result, refuse};
-use crate::files::AtomicFile;
+use crate::files::{AtomicFile, Lock, check_output};
 use crate::game::Model;
 use crate::report::escape::csv_record;
-use crate::solve::{Lock, Solver};
+use crate::solve::Solver;
 use crate::spec::Game;
 
 const COLUMNS: [&str; 7] = [
@@ -112,6 +112,20 @@ impl Table {
             FormulaFormat::Qcir => "qcir",
             FormulaFormat::Dimacs => "cnf",
         };
+        let stems = self
+            .games()
+            .map(|game| json!(game))
+            .map(|record| stem(&record, &record));
+        let stems: HashSet<_> = stems.collect();
+        for old in folder.read_dir().into_iter().flatten().flatten() {
+            let name = old.file_name().to_string_lossy().into_owned();
+            if name
+                .match_indices("-k")
+                .any(|(end, _)| stems.contains(&name[..end]))
+            {
+                check_output(&old.path())?;
+            }
+        }
         let (mut entries, mut answers, mut halt) = (Vec::<Entry>::new(), Vec::new(), None);
         let mut export = |row: usize, game: &Game, halt: &mut Option<Halt>| {
             let encoding = recipe.encoding_for(&Model::try_new(game, &solver.budget())?)?;

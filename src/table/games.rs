@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::solve::Hubs;
 use crate::spec::Game;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -52,7 +51,9 @@ pub struct Table {
     pub store: Option<PathBuf>,
     /// Gives each row a [lower bound](crate::Solver::bound) in place of its value. Rows that differ
     /// only by a rising n share one search.
-    pub hubs: Option<Hubs>,
+    pub hubs: Option<usize>,
+    /// Keeps Constructor from starting again after his play around that many hubs.
+    pub no_restart: bool,
     /// The power of n that divides those bounds. The default is the published one, or 2.
     pub power: Option<f64>,
 }

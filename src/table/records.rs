@@ -115,7 +115,7 @@ impl Layout<'_> {
         }
         if let Some((power, hubs)) = self.power.zip(table.hubs) {
             let bound = answer.around_hubs.as_ref();
-            json["hubs"] = json!(hubs.count());
+            json["hubs"] = json!(hubs);
             json["restart"] = json!(bound.map(LowerBound::restarts));
             json["power"] = json!(power);
             json["ratio"] = json!(ratio(row, power));
@@ -125,7 +125,7 @@ impl Layout<'_> {
                 json["published"]["citation"] = json!(known.citation().plain);
             }
             json["construction"] = json!(construction(row));
-            json["stages"] = json!(bound.map_or(&[][..], LowerBound::stages));
+            json["stages"] = json!(bound.map_or(&[][..], |bound| &bound.stages));
         }
         json["verified"] = json!(answer.is_verified);
         json["halted"] = json!(answer.halt);

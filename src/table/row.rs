@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::answer::{RowSolver, certified_bounds};
 use super::extremal_bound::is_bounded;
 use super::games::Table;
-use super::store::{self, Answer};
+use super::store::{Answer, StoredRow};
 use crate::bounds::Bounds;
 use crate::budget::halt_of;
 use crate::check::Certified;
@@ -59,13 +59,20 @@ impl Table {
         if let Some(power) = self.power.filter(|power| !(0.0..=16.0).contains(power)) {
             refuse!("the power must be from 0 to 16, and is {power}");
         }
-        if let Some(mut bounder) = self.hubs.map(Bounder::new) {
+        if let Some(mut bounder) = self.bounder() {
             for (game, number) in self.games().zip(1..) {
                 let prepared = bounder.prepare(game, solver, &solver.budget());
                 halt_of(prepared).map_err(|error| error.at(format_args!("row {number}")))?;
             }
         }
-        self.store.as_deref().map_or(Ok(()), store::create)
+        let Some(folder) = &self.store else {
+            return Ok(());
+        };
+        (self.games()).try_for_each(|game| StoredRow::new(folder, self, game)?.check_paths())
+    }
+
+    fn bounder(&self) -> Option<Bounder> {
+        self.hubs.map(|hubs| Bounder::new(hubs, !self.no_restart))
     }
 
     /// Solves the rows one by one. The solver's limits hold for each cell by itself, and a cell
@@ -74,7 +81,7 @@ impl Table {
         let mut rows = RowSolver {
             table: self,
             solver,
-            bounder: self.hubs.map(Bounder::new),
+            bounder: self.bounder(),
         };
         self.rows_from(solver, move |game| rows.answer(game))
     }

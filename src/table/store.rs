@@ -17,7 +17,7 @@ use super::games::Table;
 use crate::bounds::{Bounds, Score};
 use crate::engine::hubs::HubStage;
 use crate::error::{Error, Halt, Result, refuse};
-use crate::files::AtomicFile;
+use crate::files::{AtomicFile, check_output};
 use crate::solve::LowerBound;
 use crate::spec::Game;
 
@@ -73,8 +73,7 @@ pub(super) fn create(folder: &Path) -> Result<()> {
 impl StoredRow {
     pub(super) fn new(folder: &Path, table: &Table, game: &Game) -> Result<Self> {
         create(folder)?;
-        let hubs =
-            (table.hubs).map(|h| json!({ "count": h.count(), "restart": h.allows_restart() }));
+        let hubs = (table.hubs).map(|n| json!({ "count": n, "restart": !table.no_restart }));
         let question = if table.least_n { "least-n" } else { "value" };
         let mut asked = json!({ "question": question, "game": game, "hubs": hubs });
         if table.least_n {
@@ -83,6 +82,13 @@ impl StoredRow {
         }
         let stem = folder.join(stem(&asked["game"], &asked));
         Ok(Self { stem, asked })
+    }
+
+    pub(super) fn check_paths(&self) -> Result<()> {
+        let check = |ending| check_output(&self.stem.with_extension(ending));
+        ["cert", "checkpoint", "json"]
+            .into_iter()
+            .try_for_each(check)
     }
 
     pub(super) fn certificate(&self) -> PathBuf {
@@ -123,7 +129,7 @@ impl StoredRow {
 
     /// The certificate must be in its place already.
     pub(super) fn save(&self, answer: &Answer) -> Result<()> {
-        let construction = |bound: &LowerBound| (bound.restarts(), bound.stages().to_vec());
+        let construction = |bound: &LowerBound| (bound.restarts(), bound.stages.clone());
         let result = json!(StoredResult {
             lower: answer.bounds.lower,
             upper: answer.bounds.upper,

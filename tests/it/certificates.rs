@@ -25,13 +25,13 @@ fn every_rule_set_is_certified_at_the_oracles_value() {
         };
         solver.solve(&case.game).unwrap();
         let certified = verify();
-        assert_eq!(certified.last().game(), &case.game, "{case}");
-        assert_eq!(certified.last().value(), Some(value), "{case}");
+        assert_eq!(certified.game(), &case.game, "{case}");
+        assert_eq!(certified.bounds().value(), Some(value), "{case}");
 
         std::fs::remove_file(&path).unwrap();
         let solution = solver.at_least(&case.game, case.seed % 4).unwrap();
         let certified = verify();
-        let (lower, upper) = (certified.last().lower(), certified.last().upper());
+        let (lower, upper) = (certified.bounds().lower(), certified.bounds().upper());
         assert_eq!(
             (lower, upper),
             (solution.lower(), solution.upper()),
@@ -146,7 +146,7 @@ fn an_interrupt_leaves_a_proof_of_the_bounds_reached() {
         .unwrap();
     assert_eq!(solution.halt(), Some(Halt::Interrupted));
     assert_eq!(
-        Verifier::new().verify(&path).unwrap().last().lower(),
+        Verifier::new().verify(&path).unwrap().bounds().lower(),
         solution.lower()
     );
 

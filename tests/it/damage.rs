@@ -60,7 +60,7 @@ fn the_manuals_example_is_accepted() {
     ];
     let start = [19, 4, 0, 0, 1, 7, 0, 0, 1, 0, 0, 1, 1, 0, 1, 1, 0, 1, 1, 0];
     let file = gzip(&[HEAD, &game_record(), &after, &start, &[2, 2, 1], END]);
-    assert_eq!(verify(&file).unwrap().last().value(), Some(1));
+    assert_eq!(verify(&file).unwrap().bounds().value(), Some(1));
 }
 
 #[test]
@@ -118,8 +118,13 @@ fn garbled_records_under_a_right_checksum_never_change_a_value() {
                 continue;
             };
             for (got, truth) in certified.games().zip(original.games()) {
-                let value = truth.value().filter(|_| got.game() == truth.game());
-                let fits = |value| got.lower() <= value && got.upper().is_none_or(|u| value <= u);
+                let value = truth
+                    .bounds()
+                    .value()
+                    .filter(|_| got.game() == truth.game());
+                let fits = |value| {
+                    got.bounds().lower() <= value && got.bounds().upper().is_none_or(|u| value <= u)
+                };
                 assert!(value.is_none_or(fits), "{got:?}");
             }
         }

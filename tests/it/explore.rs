@@ -74,7 +74,7 @@ fn a_refusal_leaves_the_old_files_as_they_were() {
     run("explore missing -o old").fails(2, "cannot read missing");
     run("explore work/results/1.cert -o old").fails(2, "claims no bound");
     run("explore work/hubs -o old").fails(2, "a certificate of `bound --hubs`");
-    run("explore proof -o ./proof").fails(2, "would replace the certificate");
+    run("explore proof -o ./proof").fails(2, "is the same file as the input");
     run("explore proof -o nowhere/page").fails(1, "cannot write nowhere/page");
     assert_eq!(fs::read(path("proof")).unwrap(), proof);
     assert_eq!(fs::read_to_string(path("old")).unwrap(), "old");

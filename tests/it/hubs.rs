@@ -4,18 +4,12 @@ use std::fs;
 use std::time::Duration;
 
 use cbsolve::study::{Analysis, Table};
-use cbsolve::{
-    Engine, ErrorKind, Game, GameBuilder, Graph, Halt, HubStage, Hubs, Interrupt, Solver, Verifier,
-};
+use cbsolve::{Engine, ErrorKind, Game, GameBuilder, Graph, Halt, Interrupt, Solver, Verifier};
 use serde_json::{Value, json};
 
 use crate::hub_games::HubCase;
 use crate::known::rows;
 use crate::run::{cbsolve, cbsolve_in};
-
-fn hubs(count: usize) -> Hubs {
-    Hubs::new(count).unwrap()
-}
 
 fn game(n: usize, counted: &str, forbidden: &str) -> GameBuilder {
     let game = Game::builder().n(n).count(counted.parse().unwrap());
@@ -23,18 +17,30 @@ fn game(n: usize, counted: &str, forbidden: &str) -> GameBuilder {
 }
 
 /// The bound, which a checked certificate must prove and its stages add up to.
-fn certified(game: &GameBuilder, hubs: Hubs) -> u64 {
+fn certified(game: &GameBuilder, (hubs, restart): (usize, bool)) -> u64 {
     let folder = tempfile::tempdir().unwrap();
     let (path, game) = (folder.path().join("proof"), game.build_large().unwrap());
-    let bound = Solver::new().certificate(&path).bound(&game, hubs).unwrap();
+    let bound = Solver::new()
+        .certificate(&path)
+        .bound(&game, hubs, restart)
+        .unwrap();
     let checked = Verifier::new().verify(&path);
     let checked = checked.unwrap_or_else(|error| panic!("{error}: {game}, {hubs:?}"));
-    let proved = checked.last();
     assert_eq!(
-        (proved.game(), proved.lower(), proved.upper()),
+        (
+            checked.game(),
+            checked.bounds().lower(),
+            checked.bounds().upper()
+        ),
         (&game, bound.lower(), None)
     );
-    assert!(bound.stages().iter().map(HubStage::copies).sum::<u64>() >= bound.lower());
+    let stages = serde_json::json!(bound.stages());
+    let copies = stages
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|stage| stage["copies"].as_u64().unwrap());
+    assert!(copies.sum::<u64>() >= bound.lower());
     bound.lower()
 }
 
@@ -42,7 +48,7 @@ fn certified(game: &GameBuilder, hubs: Hubs) -> u64 {
 fn without_restarts_the_bound_is_the_oracles_value_on_the_host() {
     for seed in 1000..1150 {
         let case = HubCase::draw(seed, [8, 7, 5, 5]);
-        let bound = certified(&case.choices(), hubs(case.hubs).restart(false));
+        let bound = certified(&case.choices(), (case.hubs, false));
         assert_eq!(bound, case.plain(&case.host()).value(), "{case:?}");
     }
 }
@@ -57,7 +63,7 @@ fn without_restarts_the_bound_is_the_engines_value_on_the_host() {
             2 => case.choices().count("cycles".parse().unwrap()),
             _ => case.choices(),
         };
-        let bound = certified(&choices, hubs(case.hubs).restart(false));
+        let bound = certified(&choices, (case.hubs, false));
         let host = Graph::new(case.n, case.host()).unwrap();
         let engine = [Engine::Cegar, Engine::Search][seed as usize / 12 % 2];
         let exact = Solver::new()
@@ -72,8 +78,8 @@ fn with_restarts_the_bound_lies_between_that_and_the_value() {
     let mut helped = 0;
     for seed in 0..150 {
         let case = HubCase::draw(seed, [7, 7, 6, 6]);
-        let [without, with] = [false, true]
-            .map(|restart| certified(&case.choices(), hubs(case.hubs).restart(restart)));
+        let [without, with] =
+            [false, true].map(|restart| certified(&case.choices(), (case.hubs, restart)));
         let reached = Solver::new().at_least(&case.choices().build().unwrap(), with);
         assert!(
             without <= with && reached.unwrap().lower() >= with,
@@ -116,28 +122,22 @@ fn no_bound_exceeds_a_known_value() {
 
 #[test]
 fn two_hubs_beat_the_papers_strategy_and_meet_its_formula() {
-    assert_eq!(
-        certified(&game(62, "P4", "P5"), hubs(2).restart(false)),
-        600
-    );
-    assert_eq!(certified(&game(62, "P4", "P5"), hubs(2)), 606);
-    assert_eq!(
-        certified(&game(70, "P3", "P4"), hubs(2).restart(false)),
-        34 * 33
-    );
+    assert_eq!(certified(&game(62, "P4", "P5"), (2, false)), 600);
+    assert_eq!(certified(&game(62, "P4", "P5"), (2, true)), 606);
+    assert_eq!(certified(&game(70, "P3", "P4"), (2, false)), 34 * 33);
 }
 
 #[test]
 fn the_largest_board_restarts_hundreds_of_times() {
     // Each edge costs him its two vertices, and one that Blue spoils.
-    assert!((333..500).contains(&certified(&game(1000, "K2", "P3"), hubs(1))));
+    assert!((333..500).contains(&certified(&game(1000, "K2", "P3"), (1, true))));
     let printed = cbsolve("bound -n 100 -H K2 -F P3 --hubs 1").exits(0).stdout;
     assert!(
-        printed.ends_with("builds an edge (27 times), then K17.\n"),
+        printed.ends_with("an edge (27 times), then a graph with at least 7 copies of H within 17 vertices, in one line of play.\n"),
         "{printed}"
     );
     let crushing = game(1000, "K2", "P3").bias("1:4000000000".parse().unwrap());
-    assert_eq!(certified(&crushing, hubs(1).restart(false)), 1);
+    assert_eq!(certified(&crushing, (1, false)), 1);
 }
 
 #[test]
@@ -145,11 +145,11 @@ fn large_patterns_are_counted_or_the_score_is_refused() {
     let stars = |counted: &str| Game::builder().n(121).count(counted.parse().unwrap());
     // The star gets 60 leaves.
     assert_eq!(
-        certified(&stars("S30"), hubs(1).restart(false)),
+        certified(&stars("S30"), (1, false)),
         118_264_581_564_861_424
     );
     let too_many = stars("S40").n(301).build_large().unwrap();
-    let error = Solver::new().bound(&too_many, hubs(1)).unwrap_err();
+    let error = Solver::new().bound(&too_many, 1, true).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::TooLarge);
 }
 
@@ -161,8 +161,8 @@ fn an_isolated_vertex_keeps_a_pattern_in_force_on_the_remainder() {
         .count("K2".parse().unwrap())
         .forbid(padded.into());
     assert_eq!(
-        certified(&matching, hubs(1)),
-        certified(&game(12, "K2", "P3"), hubs(1))
+        certified(&matching, (1, true)),
+        certified(&game(12, "K2", "P3"), (1, true))
     );
 }
 
@@ -181,7 +181,7 @@ fn a_bound_is_never_given_as_the_value() {
     let folder = tempfile::tempdir().unwrap();
     let run = |arguments: &str| cbsolve_in(folder.path(), arguments).exits(0);
     let bound = "bound -n 38 -H P4 -F P5 --hubs 2 --certificate proof";
-    let text = "g(38, P4, P5) >= 216\nConstructor builds a double star with 12 and 18 leaves.\n";
+    let text = "g(38, P4, P5) >= 216\nConstructor builds a double star with 12 and 18 leaves, in one line of play.\n";
     assert_eq!(run(bound).stdout, text);
     assert!(run("verify proof").stdout.contains("g(38, P4, P5) >= 216"));
     for printed in [
@@ -220,16 +220,16 @@ fn a_stopped_search_gives_the_best_bound_so_far_with_its_proof() {
             interrupt.trigger();
         }
     });
-    let bound = solver.bound(&large, hubs(2)).unwrap();
+    let bound = solver.bound(&large, 2, true).unwrap();
     assert!(bound.halt() == Some(Halt::Interrupted) && bound.lower() > 1000);
     assert_eq!(
-        Verifier::new().verify(&path).unwrap().last().lower(),
+        Verifier::new().verify(&path).unwrap().bounds().lower(),
         bound.lower()
     );
 
     let at_once = Solver::new()
         .time_limit(Duration::ZERO)
-        .bound(&large, hubs(2));
+        .bound(&large, 2, true);
     assert_eq!(at_once.unwrap().halt(), Some(Halt::Time));
     for (limit, cause) in [
         ("--time-limit 0.3", "time"),
@@ -313,7 +313,7 @@ fn each_row_of_a_table_is_the_bound_of_its_game() {
     assert_eq!(rows.len(), 54);
     for row in rows {
         let game: Game = serde_json::from_value(row["game"].clone()).unwrap();
-        let lower = Solver::new().bound(&game, hubs(2)).unwrap().lower();
+        let lower = Solver::new().bound(&game, 2, true).unwrap().lower();
         assert_eq!(
             [&row["lower"], &row["value"], &row["verified"]],
             [&json!(lower), &Value::Null, &json!(true)]

@@ -49,13 +49,13 @@ fn merging_never_gives_a_wrong_value() {
                 _ => {}
             }
         }
-        let partial = jobs.merge(&[], &proof, &solver).unwrap();
-        let proved = partial.certified().last();
+        let (partial, needed) = jobs.merge(&[], &proof, &solver, |_, _| ()).unwrap();
+        let proved = partial.bounds();
         assert!(
             proved.lower() <= value && proved.upper().is_none_or(|u| value <= u),
             "{case}"
         );
-        unfinished += usize::from(!partial.needed().is_empty());
+        unfinished += usize::from(!needed.is_empty());
 
         // A copy may have hidden a job's own file, so the results so far are kept aside.
         let kept = folder.join("kept");
@@ -65,13 +65,13 @@ fn merging_never_gives_a_wrong_value() {
                 .unwrap()
                 .map(|entry| entry.unwrap().path()),
         );
-        for &number in partial.needed() {
+        for &number in &needed {
             jobs.run(number, &solver).unwrap();
         }
-        let whole = jobs.merge(&kept, &proof, &solver).unwrap();
-        assert!(whole.needed().is_empty(), "{case}");
+        let (_, needed) = jobs.merge(&kept, &proof, &solver, |_, _| ()).unwrap();
+        assert!(needed.is_empty(), "{case}");
         let certified = Verifier::new().verify(&proof).unwrap();
-        let proved = certified.last();
+        let proved = certified.bounds();
         match at_least {
             None => assert_eq!(proved.value(), Some(value), "{case}"),
             Some(k) if k <= value => assert!(proved.lower() >= k, "{case}"),
@@ -220,15 +220,15 @@ fn jobs_of_version_one_still_run_and_merge() {
     for number in 2..=jobs.count() {
         jobs.run(number, &Solver::new()).unwrap();
     }
-    let merged = jobs
+    let (merged, _) = jobs
         .merge(
             &[fixture.join("1.cert")],
             &folder.path().join("proof"),
             &Solver::new(),
+            |_, reason| panic!("{reason}"),
         )
         .unwrap();
-    assert!(merged.rejected().is_empty());
-    assert_eq!(merged.certified().last().value(), Some(4));
+    assert_eq!(merged.bounds().value(), Some(4));
 }
 
 /// Runs a shell command with the binary on the path.

@@ -59,7 +59,10 @@ fn in_circles(sources: &Sources) -> Vec<String> {
 fn imports_point_down() {
     let imports = imports(&Sources::read());
     for (from, to) in &imports {
-        assert!(layer(&to[0]) <= layer(&from[0]), "{from:?} imports {to:?}");
+        assert!(
+            to.first().is_some_and(|to| layer(to) <= layer(&from[0])),
+            "{from:?} imports {to:?}"
+        );
     }
     assert!(imports.len() > 500);
 }

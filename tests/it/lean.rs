@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use cbsolve::{Game, Hubs, Pattern, Player, Solver};
+use cbsolve::{Game, Pattern, Player, Solver};
 use itertools::Itertools;
 use rand::prelude::*;
 
@@ -111,8 +111,8 @@ fn proofs_of_random_bounds_are_accepted() {
             },
         );
         let (game, mut lower) = (case.choices().build().unwrap(), 0);
-        let hubs = Hubs::new(case.hubs).unwrap().restart(restart);
-        let text = plain_proof(|solver| lower = solver.bound(&game, hubs).unwrap().lower());
+        let text =
+            plain_proof(|solver| lower = solver.bound(&game, case.hubs, restart).unwrap().lower());
         assert_eq!(verdict(&text), format!("value >= {lower}"), "{case:?}");
         texts += &text;
     }
@@ -300,10 +300,9 @@ fn a_changed_game_or_claim_is_never_accepted_if_it_is_false() {
     let (mut refused, mut accepted) = (0, 0);
     for case in cases(120, 9) {
         let rng = &mut SmallRng::seed_from_u64(case.seed);
-        let hubs = Hubs::new(1).unwrap();
         let is_bare = case.game.host().is_none() && case.plain.red | case.plain.blue == 0;
         let text = match is_bare {
-            true => plain_proof(|solver| drop(solver.bound(&case.game, hubs).unwrap())),
+            true => plain_proof(|solver| drop(solver.bound(&case.game, 1, true).unwrap())),
             false => solved(&case.game),
         };
         // One claim at a time, so that the other cannot be the reason for a refusal.

@@ -36,7 +36,7 @@ fn certified(game: GameBuilder) -> Solution {
     let (game, path) = (game.build().unwrap(), folder.path().join("proof"));
     let solution = Solver::new().certificate(&path).solve(&game).unwrap();
     assert_eq!(
-        Verifier::new().verify(path).unwrap().last().value(),
+        Verifier::new().verify(path).unwrap().bounds().value(),
         solution.value()
     );
     solution
@@ -78,7 +78,7 @@ fn a_quick_win_is_kept_in_a_checkpoint() {
         assert_eq!(solver.solve(&game).unwrap().value(), Some(1));
     }
     let certified = Verifier::new().verify(proof).unwrap();
-    assert_eq!(certified.last().value(), Some(1));
+    assert_eq!(certified.bounds().value(), Some(1));
 }
 
 #[test]

@@ -83,13 +83,16 @@ fn the_library_keeps_the_answer_of_a_failed_write() {
         game.build().unwrap(),
         Solver::new().certificate("/dev/full"),
     );
-    let message = solver.solve(&game).unwrap_err().to_string();
+    let error = solver.solve(&game).unwrap_err();
+    let message = error.to_string();
     assert!(
         message.contains("value = 3") && message.contains("/dev/full"),
         "{message}"
     );
-    let solution = solver.defer_write_errors(true).solve(&game).unwrap();
-    assert!(solution.value() == Some(3) && solution.write_error().is_some());
+    assert_eq!(
+        error.unsaved::<cbsolve::Solution>().unwrap().value(),
+        Some(3)
+    );
 }
 
 #[test]
@@ -109,18 +112,18 @@ fn a_rerun_never_weakens_a_certificate() {
     run("").exits(0);
     let whole = fs::read(folder.path().join("proof")).unwrap();
     for options in [
-        "--time-limit 0",
-        "--at-least 2",
+        "--certificate proof --time-limit 0",
+        "--certificate proof --at-least 2",
         "--checkpoint proof --time-limit 0",
+        "--checkpoint proof",
     ] {
-        run(options);
+        cbsolve_in(folder.path(), &format!("solve {GAME} {options}"));
         assert_eq!(
             fs::read(folder.path().join("proof")).unwrap(),
             whole,
             "{options}"
         );
     }
-    run("--checkpoint proof").exits(0);
     assert_eq!(proved(folder.path(), "proof")["value"], 8);
 }
 
@@ -211,8 +214,8 @@ fn a_slow_run_does_not_undo_what_arrived_meanwhile() {
             false => solver.checkpoint(&path).solve(&game).unwrap(),
         };
         let certified = Verifier::new().verify(&path).unwrap();
-        assert_eq!(certified.last().lower(), solution.lower());
-        assert!(solution.upper().is_none() && certified.last().upper().is_some());
+        assert_eq!(certified.bounds().lower(), solution.lower());
+        assert!(solution.upper().is_none() && certified.bounds().upper().is_some());
     }
 }
 
@@ -264,4 +267,137 @@ fn a_refutation_of_a_settled_start_is_the_empty_clause() {
             "{game}"
         );
     }
+}
+
+#[test]
+fn a_finished_proof_stays_however_its_game_is_spelt() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name, text| fs::write(folder.path().join(name), text).unwrap();
+    write(
+        "a.json",
+        r#"{"version":1,"cells":["a","b","c"],"targets":[["a","b"],["a","c"]]}"#,
+    );
+    write(
+        "b.json",
+        r#"{"version":1,"cells":["c","b","a"],"targets":[["c","a"],["b","a"]]}"#,
+    );
+    write(
+        "c.json",
+        r#"{"version":1,"cells":["a","b","c"],"targets":[["a","b"],["b"]]}"#,
+    );
+    for (first, second, is_same) in [
+        ("-n 6 -H P4 -F P5", "-n 6 -H g6:Ch -F P5", true),
+        ("-n 6 -H P4 -F P5", "--host K6 -H b-d,d-a,a-c -F P5", true),
+        ("-n 5 -H P3 -F C4 -F K3", "-n 5 -H S2 -F C3 -F K2,2", true),
+        ("-n 5 -H P3 -F C5", "-n 5 -H P3 -F hamilton-cycle", true),
+        ("-n 5 -H P3 --red 0-1", "-n 5 -H P3 --red 2-4", true),
+        (
+            "--host 0-1,1-2,2-3,0-2 -H P3",
+            "--host a-b,b-c,c-d,b-d -H P3",
+            true,
+        ),
+        ("-n 7 --equation x+y=z", "-n 7 --equation 2a-2b=2c", true),
+        (
+            "-n 7 --progression 3",
+            "-n 7 --equation x+y=2z --distinct",
+            true,
+        ),
+        ("--game a.json", "--game b.json", true),
+        ("--game a.json", "--game c.json", false),
+        ("-n 6 -H P4 -F P5", "-n 6 -H S3 -F P5", false),
+        ("-n 5 -H P3 --red 0-1", "-n 5 -H P3 --blue 0-1", false),
+        ("-n 7 --equation x+y=z", "-n 7 --equation x+y=z+1", false),
+    ] {
+        let run = |options: &str| {
+            cbsolve_in(
+                folder.path(),
+                &format!("solve {options} --certificate proof"),
+            );
+            fs::read(folder.path().join("proof")).unwrap()
+        };
+        let (whole, later) = (run(first), run(&format!("{second} --time-limit 0")));
+        assert_eq!(whole == later, is_same, "{second}");
+        fs::remove_file(folder.path().join("proof")).unwrap();
+    }
+}
+
+#[test]
+fn a_forged_file_does_not_outlast_an_interrupted_run() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, interrupt) = (folder.path().join("proof"), cbsolve::Interrupt::new());
+    fs::write(&path, include_bytes!("../fixtures/forged.cert")).unwrap();
+    interrupt.trigger();
+    let game = Game::builder().n(12).count("K2".parse().unwrap());
+    let game = game.forbid("C4".parse().unwrap()).build().unwrap();
+    let solution = Solver::new()
+        .interrupt(interrupt)
+        .certificate(&path)
+        .solve(&game);
+    assert_eq!(
+        Verifier::new().verify(&path).unwrap().bounds(),
+        solution.unwrap().bounds()
+    );
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_bounds_found_are_proved_at_the_memory_limit() {
+    let folder = tempfile::tempdir().unwrap();
+    for (arguments, least) in [
+        ("solve -n 30 --threads 1 --memory-limit 45M", 100),
+        ("bound -n 200 --hubs 2 --threads 1 --memory-limit 25M", 3000),
+    ] {
+        let arguments = format!("{arguments} -H P4 -F P5 --certificate proof --json");
+        let found = cbsolve_in(folder.path(), &arguments).exits(3).json();
+        assert!(
+            found["halted"] == "memory" && bounds(&found).0 >= least,
+            "{found}"
+        );
+        assert_eq!(bounds(&proved(folder.path(), "proof")), bounds(&found));
+    }
+}
+
+#[test]
+fn a_killed_job_leaves_bounds_to_merge_and_to_resume_from() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments: &str| cbsolve_in(folder.path(), arguments);
+    run("split -n 12 -H K2 -F K3 --jobs 2 -o work").exits(0);
+    let claims = |file: &Path| {
+        let file = Verifier::new().verify(file);
+        file.map_or(0, |certified| certified.openings())
+    };
+    for number in [1, 2] {
+        let mut job = command(&format!("job work {number} --threads 1"));
+        let mut job = job.current_dir(&folder).spawn().unwrap();
+        // The first claim is of the edge that Red already holds.
+        while claims(&folder.path().join(format!("work/results/{number}.cert"))) < 2 {
+            assert!(job.try_wait().unwrap().is_none());
+            std::thread::sleep(std::time::Duration::from_millis(50));
+        }
+        job.kill().unwrap();
+        job.wait().unwrap();
+    }
+    let merged = bounds(&run("merge work --json").exits(3).json()).0;
+    assert!(merged > 1, "{merged}");
+
+    // The same jobs for a threshold that the files already reach.
+    run(&format!(
+        "split -n 12 -H K2 -F K3 --jobs 2 --at-least {merged} -o again"
+    ))
+    .exits(0);
+    fs::remove_dir(folder.path().join("again/results")).unwrap();
+    fs::rename(
+        folder.path().join("work/results"),
+        folder.path().join("again/results"),
+    )
+    .unwrap();
+    let jobs = cbsolve::study::Jobs::open(folder.path().join("again")).unwrap();
+    let resumed = jobs.run(1, &Solver::new()).unwrap();
+    assert!(resumed.lower() >= merged);
+    assert!(
+        resumed
+            .stats()
+            .all(|stat| stat.0 != "positions" || stat.1 == 0),
+        "{resumed:?}"
+    );
 }

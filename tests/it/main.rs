@@ -32,6 +32,7 @@ mod listed_boards;
 mod lost_work;
 mod manual;
 mod oracle;
+mod outputs;
 mod plain;
 mod plain_speaking;
 mod qbf;

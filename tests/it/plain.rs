@@ -67,7 +67,7 @@ fn a_failure_leaves_the_old_files_whole() {
     run("unfold old -o text").fails(2, "this is not a certificate");
     run("unfold missing -o old").fails(2, "cannot read missing");
     run("unfold proof -o old --time-limit 0").fails(3, "time limit");
-    run("unfold proof -o ./proof").fails(2, "would replace the certificate");
+    run("unfold proof -o ./proof").fails(2, "is the same file as the input");
     run("unfold proof -o nowhere/text").fails(1, "cannot write nowhere/text");
     assert_eq!(fs::read(folder.path().join("old")).unwrap(), b"kept");
     assert_eq!(fs::read(folder.path().join("proof")).unwrap(), proof);

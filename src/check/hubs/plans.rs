@@ -12,10 +12,10 @@ use crate::budget::Budget;
 use crate::certificate::{
     Batch, HubClaim, HubEdge, HubGraph, HubPlan, HubReason, Id, Permutation, Remainder, Step, ones,
 };
+use crate::check::certified::Certified;
 use crate::check::effort::Effort;
 use crate::check::flaw::{Checked, Flaw, require};
 use crate::check::graph::{edge, ends};
-use crate::check::proved::Proved;
 use crate::spec::{Game, Player};
 
 /// Red's graph, with the size of every group.
@@ -115,7 +115,7 @@ impl HubChecker {
         &mut self,
         number: usize,
         step: &Step,
-        earlier: &[Proved],
+        earlier: &[Certified],
     ) -> Checked<u64> {
         self.effort.start_record()?;
         let (fact, claimed) = match step {
@@ -319,14 +319,16 @@ impl HubChecker {
         Ok(outcomes)
     }
 
-    fn check_remainder(&self, step: &Remainder, earlier: &[Proved]) -> Checked<HubFact> {
+    fn check_remainder(&self, step: &Remainder, earlier: &[Certified]) -> Checked<HubFact> {
         let &Remainder { n, least, plan } = step;
         require(self.is_count(n), Flaw::BadCounts)?;
         if let Some(plan) = plan {
             self.check_start(plan, n, Player::Red, least)?;
         } else {
             self.effort.spend(64 * earlier.len())?;
-            let mut enough = earlier.iter().filter(|proved| proved.lower() >= least);
+            let mut enough = earlier
+                .iter()
+                .filter(|proved| proved.bounds().lower >= least);
             let is_proved =
                 enough.any(|proved| self.census.is_remainder(proved.game(), n as usize));
             require(is_proved, Flaw::UnprovedRemainder)?;

@@ -14,10 +14,10 @@ use crate::certificate::{
 use crate::check::effort::Effort;
 use crate::check::flaw::{Checked, Flaw};
 use crate::check::graph::ends;
-use crate::check::{Proved, Verifier};
+use crate::check::{Certified, Verifier, replay};
 use crate::hub_games::HubCase;
 use crate::oracle::{Edge, Plain, inside};
-use crate::{Game, GameBuilder, Graph, Hubs, Player, Solver};
+use crate::{Game, GameBuilder, Graph, Player, Solver};
 
 #[test]
 fn copies_are_those_that_the_oracle_lists() {
@@ -53,11 +53,13 @@ fn copies_are_those_that_the_oracle_lists() {
 }
 
 /// The smaller games of a certificate, and the steps of its last.
-fn decoded(case: &HubCase) -> (Vec<Proved>, Vec<Step>) {
+fn decoded(case: &HubCase) -> (Vec<Certified>, Vec<Step>) {
     let folder = tempfile::tempdir().unwrap();
     let (path, game) = (folder.path().join("proof"), case.choices().build().unwrap());
-    let hubs = Hubs::new(case.hubs).unwrap();
-    let bound = Solver::new().certificate(&path).bound(&game, hubs).unwrap();
+    let bound = Solver::new()
+        .certificate(&path)
+        .bound(&game, case.hubs, true)
+        .unwrap();
     let mut steps = Vec::new();
     let receive = |record| {
         match record {
@@ -67,9 +69,9 @@ fn decoded(case: &HubCase) -> (Vec<Proved>, Vec<Step>) {
         Ok(())
     };
     let file = std::fs::File::open(&path).unwrap();
-    let certified = Verifier::new().replay(file, &Budget::default(), receive);
+    let certified = replay(file, &Budget::default(), receive);
     let certified = certified.unwrap_or_else(|e| panic!("{e}: {case:?}"));
-    assert_eq!(certified.last().lower(), bound.lower(), "{case:?}");
+    assert_eq!(certified.bounds().lower(), bound.lower(), "{case:?}");
     (certified.earlier, steps)
 }
 
@@ -259,17 +261,17 @@ fn no_proof_of_another_game_gives_a_false_step() {
     assert!(rejected > 2000 && judged > 2000, "{rejected} {judged}");
 }
 
-fn proved(game: GameBuilder) -> Proved {
+fn proved(game: GameBuilder) -> Certified {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("proof");
     Solver::new()
         .certificate(&path)
         .solve(&game.build().unwrap())
         .unwrap();
-    Verifier::new().verify(&path).unwrap().last
+    Verifier::new().verify(&path).unwrap()
 }
 
-fn run(game: GameBuilder, earlier: &[Proved], steps: &[Step]) -> Checked<u64> {
+fn run(game: GameBuilder, earlier: &[Certified], steps: &[Step]) -> Checked<u64> {
     let mut checker = HubChecker::new(&game.build().unwrap(), &Budget::default())?;
     (steps.iter().enumerate()).try_fold(0, |_, (here, step)| checker.accept(here, step, earlier))
 }

@@ -8,7 +8,6 @@ mod playing;
 
 use std::fmt::Debug;
 
-use super::Verifier;
 use super::checker::Checker;
 use super::flaw::Flaw;
 use crate::bounds::Verdict;
@@ -125,7 +124,7 @@ fn decoded_proof(game: &Game, engine: Engine) -> (Vec<Step>, Vec<Id<Node>>) {
         Ok(())
     };
     let file = std::fs::File::open(&path).unwrap();
-    let replayed = Verifier::new().replay(file, &Budget::default(), receive);
+    let replayed = super::replay(file, &Budget::default(), receive);
     replayed.unwrap_or_else(|e| panic!("{e}: {game}"));
     (steps, claims)
 }

@@ -4,8 +4,7 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::Mutex;
 use std::time::Duration;
 
-use anyhow::Result;
-use cbsolve::{Bounds, Game, Progress, Ranks, Solution, Solver};
+use cbsolve::{Bounds, Error, Game, Progress, Ranks, Solution, Solver};
 
 use crate::cli::exit;
 use crate::cli::game_args::GameArgs;
@@ -16,29 +15,22 @@ const LOG_PERIOD: Duration = Duration::from_secs(60);
 /// A shorter run logs nothing.
 const LOG_AFTER: Duration = Duration::from_secs(1);
 
-/// Starts MPI and reads the game. Only rank 0 speaks, so another that cannot read it gets nothing.
-pub fn join(game: &GameArgs) -> Result<Option<(Ranks, Game)>> {
-    let ranks = Ranks::join()?;
-    let is_first = ranks.is_first();
-    if !is_first {
+/// Only rank 0 speaks, so another rank that cannot read the game tells it why.
+pub fn read_game(ranks: &Ranks, game: &GameArgs) -> anyhow::Result<Game> {
+    if !ranks.is_first() {
         output::silence_notes();
     }
-    match game.game() {
-        Ok(game) => Ok(Some((ranks, game))),
-        Err(error) => {
-            ranks.decline(exit::message(&error));
-            if is_first { Err(error) } else { Ok(None) }
-        }
-    }
+    game.game()
+        .inspect_err(|error| ranks.decline(exit::message(error)))
 }
 
 /// The solution, on rank 0.
 pub fn solve(
-    ranks: Ranks,
+    ranks: &Ranks,
     solver: &Solver,
     game: &Game,
     at_least: Option<u64>,
-) -> Result<Option<Solution>> {
+) -> Result<Option<Solution>, Error> {
     let solver = match io::stderr().is_terminal() {
         true => solver.clone(),
         false => solver.clone().on_progress(logger()),

@@ -69,7 +69,7 @@ fn agrees(game: &Game, value: Score, tuning: Tuning, threads: usize, name: &str)
     }
     let certified = Verifier::new().verify_from(&out.file_bytes()[..]);
     let certified = certified.unwrap_or_else(|e| panic!("{name}: {e}, {game}"));
-    assert_eq!(certified.last().value(), Some(value), "{name}: {game}");
+    assert_eq!(certified.bounds().value(), Some(value), "{name}: {game}");
 }
 
 #[test]

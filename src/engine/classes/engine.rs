@@ -159,7 +159,7 @@ impl<const W: usize> Classes<W> {
         );
         driver.thread_states[0].milestones.splice(..0, left);
         match outcome {
-            Err(error) if error.halt() == Some(Halt::Time) => Ok(budget.check()?),
+            Err(error) if error.halt() == Some(Halt::SliceEnd) => Ok(budget.check()?),
             outcome => outcome,
         }
     }

@@ -40,6 +40,7 @@ impl OutsideSolver {
                 naming!(BadInput, "the solver command is empty; name a QBF solver, {}", "such as depqbf" => "as in --solver depqbf"),
             );
         }
+        (arguments.iter()).try_for_each(|word| crate::files::note_input(word.as_ref()))?;
         let program = arguments.remove(0);
         Ok(OutsideSolver { program, arguments })
     }

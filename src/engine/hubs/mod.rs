@@ -36,4 +36,4 @@ mod worker;
 pub(crate) use copies::Edges;
 pub(crate) use driver::{HubEngine, HubRules, Quest};
 pub(crate) use figure::MAX_HUBS;
-pub use stage::HubStage;
+pub(crate) use stage::HubStage;

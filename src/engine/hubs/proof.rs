@@ -1,7 +1,7 @@
 //! Writes the proof of a bound from Red's cones.
 //!
 //! A cone keeps no reason. It is found again at its corner, where the cones of the successors
-//! that it was made from, or stronger ones, are still on their buckets.
+//! that it was made from, or stronger ones, are still in their buckets.
 
 use rustc_hash::FxHashMap;
 
@@ -22,26 +22,15 @@ use crate::error::{Error, Result};
 use crate::spec::Player;
 
 impl HubEngine {
-    /// The boards whose floors the proof of a bound rests on, with those floors, smallest first.
-    pub fn floors_used(&self, quest: &Quest, budget: &Budget) -> Result<Vec<(usize, Score)>> {
-        if self.remainders.floor(quest.n) == 0 {
-            return Ok(Vec::new());
-        }
-        self.write(quest, None, budget)
-    }
-
-    /// Writes the steps that prove a bound and claim it. The file must have proved those floors.
-    pub fn prove(&self, quest: &Quest, out: &mut Writer, budget: &Budget) -> Result<()> {
-        self.write(quest, Some(out), budget).map(drop)
-    }
-
-    fn write(
+    /// Writes the steps that prove a bound and claim it. Gives the boards whose floors they rest on,
+    /// with those floors, smallest first. A certificate must prove those before.
+    pub fn prove(
         &self,
         quest: &Quest,
-        out: Option<&mut Writer>,
+        out: &mut Writer,
         budget: &Budget,
     ) -> Result<Vec<(usize, Score)>> {
-        let mut scribe = Scribe {
+        let mut prover = Prover {
             engine: self,
             out,
             poll: PollCounter::new(budget),
@@ -51,21 +40,21 @@ impl HubEngine {
             floors: Vec::new(),
         };
         if quest.lower > 0 {
-            with_stack(STACK, || scribe.claim(quest))??;
+            with_stack(STACK, || prover.claim(quest))??;
         }
-        scribe.floors.sort_unstable();
-        Ok(scribe.floors)
+        prover.floors.sort_unstable();
+        Ok(prover.floors)
     }
 }
 
 /// Why a plan is not yet written.
-enum Hitch {
+enum Unwritten {
     /// This board must come first. Going there by recursion could nest a thousand games.
     Needs(usize),
     Failed(Error),
 }
 
-impl From<Error> for Hitch {
+impl From<Error> for Unwritten {
     fn from(error: Error) -> Self {
         Self::Failed(error)
     }
@@ -80,10 +69,9 @@ type Promise = (Id<HubPlan>, Score);
 
 type WrittenCone = (Cone, Id<HubPlan>);
 
-struct Scribe<'a> {
+struct Prover<'a> {
     engine: &'a HubEngine,
-    /// Without one, the steps are only gone through.
-    out: Option<&'a mut Writer>,
+    out: &'a mut Writer,
     poll: PollCounter,
     graphs: FxHashMap<FigureId, Id<HubGraph>>,
     plans: FxHashMap<(FigureId, Moment), Vec<WrittenCone>>,
@@ -91,12 +79,10 @@ struct Scribe<'a> {
     floors: Vec<(usize, Score)>,
 }
 
-impl<'a> Scribe<'a> {
+impl<'a> Prover<'a> {
     fn add<T: Into<Step>>(&mut self, step: T) -> Result<Id<T>> {
         self.poll.step()?;
-        self.out
-            .as_mut()
-            .map_or(Ok(Id::new(0)), |out| out.add(step))
+        self.out.add(step)
     }
 
     fn claim(&mut self, quest: &Quest) -> Result<()> {
@@ -114,13 +100,13 @@ impl<'a> Scribe<'a> {
             match outcome {
                 Ok(()) if boards.pop().is_none() => return Ok(()),
                 Ok(()) => {}
-                Err(Hitch::Needs(n)) => boards.push(n),
-                Err(Hitch::Failed(error)) => return Err(error),
+                Err(Unwritten::Needs(n)) => boards.push(n),
+                Err(Unwritten::Failed(error)) => return Err(error),
             }
         }
     }
 
-    fn remainder(&mut self, n: usize) -> Result<(), Hitch> {
+    fn remainder(&mut self, n: usize) -> Result<(), Unwritten> {
         let (engine, known) = (self.engine, &self.engine.remainders);
         let least = known.at_least(n);
         let plan = if known.around_hubs(n).0 == least {
@@ -150,7 +136,7 @@ impl<'a> Scribe<'a> {
     }
 
     /// A plan for `k` or more that the position has enough for.
-    fn plan(&mut self, position: &HubPosition<'a>, k: Score) -> Result<Promise, Hitch> {
+    fn plan(&mut self, position: &HubPosition<'a>, k: Score) -> Result<Promise, Unwritten> {
         if let Some(cited) = self.written(position, k) {
             return Ok(cited);
         }
@@ -199,11 +185,11 @@ impl<'a> Scribe<'a> {
         corner: &HubPosition<'a>,
         batches: &[Batch],
         k: Score,
-    ) -> Result<(HubReason, Score), Hitch> {
+    ) -> Result<(HubReason, Score), Unwritten> {
         let (engine, score) = (self.engine, corner.entry.score);
         let n = engine.remainders.smallest_with(k - score);
         if n <= corner.counts[TypeLayout::CLEAN] as usize {
-            let &remainder = self.remainders.get(&n).ok_or(Hitch::Needs(n))?;
+            let &remainder = self.remainders.get(&n).ok_or(Unwritten::Needs(n))?;
             let least = score.saturating_add(engine.remainders.at_least(n));
             return Ok((HubReason::Restart(remainder), least));
         }
@@ -231,7 +217,11 @@ impl<'a> Scribe<'a> {
         Ok((reason, least))
     }
 
-    fn replies(&mut self, corner: &HubPosition<'a>, k: Score) -> Result<(HubReason, Score), Hitch> {
+    fn replies(
+        &mut self,
+        corner: &HubPosition<'a>,
+        k: Score,
+    ) -> Result<(HubReason, Score), Unwritten> {
         let (engine, mut plans, mut least) = (self.engine, Vec::new(), Score::MAX);
         for (_, next) in corner.successors(&engine.figures, engine.bias) {
             let (plan, score) = self.plan(&next, k)?;

@@ -33,10 +33,6 @@ impl Remainders {
         (self.lower[n], self.upper[n])
     }
 
-    pub fn floor(&self, n: usize) -> Score {
-        self.floor[n]
-    }
-
     pub fn at_least(&self, n: usize) -> Score {
         self.lower[n].max(self.floor[n])
     }

@@ -7,13 +7,11 @@ use serde::{Deserialize, Serialize};
 
 /// What Constructor builds before he starts again on the clean vertices, or stops.
 ///
-/// It displays in words, such as "a double star with 40 and 60 leaves" or "K18".
+/// It displays in words, such as "a double star with 40 and 60 leaves".
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum HubStage {
+pub(crate) enum HubStage {
     /// A graph in which every edge has an end at a hub. The hubs are numbered from 0.
-    #[non_exhaustive]
     Hubs {
         /// The edges between hubs.
         edges: Vec<(usize, usize)>,
@@ -23,21 +21,12 @@ pub enum HubStage {
         copies: u64,
     },
     /// Whatever an exact engine plays on a small board.
-    #[non_exhaustive]
     Exact {
         /// The board's vertices.
         n: usize,
         /// The copies of H that he is sure of there.
         copies: u64,
     },
-}
-
-impl HubStage {
-    /// The copies of H that this part gives.
-    pub fn copies(&self) -> u64 {
-        let (Self::Hubs { copies, .. } | Self::Exact { copies, .. }) = self;
-        *copies
-    }
 }
 
 /// `a`, `a and b`, or `a, b and c`.
@@ -52,7 +41,13 @@ fn listed(items: impl IntoIterator<Item = impl fmt::Display>) -> String {
 impl fmt::Display for HubStage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (edges, groups) = match self {
-            Self::Exact { n, .. } => return write!(f, "K{n}"),
+            Self::Exact { n, copies } => {
+                let noun = if *copies == 1 { "copy" } else { "copies" };
+                return write!(
+                    f,
+                    "a graph with at least {copies} {noun} of H within {n} vertices"
+                );
+            }
             Self::Hubs { edges, groups, .. } => (edges, groups),
         };
         let has_only_leaves = groups.iter().all(|(hubs, _)| hubs.len() == 1);

@@ -48,7 +48,13 @@ fn settle(engine: &mut HubEngine, n: usize, first: Player) -> Score {
     let mut quest = Quest { n, first, lower: 0 };
     engine.settle(&mut quest, &Budget::default()).unwrap();
     let stages = engine.line(&quest).unwrap();
-    assert!(stages.iter().map(|stage| stage.copies()).sum::<Score>() >= quest.lower);
+    assert!(
+        stages
+            .iter()
+            .map(|stage| serde_json::json!(stage)["copies"].as_u64().unwrap())
+            .sum::<Score>()
+            >= quest.lower
+    );
     quest.lower
 }
 

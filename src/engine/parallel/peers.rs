@@ -1,12 +1,12 @@
-//! What lets a search go on in several processes: the trays between its threads and a transport.
+//! What lets a search go on in several processes: the queues between its threads and a transport.
 //!
 //! A *fact* is a lemma or an entry of a table. It names its whole position, so it is true on any
 //! rank that plays the same game, and losing it costs only time. A *notice* says where a thread is
 //! at work, and only orders the work. So every queue here may drop what it has no room for.
 
 use std::collections::VecDeque;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
@@ -15,7 +15,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::marks::{Crowds, Mark, Seniority};
-use crate::budget::Budget;
+use crate::budget::{Budget, locked};
 use crate::error::Halt;
 
 /// The most bytes that wait to be sent.
@@ -78,10 +78,6 @@ impl std::fmt::Debug for Peers {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Peers").finish_non_exhaustive()
     }
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Peers {

@@ -85,7 +85,7 @@ fn agrees(model: &Model, engine: &mut dyn Decider, value: Score, what: &str) {
     }
     let certified = Verifier::new().verify_from(&out.file_bytes()[..]);
     let certified = certified.unwrap_or_else(|e| panic!("{e}: {what}"));
-    assert_eq!(certified.last().value(), Some(value), "{what}");
+    assert_eq!(certified.bounds().value(), Some(value), "{what}");
 }
 
 fn all_changes_agree(game: &Game, value: Score, changes: &[(&str, Change)], what: &str) {
@@ -220,9 +220,7 @@ fn restored_lemmas_spare_the_search() {
             Record::Step(step) => second.restore(numbers.next().unwrap(), &step, &budget),
             _ => Ok(()),
         };
-        Verifier::new()
-            .replay(&out.file_bytes()[..], &budget, restore)
-            .unwrap();
+        crate::check::replay(&out.file_bytes()[..], &budget, restore).unwrap();
         assert_eq!(second.decide(&model.start(), k, &budget).unwrap(), verdict);
         assert!(first.stats()[0] > ("positions", 0));
         assert_eq!(second.stats()[0], ("positions", 0));
@@ -263,7 +261,7 @@ fn a_relaxed_upper_bound_is_true_and_certified() {
                 let node = engine.prove(&start, verdict, &mut out, &budget).unwrap();
                 out.claim(node).unwrap();
                 let certified = Verifier::new().verify_from(&out.file_bytes()[..]);
-                assert_eq!(certified.unwrap().last().upper(), Some(j - 1), "{case}");
+                assert_eq!(certified.unwrap().bounds().upper(), Some(j - 1), "{case}");
                 proved += 1;
             }
         }

@@ -111,7 +111,7 @@ impl Member {
 /// Fails if it is the whole `budget` that has run out.
 fn is_end_of_slice(error: &Error, budget: &Budget) -> Result<bool> {
     budget.check()?;
-    Ok(error.halt() == Some(Halt::Time))
+    Ok(error.halt() == Some(Halt::SliceEnd))
 }
 
 pub(super) struct Portfolio {

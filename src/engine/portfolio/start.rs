@@ -146,7 +146,7 @@ mod tests {
                 let node = member.prove(&start, verdict, &mut out, &budget).unwrap();
                 out.claim(node).unwrap();
                 let certified = Verifier::new().verify_from(&out.file_bytes()[..]);
-                assert_eq!(certified.unwrap().last().value(), Some(1), "{case}");
+                assert_eq!(certified.unwrap().bounds().value(), Some(1), "{case}");
                 wins += 1;
             }
         });

@@ -2,18 +2,17 @@
 
 use std::time::Duration;
 
-use super::choice::Hubs;
 use super::ladder::{Ladder, prove_floor};
 use super::reduction::Reduction;
 use super::result::LowerBound;
-use crate::bounds::{Bounds, Verdict};
-use crate::budget::{Budget, halt_of};
+use crate::bounds::{Bounds, Score, Verdict};
+use crate::budget::{Budget, halt_of, release_free_memory};
 use crate::engine::Engine;
 use crate::engine::hubs::{HubEngine, Quest};
 use crate::error::{Halt, Result, naming};
 use crate::solve::destination::Destination;
-use crate::solve::proof::Proof;
 use crate::solve::solver::Solver;
+use crate::solve::union::append;
 use crate::spec::Game;
 
 /// The most count vectors that a game may have. Searches that end within hours have up to 10^16.
@@ -21,25 +20,24 @@ const MAX_VECTORS: f64 = 1e20;
 
 impl Solver {
     /// A lower bound on the value of a Constructor-Blocker game, from Constructor's best play
-    /// around a few hubs. The board may be [large](crate::GameBuilder::build_large).
+    /// around 1 to 4 `hubs`. The board may be [large](crate::GameBuilder::build_large). With `restart`
+    /// he may start again on the vertices that are left clean, unless a forbidden graph is disconnected.
     ///
     /// If a limit or an interrupt stops the search, the result is the best bound proved so far. A
     /// game that the method does not fit is refused, and so is one with too many types of vertex.
     ///
     /// ```
-    /// use cbsolve::{Game, Hubs, Solver};
+    /// use cbsolve::{Game, Solver};
     ///
     /// let game = Game::builder().n(74).count("P4".parse()?).forbid("P5".parse()?).build_large()?;
-    /// let bound = Solver::new().bound(&game, Hubs::new(2)?.restart(false))?;
+    /// let bound = Solver::new().bound(&game, 2, false)?;
     /// assert_eq!(bound.lower(), 864);
     /// # Ok::<(), cbsolve::Error>(())
     /// ```
-    pub fn bound(&self, game: &Game, hubs: Hubs) -> Result<LowerBound> {
-        let mut bounder = Bounder::new(hubs);
+    pub fn bound(&self, game: &Game, hubs: usize, restart: bool) -> Result<LowerBound> {
+        let mut bounder = Bounder::new(hubs, restart);
         let bound = bounder.bound(game, self);
-        if self.leaks {
-            std::mem::forget(bounder);
-        }
+        self.discard(bounder, None);
         bound
     }
 }
@@ -47,7 +45,8 @@ impl Solver {
 /// Bounds one game after another. While they differ only by a rising n or by the starter, it
 /// keeps what it has learned.
 pub(crate) struct Bounder {
-    hubs: Hubs,
+    hubs: usize,
+    restart: bool,
     work: Option<Work>,
 }
 
@@ -60,8 +59,12 @@ struct Work {
 }
 
 impl Bounder {
-    pub fn new(hubs: Hubs) -> Self {
-        Self { hubs, work: None }
+    pub fn new(hubs: usize, restart: bool) -> Self {
+        Self {
+            hubs,
+            restart,
+            work: None,
+        }
     }
 
     /// Refuses a game that does not fit or is too large, and else gets ready for it.
@@ -78,7 +81,7 @@ impl Bounder {
                 "its path" => "--checkpoint"),
             );
         }
-        let (reduction, n) = Reduction::new(game, self.hubs)?;
+        let (reduction, n) = Reduction::new(game, self.hubs, self.restart)?;
         let work = match self.work.take() {
             Some(work) if work.reduction == reduction && work.n <= n => Work { n, ..work },
             _ => Work {
@@ -90,7 +93,7 @@ impl Bounder {
         };
         let (types, vectors) = self.work.insert(work).engine.size(n);
         if vectors > MAX_VECTORS {
-            let hubs = self.hubs.count;
+            let hubs = self.hubs;
             return Err(naming!(TooLarge,
                 "{hubs} hubs leave {types} types of vertex, which makes about {vectors:.0e} count \
                  vectors at n = {n}, and the limit is {MAX_VECTORS:e}; lower {} or {}",
@@ -100,52 +103,94 @@ impl Bounder {
     }
 
     pub fn bound(&mut self, game: &Game, solver: &Solver) -> Result<LowerBound> {
-        let budget = solver.budget();
-        let mut bound = LowerBound {
-            halt: halt_of(self.prepare(game, solver, &budget))?,
-            restarts: self.hubs.restart,
-            ..LowerBound::default()
-        };
-        let certificate = solver
-            .certificate
-            .as_deref()
-            .map(Destination::open)
-            .transpose()?;
-        let mut found = None;
-        if let Some(work) = &mut self.work {
-            let mut quest = Quest {
-                n: work.n,
-                first: game.first(),
-                lower: 0,
-            };
-            bound.halt = halt_of(work.search(&mut quest, &budget))?;
-            (bound.lower, bound.restarts) = (quest.lower, work.reduction.rules.restarts);
-            (bound.stages, bound.stats) = (work.engine.line(&quest)?, work.engine.stats());
-            if bound.halt == Some(Halt::Memory) {
-                work.engine.make_room();
+        let (certificate, budget) = (solver.open_certificate()?, solver.budget());
+        let (mut bound, mut saved) = (self.search(game, solver, &budget)?, Ok(()));
+        if let Some(mut file) = certificate {
+            // It only retraces work that is done, so it is worth waiting for after a halt.
+            let proving = budget.grace_period(Duration::MAX);
+            let mut written = self.prove(game, &bound, &mut file, &proving);
+            // If the search has left no room for its proof, one in less memory may.
+            for percent in [55, 25, 0] {
+                if written
+                    .as_ref()
+                    .is_err_and(|error| error.halt() == Some(Halt::Memory))
+                {
+                    solver.discard(self.work.take(), Some(Halt::Memory));
+                    bound = match percent {
+                        0 => LowerBound::recalled(0, Vec::new(), bound.restarts),
+                        _ => self.search(
+                            game,
+                            solver,
+                            &solver.budget_for_proofs(&budget).retry(percent),
+                        )?,
+                    };
+                    bound.halt = Some(Halt::Memory);
+                    written = self.prove(game, &bound, &mut file, &proving.retry(100));
+                }
             }
-            found = Some((&*work, quest));
+            saved = written.and_then(|()| file.save(solver, &budget));
         }
-        if let Some((mut destination, mut proof)) = certificate {
-            let written = match found {
-                Some((work, quest)) => work.prove(game, &quest, &mut proof, &budget),
-                None => proof.game(game),
-            };
-            bound.write_error = written
-                .and_then(|()| destination.save(&mut proof, solver))
-                .err();
-        }
-        if bound.halt == Some(Halt::Memory) && !solver.leaks {
-            self.work = None;
+        if bound.halt == Some(Halt::Memory) {
+            solver.discard(self.work.take(), bound.halt);
         }
         bound.elapsed = budget.elapsed();
         let found = Bounds::new(bound.lower, None).relate("value");
-        solver.check_written(bound.write_error(), &found)?;
+        saved.map_err(|error| error.with_unsaved(bound.clone(), found))?;
         Ok(bound)
+    }
+
+    fn search(&mut self, game: &Game, solver: &Solver, budget: &Budget) -> Result<LowerBound> {
+        let mut bound = LowerBound::recalled(0, Vec::new(), self.restart);
+        bound.halt = halt_of(self.prepare(game, solver, budget))?;
+        if let Some(work) = &mut self.work {
+            let mut quest = work.quest(game, 0);
+            bound.halt = halt_of(work.search(&mut quest, budget))?;
+            (bound.lower, bound.restarts) = (quest.lower, work.reduction.rules.restarts);
+            (bound.stages, bound.stats) = (work.engine.line(&quest)?, work.engine.stats());
+        }
+        Ok(bound)
+    }
+
+    /// The small boards come first in the file, and are solved last, when the tables can be dropped.
+    fn prove(
+        &mut self,
+        game: &Game,
+        bound: &LowerBound,
+        file: &mut Destination,
+        budget: &Budget,
+    ) -> Result<()> {
+        file.take();
+        file.proof.game(game)?;
+        let Some(work) = self.work.as_ref().filter(|_| bound.lower > 0) else {
+            return Ok(());
+        };
+        let is_crowded = bound.halt == Some(Halt::Memory);
+        if is_crowded {
+            work.engine.make_room();
+            release_free_memory();
+        }
+        let floors =
+            (work.engine).prove(&work.quest(game, bound.lower), &mut file.proof.out, budget)?;
+        let (mut around_hubs, reduction) = (file.take(), work.reduction.clone());
+        if is_crowded {
+            self.work = None;
+            release_free_memory();
+        }
+        for floor in floors {
+            prove_floor(&reduction, floor, &mut file.proof, budget)?;
+        }
+        file.proof.game(game)?;
+        file.proof.note(Verdict::AtLeast(bound.lower));
+        append(&mut around_hubs, &mut file.proof.out)
     }
 }
 
 impl Work {
+    fn quest(&self, game: &Game, lower: Score) -> Quest {
+        let (n, first) = (self.n, game.first());
+        Quest { n, first, lower }
+    }
+
     fn search(&mut self, quest: &mut Quest, budget: &Budget) -> Result<()> {
         if self.reduction.rules.restarts {
             // A run that is stopped among the small boards should have something to show.
@@ -154,16 +199,5 @@ impl Work {
             (self.ladder).climb(quest.n, &self.reduction, &mut self.engine, budget)?;
         }
         self.engine.settle(quest, budget)
-    }
-
-    fn prove(&self, game: &Game, quest: &Quest, proof: &mut Proof, search: &Budget) -> Result<()> {
-        // It only retraces work that is done, so it is worth waiting for after a halt.
-        let budget = search.grace_period(Duration::MAX);
-        for floor in self.engine.floors_used(quest, &budget)? {
-            prove_floor(&self.reduction, floor, proof, &budget)?;
-        }
-        proof.game(game)?;
-        proof.note(None, Verdict::AtLeast(quest.lower));
-        self.engine.prove(quest, &mut proof.out, &budget)
     }
 }

@@ -73,14 +73,9 @@ pub(super) fn prove_floor(
     proof: &mut Proof,
     budget: &Budget,
 ) -> Result<()> {
-    let contradiction = || Error::failed(format_args!("K{n} no longer gives {k}"));
-    let game = reduction.remainder(n)?.ok_or_else(contradiction)?;
+    let game = reduction.remainder(n)?;
+    let game = game.ok_or_else(|| Error::failed(format_args!("K{n} no longer gives {k}")))?;
     let mut session = Session::new(&game, &Options::default(), budget)?;
-    let (start, verdict) = (session.model().start(), Verdict::AtLeast(k));
-    if !session.reaches(&start, k, budget)? {
-        return Err(contradiction());
-    }
     proof.game(&game)?;
-    let node = session.prove(&start, verdict, &mut proof.out, budget)?;
-    proof.claim(node, verdict)
+    session.solve_and_claim(&session.model().start(), Verdict::AtLeast(k), proof, budget)
 }

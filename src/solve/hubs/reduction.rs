@@ -2,8 +2,7 @@
 
 use itertools::Itertools;
 
-use super::choice::Hubs;
-use crate::engine::hubs::{Edges, HubRules};
+use crate::engine::hubs::{Edges, HubRules, MAX_HUBS};
 use crate::error::{Result, naming, refuse};
 use crate::spec::{Bias, Board, Game, GameBuilder, Graph, Pattern, Player, Rules};
 
@@ -21,16 +20,19 @@ pub(super) struct Reduction {
 
 impl Reduction {
     /// Also gives the game's n.
-    pub fn new(game: &Game, hubs: Hubs) -> Result<(Self, usize)> {
+    pub fn new(game: &Game, hubs: usize, restart: bool) -> Result<(Self, usize)> {
+        if !(1..=MAX_HUBS).contains(&hubs) {
+            refuse!("the number of hubs must be from 1 to {MAX_HUBS}, and is {hubs}");
+        }
         let n = check_fit(game)?;
         let (counted, forbidden) = (in_force(game.counted(), n)?, in_force(game.forbidden(), n)?);
-        let count = hubs.count.min(n);
+        let count = hubs.min(n);
         let rules = HubRules {
             hubs: count,
             counted: graphs(&counted, count),
             forbidden: graphs(&forbidden, count),
             bias: game.bias().of(Player::Blue),
-            restarts: hubs.restart && forbidden.iter().all(is_connected),
+            restarts: restart && forbidden.iter().all(is_connected),
         };
         let reduction = Self {
             rules,

@@ -3,20 +3,20 @@
 use std::time::Duration;
 
 use itertools::Itertools;
+use serde::Serialize;
 
 use crate::engine::hubs::HubStage;
-use crate::error::{Error, Halt};
+use crate::error::Halt;
 
 /// What Constructor is proved to force. It says nothing of how much more he could.
 #[derive(Clone, Debug, Default)]
 pub struct LowerBound {
     pub(super) lower: u64,
-    pub(super) stages: Vec<HubStage>,
+    pub(crate) stages: Vec<HubStage>,
     pub(super) restarts: bool,
     pub(super) halt: Option<Halt>,
     pub(super) stats: Vec<(&'static str, u64)>,
     pub(super) elapsed: Duration,
-    pub(super) write_error: Option<Error>,
 }
 
 impl LowerBound {
@@ -35,13 +35,13 @@ impl LowerBound {
         self.lower
     }
 
-    /// His final graph in one play of the strategy, part by part. Their copies add up to the
+    /// His final graph in one play of the strategy, part by part, as in the JSON of `bound`. Their copies add up to the
     /// bound, or to more.
-    pub fn stages(&self) -> &[HubStage] {
+    pub fn stages(&self) -> &(impl Serialize + use<>) {
         &self.stages
     }
 
-    /// The same in words, such as "a double star with 40 and 60 leaves, then K18".
+    /// The same in words, such as "a double star with 40 and 60 leaves, then an edge".
     pub fn construction(&self) -> String {
         let stages = self
             .stages
@@ -63,12 +63,6 @@ impl LowerBound {
     /// What stopped the search before it had found his best play around the hubs.
     pub fn halt(&self) -> Option<Halt> {
         self.halt
-    }
-
-    /// Why the proof could not be written. There is one only with
-    /// [`Solver::defer_write_errors`](crate::Solver::defer_write_errors).
-    pub fn write_error(&self) -> Option<&Error> {
-        self.write_error.as_ref()
     }
 
     /// The wall-clock time taken.

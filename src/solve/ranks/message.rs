@@ -59,9 +59,9 @@ impl Trouble {
     /// A rank that is out of time just leaves. Only the clock of rank 0 ends the run.
     pub(super) fn of(error: &Error) -> Option<Self> {
         match error.kind() {
-            ErrorKind::Halted(Halt::Time) => None,
             ErrorKind::Halted(Halt::Memory) => Some(Self::Memory),
             ErrorKind::Halted(Halt::Interrupted) => Some(Self::Interrupted),
+            ErrorKind::Halted(_) => None,
             _ => Some(Self::Failed(error.command_line_message().to_owned())),
         }
     }

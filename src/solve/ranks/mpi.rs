@@ -1,6 +1,7 @@
 //! MPI as a [`Wire`].
 
 use std::collections::VecDeque;
+use std::hash::BuildHasher;
 use std::mem::ManuallyDrop;
 use std::sync::Arc;
 
@@ -8,9 +9,11 @@ use ::mpi::Threading;
 use ::mpi::environment::Universe;
 use ::mpi::request::{Request, StaticScope};
 use ::mpi::topology::SimpleCommunicator;
-use ::mpi::traits::{Communicator, Destination, Equivalence, Source};
+use ::mpi::traits::{Communicator, CommunicatorCollectives, Destination, Equivalence, Source};
+use rustc_hash::FxBuildHasher;
 
 use super::wire::{Rank, Roster, Wire};
+use crate::engine::NAP;
 use crate::error::{Error, Result};
 
 /// The most messages, and about the most bytes, on their way to one rank. One copy serves all ranks.
@@ -75,9 +78,20 @@ pub(super) struct Mpi {
 // `&mut self`. `Ranks`, which cannot leave the thread that started MPI, is what closes it.
 unsafe impl Send for Mpi {}
 
+/// A hash of the set of cores that this process may use, where the system tells.
+fn allowed_cores() -> u64 {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    FxBuildHasher.hash_one(
+        status
+            .lines()
+            .find(|line| line.starts_with("Cpus_allowed:")),
+    )
+}
+
 impl Mpi {
     pub(super) fn start() -> Result<Self> {
-        let Some((universe, threading)) = ::mpi::initialize_with_threading(Threading::Serialized)
+        // One call at a time is all it takes, but Open MPI before 4.1.7 is unsafe at that level over UCX.
+        let Some((universe, threading)) = ::mpi::initialize_with_threading(Threading::Multiple)
         else {
             return Err(Error::failed("a process can start MPI only once"));
         };
@@ -87,10 +101,14 @@ impl Mpi {
             ));
         }
         let world = universe.world();
+        let (machine, cores) = (world.split_shared(0), allowed_cores());
+        let mut neighbours = vec![0; machine.size() as usize];
+        machine.all_gather_into(&cores, &mut neighbours[..]);
         let roster = Roster {
             own: Rank(world.rank() as usize),
             ranks: world.size() as usize,
-            on_machine: world.split_shared(0).size() as usize,
+            on_machine: neighbours.len(),
+            on_cores: neighbours.iter().filter(|&&other| other == cores).count(),
         };
         Ok(Self {
             outgoing: (0..roster.ranks).map(|_| Backlog::default()).collect(),
@@ -158,6 +176,13 @@ impl Wire for Mpi {
         if std::thread::panicking() {
             self.world.abort(1);
         }
-        self.universe = None;
+        // Rank 0 may have hours of proving to do. MPI_Finalize may spin meanwhile, or time out.
+        if let Some(_universe) = self.universe.take() {
+            let mut barrier = self.world.immediate_barrier();
+            while let Err(pending) = barrier.test() {
+                barrier = pending;
+                std::thread::sleep(10 * NAP);
+            }
+        }
     }
 }

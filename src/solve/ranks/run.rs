@@ -1,14 +1,15 @@
 //! The ranks, as a caller sees them.
 
+use std::cell::Cell;
 use std::fmt::{self, Display};
 use std::marker::PhantomData;
 use std::sync::{Arc, Mutex};
 use std::thread;
 
 use super::terms::Terms;
-use super::transport::{SharedWire, Transport, locked};
+use super::transport::{SharedWire, Transport};
 use super::wire::{Rank, Roster, Wire};
-use crate::budget::Budget;
+use crate::budget::{Budget, locked};
 use crate::engine::{Engine, NAP};
 use crate::error::{Halt, Result, refuse};
 use crate::solve::session::{Goal, Session};
@@ -19,7 +20,8 @@ use crate::spec::Game;
 /// This process as one of the ranks that `mpirun` or `srun` has started, to solve one game together.
 ///
 /// Every rank must make one, and call [`solve`](Self::solve) or [`decline`](Self::decline).
-/// Dropping it declines. It starts and ends MPI, so a process can have only one in its life.
+/// Dropping it declines, waits for the other ranks and ends MPI, so print the result before that.
+/// A process can have only one in its life.
 ///
 /// ```no_run
 /// use cbsolve::{Game, Ranks, Solver};
@@ -34,7 +36,7 @@ use crate::spec::Game;
 pub struct Ranks {
     wire: SharedWire,
     roster: Roster,
-    has_spoken: bool,
+    has_spoken: Cell<bool>,
     /// MPI must end on the thread that started it.
     thread: PhantomData<*const ()>,
 }
@@ -63,7 +65,7 @@ impl Ranks {
         Self {
             roster: wire.roster(),
             wire: Arc::new(Mutex::new(wire)),
-            has_spoken: false,
+            has_spoken: Cell::new(false),
             thread: PhantomData,
         }
     }
@@ -73,9 +75,14 @@ impl Ranks {
         self.roster.own == Rank::FIRST
     }
 
-    /// The number of ranks that share this machine's cores and memory, this one included.
+    /// The number of ranks that share this machine's memory, this one included.
     pub fn on_this_machine(&self) -> usize {
         self.roster.on_machine
+    }
+
+    /// The number of those that may run on the same cores as this one.
+    pub fn on_these_cores(&self) -> usize {
+        self.roster.on_cores
     }
 
     /// As [`Solver::solve`], or with a threshold as [`Solver::at_least`], on all ranks.
@@ -87,7 +94,7 @@ impl Ranks {
     /// Rank 0 gets the solution, whose statistics are sums over the ranks, or else the error.
     /// The others get `Ok(None)` whatever happens.
     pub fn solve(
-        self,
+        &self,
         solver: &Solver,
         game: &Game,
         at_least: Option<u64>,
@@ -102,13 +109,15 @@ impl Ranks {
     }
 
     pub(super) fn solve_on(
-        mut self,
+        &self,
         terms: &Terms,
         solver: &Solver,
         game: &Game,
         goal: Goal,
     ) -> Result<Option<Solution>> {
-        self.has_spoken = true;
+        if self.has_spoken.replace(true) {
+            refuse!("ranks solve only one game");
+        }
         let agreed = terms.agree(&mut **locked(&self.wire));
         let early = match agreed {
             Err(_) if !self.is_first() => return Ok(None),
@@ -130,27 +139,23 @@ impl Ranks {
     }
 
     /// Tells the other ranks that this one cannot take part. On rank 0, `solve` fails with `reason`.
-    pub fn decline(mut self, reason: impl Display) {
-        self.withdraw(reason.to_string());
+    pub fn decline(&self, reason: impl Display) {
+        if !self.has_spoken.replace(true) {
+            _ = Terms::declining(reason.to_string()).agree(&mut **locked(&self.wire));
+        }
     }
 
     #[cfg(test)]
-    pub(super) fn agree_and_die(mut self, terms: &Terms) {
-        self.has_spoken = true;
+    pub(super) fn agree_and_die(self, terms: &Terms) {
+        self.has_spoken.set(true);
         terms.agree(&mut **locked(&self.wire)).unwrap();
-    }
-
-    fn withdraw(&mut self, reason: String) {
-        if !std::mem::replace(&mut self.has_spoken, true) {
-            _ = Terms::declining(reason).agree(&mut **locked(&self.wire));
-        }
     }
 }
 
 impl Drop for Ranks {
     fn drop(&mut self) {
         if !thread::panicking() {
-            self.withdraw("it ended before it had a game".to_owned());
+            self.decline("it ended before it had a game");
         }
         locked(&self.wire).close();
     }
@@ -175,11 +180,11 @@ fn follow(solver: &Solver, transport: &Transport, game: &Game, goal: Goal) {
     let outcome = solver.session(game, &budget).and_then(|mut session| {
         let outcome = help(&mut session, transport, goal, &budget);
         stats = session.stats();
-        solver.discard(session);
+        solver.discard(session, None);
         outcome
     });
     let error = outcome.err().and_then(|own| match own.halt() {
-        Some(Halt::Time) => transport.check().err(),
+        Some(Halt::Time | Halt::Cutoff) => transport.check().err(),
         _ => Some(own),
     });
     transport.disband(error.as_ref(), &mut stats);

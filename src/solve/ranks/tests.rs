@@ -12,13 +12,12 @@ use rand::{Rng, SeedableRng};
 use super::run::Ranks;
 use super::terms::Terms;
 use super::wire::{Rank, Roster, Wire};
-use crate::bounds::{Bounds, Verdict};
 use crate::budget::{Budget, Interrupt};
-use crate::certificate::Writer;
 use crate::check::Verifier;
 use crate::engine::{Engine, Options, Peers, Seniority};
 use crate::error::{Halt, Result};
 use crate::random::Wanted;
+use crate::solve::destination::Destination;
 use crate::solve::session::{Goal, Session};
 use crate::solve::solution::Solution;
 use crate::solve::solver::Solver;
@@ -40,6 +39,7 @@ impl Wire for Loop {
             own: self.own,
             ranks: self.mailboxes.len(),
             on_machine: self.mailboxes.len(),
+            on_cores: self.mailboxes.len(),
         }
     }
 
@@ -119,15 +119,16 @@ fn teach(game: &Game, engine: Engine, value: u64) -> [u64; 2] {
     assert_eq!([taught.value(), learned.value()], [Some(value); 2]);
     assert!(!pupil.is_garbled());
 
-    let mut out = Writer::unsaved();
-    out.game(game).unwrap();
-    let verdicts: Vec<Verdict> = learned.bounds().beyond(Bounds::default()).collect();
-    for verdict in verdicts {
-        let node = second.prove(&start, verdict, &mut out, &budget).unwrap();
-        out.claim(node).unwrap();
-    }
-    let certified = Verifier::new().verify_from(&out.file_bytes()[..]).unwrap();
-    assert_eq!(certified.last().value(), Some(value));
+    let folder = tempfile::tempdir().unwrap();
+    let mut proof = Destination::open(&folder.path().join("proof"))
+        .unwrap()
+        .proof;
+    proof.game(game).unwrap();
+    (second.claim_all(&start, learned.bounds(), &mut proof, &budget)).unwrap();
+    let certified = Verifier::new()
+        .verify_from(&proof.out.file_bytes()[..])
+        .unwrap();
+    assert_eq!(certified.bounds().value(), Some(value));
     [taught, learned].map(|solution| solution.stats().next().map_or(0, |stat| stat.1))
 }
 
@@ -171,7 +172,7 @@ fn ranks_and_lost_messages_keep_the_value_and_the_certificate() {
             let solution = run(ranks, loss, |_, rank| rank.solve(&solver, &game, None)).unwrap();
             assert_eq!(solution.value(), value, "{ranks} ranks: {game}");
             let certified = Verifier::new().verify(&proof).unwrap();
-            assert_eq!(certified.last().value(), value, "{ranks} ranks: {game}");
+            assert_eq!(certified.bounds().value(), value, "{ranks} ranks: {game}");
             received += stat(&solution, "lemmas_received");
         }
     }

@@ -4,7 +4,7 @@
 //! and it never waits for another rank until the search is over.
 
 use std::sync::atomic::AtomicU64;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -14,7 +14,7 @@ use super::message::{Farewell, Message, Stage, Status, Trouble};
 use super::terms::Early;
 use super::wire::{Rank, Roster, Wire};
 use crate::bounds::Bounds;
-use crate::budget::{Budget, Hook, Interrupt, is_due};
+use crate::budget::{Budget, Hook, Interrupt, is_due, locked};
 use crate::engine::{Batch, NAP, Peers, Seniority};
 use crate::error::{Error, Halt, Result};
 
@@ -29,10 +29,6 @@ pub(super) type Stats = Vec<(&'static str, u64)>;
 
 /// A wire that outlives the transports that use it.
 pub(super) type SharedWire = Arc<Mutex<Box<dyn Wire>>>;
-
-pub(super) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 pub(crate) struct Transport {
     roster: Roster,
@@ -150,7 +146,7 @@ impl Transport {
     pub(crate) fn check(&self) -> Result<()> {
         match (&locked(&self.book).trouble, self.over.is_triggered()) {
             (Some(trouble), _) => Err(trouble.clone().into()),
-            (None, true) => Err(Halt::Time.into()),
+            (None, true) => Err(Halt::Cutoff.into()),
             (None, false) => Ok(()),
         }
     }

@@ -25,6 +25,8 @@ pub(super) struct Roster {
     pub(super) ranks: usize,
     /// The ranks on its machine, itself included.
     pub(super) on_machine: usize,
+    /// Those of them that are allowed the same cores.
+    pub(super) on_cores: usize,
 }
 
 impl Roster {

@@ -1,0 +1,81 @@
+//! What an accepted certificate proves.
+
+use crate::bounds::{Bounds, Verdict};
+use crate::spec::Game;
+
+/// What an accepted certificate proves about its game or, if it has several, about the last.
+#[derive(Clone, Debug)]
+pub struct Certified {
+    game: Game,
+    bounds: Bounds,
+    pub(super) steps: u64,
+    pub(super) openings: u64,
+    /// The games before it, which in turn have none.
+    pub(super) earlier: Vec<Self>,
+}
+
+impl Certified {
+    /// The bounds that need no proof.
+    pub(super) fn nothing(game: &Game) -> Self {
+        Self {
+            game: game.clone(),
+            bounds: Bounds::new(0, game.rules().is_win_or_lose().then_some(1)),
+            steps: 0,
+            openings: 0,
+            earlier: Vec::new(),
+        }
+    }
+
+    pub(super) fn tighten(&mut self, bound: Verdict) {
+        self.bounds = self.bounds.with(bound);
+    }
+
+    /// The game, as the certificate states it. Compare it with the one that you meant.
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// The checked bounds on its value.
+    pub fn bounds(&self) -> Bounds {
+        self.bounds
+    }
+
+    /// The number of its steps.
+    pub fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    /// The number of bounds that are proved about later positions, as in the result of a job.
+    pub fn openings(&self) -> u64 {
+        self.openings
+    }
+
+    /// The same for every game of the file, in order. A certificate of `least-n` has one for each n.
+    pub fn games(&self) -> impl Iterator<Item = &Self> {
+        self.earlier.iter().chain([self])
+    }
+
+    /// The least n at which Red scores or wins, or as Avoider loses, if the file proves that
+    /// for this n and the opposite for every smaller n that can hold the start position.
+    pub fn least_n(&self) -> Option<usize> {
+        self.scan().find(|&(_, is_found)| is_found).map(|(n, _)| n)
+    }
+
+    /// The largest n up to which the file decides that question for every n.
+    pub fn searched_to(&self) -> Option<usize> {
+        self.scan().last().map(|(n, _)| n)
+    }
+
+    /// The leading games that are one game at each size in turn, and are decided.
+    fn scan(&self) -> impl Iterator<Item = (usize, bool)> {
+        let last = &self.game;
+        (last.least_size()..)
+            .zip(self.games())
+            .map_while(move |(n, proved)| {
+                let is_next = proved.game.n() == Some(n) && last.is_resized(&proved.game);
+                let scores = proved.bounds.lower > 0;
+                (is_next && (scores || proved.bounds.upper == Some(0)))
+                    .then_some((n, scores != proved.game.rules().is_avoidance()))
+            })
+    }
+}

@@ -1,0 +1,9 @@
+//! Writing files without losing any.
+
+mod atomic;
+mod lock;
+mod uses;
+
+pub use atomic::AtomicFile;
+pub(crate) use lock::Lock;
+pub(crate) use uses::{Stamp, check_output, note_input, resolved};
