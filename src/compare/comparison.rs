@@ -1,15 +1,13 @@
 //! Runs encodings against solvers.
 
-use std::time::Duration;
-
 use itertools::{Itertools, iproduct};
 
-use super::report::{Comparison, Row, RunOutcome};
+use super::report::{Comparison, Row};
 use crate::budget::{Budget, halt_of};
 use crate::encode::{Counter, Encoder, Encoding, Question, Recipe, expand};
 use crate::engine::external::OutsideSolver;
 use crate::engine::{self, Options, qbf};
-use crate::error::{ErrorKind, Halt, Result};
+use crate::error::{Halt, Result};
 use crate::formula::{Census, Size, Source};
 use crate::game::Model;
 use crate::solve::{Goal, Session, Solver};
@@ -80,14 +78,11 @@ impl Plan<'_> {
         let model = referee.model().clone();
         let known = referee.solve(&model.start(), goal, &budget)?.bounds;
         drop(referee);
-        let most = if game.rules().is_win_or_lose() {
-            1
-        } else {
-            u64::MAX
-        };
+        let is_binary = game.rules().is_win_or_lose();
         let thresholds = match self.at_least {
             Some(k) => k..=k,
-            None => known.lower.max(1)..=(known.lower + 1).min(most),
+            None if is_binary => 1..=1,
+            None => known.lower.max(1)..=known.lower + 1,
         };
         for (k, (name, contender)) in iproduct!(thresholds, &self.contenders) {
             let question = Question {
@@ -111,7 +106,11 @@ impl Plan<'_> {
                 };
                 let budget = solver.budget();
                 budget.show_bounds(known);
-                let (outcome, size, time) = contender.run(&question, &recipe, &budget)?;
+                let mut size = None;
+                let outcome = match contender.decide(&question, &recipe, &mut size, &budget) {
+                    Err(error) if error.halt() == Some(Halt::Interrupted) => return Err(error),
+                    outcome => outcome,
+                };
                 let (game, solver, expected) = (game.clone(), name.to_string(), known.reaches(k));
                 rows.push(Row {
                     game,
@@ -120,7 +119,7 @@ impl Plan<'_> {
                     counter,
                     solver,
                     size,
-                    time,
+                    time: budget.elapsed(),
                     outcome,
                     expected,
                 });
@@ -135,26 +134,6 @@ fn or_all<'a, T>(chosen: &'a [T], all: &'a [T]) -> &'a [T] {
 }
 
 impl Contender {
-    /// One run. Whatever goes wrong is its outcome, except an interrupt.
-    fn run(
-        &self,
-        question: &Question,
-        recipe: &Recipe,
-        budget: &Budget,
-    ) -> Result<(RunOutcome, Option<Size>, Duration)> {
-        let mut size = None;
-        let outcome = match self.decide(question, recipe, &mut size, budget) {
-            Ok(verdict) => RunOutcome::Verdict(verdict),
-            Err(error) => match error.kind() {
-                ErrorKind::Halted(Halt::Interrupted) => return Err(error),
-                ErrorKind::Halted(halt) => RunOutcome::Halted(halt),
-                ErrorKind::TooLarge => RunOutcome::TooLarge,
-                _ => RunOutcome::Failed(error),
-            },
-        };
-        Ok((outcome, size, budget.elapsed()))
-    }
-
     fn decide(
         &self,
         question: &Question,

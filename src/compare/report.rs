@@ -7,7 +7,7 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Value, json};
 
 use crate::encode::{Counter, Encoding};
-use crate::error::{Error, Halt, Result, refuse};
+use crate::error::{Error, ErrorKind, Halt, Result, refuse};
 use crate::formula::Size;
 use crate::report::escape::{csv_record, plain};
 use crate::report::plot::{Plot, Point, Scale, Series};
@@ -29,14 +29,6 @@ const COLUMNS: [&str; 10] = [
 ];
 
 #[derive(Clone, Debug)]
-pub(super) enum RunOutcome {
-    Verdict(bool),
-    Halted(Halt),
-    TooLarge,
-    Failed(Error),
-}
-
-#[derive(Clone, Debug)]
 pub(super) struct Row {
     pub game: Game,
     pub k: u64,
@@ -46,17 +38,14 @@ pub(super) struct Row {
     pub solver: String,
     pub size: Option<Size>,
     pub time: Duration,
-    pub outcome: RunOutcome,
+    pub outcome: Result<bool>,
     /// What the default engine says, if it finished.
     pub expected: Option<bool>,
 }
 
 impl Row {
     fn verdict(&self) -> Option<bool> {
-        match self.outcome {
-            RunOutcome::Verdict(verdict) => Some(verdict),
-            _ => None,
-        }
+        self.outcome.as_ref().ok().copied()
     }
 
     /// What the run proves about the game.
@@ -66,15 +55,13 @@ impl Row {
     }
 
     fn note(&self) -> Option<String> {
-        match &self.outcome {
-            RunOutcome::Verdict(_) => self
-                .reached()
-                .is_none()
-                .then(|| "proves nothing".to_owned()),
-            RunOutcome::Halted(halt) => Some(halt.to_string()),
-            RunOutcome::TooLarge => Some("too large".to_owned()),
-            RunOutcome::Failed(_) => Some("the solver failed".to_owned()),
-        }
+        Some(match self.outcome.as_ref().map_err(Error::kind) {
+            Ok(_) if self.reached().is_some() => return None,
+            Ok(_) => "proves nothing".to_owned(),
+            Err(ErrorKind::Halted(halt)) => halt.to_string(),
+            Err(ErrorKind::TooLarge) => "too large".to_owned(),
+            Err(_) => "the solver failed".to_owned(),
+        })
     }
 
     fn contender(&self) -> String {
@@ -173,7 +160,9 @@ impl Comparison {
             return Err(Error::failed(plain(&disagreement)));
         }
         self.rows.iter().try_for_each(|row| match &row.outcome {
-            RunOutcome::Failed(error) => Err(error.clone()),
+            Err(error) if error.halt().is_none() && error.kind() != ErrorKind::TooLarge => {
+                Err(error.clone())
+            }
             _ => Ok(()),
         })
     }

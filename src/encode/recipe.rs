@@ -80,7 +80,7 @@ impl Encoding {
     pub const ALL: &[Self] = &[Self::Direct, Self::Corrective, Self::Pairing];
 
     /// Whether a true formula proves that Red reaches k. A false one always proves that he does not.
-    pub fn is_exact(self) -> bool {
+    pub(crate) fn is_exact(self) -> bool {
         self != Encoding::Pairing
     }
 
@@ -142,11 +142,9 @@ impl Recipe {
     }
 
     /// Uses this encoding. It refuses a game for which it would be unsound.
-    pub fn encoding(self, encoding: Encoding) -> Self {
-        Self {
-            encoding: Some(encoding),
-            ..self
-        }
+    pub fn encoding(mut self, encoding: Encoding) -> Self {
+        self.encoding = Some(encoding);
+        self
     }
 
     /// Uses this counter.
@@ -156,19 +154,15 @@ impl Recipe {
 
     /// Offers only one of each class of isomorphic moves in up to this many first claims.
     /// 0 breaks no symmetry.
-    pub fn break_symmetry(self, claims: u32) -> Self {
-        Self {
-            opening: claims,
-            ..self
-        }
+    pub fn break_symmetry(mut self, claims: u32) -> Self {
+        self.opening = claims;
+        self
     }
 
     /// The turns that Red plays under [`Encoding::Pairing`] before Blue names the pairing.
-    pub fn real_turns(self, turns: u32) -> Self {
-        Self {
-            real_turns: turns,
-            ..self
-        }
+    pub fn real_turns(mut self, turns: u32) -> Self {
+        self.real_turns = turns;
+        self
     }
 
     /// Exports in this format: `qdimacs`, which is the default, `qcir`, or `dimacs` for the

@@ -119,12 +119,9 @@ impl Sink for Qbf {
 pub(crate) trait Source {
     fn build(&self, circuit: &mut Circuit) -> Result<()>;
 
-    fn to_qbf(&self, budget: &Budget) -> Result<Qbf>
-    where
-        Self: Sized,
-    {
+    fn to_qbf(&self, budget: &Budget) -> Result<Qbf> {
         let mut qbf = Qbf::default();
-        Circuit::run(self, &mut qbf, budget)?;
+        Circuit::run(|circuit| self.build(circuit), &mut qbf, budget)?;
         Ok(qbf)
     }
 }
@@ -140,7 +137,11 @@ pub(crate) struct Circuit<'a> {
 }
 
 impl Circuit<'_> {
-    pub(super) fn run(source: &dyn Source, sink: &mut dyn Sink, budget: &Budget) -> Result<()> {
+    pub(super) fn run(
+        build: impl FnOnce(&mut Circuit) -> Result<()>,
+        sink: &mut dyn Sink,
+        budget: &Budget,
+    ) -> Result<()> {
         let mut circuit = Circuit {
             sink,
             budget,
@@ -149,7 +150,7 @@ impl Circuit<'_> {
             status: Ok(()),
             lits: Vec::new(),
         };
-        source.build(&mut circuit)?;
+        build(&mut circuit)?;
         circuit.status
     }
 

@@ -1,10 +1,8 @@
 //! Turning a quantified circuit of conjunctions into clauses.
 
-use std::cell::RefCell;
-
 use itertools::Itertools;
 
-use super::circuit::{Bit, Circuit, Polarity, Source};
+use super::circuit::{Bit, Circuit, Polarity};
 use super::literal::{Lit, Var};
 use super::qbf::{Qbf, Quantifier};
 use crate::budget::Budget;
@@ -30,9 +28,13 @@ struct Need {
 impl Network {
     /// The formula, and where each quantified variable is in it.
     pub(super) fn clauses(&self, budget: &Budget) -> Result<(Qbf, Vec<Var>)> {
-        let translation = Translation(self, RefCell::default());
-        let qbf = translation.to_qbf(budget)?;
-        Ok((qbf, translation.1.take()))
+        let (mut qbf, mut variables) = (Qbf::default(), Vec::new());
+        let build = |circuit: &mut Circuit| {
+            variables = self.build(circuit);
+            Ok(())
+        };
+        Circuit::run(build, &mut qbf, budget)?;
+        Ok((qbf, variables))
     }
 
     fn inputs(&self, wire: usize) -> Option<&[Lit]> {
@@ -68,19 +70,14 @@ impl Network {
         }
         (0..levels.len()).sorted_by_key(|&wire| levels[wire])
     }
-}
 
-/// Notes the variables of the formula that stand for the quantified ones.
-struct Translation<'a>(&'a Network, RefCell<Vec<Var>>);
-
-impl Source for Translation<'_> {
-    fn build(&self, circuit: &mut Circuit) -> Result<()> {
-        let (network, needs) = (self.0, self.0.needs());
+    fn build(&self, circuit: &mut Circuit) -> Vec<Var> {
+        let needs = self.needs();
         let mut bits = vec![Bit::FALSE; needs.len()];
-        for wire in network.outermost_first() {
+        for wire in self.outermost_first() {
             let Need { demanded, helps } = needs[wire];
-            let Some(inputs) = network.inputs(wire) else {
-                let bit = circuit.choice(network.quantifiers[wire], format_args!(""));
+            let Some(inputs) = self.inputs(wire) else {
+                let bit = circuit.choice(self.quantifiers[wire], format_args!(""));
                 for (demand, _) in [!bit, bit].into_iter().zip(demanded).filter(|pair| pair.1) {
                     circuit.clause([demand]);
                 }
@@ -101,12 +98,13 @@ impl Source for Translation<'_> {
                 [true, true] => circuit.all(Polarity::Both, inputs),
             };
         }
-        let variables = bits[..network.quantifiers.len()].iter();
-        self.1
-            .replace(Vec::from_iter(variables.filter_map(|bit| match bit {
-                Bit::Lit(lit) => Some(lit.var()),
-                Bit::Known(_) => None,
-            })));
-        Ok(())
+        let variable = |bit: &Bit| match bit {
+            Bit::Lit(lit) => Some(lit.var()),
+            Bit::Known(_) => None,
+        };
+        bits[..self.quantifiers.len()]
+            .iter()
+            .filter_map(variable)
+            .collect()
     }
 }

@@ -8,6 +8,7 @@ use super::network::Network;
 use super::qbf::{Formula, Quantifier};
 use crate::budget::Budget;
 use crate::error::{Result, quoted, refuse};
+use crate::text_file::check_room;
 
 /// The lines that hold more than a comment, with their numbers.
 fn statements(text: &str) -> impl Iterator<Item = (u64, &str)> {
@@ -31,6 +32,11 @@ pub(super) fn read(text: &str, budget: &Budget) -> Result<Formula> {
     let mut last = 1;
     for (number, line) in statements(text) {
         budget.check()?;
+        let gates = reader.definitions.len();
+        if gates == reader.definitions.capacity() {
+            // The table is about to double.
+            check_room(budget, 3 * gates * size_of::<(&str, Definition)>())?;
+        }
         last = number;
         (reader.statement(number, line)).map_err(|e| e.at(format_args!("line {number}")))?;
     }

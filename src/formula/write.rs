@@ -6,6 +6,8 @@
 use std::fmt::{Arguments, Display};
 use std::io::Write;
 
+use itertools::Itertools;
+
 use super::circuit::{Circuit, Gate, Sink, Source};
 use super::literal::{Lit, Var};
 use super::qbf::{Cnf, Prefix, Quantifier};
@@ -101,7 +103,7 @@ impl<'a> Census<'a> {
     pub(crate) fn take(source: &'a dyn Source, budget: &'a Budget) -> Result<Self> {
         let count = |source: &dyn Source| {
             let mut tally = Tally::default();
-            Circuit::run(source, &mut tally, budget).map(|()| tally)
+            Circuit::run(|circuit| source.build(circuit), &mut tally, budget).map(|()| tally)
         };
         let mut tally = count(source)?;
         let source = if tally.has_empty_clause || tally.demands == 0 {
@@ -154,7 +156,11 @@ impl<'a> Census<'a> {
             numbers: &self.numbers,
             part,
         };
-        Circuit::run(&self.source, &mut printer, self.budget)
+        Circuit::run(
+            |circuit| self.source.build(circuit),
+            &mut printer,
+            self.budget,
+        )
     }
 
     pub(crate) fn write_qdimacs(&self, comments: &[String], out: &mut dyn Write) -> Result<()> {
@@ -163,19 +169,12 @@ impl<'a> Census<'a> {
         self.print(out, Part::Map)?;
         let size = self.size();
         out.line(format_args!("p cnf {} {}", size.variables, size.clauses))?;
-        for (quantifier, vars) in self.prefix(Some(Quantifier::Exists)).blocks() {
-            let head = if *quantifier == Quantifier::Exists {
-                "e "
-            } else {
-                "a "
-            };
-            out.list(
-                head,
-                vars.iter().map(|v| v.positive().to_dimacs()),
-                " ",
-                " 0",
-            )?;
-        }
+        out.prefix(
+            &self.prefix(Some(Quantifier::Exists)),
+            ["e ", "a "],
+            " ",
+            " 0",
+        )?;
         self.print(out, Part::Clauses)?;
         out.flush()
     }
@@ -188,19 +187,7 @@ impl<'a> Census<'a> {
         out.line(format_args!("#QCIR-G14 {output}"))?;
         comments.iter().try_for_each(|line| out.comment(line))?;
         self.print(out, Part::Map)?;
-        for (quantifier, vars) in self.prefix(None).blocks() {
-            let head = if *quantifier == Quantifier::Exists {
-                "exists("
-            } else {
-                "forall("
-            };
-            out.list(
-                head,
-                vars.iter().map(|v| v.positive().to_dimacs()),
-                ", ",
-                ")",
-            )?;
-        }
+        out.prefix(&self.prefix(None), ["exists(", "forall("], ", ", ")")?;
         out.line(format_args!("output({output})"))?;
         self.print(out, Part::Gates { next: first })?;
         out.list(format_args!("{output} = and("), first..output, ", ", ")")?;
@@ -318,8 +305,21 @@ impl<'a> Text<'a> {
         between: &str,
         tail: &str,
     ) -> Result<()> {
-        use itertools::Itertools;
         self.line(format_args!("{head}{}{tail}", numbers.format(between)))
+    }
+
+    /// `heads` open an existential and a universal block.
+    fn prefix(
+        &mut self,
+        prefix: &Prefix,
+        heads: [&str; 2],
+        between: &str,
+        tail: &str,
+    ) -> Result<()> {
+        prefix.blocks().iter().try_for_each(|(quantifier, vars)| {
+            let numbers = vars.iter().map(|var| var.positive().to_dimacs());
+            self.list(heads[*quantifier as usize], numbers, between, tail)
+        })
     }
 
     fn flush(&mut self) -> Result<()> {

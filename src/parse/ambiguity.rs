@@ -4,7 +4,8 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fields::{Row, unquoted};
-use super::label::{is_number, is_plain_edge, series};
+use super::header::end_columns;
+use super::label::{is_foreign, is_number, is_plain_edge};
 use super::lines::{DELIMITERS, SIGNS, TextLine, masked, words};
 use crate::error::Result;
 
@@ -71,17 +72,6 @@ impl<'a> EdgeRows<'a> {
         edge.ends.iter().all(|end| self.mentions[end] == 1)
     }
 
-    /// Whether, besides, an end belongs to no series that other rows have.
-    fn is_foreign(&self, edge: &Edge) -> bool {
-        let others = || {
-            self.mentions
-                .keys()
-                .filter(|label| !edge.ends.contains(label))
-        };
-        let is_alone = |end: &&str| !others().any(|label| series(label) == series(end));
-        self.is_apart(edge) && edge.ends.iter().any(is_alone)
-    }
-
     /// A title names no vertex. Above labels that are words, it must also read as a sentence.
     fn title(&self, title: &Row) -> Result<()> {
         let words = title.line.words().map(unquoted).collect_vec();
@@ -115,10 +105,9 @@ impl<'a> EdgeRows<'a> {
     /// The first row may be a header with unknown names, or may count the rest.
     fn first_row(&self) -> Result<()> {
         let (first, rest) = (&self.edges[0], &self.edges[1..]);
-        let names = first.ends.map(str::to_lowercase);
-        let is_header = self.is_foreign(first)
-            || names == ["source", "target"]
-            || names == ["u", "v"] && self.is_apart(first);
+        let is_header = is_foreign(first.ends, rest.iter().flat_map(|edge| edge.ends))
+            || first.ends.map(str::to_lowercase) == ["source", "target"]
+            || end_columns(first.row).is_some() && self.is_apart(first);
         if is_header && !rest.is_empty() {
             return first.row.line.refuse(format_args!(
                 "may be a header or an edge; if it is a header, start it with #, and {OR_HEADER}"
@@ -190,7 +179,10 @@ impl<'a> EdgeRows<'a> {
             || !self.has_header
                 && !are_delimited
                 && last.bare_fields().count() == 2
-                && self.is_foreign(last);
+                && is_foreign(
+                    last.ends,
+                    self.edges[..rows - 1].iter().flat_map(|edge| edge.ends),
+                );
         if let Some(edge) = self.edges.iter().find(is_odd) {
             return edge.row.line.refuse(
                 "is unlike the other edges; if it is no edge, start it with #, and if it is one, \

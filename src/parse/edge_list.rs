@@ -86,10 +86,10 @@ impl EdgeList {
 /// Equal for labels that are probably one vertex: `1`, `01` and `1:`, or `Oslo` and `oslo.`.
 /// Short labels such as `a1` and `A1` are different on purpose.
 fn likeness(label: &str) -> String {
-    let label = &key(label.trim_end_matches(':'));
+    let label = &key(label.trim_end_matches([':', '.']));
     match label.parse::<u64>() {
         Ok(number) => number.to_string(),
         Err(_) if label.matches(char::is_alphabetic).count() < 3 => label.to_owned(),
-        Err(_) => label.trim_end_matches('.').to_lowercase(),
+        Err(_) => label.to_lowercase(),
     }
 }

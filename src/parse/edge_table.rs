@@ -12,9 +12,9 @@ use itertools::Itertools;
 use super::ambiguity::{Edge, EdgeRows};
 use super::edge_list::EdgeList;
 use super::fields::{Row, label, unquoted};
-use super::label::{is_number, series};
+use super::header;
+use super::label::is_number;
 use super::lines::TextLine;
-use super::text::fold;
 use crate::budget::Budget;
 use crate::error::{Result, refuse};
 use crate::spec::Graph;
@@ -22,39 +22,9 @@ use crate::spec::Graph;
 /// Titles and headers are looked for in this many rows.
 pub(super) const PREAMBLE: usize = 10;
 
-/// What headers call the two ends of an edge, folded.
-const END_NAMES: &str = "source,target source,destination source,dest source,sink src,dst src,dest \
-    src,tgt from,to start,end tail,head origin,destination parent,child node1,node2 nodea,nodeb \
-    vertex1,vertex2 vertexa,vertexb end1,end2 id1,id2 n1,n2 v1,v2 x1,x2 column1,column2 u,v i,j";
-
 const NO_EDGE: &str = "is not one edge; give two vertices a line, name the columns in a header \
     such as source,target,weight, write a list of neighbours as 1: 2 3 and a matrix as a square of \
     0s and 1s, or start a remark with #";
-
-/// The columns of the two ends, if the row at this place names them.
-fn header(rows: &[Row], at: usize) -> Option<[usize; 2]> {
-    let name = |field: &&str| {
-        let name = fold(unquoted(field));
-        let short = name.trim_end_matches("id").trim_end_matches("node");
-        if short.is_empty() { &name } else { short }.to_owned()
-    };
-    let names = rows[at].fields.iter().map(name).collect_vec();
-    let column = |wanted: &str| names.iter().position(|name| name == wanted);
-    let pairs = END_NAMES.split(' ').filter_map(|pair| pair.split_once(','));
-    let mut known = pairs.filter_map(|(u, v)| Some([column(u)?, column(v)?]));
-    let is_weighted = names.len() == 3 && names[2] == "weight";
-    let columns = known.next().or(is_weighted.then_some([0, 1]))?;
-    // `V1,V2,V3` are the columns of a matrix, and `node1 node2` above `node2 node3` is an edge.
-    let is_numbered =
-        |name: &&String| name.ends_with('3') && series(name) == series(&names[columns[0]]);
-    let ends = columns.map(|column| series(unquoted(rows[at].fields[column])));
-    let others = rows
-        .iter()
-        .filter(|row| row.fields != rows[at].fields && row.fields.len() == names.len());
-    let mut labels = others.flat_map(|row| columns.map(|column| unquoted(row.fields[column])));
-    let is_edge = !is_weighted && labels.any(|label| ends.contains(&series(label)));
-    (!is_edge && !names.iter().any(|name| is_numbered(&name))).then_some(columns)
-}
 
 /// Such as `1.5` or `1,5`.
 fn is_decimal(field: &str) -> bool {
@@ -96,7 +66,7 @@ pub(super) fn read(rows: &[Row], comments: &[TextLine], budget: &Budget) -> Resu
             .take(PREAMBLE)
             .take_while(|row| !row.is_numeric())
     };
-    let header = (0..top().count()).find_map(|at| Some((at, header(rows, at)?)));
+    let header = (0..top().count()).find_map(|at| Some((at, header::at(rows, at)?)));
     let last = &rows[rows.len() - 1];
     let titles = top()
         .take(rows.len() - 1)

@@ -92,6 +92,7 @@ pub(super) fn label(field: &str) -> Result<Cow<'_, str>> {
     let is_tuple = ["()", "[]", "{}"].contains(&&*marks);
     let is_words = !mask.starts_with(|c| OPENERS.contains(&c) || "'‘`".contains(c))
         && mask.matches(OPENERS).count() == mask.matches(CLOSERS).count()
+        && mask.contains('<') == mask.contains('>')
         && !field.chars().all(|c| c.is_ascii_punctuation())
         && !["\"", "->", "--", "<-", ": "]
             .iter()

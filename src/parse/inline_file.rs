@@ -9,7 +9,7 @@ use super::edge_list::EdgeList;
 use super::edge_table::PREAMBLE;
 use super::fields::{Row, label, unquoted};
 use super::inline::InlineEdges;
-use super::label::{OPENERS, is_number, is_plain_edge, key};
+use super::label::{OPENERS, is_foreign, is_number, is_plain_edge, key};
 use super::lines::check_room_for_words;
 use crate::budget::Budget;
 use crate::error::Result;
@@ -56,6 +56,16 @@ pub(super) fn read(rows: &[Row], budget: &Budget) -> Result<Option<Graph>> {
         return line_of(second).refuse(
             "holds a further list of edges; write one graph as one list, and several in graph6",
         );
+    }
+    if let (false, [top, middle @ .., bottom]) = (text.starts_with(['[', '{']), &edges.pairs[..]) {
+        for (ends, other) in [(top, bottom), (bottom, top)] {
+            if is_foreign(*ends, middle.iter().chain([other]).flatten().copied()) {
+                return line_of(ends[0]).refuse(
+                    "may be an edge, or a header or a footer; if it is no edge, start it with #, \
+                     and otherwise put all the edges between [ and ]",
+                );
+            }
+        }
     }
     let mut list = EdgeList::default();
     for [u, v] in edges.pairs {

@@ -50,15 +50,41 @@ pub(super) fn is_missing_value(label: &str) -> bool {
     marks.contains(&label)
 }
 
-/// Equal for the labels of one series: numbers, tuples, letters, or `v1` and `v2`.
-pub(super) fn series(label: &str) -> &str {
-    match label.chars().exactly_one() {
-        _ if is_number(label) => "0",
-        _ if label.starts_with(OPENERS) => "(",
-        Ok(letter) if letter.is_uppercase() => "A letter",
-        Ok(_) => "a letter",
-        Err(_) => label.trim_end_matches(|c: char| c.is_ascii_digit()),
+/// What labels such as `v1` and `v2` have in common.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Series<'a> {
+    Number,
+    Tuple,
+    Letter { is_upper: bool },
+    Numbered(&'a str),
+    Word(&'a str),
+}
+
+pub(super) fn series(label: &str) -> Series<'_> {
+    let stem = label.trim_end_matches(|c: char| c.is_ascii_digit());
+    match label.chars().exactly_one().map(char::is_uppercase) {
+        _ if is_number(label) => Series::Number,
+        _ if label.starts_with(OPENERS) => Series::Tuple,
+        Ok(is_upper) => Series::Letter { is_upper },
+        Err(_) if stem != label => Series::Numbered(stem),
+        Err(_) => Series::Word(label),
     }
+}
+
+/// Whether an edge stands apart from the `others`, and has an end of a series that they lack.
+/// Letters must also be near theirs in the alphabet, as `x y` is not near `a b`.
+pub(super) fn is_foreign<'a>(
+    ends: [&str; 2],
+    others: impl Iterator<Item = &'a str> + Clone,
+) -> bool {
+    let initial = |label: &str| label.chars().next().map_or(0, u32::from);
+    let is_akin = |end: &str, other: &str| match series(end) {
+        own if own != series(other) => false,
+        Series::Letter { .. } => initial(end).abs_diff(initial(other)) < 5,
+        _ => true,
+    };
+    !others.clone().any(|other| ends.contains(&other))
+        && !(ends.iter()).all(|end| others.clone().any(|other| is_akin(end, other)))
 }
 
 /// Whether it reads as an edge, as `0-1` and `a-b` do and `node-1` does not.
@@ -67,6 +93,8 @@ pub(super) fn is_plain_edge(label: &str) -> bool {
         .split('-')
         .map(str::trim)
         .filter(|end| !end.is_empty());
-    let is_plain = |(u, v)| series(u) == series(v) && (is_number(u) || series(u) != u);
+    let is_plain = |(u, v)| {
+        series(u) == series(v) && matches!(series(u), Series::Number | Series::Letter { .. })
+    };
     !label.starts_with(OPENERS) && ends.collect_tuple().is_some_and(is_plain)
 }

@@ -16,6 +16,7 @@ mod game_file;
 mod graph6;
 mod graph_file;
 mod graph_name;
+mod header;
 mod inline;
 mod inline_file;
 mod input;

@@ -163,26 +163,24 @@ impl<'a> Lists<'a> {
         })
     }
 
-    /// Whether a neighbour without a list may be no vertex, but say that a list ends or is empty.
-    fn is_end_mark(&self, end: usize) -> bool {
+    /// Whether a neighbour without a list may be no vertex: a mark that a list ends or is empty,
+    /// or a vertex with its weight.
+    fn is_mark(&self, end: usize) -> bool {
         let label = self.edges.label(end);
         let heads = || self.lists.iter().map(|list| self.edges.label(list.1));
-        let ends_all =
-            self.lists.len() > 1 && self.lists.iter().all(|list| list.2.last() == Some(&end));
+        let mut lists = self.lists.iter().map(|list| &list.2);
+        let ends_all = lists.len() > 1 && lists.clone().all(|list| list.last() == Some(&end));
         match label.parse::<i64>() {
             Ok(..0) => true,
+            Ok(0) => lists.all(|list| !list.contains(&end) || list.last() == Some(&end)),
             // If each edge is listed from its smaller end, the last vertex needs no list.
             Ok(number) => {
-                ends_all
-                    && (number == 0
-                        || !self
-                            .arcs
-                            .iter()
-                            .flatten()
-                            .any(|&v| self.edges.label(v).parse() == Ok(number - 1)))
+                let mut labels = self.arcs.iter().flatten().map(|&v| self.edges.label(v));
+                ends_all && !labels.any(|label| label.parse() == Ok(number - 1))
             }
             Err(_) => {
                 heads().all(is_number)
+                    || heads().any(|head| label.split(['(', '[', '=']).next() == Some(head))
                     || ends_all && !heads().any(|head| series(head) == series(label))
             }
         }
@@ -202,10 +200,10 @@ impl<'a> Lists<'a> {
         for (line, _, ends) in &self.lists {
             if let Some(&end) = ends
                 .last()
-                .filter(|end| !listed.contains(end) && self.is_end_mark(**end))
+                .filter(|end| !listed.contains(end) && self.is_mark(**end))
             {
                 return line.refuse(format_args!(
-                    "ends with {}, which may be an end mark; delete it, or if it is a vertex, give \
+                    "ends with {}, which may be an end mark or a weight; delete it, or if it is a vertex, give \
                      it a list of its own",
                     quoted(self.edges.label(end))
                 ));

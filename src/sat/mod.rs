@@ -1,11 +1,9 @@
 //! Incremental SAT solving. This is the only place that names a SAT solver's crate.
 
-mod brief;
 #[cfg(feature = "cadical")]
 mod cadical;
 mod varisat;
 
-pub(crate) use self::brief::{BriefSat, Patience};
 pub(crate) use self::varisat::solve_with_drat;
 use crate::budget::Budget;
 use crate::error::Halt;
@@ -75,6 +73,24 @@ impl Sat {
         self.assumptions.clear();
         self.assumptions.extend_from_slice(assumptions);
         on_backend!(&mut self.inner, solver => solver.solve(assumptions, budget))
+    }
+
+    /// Whether a model turns up within a little work. If none does, there may still be one.
+    ///
+    /// varisat counts no work, so the measure is the length of the proof that it logs as it goes.
+    /// Unlike a time, that is the same in every run. CaDiCaL has no such limit.
+    pub(crate) fn finds_model(
+        &mut self,
+        proof_bytes: usize,
+        budget: &Budget,
+    ) -> Result<bool, Halt> {
+        match &mut self.inner {
+            Inner::Varisat(solver) => {
+                Ok(solver.attempt(&[], Some(proof_bytes), budget)? == Some(true))
+            }
+            #[cfg(feature = "cadical")]
+            Inner::Cadical(solver) => solver.solve(&[], budget),
+        }
     }
 
     /// The literal's value in the model. The last call must have been a satisfiable

@@ -20,7 +20,7 @@ struct Call {
     budget: RefCell<Option<Budget>>,
     halt: Cell<Option<Halt>>,
     /// The bytes of proof that a brief call may still write.
-    patience: Cell<Option<usize>>,
+    proof_limit: Cell<Option<usize>>,
 }
 
 struct Watch<W>(Rc<Call>, W);
@@ -31,11 +31,11 @@ impl<W: Write> Write for Watch<W> {
             self.0.halt.set(Some(halt));
             return Err(io::ErrorKind::TimedOut.into());
         }
-        if let Some(left) = self.0.patience.get() {
+        if let Some(left) = self.0.proof_limit.get() {
             let left = left
                 .checked_sub(bytes.len())
                 .ok_or(io::ErrorKind::TimedOut)?;
-            self.0.patience.set(Some(left));
+            self.0.proof_limit.set(Some(left));
         }
         self.1.write(bytes)
     }
@@ -77,11 +77,11 @@ impl Varisat {
         Ok(answer.expect("only the watch stops varisat"))
     }
 
-    /// Gives no answer once its proof is `patience` bytes long.
+    /// Gives no answer once its proof is `proof_limit` bytes long.
     pub(super) fn attempt(
         &mut self,
         assumptions: &[Lit],
-        patience: Option<usize>,
+        proof_limit: Option<usize>,
         budget: &Budget,
     ) -> Result<Option<bool>, Halt> {
         while self.loaded < self.clauses.len() {
@@ -94,9 +94,9 @@ impl Varisat {
         }
         self.solver.assume(convert(assumptions, &mut self.scratch));
         self.call.budget.replace(Some(budget.clone()));
-        self.call.patience.set(patience);
+        self.call.proof_limit.set(proof_limit);
         let answer = self.solver.solve();
-        self.call.patience.set(None);
+        self.call.proof_limit.set(None);
         self.call.budget.replace(None);
         let Ok(satisfiable) = answer else {
             self.solver = watched_solver(&self.call);

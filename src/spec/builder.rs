@@ -53,11 +53,9 @@ impl GameBuilder {
     }
 
     /// Plays on this graph's edges instead of K_n.
-    pub fn host(self, host: Graph) -> Self {
-        Self {
-            host: Some(host),
-            ..self
-        }
+    pub fn host(mut self, host: Graph) -> Self {
+        self.host = Some(host);
+        self
     }
 
     /// Adds to H, the counted family.
@@ -73,11 +71,9 @@ impl GameBuilder {
     }
 
     /// Takes the solution sets of this equation as the targets.
-    pub fn equation(self, equation: Equation) -> Self {
-        Self {
-            equation: Some(equation),
-            ..self
-        }
+    pub fn equation(mut self, equation: Equation) -> Self {
+        self.equation = Some(equation);
+        self
     }
 
     /// Whether the variables of the equation must take different values. By default they need not.
@@ -86,51 +82,39 @@ impl GameBuilder {
     }
 
     /// Takes the arithmetic progressions with this many terms as the targets.
-    pub fn progression(self, terms: usize) -> Self {
-        Self {
-            progression: Some(terms),
-            ..self
-        }
+    pub fn progression(mut self, terms: usize) -> Self {
+        self.progression = Some(terms);
+        self
     }
 
     /// Plays on a listed board.
-    pub fn hypergraph(self, hypergraph: Hypergraph) -> Self {
-        Self {
-            hypergraph: Some(hypergraph),
-            ..self
-        }
+    pub fn hypergraph(mut self, hypergraph: Hypergraph) -> Self {
+        self.hypergraph = Some(hypergraph);
+        self
     }
 
     /// The default is constructor-blocker on graphs and maker-breaker elsewhere.
-    pub fn rules(self, rules: Rules) -> Self {
-        Self {
-            rules: Some(rules),
-            ..self
-        }
+    pub fn rules(mut self, rules: Rules) -> Self {
+        self.rules = Some(rules);
+        self
     }
 
     /// Who moves first from the start position. The default is Red.
-    pub fn first(self, first: Player) -> Self {
-        Self {
-            first: Some(first),
-            ..self
-        }
+    pub fn first(mut self, first: Player) -> Self {
+        self.first = Some(first);
+        self
     }
 
     /// The cells per turn. The default is 1:1.
-    pub fn bias(self, bias: Bias) -> Self {
-        Self {
-            bias: Some(bias),
-            ..self
-        }
+    pub fn bias(mut self, bias: Bias) -> Self {
+        self.bias = Some(bias);
+        self
     }
 
     /// Stops the game after this many of Red's turns.
-    pub fn rounds(self, rounds: u32) -> Self {
-        Self {
-            rounds: Some(rounds),
-            ..self
-        }
+    pub fn rounds(mut self, rounds: u32) -> Self {
+        self.rounds = Some(rounds);
+        self
     }
 
     /// Adds to Red's cells at the start: a list such as `0-1,1-2` or `3,5`.

@@ -101,7 +101,7 @@ impl Game {
     }
 
     /// Whether there is an equation, and its variables must take different values.
-    pub fn is_distinct(&self) -> bool {
+    pub(crate) fn is_distinct(&self) -> bool {
         matches!(self.board, Board::Equation { distinct: true, .. })
     }
 
@@ -114,7 +114,7 @@ impl Game {
     }
 
     /// The board, if it is a listed one.
-    pub fn hypergraph(&self) -> Option<&Hypergraph> {
+    pub(crate) fn hypergraph(&self) -> Option<&Hypergraph> {
         match &self.board {
             Board::Listed(board) => Some(board),
             _ => None,
@@ -135,14 +135,6 @@ impl Game {
     /// [labels](Graph::labels). `None` if the board is no graph, or lacks the cell.
     pub fn cell_ends(&self, cell: Cell) -> Option<(usize, usize)> {
         (matches!(self.board, Board::Graph { .. }) && self.board.has(cell)).then(|| cell.ends())
-    }
-
-    /// The edge between two vertices, in either order, if the board has it.
-    pub fn edge(&self, u: usize, v: usize) -> Option<Cell> {
-        let is_pair = matches!(self.board, Board::Graph { n, .. } if u != v && u.max(v) < n);
-        (is_pair && !self.is_large())
-            .then(|| Cell::edge(u, v))
-            .filter(|&edge| self.board.has(edge))
     }
 
     /// `g(n, H, F)`, if this is the game that the notation stands for: Constructor-Blocker on

@@ -69,39 +69,6 @@ impl Hypergraph {
             script: None,
         })
     }
-
-    /// The names of the cells. A [`Cell`]'s [index](Cell::index) is its place here.
-    pub fn cells(&self) -> &[String] {
-        &self.cells
-    }
-
-    /// The targets, each sorted and listed once.
-    pub fn targets(&self) -> impl ExactSizeIterator<Item = &[Cell]> {
-        self.targets.iter().map(Vec::as_slice)
-    }
-
-    /// The forbidden sets, each sorted and listed once.
-    pub fn forbidden(&self) -> impl ExactSizeIterator<Item = &[Cell]> {
-        self.forbidden.iter().map(Vec::as_slice)
-    }
-
-    /// Who makes each single claim, if the board is from a `.pg` file.
-    pub fn turns(&self) -> Option<&[Player]> {
-        self.script.as_ref().map(|script| &script.turns[..])
-    }
-
-    /// White's winning sets in a `.pg` file. No other board has any.
-    pub fn blue_targets(&self) -> impl ExactSizeIterator<Item = &[Cell]> {
-        let sets = self.script.as_ref().map(|script| &script.blue_targets[..]);
-        sets.unwrap_or_default().iter().map(Vec::as_slice)
-    }
-
-    /// The cells that a `.pg` file limits the very first claim to. If there are none, it is free.
-    pub fn first_moves(&self) -> &[Cell] {
-        self.script
-            .as_ref()
-            .map_or(&[], |script| &script.first_moves)
-    }
 }
 
 /// Finds cells by name.

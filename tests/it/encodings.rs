@@ -119,7 +119,7 @@ fn agrees_with_the_oracle(
                     "{context}: {answer:?}"
                 );
                 match answer {
-                    Ok(true) => assert!(k == value || !encoding.is_exact(), "{context}"),
+                    Ok(true) => assert!(k == value || encoding == Encoding::Pairing, "{context}"),
                     Ok(false) => assert!(k > value, "{context}"),
                     Err(ref error) => {
                         assert_eq!(error.kind(), ErrorKind::BadInput, "{context}: {error}");
@@ -245,7 +245,7 @@ fn no_encoding_takes_an_unsound_shortcut() {
             let run = cbsolve(&format!("export {options} --at-least {k}"));
             if is_unsound {
                 run.fails(2, "unsound");
-            } else if encoding.is_exact() || k == value {
+            } else if *encoding != Encoding::Pairing || k == value {
                 assert_eq!(
                     own_solver(&run.exits(0).stdout),
                     k == value,

@@ -1,6 +1,6 @@
 //! The description of a game, and the oracle that judges the engines.
 
-use cbsolve::{Game, GameBuilder, Player};
+use cbsolve::{Game, GameBuilder};
 use itertools::Itertools;
 
 use crate::oracle::{self, Plain, RuleSet};
@@ -19,56 +19,22 @@ fn a_game_survives_its_json_record() {
 }
 
 #[test]
-fn a_game_is_rebuilt_from_its_getters() {
+fn a_game_is_rebuilt_from_its_choices() {
     Wanted::ANY.check(0..500, |case| {
         let game = &case.game;
-        let mut copy = Game::builder().distinct(game.is_distinct());
-        copy = game
-            .counted()
-            .iter()
-            .cloned()
-            .fold(copy, GameBuilder::count);
-        copy = game
-            .forbidden()
-            .iter()
-            .cloned()
-            .fold(copy, GameBuilder::forbid);
-        copy = game
-            .equation()
-            .cloned()
-            .into_iter()
-            .fold(copy, GameBuilder::equation);
-        copy = game
-            .progression()
-            .into_iter()
-            .fold(copy, GameBuilder::progression);
-        copy = game.rounds().into_iter().fold(copy, GameBuilder::rounds);
-        copy = match (game.host(), game.hypergraph()) {
-            (Some(host), _) => copy.host(host.clone()),
-            (_, Some(board)) => copy.hypergraph(board.clone()),
-            _ => copy.n(game.n().unwrap()),
-        };
-        if game
-            .hypergraph()
-            .is_none_or(|board| board.turns().is_none())
-        {
-            copy = copy
-                .rules(game.rules())
-                .first(game.first())
-                .bias(game.bias());
-        }
-        let names = |player| {
-            game.start(player)
-                .iter()
-                .flat_map(|&cell| game.cell_name(cell))
-        };
-        copy = names(Player::Red).fold(copy, |copy, name| copy.red(&name));
-        copy = names(Player::Blue).fold(copy, |copy, name| copy.blue(&name));
-        assert_eq!(copy.build().as_ref(), Ok(game), "{case}");
+        assert_eq!(GameBuilder::from(game).build().as_ref(), Ok(game), "{case}");
         for cell in game.cells() {
             assert_eq!(game.cell(&game.cell_name(cell).unwrap()), Ok(cell));
             let ends = game.cell_ends(cell);
-            assert!(ends.is_none_or(|(u, v)| game.edge(v, u) == Some(cell)));
+            let label = |v: usize| {
+                game.host()
+                    .map_or(v.to_string(), |host| host.labels()[v].clone())
+            };
+            assert!(
+                ends.is_none_or(
+                    |(u, v)| game.cell(&format!("{}-{}", label(v), label(u))) == Ok(cell)
+                )
+            );
         }
     });
 }

@@ -289,7 +289,7 @@ fn all_that_needs_cells_refuses_a_large_board() {
     let choices = game(65, "P4", "P5");
     assert_eq!(choices.build().unwrap_err().kind(), ErrorKind::TooLarge);
     let (large, solver) = (choices.build_large().unwrap(), Solver::new());
-    assert_eq!((large.cells().count(), large.edge(63, 64)), (0, None));
+    assert_eq!(large.cells().count(), 0);
     let mut table = Table::default();
     table.push(large.clone(), &[]);
     for error in [

@@ -190,7 +190,7 @@ fn a_first_edge_is_never_taken_for_a_title() {
     for text in [
         "a b\nc d\ne f\n",
         "a,b\nb c\nc a\n",
-        "v1,v2\nv3,v4\nv5,v6\n",
+        "p1,p2\np3,p4\np5,p6\n",
         "a b\nc d\ne f 1.5\n",
         "hub 1\nhub 2\n1 2\n",
         "a b\nb c\n1 c\n",

@@ -7,13 +7,13 @@ use super::problem::{Pair, Problem};
 use crate::budget::Budget;
 use crate::error::Halt;
 use crate::formula::{ClauseSink, Lit};
-use crate::sat::{BriefSat, Patience};
+use crate::sat::{Backend, Sat};
 
 /// Showing that no pairing exists can be as hard as the pigeonhole principle, and is worth nothing.
-const PATIENCE: Patience = Patience::proof_kib(512);
+const PROOF_BYTES: usize = 512 << 10;
 
 pub(super) fn solve(problem: &Problem, budget: &Budget) -> Result<Option<Vec<Pair>>, Halt> {
-    let mut sat = BriefSat::default();
+    let mut sat = Sat::new(Backend::Varisat);
     let pairs_of = |target: &[usize]| {
         target
             .iter()
@@ -58,7 +58,7 @@ pub(super) fn solve(problem: &Problem, budget: &Budget) -> Result<Option<Vec<Pai
             counts[cell] = now;
         }
     }
-    let is_found = sat.finds_model(PATIENCE, budget)?;
-    let is_chosen = |pair: &Pair| sat.value(chosen[pair].var());
+    let is_found = sat.finds_model(PROOF_BYTES, budget)?;
+    let is_chosen = |pair: &Pair| sat.value(chosen[pair]);
     Ok(is_found.then(|| pairs.into_iter().filter(is_chosen).collect()))
 }
