@@ -12,15 +12,12 @@ use itertools::Itertools;
 use super::ambiguity::{Edge, EdgeRows};
 use super::edge_list::EdgeList;
 use super::fields::{Row, label, unquoted};
-use super::header;
+use super::header::{self, PREAMBLE};
 use super::label::is_number;
 use super::lines::TextLine;
 use crate::budget::Budget;
 use crate::error::{Result, refuse};
 use crate::spec::Graph;
-
-/// Titles and headers are looked for in this many rows.
-pub(super) const PREAMBLE: usize = 10;
 
 const NO_EDGE: &str = "is not one edge; give two vertices a line, name the columns in a header \
     such as source,target,weight, write a list of neighbours as 1: 2 3 and a matrix as a square of \
@@ -46,7 +43,7 @@ fn bare_ends<'a>(row: &Row<'a>, has_weights: bool) -> Option<[&'a str; 2]> {
 }
 
 /// Whether a row starts with a word and has not the shape of the `last`, which is an edge.
-pub(super) fn may_be_title(row: &Row, last: &Row) -> bool {
+fn may_be_title(row: &Row, last: &Row) -> bool {
     let is_padded = last.delimiter.is_some_and(|c| row.line.text.ends_with(c));
     let is_phrase = row.line.words().count() > 2 && row.delimiter != last.delimiter;
     let has_colon = row.line.words().any(|word| word.ends_with(':'));

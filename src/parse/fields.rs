@@ -18,12 +18,15 @@ pub(super) struct Row<'a> {
 }
 
 impl<'a> Row<'a> {
-    /// Splits `text`, which is the line or a part of it.
-    pub fn new(line: &'a TextLine<'a>, text: &'a str) -> Self {
+    /// Splits `text`, which is the line or a part of it, at the `usual` delimiter if it has that.
+    pub fn new(line: &'a TextLine<'a>, text: &'a str, usual: Option<char>) -> Self {
         let mask = masked(text);
         let mask = without_attributes(mask.trim_end_matches(is_gap));
         let inner = mask.trim_start_matches(is_gap);
-        let delimiter = DELIMITERS.into_iter().find(|&c| inner.contains(c));
+        let delimiter = usual
+            .into_iter()
+            .chain(DELIMITERS)
+            .find(|&c| inner.contains(c));
         let (mut fields, mut start) = (Vec::with_capacity(2), 0);
         let is_cut = |c| delimiter.map_or(is_gap(c), |delimiter| c == delimiter);
         for (end, cut) in mask.match_indices(is_cut).chain([(mask.len(), "")]) {

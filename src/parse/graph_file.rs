@@ -7,7 +7,9 @@ use itertools::Itertools;
 
 use super::fields::Row;
 use super::text::plain_labels;
-use super::{code_lines, counted, edge_table, foreign, inline_file, lines, matrix, neighbours};
+use super::{
+    code_lines, counted, edge_table, foreign, header, inline_file, lines, matrix, neighbours,
+};
 use crate::budget::Budget;
 use crate::error::{Error, Result, refuse};
 use crate::spec::Graph;
@@ -45,9 +47,10 @@ pub(super) fn parse(text: &str, budget: &Budget) -> Result<Vec<Graph>> {
     } else if let Some(rows) = matrix::bracketed_rows(&lines, budget)? {
         matrix::read(&rows, found)?;
     } else {
+        let usual = header::delimiter(&lines);
         let rows = lines
             .iter()
-            .map(|line| budget.check().map(|()| Row::new(line, line.text)));
+            .map(|line| budget.check().map(|()| Row::new(line, line.text, usual)));
         let rows: Vec<Row> = rows.try_collect()?;
         if matrix::is_matrix(&rows) {
             matrix::read(&rows, found)?;

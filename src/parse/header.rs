@@ -4,7 +4,11 @@ use itertools::Itertools;
 
 use super::fields::{Row, unquoted};
 use super::label::{is_number, series};
+use super::lines::TextLine;
 use super::text::fold;
+
+/// Titles and headers are looked for in this many rows.
+pub(super) const PREAMBLE: usize = 10;
 
 /// What headers call the two ends of an edge, folded.
 const END_NAMES: &str = "source,target source,destination source,dest source,sink src,dst src,dest \
@@ -42,4 +46,13 @@ pub(super) fn at(rows: &[Row], place: usize) -> Option<[usize; 2]> {
     let mut labels = others.flat_map(|row| columns.map(|column| unquoted(row.fields[column])));
     let has_third_name = names.get(2).is_some_and(|third| !is_number(third));
     (has_third_name || !labels.any(|label| ends.contains(&series(label)))).then_some(columns)
+}
+
+/// The header's delimiter. Below it, any other is part of a field.
+pub(super) fn delimiter(lines: &[TextLine]) -> Option<char> {
+    let mut top = lines
+        .iter()
+        .take(PREAMBLE)
+        .map(|line| Row::new(line, line.text, None));
+    top.find(|row| end_columns(row).is_some())?.delimiter
 }

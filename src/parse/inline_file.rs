@@ -6,8 +6,8 @@
 use itertools::Itertools;
 
 use super::edge_list::EdgeList;
-use super::edge_table::PREAMBLE;
 use super::fields::{Row, label, unquoted};
+use super::header::PREAMBLE;
 use super::inline::InlineEdges;
 use super::label::{OPENERS, is_foreign, is_number, is_plain_edge, key};
 use super::lines::check_room_for_words;

@@ -9,8 +9,8 @@
 
 use itertools::Itertools;
 
-use super::edge_table::PREAMBLE;
 use super::fields::{Row, unquoted};
+use super::header::PREAMBLE;
 use super::label::{CLOSERS, is_number};
 use super::lines::{TextLine, is_gap};
 use crate::budget::Budget;
@@ -95,7 +95,8 @@ fn names<'a>(rows: &[Row<'a>]) -> Option<(Vec<&'a str>, Option<Vec<&'a str>>)> {
         let n = width.checked_sub(skipped).filter(|&n| n >= least)?;
         // The column of names may have a name itself.
         let columns = &names[names.len().checked_sub(n).filter(|&more| more <= skipped)?..];
-        let fits = |row| entries(row, skipped).is_some_and(|row| row.len() == n && is_binary(&row));
+        let fits =
+            |row: &&Row| entries(row, skipped).is_some_and(|row| row.len() == n && is_binary(&row));
         let rows = rest.get(..n).filter(|_| columns.iter().all_unique())?;
         let own = rows
             .iter()
@@ -110,7 +111,8 @@ fn names<'a>(rows: &[Row<'a>]) -> Option<(Vec<&'a str>, Option<Vec<&'a str>>)> {
             }
             _ => own.iter().all_unique() && (n > 2 || own == columns),
         };
-        (is_named && rows.iter().all(fits))
+        // A damaged row is refused later, by its line.
+        (is_named && 2 * rows.iter().filter(fits).count() > n)
             .then(|| (columns.to_vec(), (skipped == 1).then_some(own)))
     })
 }

@@ -92,7 +92,7 @@ pub(super) fn read(
             is_below_title = true;
             continue;
         };
-        let mut neighbours = Row::new(line, tail).filled().collect_vec();
+        let mut neighbours = Row::new(line, tail, None).filled().collect_vec();
         // `listg` indents what runs over, and ends each list with a semicolon.
         let runs_over =
             |line: &&TextLine| line.text.starts_with(' ') && line.words().all(is_number);

@@ -71,6 +71,7 @@ fn a_plain_file_of_each_format_is_read() {
         "\"\",\"V1\",\"V2\"\n\"1\",1,2\n\"2\",1,3\n\"3\",2,3\n\"4\",3,4\n",
         "Source ID;Target ID\n0;1\n0;2\n1;2\n2;3\n",
         "one,other,weight\n0,1,7\n0,2,7\n1,2,7\n2,3,7\n",
+        "from,to,note\na,b,so; so\na,c,x|y\nb,c,\nc,d\te,\n",
         "0;1;1,5\n0;2;2\n1;2;2\n2;3;2\n",
         "Some of my edges\n0 1\n0 2\n1 2\n2 3\n",
         "Name: paw\n0 1\n0 2\n1 2\n2 3\n",
@@ -239,6 +240,7 @@ fn a_damaged_file_is_refused_with_its_line() {
             "line 2: the matrix is not symmetric",
         ),
         ("0 NaN 1 1\n1 0 1 1\n1 1 0 1\n1 1 1 0\n", "line 1: each row"),
+        (",a,b,c\na,0,1,1\nb,1,0,?\nc,1,1,0\n", "line 3: each row"),
         ("1 1 1\n1 0 1\n1 1 0\n", "line 1: a 1 on the diagonal"),
         (
             "0 1 1 0\n1 0 1 0\n1 1 0 1\n",
