@@ -31,7 +31,8 @@ pub(super) fn is_same_game(a: &Game, b: &Game) -> bool {
                 && (a.is_large() || coloured_host(a, n) == coloured_host(b, n))
         }
         (Board::Listed(x), Board::Listed(y)) => {
-            (x.cells().len(), x.turns()) == (y.cells().len(), y.turns())
+            let turns = [a, b].map(|game| game.script().map(|script| &script.turns));
+            (x.cells.len(), turns[0]) == (y.cells.len(), turns[1])
                 && [false, true]
                     .into_iter()
                     .any(|by_name| sets(a, x, by_name) == sets(b, y, by_name))
@@ -80,17 +81,18 @@ fn coloured_host(game: &Game, n: usize) -> [Vec<(u8, u8)>; 3] {
 
 /// Everything that a listed game says about its cells, which are numbered as listed or by name.
 fn sets(game: &Game, board: &Hypergraph, by_name: bool) -> [Sets; 6] {
-    let names = board.cells();
+    let names = &board.cells;
+    let script = board.script.clone().unwrap_or_default();
     let sorted = names.iter().sorted().collect_vec();
     let number = |cell: &Cell| match by_name {
         true => sorted.partition_point(|&name| *name < names[cell.index()]),
         false => cell.index(),
     };
     let families = [
-        board.targets().collect(),
-        board.forbidden().collect(),
-        board.blue_targets().collect(),
-        vec![board.first_moves()],
+        board.targets.iter().map(Vec::as_slice).collect(),
+        board.forbidden.iter().map(Vec::as_slice).collect(),
+        script.blue_targets.iter().map(Vec::as_slice).collect(),
+        vec![&script.first_moves[..]],
         vec![game.start(Player::Red)],
         vec![game.start(Player::Blue)],
     ];

@@ -34,7 +34,7 @@ pub struct Hypergraph {
 }
 
 /// What a `.pg` file fixes besides the board.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Script {
     /// Who makes each single claim. The game stops after the last.
     pub turns: Vec<Player>,

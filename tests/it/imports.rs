@@ -111,7 +111,7 @@ impl Sources {
             let path = entry.unwrap().path();
             let name = path.file_stem().unwrap().to_string_lossy().into_owned();
             let inner = match &*name {
-                "tests" | "main" => continue,
+                name if name == "main" || name.ends_with("tests") => continue,
                 "mod" | "lib" => module.to_vec(),
                 _ => [module, &[name]].concat(),
             };
