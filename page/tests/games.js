@@ -75,7 +75,7 @@ export function smallGame(seed) {
   const listed = {
     version: 1,
     cells,
-    targets: sets(6),
+    targets: [...new Map(sets(6).map((set) => [[...set].sort().join(), set])).values()],
     forbidden: sets(mayForbid ? random(3) : 0),
   };
   const boards = [

@@ -87,7 +87,8 @@ impl<'a> EdgeRows<'a> {
                 .any(|field| field.split(' ').count() > 2),
             None => words.len() > if is_parted_alike { 3 } else { 2 },
         };
-        let is_plain = self.has_header || self.edges.iter().all(Edge::is_numeric);
+        let is_plain =
+            self.has_header || title.line.is_title() && self.edges.iter().all(Edge::is_numeric);
         if 2 * vertices.len() <= words.len()
             && vertices
                 .iter()
@@ -227,18 +228,11 @@ impl<'a> EdgeRows<'a> {
             })
         };
         let is_doubtful = |edge: &&Edge| {
-            let (
-                Row {
-                    line,
-                    fields,
-                    delimiter,
-                },
-                end,
-            ) = (edge.row, edge.fields[1]);
+            let (row, line, end) = (edge.row, edge.row.line, edge.fields[1]);
             let remark = line.comment.trim_start_matches(['#', '%', '/']);
             let is_remark = remark.starts_with(' ') && !remark.trim().starts_with(char::is_numeric);
-            let may_go_on = delimiter.is_some()
-                && fields.last() == Some(&end)
+            let may_go_on = row.delimiter.is_some()
+                && row.fields.last() == Some(&end)
                 && line.text.ends_with(end)
                 && end.ends_with(char::is_alphanumeric)
                 && !is_number(end);

@@ -41,7 +41,7 @@ impl<'a> TextLine<'a> {
         words(self.text)
     }
 
-    /// Whether it starts with a word, as a title does.
+    /// Whether it starts with a word.
     pub fn starts_with_word(&self) -> bool {
         let first = self
             .words()
@@ -49,6 +49,13 @@ impl<'a> TextLine<'a> {
             .unwrap_or_default()
             .trim_matches(['"', ':']);
         !is_number(first) && self.text.contains(char::is_alphabetic)
+    }
+
+    /// Whether it reads as a title among numbers. `hub: 1 2` and `hub 1 2` may be neighbours.
+    pub fn is_title(&self) -> bool {
+        let is_counter = self.text.to_lowercase().starts_with("graph");
+        let mut rest = self.words().skip(1).peekable();
+        self.starts_with_word() && (is_counter || rest.peek().is_none() || !rest.all(is_number))
     }
 
     /// The N in nauty's title `Graph 1, order N.`, or in a line that is just `N`.

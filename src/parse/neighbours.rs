@@ -12,6 +12,7 @@ use rustc_hash::FxHashSet;
 
 use super::edge_list::EdgeList;
 use super::fields::{Row, label, unquoted};
+use super::header::PREAMBLE;
 use super::label::{is_number, series};
 use super::lines::{TextLine, is_gap, masked, words};
 use crate::budget::Budget;
@@ -71,22 +72,24 @@ pub(super) fn read(
     let (mut block, mut is_below_title, mut rest) = (Lists::default(), false, lines);
     while let Some(line) = rest.split_off_first() {
         budget.check()?;
-        let is_title = are_numbers && line.starts_with_word();
-        let Some((vertex, tail)) = list(line).filter(|_| !is_title) else {
+        let is_foreign = are_numbers && line.starts_with_word();
+        let Some((vertex, tail)) = list(line).filter(|_| !is_foreign) else {
             let order = line
                 .order()
                 .filter(|_| rest.first().is_some_and(is_numbered));
-            let is_sentence = block.lists.is_empty()
-                && line.words().count() > 2
-                && line
-                    .words()
-                    .all(|word| !lines.iter().filter_map(list).any(|list| list.0 == word));
+            let is_head = |word| lines.iter().filter_map(list).any(|list| list.0 == word);
+            let is_sentence = || {
+                line.number <= PREAMBLE
+                    && line.words().count() > 2
+                    && !line.words().take(20).any(is_head)
+            };
             if order.is_some() {
                 std::mem::take(&mut block).finish(found)?;
                 block.order = order.map(|order| (line, order));
-            } else if !(is_title || is_sentence && line.starts_with_word()) {
+            } else if !(line.is_title() && (are_numbers || block.lists.is_empty() && is_sentence()))
+            {
                 return line.refuse(
-                    "is not a list of neighbours; write it as in 1: 2 3, or start it with #",
+                    "is not a list of neighbours like the others; write it as in 1: 2 3, or start it with #",
                 );
             }
             is_below_title = true;

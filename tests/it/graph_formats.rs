@@ -165,6 +165,8 @@ fn a_guess_is_refused_with_its_line_and_a_fix() {
         ("<0,1>\n<0,2>\n", 1, "one edge a line"),
         ("1: 2 3\n2: 0\n3: 0\n", 2, "end mark"),
         ("a: b(5)\nb: a(5)\n", 1, "a weight"),
+        ("hub 7 8\n1 2\n", 1, "1: 2 3"),
+        ("1: 2\n2: 3\nhub: 1 2\n", 3, "start it with #"),
         ("u v\na b\nb c\n", 1, "if it is a header"),
         (
             "source,target\nsource,a\na,target\n",
