@@ -29,7 +29,7 @@ const ARCHIVES: [(&[u8], &str); 5] = [
 
 /// Reads one of our own files, which are UTF-8, of at most `limit` bytes.
 pub(crate) fn read_text(path: &Path, limit: u64) -> Result<String> {
-    let (name, mut file) = (path.display().to_string(), open(path)?);
+    let (name, mut file) = (path.display().to_string(), open(path, limit)?);
     let bytes = read_bytes(&mut file, &name, limit, &Budget::default())?;
     String::from_utf8(bytes).map_err(|e| Error::bad_input(e).at(name))
 }
@@ -45,7 +45,7 @@ pub(crate) fn parse_file<T>(
     let is_piped = path == Path::new("-");
     let (name, mut source): (_, Box<dyn Read>) = match is_piped {
         true => ("standard input".to_owned(), Box::new(io::stdin().lock())),
-        false => (path.display().to_string(), Box::new(open(path)?)),
+        false => (path.display().to_string(), Box::new(open(path, limit)?)),
     };
     let mut head = Vec::new();
     let peeked = source.by_ref().take(10).read_to_end(&mut head);
@@ -81,9 +81,21 @@ pub(crate) fn check_room(budget: &Budget, bytes: usize) -> Result<(), Halt> {
     }
 }
 
-fn open(path: &Path) -> Result<File> {
+fn open(path: &Path, limit: u64) -> Result<File> {
     note_input(path)?;
-    File::open(path).map_err(|e| unreadable(&path.display().to_string(), &e))
+    let name = path.display().to_string();
+    let file = File::open(path).map_err(|e| unreadable(&name, &e))?;
+    match file.metadata() {
+        Ok(facts) if facts.len() > limit => Err(too_large(&name, limit)),
+        _ => Ok(file),
+    }
+}
+
+fn too_large(name: &str, limit: u64) -> Error {
+    Error::too_large(format_args!(
+        "{name} is larger than the limit of {} MiB",
+        limit >> 20
+    ))
 }
 
 fn unreadable(name: &str, cause: &io::Error) -> Error {
@@ -104,8 +116,7 @@ fn read_bytes(source: &mut dyn Read, name: &str, limit: u64, budget: &Budget) ->
                  it as UTF-8"
             );
         } else if bytes.len() as u64 > limit {
-            let message = format!("{name} is larger than the limit of {} MiB", limit >> 20);
-            return Err(Error::too_large(message));
+            return Err(too_large(name, limit));
         } else if read < STRIDE {
             return Ok(bytes);
         }

@@ -87,9 +87,7 @@ pub(super) fn label(field: &str) -> Result<Cow<'_, str>> {
     }
     let (inner, mask) = (unquoted(field), masked(field));
     let marks = mask.replace('_', "");
-    if inner != field && (marks.chars()).all(|c| "\"'".contains(c))
-        || field.starts_with('‘') && inner != field
-    {
+    if inner != field && (field.starts_with('‘') || marks.chars().all(|c| "\"'".contains(c))) {
         return Ok(inner.replace("\"\"", "\"").into());
     }
     let is_tuple = ["()", "[]", "{}"].contains(&&*marks);

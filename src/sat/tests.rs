@@ -103,7 +103,7 @@ fn the_budget_ends_a_hopeless_call_and_the_solver_lives_on() {
 #[test]
 fn a_brief_call_gives_up_without_any_clock() {
     for (pigeons, fit) in [(16, true), (17, false)] {
-        let mut sat = BriefSat::default();
+        let mut sat = Sat::new(Backend::Varisat);
         let row = |_| (0..16).map(|_| sat.new_var().positive()).collect_vec();
         let sits = (0..pigeons).map(row).collect_vec();
         sits.iter().for_each(|holes| sat.add_clause(holes));
@@ -112,7 +112,7 @@ fn a_brief_call_gives_up_without_any_clock() {
                 .zip(b)
                 .for_each(|(&a, &b)| sat.add_clause(&[!a, !b]));
         }
-        let found = sat.finds_model(Patience::proof_kib(64), &Budget::default());
+        let found = sat.finds_model(64 << 10, &Budget::default());
         assert_eq!(found, Ok(fit));
     }
 }

@@ -87,7 +87,7 @@ fn a_circle_is_seen_through_re_exports_and_paths_in_code() {
     assert_eq!(with("// use crate::a::Renamed;"), [""; 0]);
 }
 
-/// The solver, the forgiving parsers and the graph algorithms are all out of its reach.
+/// The solver, the parsers and the graph algorithms are all out of its reach.
 #[test]
 fn the_checker_shares_nothing_with_the_engines() {
     let allowed = [LAYERS[0], &["spec", "certificate", "check"]].concat();
