@@ -1,4 +1,4 @@
-// The page's data, which `src/study/page/` writes, and the types that its files share.
+// The page's data, which `src/page/` writes, and the types that its files share.
 // `docs/certificates.md` gives the meaning of the steps.
 
 type Side = "red" | "blue";
@@ -29,17 +29,32 @@ interface Game {
   labels: string[];
   /** The names of the cells, with null for an edge that the host lacks. */
   cells: (string | null)[];
+  /** What the targets are, on a board of numbers. */
+  numbers: { equation: string; distinct: boolean } | { terms: number } | null;
   targets: StatedFamily;
   forbidden: StatedFamily;
   script: { turns: Side[]; firstMoves: number[]; blueTargets: StatedFamily } | null;
 }
 
+/** A published result, and the bounds that it gives for this game. */
+interface Published {
+  result: {
+    source: string;
+    range: "every-n" | "large-n" | "asymptotic" | "no-number";
+    agrees: boolean | null;
+  };
+  gives: [lower: number, upper: number | null] | null;
+  /** The statement, and then its source in brackets. */
+  latex: string;
+}
+
 interface About {
-  headline: string;
+  /** As in `g(11, P3, P4)`, if the game has one. */
+  notation: string | null;
   lower: number;
   upper: number | null;
   claims: BySide<StepNumber | null>;
-  known: { gives: string; citation: string; agrees: boolean | null }[];
+  known: Published[];
   /** The graph whose targets a published formula counts. */
   formulaGraph: Edge[] | null;
   game: Game;
@@ -135,7 +150,15 @@ interface View {
 
 /** What a move rests on. */
 type Ground =
-  "position" | "plan" | "free zone" | "core" | "pairing" | "potential" | "settled" | "spare";
+  | "position"
+  | "plan"
+  | "free zone"
+  | "core"
+  | "pairing"
+  | "potential"
+  | "parity"
+  | "settled"
+  | "spare";
 
 interface Choice {
   move: Move;
@@ -154,8 +177,11 @@ interface Strategy {
   answer(state: State, move: Move): Strategy;
 }
 
-/** How a cell is drawn. Each is a class of `page.css`. */
-type Role = "open" | "zone" | "blue" | "red" | "reply" | "move" | "pair";
+/** How a cell is drawn. Each is a class of `board.css`. */
+type Role =
+  | Side
+  | `${"threat" | "option"}-${Side}`
+  | ("open" | "illegal" | "zone" | "pair" | "latest" | "won" | "breach" | "chosen" | "pointed");
 /** Later layers cover earlier ones. */
 type Layers = [Role, Cells][];
 
@@ -163,3 +189,15 @@ type Layers = [Role, Cells][];
 type Visit = (member: Cells) => boolean;
 /** Shows the members through a cell whose other cells are in a fixed set. True if it was stopped. */
 type Search = (cell: number, visit: Visit) => boolean;
+
+/** Words, among which formulas stand as TeX. */
+type Prose = (string | { tex: string })[];
+
+/** A place in a side's strategy, by the opponent's moves that lead there. */
+type Line = { side: Side; moves: Move[] };
+/** A game to step through, and how many of its moves are on the board. */
+type Recording = { title: string; moves: Move[]; shown: number };
+/** What one entry of the browser's history shows. */
+type Place = { game: number; line?: Line; recording?: Recording };
+/** Shows a section, with this change of place. The browser's Back returns from there. */
+type Go = (section: "strategy" | "replay", change: Partial<Place>) => void;

@@ -1,7 +1,7 @@
 // The games that the strategies are tested on, as options of `solve`.
 
-import { range } from "../src/cells.js";
-import { seededRandom } from "../src/match.js";
+import { range } from "../src/game/cells.js";
+import { seededRandom } from "../src/strategy/match.js";
 import { fileWith } from "./support.js";
 
 /** Too large to try every opponent. Between them they need every kind of lemma. */
@@ -53,8 +53,9 @@ export function smallGame(seed) {
   const random = seededRandom(Math.imul(seed, 0x9e3779b9));
   const pick = (/** @type {string} */ words) => words.split(" ")[random(words.split(" ").length)];
   const cells = range(6 + random(4)).map((cell) => `c${cell}`);
+  const set = () => [...new Set(range(2 + random(3)).map(() => pick(cells.join(" "))))].sort();
   const sets = (/** @type {number} */ count) =>
-    range(count).map(() => [...new Set(range(2 + random(3)).map(() => pick(cells.join(" "))))]);
+    [...new Set(range(count).map(() => set().join()))].map((text) => text.split(","));
 
   if (seed % 10 === 9) {
     const times = range(3 + random(cells.length)).map((time) => `t${time}`);

@@ -5,25 +5,23 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { accountOf, firstTelling } from "../src/accounts.js";
-import { certain, range } from "../src/cells.js";
-import { Catalogue } from "../src/components.js";
-import { Match, seededRandom } from "../src/match.js";
-import { shapeName } from "../src/pictures.js";
-import { SIDES } from "../src/rules.js";
-import { ShapeSearch } from "../src/shapes.js";
-import { spareMove } from "../src/tactics.js";
+import { accountOf, firstTelling } from "../src/words/accounts.js";
+import { certain, range } from "../src/game/cells.js";
+import { Catalogue } from "../src/game/components.js";
+import { Match, seededRandom } from "../src/strategy/match.js";
+import { shapeName } from "../src/words/names.js";
+import { SIDES } from "../src/game/rules.js";
+import { ShapeSearch } from "../src/strategy/shapes.js";
+import { spareMove } from "../src/strategy/tactics.js";
+import { assertTold } from "./telling.js";
 import { LARGER_GAMES, smallGame } from "./games.js";
 import { ROOT, explored, isKept, pageOf, proofsIn } from "./support.js";
 
-/** @import { Proof } from "../src/proof.js" */
+/** @import { Proof } from "../src/strategy/proof.js" */
 
 const SMALL_GAMES = Number(process.env.CBSOLVE_PAGE_GAMES ?? 100);
 /** The kinds of step, with their reasons, that the tested proofs have held. */
 const kindsMet = new Set();
-
-/** @param {Proof} proof */
-const provedSides = (proof) => SIDES.filter((side) => proof.claim(side));
 
 /** Plays the proof against each move that `opponent` lists, and shows each game that is over.
  * @param {Match} match @param {(match: Match) => Move[]} opponent @param {(end: Match) => void} see */
@@ -42,7 +40,7 @@ const everyMove = ({ proof, state }) => proof.rules.legalMoves(state);
 /** @param {Proof} proof @param {(match: Match) => Move[]} opponent @param {number} times */
 function assertUnbeaten(proof, opponent, times = 1) {
   const { rules, about, steps } = proof;
-  for (const side of provedSides(proof)) {
+  for (const side of proof.sides) {
     const start = Match.start(proof, [side]);
     for (let game = 0; game < times; game++) {
       playAll(start, opponent, (end) => {
@@ -56,13 +54,12 @@ function assertUnbeaten(proof, opponent, times = 1) {
     kindsMet.add("reason" in step ? `${step.kind}: ${step.reason.by}` : step.kind);
   }
   assertReadable(proof);
+  assertTold(proof);
 }
 
 /** Every step that a reader can reach has an account. @param {Proof} proof */
 function assertReadable(proof) {
-  const views = new Map(
-    provedSides(proof).map((side) => [-1 - SIDES.indexOf(side), proof.claim(side)]),
-  );
+  const views = new Map(proof.sides.map((side) => [-1 - SIDES.indexOf(side), proof.claim(side)]));
   for (const view of views.values()) {
     const { claim, reason, cases } = accountOf(proof, firstTelling(proof, certain(view)));
     const cited = cases();
@@ -91,7 +88,7 @@ for (const game of LARGER_GAMES) {
   test(`random opponents never beat the value of ${game}`, () => {
     const [proof] = proofsIn(pageOf(game));
     assertUnbeaten(proof, randomOpponent(1), 100);
-    if (provedSides(proof).length === 2) {
+    if (proof.sides.length === 2) {
       const end = Match.start(proof, SIDES).playOut();
       assert.equal(proof.rules.result(end.state), proof.about.lower);
     }
@@ -145,12 +142,31 @@ test("a complete list of shapes is what all plays give", () => {
   }
 });
 
-test("the 1,024 graphs on five vertices are 34 shapes, with the usual names", () => {
+test("the 1,024 graphs on five vertices are 34 shapes, with 34 names", () => {
   const catalogue = new Catalogue();
   const graphs = range(1024).map((cells) => catalogue.components(BigInt(cells), 5));
   assert.equal(new Set(graphs.map((parts) => String(parts.map(({ id }) => id)))).size, 34);
-  const names = graphs.map(shapeName).filter((name) => name !== "" && !name.startsWith("graph"));
-  const expected =
-    "2 × K2; C4; C5; K2; K2,3; K3; K3 + K2; K4; K5; P3; P3 + K2; P4; P5; S3; S4; diamond; double star (2, 1); paw";
-  assert.equal([...new Set(names)].sort().join("; "), expected);
+  const names = [...new Set(graphs.map(shapeName))];
+  assert.equal(names.length, 34);
+  assert.deepEqual(names.filter((name) => !name.startsWith("graph")).sort(), [
+    "2 × edge",
+    "clique on 4 vertices",
+    "clique on 5 vertices",
+    "complete bipartite graph on 2 and 3 vertices",
+    "cycle on 4 vertices",
+    "cycle on 5 vertices",
+    "diamond",
+    "double star with 2 and 1 leaves",
+    "edge",
+    "no edges",
+    "path on 3 vertices",
+    "path on 3 vertices + edge",
+    "path on 4 vertices",
+    "path on 5 vertices",
+    "star with 3 leaves",
+    "star with 4 leaves",
+    "triangle",
+    "triangle + edge",
+    "triangle with a pendant edge",
+  ]);
 });

@@ -6,8 +6,8 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
-import { certain } from "../src/cells.js";
-import { Proof } from "../src/proof.js";
+import { certain } from "../src/game/cells.js";
+import { Proof } from "../src/strategy/proof.js";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const TARGET = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target");
@@ -38,11 +38,18 @@ export function explored(certificate) {
   return path;
 }
 
+/** @type {Map<string, string>} */
+const pages = new Map();
+
 /** The path of a game's page. @param {string} options @param {string[]} more */
 export function pageOf(options, ...more) {
-  const certificate = freshPath("cert");
-  cbsolve("solve", ...options.split(" "), ...more, "--threads", "1", "--certificate", certificate);
-  return explored(certificate);
+  const words = [...options.split(" "), ...more];
+  if (!pages.has(String(words))) {
+    const certificate = freshPath("cert");
+    cbsolve("solve", ...words, "--threads", "1", "--certificate", certificate);
+    pages.set(String(words), explored(certificate));
+  }
+  return certain(pages.get(String(words)));
 }
 
 /** @param {string} page @returns {Proof[]} */

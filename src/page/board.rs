@@ -30,6 +30,13 @@ pub(super) fn game_data(game: &Game, budget: &Budget) -> Result<Value> {
             (Vec::new(), sets(&targets), sets(&[]))
         }
     };
+    let arithmetic = match board {
+        Board::Equation {
+            equation, distinct, ..
+        } => json!({ "equation": equation.to_string(), "distinct": distinct }),
+        Board::Progression { terms, .. } => json!({ "terms": terms }),
+        _ => Value::Null,
+    };
     let script = game.script().map(|script| {
         json!({
             "turns": script.turns.iter().map(Player::to_string).collect_vec(),
@@ -47,6 +54,7 @@ pub(super) fn game_data(game: &Game, budget: &Budget) -> Result<Value> {
         "rounds": game.rounds(),
         "labels": labels,
         "cells": (0..board.numbered_cells()).map(name).collect_vec(),
+        "numbers": arithmetic,
         "targets": targets,
         "forbidden": forbidden,
         "script": script,

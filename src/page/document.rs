@@ -2,44 +2,36 @@
 
 use crate::report::escape;
 
-macro_rules! files {
-    ($($name:literal),*) => {
-        [$(include_str!(concat!("../../page/src/", $name))),*]
+macro_rules! source {
+    ($($piece:literal),*) => {
+        include_str!(concat!("../../page/src/", $($piece),*))
     };
 }
 
-/// Each follows those that it imports. They share one scope, so no two may define one name.
-const MODULES: &[&str] = &files!(
-    "cells.js",
-    "twins.js",
-    "copies.js",
-    "family.js",
-    "rules.js",
-    "proof.js",
-    "tactics.js",
-    "plans.js",
-    "refutations.js",
-    "wide.js",
-    "positions.js",
-    "match.js",
-    "components.js",
-    "shapes.js",
-    "words.js",
-    "accounts.js",
-    "dom.js",
-    "layout.js",
-    "pictures.js",
-    "board.js",
-    "playing.js",
-    "gallery.js",
-    "reading.js",
-    "summary.js",
-    "main.js"
-);
+macro_rules! modules {
+    ($($folder:literal: [$($name:literal)*])*) => {
+        &[$($(source!($folder, $name, ".js"),)*)*]
+    };
+}
+
+/// They share one scope, so no two may define one name. Only the last uses another as it loads.
+const MODULES: &[&str] = modules! {
+    "game/": ["cells" "components" "copies" "family" "outlook" "rules" "twins"]
+    "strategy/": ["cases" "greedy" "match" "plans" "positions" "proof" "refutations" "shapes" "tactics"
+        "wide"]
+    "words/": ["accounts" "cases" "effects" "names" "reasons" "rulebook" "standing"
+        "verdicts"]
+    "drawing/": ["dom" "embedding" "figure" "grid" "layout" "marks" "math" "picker" "pictures"
+        "sets"]
+    "sections/": ["gallery" "introduction" "playing" "reading" "replay" "scene" "steps"
+        "storage" "summary"]
+    "": ["main"]
+};
 
 /// `json` is the data that `page/src/types.d.ts` describes.
 pub(super) fn document(title: &str, json: &str) -> String {
-    let [frame, style] = files!("page.html", "page.css");
+    let frame = source!("page.html");
+    let style = concat!(source!("page.css"), source!("board.css"));
     let script: String = MODULES.iter().copied().map(without_imports).collect();
     // In JSON a `<` stands only inside a string, and without one no text can end its element.
     let data = json.replace('<', "\\u003c");

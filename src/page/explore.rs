@@ -160,10 +160,12 @@ impl HeldProof {
         let blue = (proved.bounds().upper).and_then(|most| self.claim_of(Verdict::Below(most + 1)));
         let known = known::value(proved.game()).into_iter().map(|known| {
             let known = known.beside(proved.bounds());
-            json!({ "gives": known.to_string(), "citation": known.citation().plain, "agrees": known.agrees })
+            let stated = known.claimed().or(known.leading_terms());
+            let gives = stated.map(|bounds| (bounds.lower, bounds.upper));
+            json!({ "result": known, "gives": gives, "latex": known.citation().latex })
         });
         let about = json!({
-            "headline": headline(proved),
+            "notation": proved.game().notation(),
             "lower": proved.bounds().lower,
             "upper": proved.bounds().upper,
             "claims": { "red": red, "blue": blue },

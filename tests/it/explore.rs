@@ -40,8 +40,8 @@ fn the_page_is_one_file_with_both_claims_and_the_formula() {
         );
     }
     let formula = &proof["about"]["known"][0];
-    assert_eq!(formula["gives"], "16");
-    assert_eq!(formula["agrees"], false);
+    assert_eq!(formula["gives"], serde_json::json!([16, 16]));
+    assert_eq!(formula["result"]["agrees"], false);
 }
 
 #[test]
