@@ -55,9 +55,8 @@ use crate::spec::Player;
 
 /// The first bytes of the decompressed stream. The version follows, as one byte.
 pub(super) const MAGIC: &[u8; 20] = b"cbsolve certificate\n";
-pub(super) const VERSION: u8 = 1;
-/// The version of a file that has a large board, or a kind of step that version 1 lacks. No other file needs it.
-pub(super) const VERSION_2: u8 = 2;
+/// The version that is written. Version 1 is still read: it has no large boards, and fewer kinds of step.
+pub(super) const VERSION: u8 = 2;
 
 /// No board has more cells.
 const MAX_CELLS: usize = 2048;

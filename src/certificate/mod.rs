@@ -9,7 +9,7 @@ mod game;
 mod graph;
 mod hubs;
 mod id;
-mod novelties;
+
 mod permutation;
 mod reader;
 mod set;

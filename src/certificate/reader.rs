@@ -4,7 +4,7 @@ use std::io::{self, BufReader, Read};
 
 use flate2::read::MultiGzDecoder;
 
-use super::codec::{CLAIM, Decoder, END, Field, Flaw, GAME, MAGIC, OPENING, VERSION, VERSION_2};
+use super::codec::{CLAIM, Decoder, END, Field, Flaw, GAME, MAGIC, OPENING, VERSION};
 use super::game::read_game;
 use super::id::Id;
 use super::step::{Record, Step};
@@ -71,9 +71,9 @@ impl<R: Read> Reader<R> {
             }
         }
         let version = head[MAGIC.len()];
-        if !(VERSION..=VERSION_2).contains(&version) {
+        if !(1..=VERSION).contains(&version) {
             refuse!(
-                "the certificate has version {version}, and this release reads versions {VERSION} and {VERSION_2}"
+                "the certificate has version {version}, and this release reads versions 1 and {VERSION}"
             );
         }
         Ok(Self {
@@ -133,13 +133,11 @@ impl<R: Read> Reader<R> {
                 "the file holds more than {MAX_GAMES} games"
             )));
         }
-        let game = read_game(
-            &self.body[1..],
-            match self.version {
-                VERSION => MAX_VERTICES,
-                _ => MAX_ORDER,
-            },
-        );
+        let most_vertices = match self.version {
+            1 => MAX_VERTICES,
+            _ => MAX_ORDER,
+        };
+        let game = read_game(&self.body[1..], most_vertices);
         game.map(|game| Record::Game(Box::new(game)))
             .map_err(|e| Error::failed(format_args!("the game is malformed: {e}")))
     }
@@ -216,7 +214,7 @@ fn decode(tag: u8, bytes: &[u8], here: u32, version: u8) -> Result<Record, Flaw>
         OPENING => Record::Opening(Id::get(&mut input)?),
         _ => Record::Step(Step::get(&mut input)?),
     };
-    if matches!(&record, Record::Step(step) if step.needs_version_2() && version < VERSION_2) {
+    if matches!(&record, Record::Step(step) if step.needs_version_2() && version == 1) {
         return Err("it has an unknown tag");
     }
     (input.bytes.is_empty().then_some(record)).ok_or("it has bytes left over")

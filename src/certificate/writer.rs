@@ -6,9 +6,9 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use tempfile::SpooledTempFile;
 
-use super::codec::{CLAIM, END, Encoder, Field, GAME, MAGIC, OPENING, VERSION, VERSION_2};
+use super::codec::{CLAIM, END, Encoder, Field, GAME, MAGIC, OPENING, VERSION};
 use super::id::Id;
-use super::novelties::Novelties;
+
 use super::step::{Node, Step};
 use crate::error::{Error, Result};
 use crate::files::AtomicFile;
@@ -27,9 +27,7 @@ pub(crate) struct Writer {
     /// Records not yet compressed.
     pending: Vec<u8>,
     body: Vec<u8>,
-    /// The oldest version of the format that has all the records so far.
-    version: u8,
-    novelties: Novelties,
+
     /// The number of steps of the current game.
     steps: u32,
 }
@@ -53,9 +51,7 @@ impl Writer {
         Self {
             spool,
             spooled: 0,
-            pending: Vec::new(),
-            version: VERSION,
-            novelties: Novelties::default(),
+            pending: [MAGIC, &[VERSION][..]].concat(),
             body: Vec::new(),
             steps: 0,
         }
@@ -65,10 +61,6 @@ impl Writer {
     pub(crate) fn game(&mut self, game: &Game) -> Result<()> {
         let json = serde_json::to_vec(game).map_err(Error::failed)?;
         self.steps = 0;
-        self.novelties = Novelties::of(game);
-        if game.is_large() {
-            self.version = VERSION_2;
-        }
         self.record(0, |out| {
             out.bytes.push(GAME);
             out.bytes.extend(json);
@@ -88,9 +80,7 @@ impl Writer {
     /// Citations keep their distances, so copy all of that game's steps, in order and together.
     pub(crate) fn copy(&mut self, step: &Step, was: u32) -> Result<u32> {
         let number = self.steps;
-        if step.needs_version_2() || self.novelties.include(step) {
-            self.version = VERSION_2;
-        }
+
         self.steps = (number.checked_add(1))
             .ok_or_else(|| Error::too_large("the certificate has too many steps"))?;
         self.record(was, |out| step.put(out))?;
@@ -130,20 +120,12 @@ impl Writer {
         io::copy(&mut self.whole()?, out).map(drop)
     }
 
-    /// The version is known only now, so it goes in front of what is spooled.
     fn whole(&mut self) -> io::Result<impl Read + '_> {
-        let (mut first, mut last) = (Vec::new(), Vec::new());
-        let parts = [MAGIC, &[self.version][..], &self.pending, &[1, END]];
-        let (before, after) = parts.split_at(if self.spooled > 0 { 2 } else { 0 });
-        if !before.is_empty() {
-            compress(before, &mut first)?;
-        }
-        compress(after, &mut last)?;
+        let mut last = Vec::new();
+        compress(&[&self.pending, &[1, END]], &mut last)?;
         self.spool.rewind()?;
         let spooled = (&mut self.spool).take(self.spooled);
-        Ok(io::Cursor::new(first)
-            .chain(spooled)
-            .chain(io::Cursor::new(last)))
+        Ok(spooled.chain(io::Cursor::new(last)))
     }
 
     fn spool_pending(&mut self) -> io::Result<()> {
