@@ -15,11 +15,11 @@ use crate::spec::Game;
 #[derive(Default)]
 pub(super) struct Audit {
     earlier: Vec<Certified>,
-    current: Option<Hearing>,
+    current: Option<GameCheck>,
 }
 
 /// One game of the file.
-struct Hearing {
+struct GameCheck {
     proved: Certified,
     /// A large board has none.
     cells: Option<Checker>,
@@ -27,7 +27,7 @@ struct Hearing {
     hubs: Option<HubChecker>,
 }
 
-impl Hearing {
+impl GameCheck {
     fn new(game: &Game, budget: &Budget) -> Checked<Self> {
         let cells = (!game.is_large()).then(|| Checker::new(game, budget));
         Ok(Self {
@@ -63,22 +63,22 @@ impl Audit {
         let outcome = match (record, &mut self.current) {
             (Record::Game(game), current) => {
                 self.earlier.extend(current.take().map(|done| done.proved));
-                let hearing = Hearing::new(game, budget).map_err(|e| rejection(e, "the game"));
-                hearing.map(|hearing| *current = Some(hearing))
+                let check = GameCheck::new(game, budget).map_err(|e| rejection(e, "the game"));
+                check.map(|check| *current = Some(check))
             }
             (_, None) => Err(Error::failed("the file does not start with a game")),
-            (Record::Step(step), Some(hearing)) => {
-                let number = hearing.proved.steps;
-                (hearing.accept(step, &self.earlier, budget))
+            (Record::Step(step), Some(check)) => {
+                let number = check.proved.steps;
+                (check.accept(step, &self.earlier, budget))
                     .map_err(|e| rejection(e, format_args!("step {number}, {},", kind(step))))
             }
-            (&Record::Claim(node), Some(hearing)) => (hearing.cells())
+            (&Record::Claim(node), Some(check)) => (check.cells())
                 .and_then(|checker| checker.claim(node))
-                .map(|bound| hearing.proved.tighten(bound))
+                .map(|bound| check.proved.tighten(bound))
                 .map_err(|e| rejection(e, format_args!("the claim of step {}", node.number()))),
-            (&Record::Opening(node), Some(hearing)) => (hearing.cells())
+            (&Record::Opening(node), Some(check)) => (check.cells())
                 .and_then(|checker| checker.facts.get(node).map(drop))
-                .map(|()| hearing.proved.openings += 1)
+                .map(|()| check.proved.openings += 1)
                 .map_err(|e| rejection(e, format_args!("the opening of step {}", node.number()))),
         };
         match self.earlier.len() {

@@ -47,33 +47,33 @@ pub(super) struct RelevanceFact {
 /// A kind of step, and the fact that it leaves.
 pub(super) trait Kind {
     type Fact;
-    fn bucket(facts: &Facts) -> &Vec<Self::Fact>;
-    fn bucket_mut(facts: &mut Facts) -> &mut Vec<Self::Fact>;
+    fn list(facts: &Facts) -> &Vec<Self::Fact>;
+    fn list_mut(facts: &mut Facts) -> &mut Vec<Self::Fact>;
     const TAG: Tag;
 }
 
 macro_rules! kinds {
-    ($($kind:ident => $bucket:ident: $fact:ty),*) => {
+    ($($kind:ident => $list:ident: $fact:ty),*) => {
         #[derive(Clone, Copy, PartialEq)]
         pub(super) enum Tag { $($kind,)* Other }
 
         #[derive(Default)]
         pub(super) struct Facts {
-            /// For each step, its kind and its place on that kind's bucket.
+            /// For each step, its kind and its place in that kind's list.
             steps: Vec<(Tag, u32)>,
-            $($bucket: Vec<$fact>),*
+            $($list: Vec<$fact>),*
         }
 
         $(impl Kind for step::$kind {
             type Fact = $fact;
             const TAG: Tag = Tag::$kind;
 
-            fn bucket(facts: &Facts) -> &Vec<$fact> {
-                &facts.$bucket
+            fn list(facts: &Facts) -> &Vec<$fact> {
+                &facts.$list
             }
 
-            fn bucket_mut(facts: &mut Facts) -> &mut Vec<$fact> {
-                &mut facts.$bucket
+            fn list_mut(facts: &mut Facts) -> &mut Vec<$fact> {
+                &mut facts.$list
             }
         })*
     };
@@ -86,8 +86,8 @@ kinds!(Node => nodes: NodeFact, Arena => arenas: step::Arena, Link => links: Lin
 
 impl Facts {
     pub(super) fn push<K: Kind>(&mut self, fact: K::Fact) {
-        self.steps.push((K::TAG, K::bucket(self).len() as u32));
-        K::bucket_mut(self).push(fact);
+        self.steps.push((K::TAG, K::list(self).len() as u32));
+        K::list_mut(self).push(fact);
     }
 
     /// Passes over a step that no other here can cite.
@@ -98,7 +98,7 @@ impl Facts {
     /// Only accepted steps are here, so a step can never lean on itself or a later one.
     pub(super) fn get<K: Kind>(&self, id: Id<K>) -> Checked<&K::Fact> {
         match self.steps.get(id.number() as usize) {
-            Some(&(tag, place)) if tag == K::TAG => Ok(&K::bucket(self)[place as usize]),
+            Some(&(tag, place)) if tag == K::TAG => Ok(&K::list(self)[place as usize]),
             _ => Err(Flaw::WrongKind),
         }
     }

@@ -7,9 +7,7 @@
 
 use std::ops::ControlFlow::{self, Continue};
 
-use itertools::Itertools;
-
-use super::colouring::Tinted;
+use super::labeller::Labeller;
 use super::rows::{Rows, all_vertices};
 use super::twins::twins_of;
 use crate::budget::PollCounter;
@@ -28,7 +26,7 @@ pub(crate) struct Placement {
 }
 
 /// The vertex of the board that each placement has chosen.
-type Chosen = [u8; MAX_VERTICES];
+pub(crate) type Chosen = [u8; MAX_VERTICES];
 
 impl Placement {
     /// Those of `unused` that it may take. The remainders spare bounds checks.
@@ -39,7 +37,19 @@ impl Placement {
         bits(self.adjacent).fold(in_order, |candidates, j| candidates & rows[image(j)])
     }
 
-    /// The same, where only `inner` vertices have two neighbours or more.
+    /// The edges that the placements from `first` on have added.
+    #[inline(always)]
+    pub(crate) fn edges(
+        all: &[Self],
+        chosen: &Chosen,
+        first: usize,
+    ) -> impl Iterator<Item = (usize, usize)> {
+        (all.iter().zip(chosen).skip(first)).flat_map(move |(placement, &vertex)| {
+            bits(placement.adjacent).map(move |j| (chosen[j].into(), vertex.into()))
+        })
+    }
+
+    /// As `candidates`, where only `inner` vertices have two neighbours or more.
     #[inline(always)]
     fn candidates_among(&self, rows: &Rows, inner: u64, chosen: &Chosen, unused: u64) -> u64 {
         let able = if self.degree > 1 { inner } else { u64::MAX };
@@ -61,20 +71,12 @@ pub(crate) trait EachCopy {
 
 impl Anchored {
     pub(super) fn all_of(rows: &[u64]) -> Vec<Self> {
-        let all = all_vertices(rows.len());
-        let twins = (0..rows.len()).map(|u| twins_of(u, all, &[rows]));
-        let (twins, plain) = (twins.collect_vec(), Tinted::new(rows));
-        let is_least = |vertex: usize, set: u64| set.trailing_zeros() as usize == vertex;
-        let (mut searches, mut orbits) = (Vec::new(), Vec::<Tinted>::new());
-        for a in (0..rows.len()).filter(|&a| is_least(a, twins[a])) {
-            let fixed = plain.single_out(a);
-            for b in bits(rows[a]).filter(|&b| is_least(b, twins[b] & !(1 << a))) {
-                let tinted = fixed.single_out(b);
-                if !orbits.iter().any(|other| other.is_isomorphic_to(&tinted)) {
-                    let order = visiting_order(rows, a, b);
-                    searches.push(Self::new(rows, &twins, &order, tinted.clone()));
-                    orbits.push(tinted);
-                }
+        let (whole, mut searches) = (orbits(rows, &[]), Vec::new());
+        let is_least = |vertex: usize, orbit: u64| orbit.trailing_zeros() as usize == vertex;
+        for a in (0..rows.len()).filter(|&a| is_least(a, whole[a])) {
+            let around = orbits(rows, &[a]);
+            for b in bits(rows[a]).filter(|&b| is_least(b, around[b])) {
+                searches.push(Self::new(rows, &visiting_order(rows, a, b), 2));
             }
         }
         searches
@@ -83,40 +85,31 @@ impl Anchored {
     /// The placements of a search for all copies, which meets each exactly once.
     pub(super) fn nowhere(rows: &[u64]) -> Vec<Placement> {
         let all = all_vertices(rows.len());
-        let twins = (0..rows.len()).map(|u| twins_of(u, all, &[rows]));
         let busiest = |among: u64| {
             bits(among)
                 .max_by_key(|&v| rows[v].count_ones())
                 .unwrap_or(0)
         };
         let order = visiting_order(rows, busiest(all), busiest(rows[busiest(all)]));
-        Self::new(rows, &twins.collect_vec(), &order, Tinted::new(rows)).0
+        Self::new(rows, &order, 0).0
     }
 
-    /// It breaks the symmetry that `tinted` leaves.
-    fn new(rows: &[u64], twins: &[u64], order: &[usize], mut tinted: Tinted) -> Self {
-        let mut above = vec![None; order.len()];
-        let mut placements = Vec::new();
+    /// It breaks the symmetry that is left once the first `given` vertices of `order` are fixed.
+    fn new(rows: &[u64], order: &[usize], given: usize) -> Self {
+        let (mut above, mut placements) = (vec![None; order.len()], Vec::new());
+        let (mut later, mut alike) = (all_vertices(rows.len()), orbits(rows, &order[..given]));
         for (depth, &vertex) in order.iter().enumerate() {
-            let is_twin = |other: usize| twins[vertex] >> other & 1 == 1;
-            let later = order[depth + 1..].iter().copied();
-            let is_alike = |&other: &usize| tinted.colours[other] == tinted.colours[vertex];
-            let alike = later.clone().filter(is_alike).collect_vec();
-            if !alike.is_empty() {
-                let fixed = tinted.single_out(vertex);
-                for other in alike {
-                    if is_twin(other) || fixed.is_isomorphic_to(&tinted.single_out(other)) {
-                        above[other] = Some(depth as u8);
-                    }
-                }
-                tinted = fixed;
+            later &= !(1 << vertex);
+            if alike[vertex] & later != 0 {
+                bits(alike[vertex] & later).for_each(|other| above[other] = Some(depth as u8));
+                alike = orbits(rows, &order[..=depth]);
             }
             let joined = (0..depth).filter(|&earlier| rows[vertex] >> order[earlier] & 1 == 1);
             placements.push(Placement {
                 adjacent: joined.map(|earlier| 1 << earlier).sum(),
                 above: above[vertex],
                 degree: rows[vertex].count_ones() as u8,
-                later_twins: later.filter(|&other| is_twin(other)).count() as u8,
+                later_twins: twins_of(vertex, later, &[rows]).count_ones() as u8 - 1,
             });
         }
         Self(placements)
@@ -206,10 +199,7 @@ impl Anchored {
         report: &mut impl EachCopy,
     ) -> ControlFlow<()> {
         let Some(placement) = self.0.get(at) else {
-            let (chosen, placed) = (&*chosen, self.0.iter().zip(&*chosen).skip(2));
-            return report.copy(placed.flat_map(|(placement, &vertex)| {
-                bits(placement.adjacent).map(move |j| (vertex.into(), chosen[j].into()))
-            }));
+            return report.copy(Placement::edges(&self.0, chosen, 2));
         };
         report.step()?;
         let mut candidates = placement.candidates(rows, chosen, unused);
@@ -224,6 +214,24 @@ impl Anchored {
         }
         Continue(())
     }
+}
+
+/// The orbit of each vertex under the automorphisms that move none of `fixed`.
+///
+/// Two more layers pin those: each in turn is joined to all that are left, in alternate layers.
+fn orbits(rows: &[u64], fixed: &[usize]) -> Vec<u64> {
+    let (mut pins, mut left) = ([Rows::EMPTY; 2], all_vertices(rows.len()));
+    for (place, &vertex) in fixed.iter().enumerate() {
+        left &= !(1 << vertex);
+        bits(left).for_each(|other| pins[place % 2].toggle((vertex, other)));
+    }
+    // The pins would not tell a lone vertex that is left from the last fixed one.
+    if left.count_ones() <= 1 {
+        return (0..rows.len()).map(|v| 1 << v).collect();
+    }
+    let (mut labeller, n) = (Labeller::default(), rows.len());
+    let labelling = labeller.label(&[rows, &pins[0][..n], &pins[1][..n]]);
+    (0..n).map(|v| labelling.orbit(v)).collect()
 }
 
 /// After `a` and `b`, the most constrained vertex comes next.

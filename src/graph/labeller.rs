@@ -26,6 +26,21 @@ pub(crate) struct Labelling {
 }
 
 impl Labelling {
+    /// The vertices to which automorphisms take `vertex`.
+    pub(super) fn orbit(&self, vertex: usize) -> u64 {
+        let (mut orbit, mut seen) = (1 << vertex, 0);
+        while let Some(v) = bits(orbit & !seen).next() {
+            seen |= 1 << v;
+            orbit |= self
+                .twins
+                .iter()
+                .filter(|&class| class >> v & 1 == 1)
+                .sum::<u64>();
+            self.generators.iter().for_each(|to| orbit |= 1 << to[v]);
+        }
+        orbit
+    }
+
     /// The edges of the layers that were labelled, in the canonical labels.
     #[inline(always)]
     pub(crate) fn relabelled<const W: usize, const L: usize>(

@@ -2,12 +2,10 @@
 //! the search for copies of a pattern through a given edge.
 
 mod anchored;
-mod colouring;
 mod connected;
 mod labeller;
 mod motif;
 mod partition;
-mod quick;
 mod relabel;
 mod rows;
 mod shape;
@@ -16,10 +14,9 @@ mod tests;
 mod tree;
 mod twins;
 
-pub(crate) use anchored::{Anchored, EachCopy, Placement};
+pub(crate) use anchored::{Anchored, Chosen, EachCopy, Placement};
 pub(crate) use labeller::{Labeller, Labelling};
 pub(crate) use motif::Motif;
-pub(crate) use quick::quick_labels;
 pub(crate) use relabel::{IDENTITY, Images, Permutation, Relabel, image, inverse, relabelled_rows};
 pub(crate) use rows::{
     Rows, all_vertices, dense_rows_of, earlier_neighbours, edge, ends, join_earlier, neighbours,

@@ -3,10 +3,9 @@
 use std::iter::successors;
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
 
 use super::anchored::{Anchored, Placement};
-use super::colouring::Tinted;
+
 use super::labeller::Labeller;
 use super::relabel::relabelled_rows;
 use super::rows::{all_vertices, neighbours, reach};
@@ -102,29 +101,8 @@ impl Motif {
     }
 
     /// The first motif of each isomorphism class, in order.
-    ///
-    /// Two that were wrongly kept apart would count each copy twice. So this compares graphs
-    /// directly, and does not go by canonical labels.
-    pub fn distinct(mut motifs: Vec<Self>) -> Vec<Self> {
-        let invariant = |motif: &Self| Tinted::new(&motif.0).invariant();
-        let mut sharing: FxHashMap<u64, usize> = FxHashMap::default();
-        let invariants = motifs.iter().map(invariant).collect_vec();
-        for &invariant in &invariants {
-            *sharing.entry(invariant).or_default() += 1;
-        }
-        let mut kept: FxHashMap<u64, Vec<Tinted>> = FxHashMap::default();
-        let is_first = motifs.iter().zip(invariants).map(|(motif, invariant)| {
-            sharing[&invariant] == 1 || {
-                let tinted = Tinted::new(&motif.0);
-                let alike = kept.entry(tinted.finer_invariant()).or_default();
-                let is_new = !alike.iter().any(|other| other.is_isomorphic_to(&tinted));
-                alike.extend(is_new.then_some(tinted));
-                is_new
-            }
-        });
-        let mut is_first = is_first.collect_vec().into_iter();
-        motifs.retain(|_| is_first.next() == Some(true));
-        motifs
+    pub fn distinct(motifs: Vec<Self>) -> Vec<Self> {
+        motifs.into_iter().unique_by(Self::canonical).collect()
     }
 
     /// The placements of a search for all copies.

@@ -11,8 +11,8 @@ use rand::{Rng, SeedableRng};
 
 use super::*;
 use crate::budget::{Budget, PollCounter};
-use crate::cells::{Mask, bits};
-use crate::spec::{Cell, Graph};
+use crate::cells::bits;
+use crate::spec::Graph;
 
 /// The graph on `order` vertices whose edge colours are the digits of `code`; 0 is no edge.
 fn decode(order: usize, colours: usize, mut code: usize) -> Vec<Vec<u64>> {
@@ -256,35 +256,4 @@ fn regular_graphs_have_the_groups_that_nauty_finds() {
             );
         }
     }
-}
-
-#[test]
-fn quick_labels_are_canonical_and_their_twins_are_all_the_symmetry() {
-    let (mut rng, mut labeller, mut labelled) =
-        (SmallRng::seed_from_u64(5), Labeller::default(), 0);
-    for _ in 0..4000 {
-        let (order, colours) = (rng.random_range(1..=16), rng.random_range(1..=3));
-        let density = rng.random_range(0.02..0.9);
-        let mut layers = vec![Mask::<2>::EMPTY; colours];
-        for cell in 0..order * (order - 1) / 2 {
-            layers[rng.random_range(0..colours)].insert_if(cell, rng.random_bool(density));
-        }
-        let moved = |layers: &[Mask<2>], to: &Permutation| {
-            let edge = |cell| super::image(Cell::new(cell), to).index();
-            Vec::<Mask<2>>::from_iter(layers.iter().map(|layer| layer.iter().map(edge).collect()))
-        };
-        let (mut shuffle, mut twins) = (IDENTITY, Vec::new());
-        shuffle[..order].shuffle(&mut rng);
-        let [other, own] = [moved(&layers, &shuffle), layers.clone()]
-            .map(|layers| quick_labels(&layers, order, &mut twins).map(|to| moved(&layers, &to)));
-        assert!(other == own);
-        if own.is_some() {
-            let rows = layers.iter().map(|&layer| rows_of(layer)).collect_vec();
-            let full = labeller.label(&rows.iter().map(|rows| &rows[..order]).collect_vec());
-            assert!(full.generators.is_empty());
-            assert!(full.twins.iter().sorted().eq(twins.iter().sorted()));
-            labelled += 1;
-        }
-    }
-    assert!(labelled > 3000, "{labelled}");
 }

@@ -8,7 +8,7 @@
 use wide::{CmpEq, CmpGt, i16x16};
 
 use crate::cells::{Mask, bits};
-use crate::graph::{IDENTITY, Permutation};
+use crate::graph::{IDENTITY, Permutation, all_vertices};
 
 /// A word for each vertex.
 type Lanes = i16x16;
@@ -120,12 +120,37 @@ impl Matrix {
     }
 }
 
+/// The labels that the hashes give a graph.
+#[derive(Clone, Copy)]
+pub(super) struct Sketch {
+    pub(super) labels: Permutation,
+    /// The labels whose vertex is a twin of the one before, if no vertex had to be singled out.
+    followers: Option<u64>,
+}
+
+impl Sketch {
+    /// Lists the classes of twins, if their swaps are known to be all the automorphisms. They are
+    /// when only twins share a hash, since no automorphism changes one.
+    pub(super) fn list_twins(&self, order: usize, twins: &mut Vec<u64>) -> bool {
+        let Some(followers) = self.followers else {
+            return false;
+        };
+        twins.clear();
+        twins.resize(order - followers.count_ones() as usize, 0);
+        for (v, &label) in self.labels[..order].iter().enumerate() {
+            let leaders = !followers & all_vertices(usize::from(label) + 1);
+            twins[leaders.count_ones() as usize - 1] |= 1 << v;
+        }
+        true
+    }
+}
+
 /// Labels for a graph with up to three disjoint layers of edges, and the layers in those labels.
 #[inline(always)]
 pub(super) fn sketched<const W: usize, const L: usize>(
     mut layers: [Mask<W>; L],
     order: usize,
-) -> (Permutation, [Mask<W>; L]) {
+) -> (Sketch, [Mask<W>; L]) {
     assert!(order <= LANES);
     let weights = [Lanes::ZERO; LANES];
     let (mut matrix, mut hashes) = (Matrix { order, weights }, Lanes::ZERO);
@@ -133,7 +158,7 @@ pub(super) fn sketched<const W: usize, const L: usize>(
         hashes += matrix.draw(layers[layer].resized(), WEIGHTS[layer]);
     }
     let (mut rows, mut tries) = ([[0; LANES]; L], 0..order);
-    let labels = loop {
+    let (first_labels, followers) = loop {
         hashes = matrix.refined(hashes);
         let (labels, repeats) = matrix.sorted(hashes);
         for layer in 0..L {
@@ -144,8 +169,10 @@ pub(super) fn sketched<const W: usize, const L: usize>(
             rows.iter()
                 .any(|rows| differences(rows) & !(3 << (v - 1)) != 0)
         };
-        let Some((place, _)) = bits(repeats).find(differs).zip(tries.next()) else {
-            break labels;
+        let is_first_try = tries.start == 0;
+        let tie = bits(repeats).find(differs);
+        let Some((place, _)) = tie.zip(tries.next()) else {
+            break (labels, (is_first_try && tie.is_none()).then_some(repeats));
         };
         for (hash, &label) in hashes.as_array_mut().iter_mut().zip(&labels) {
             *hash ^= i16::from(usize::from(label) == place);
@@ -159,9 +186,9 @@ pub(super) fn sketched<const W: usize, const L: usize>(
         words.insert_bits(64, (edges >> 64) as u64);
         layers[layer] = words.resized();
     }
-    let mut permutation = IDENTITY;
-    permutation[..LANES].copy_from_slice(&labels);
-    (permutation, layers)
+    let mut labels = IDENTITY;
+    labels[..LANES].copy_from_slice(&first_labels);
+    (Sketch { labels, followers }, layers)
 }
 
 #[cfg(test)]
@@ -169,12 +196,12 @@ mod tests {
     use rand::prelude::*;
 
     use super::*;
-    use crate::graph::image;
+    use crate::graph::{Labeller, image, rows_of};
     use crate::spec::Cell;
 
     #[test]
     fn labels_are_always_a_relabelling_and_nearly_always_canonical() {
-        let (mut rng, mut apart) = (SmallRng::seed_from_u64(5), 0);
+        let (mut rng, mut apart, mut listed) = (SmallRng::seed_from_u64(5), 0, 0);
         for _ in 0..4000 {
             let (order, colours) = (rng.random_range(1..=LANES), rng.random_range(1..=3));
             let density = rng.random_range(0.1..0.95f64).powi(2);
@@ -189,7 +216,15 @@ mod tests {
             let mut shuffle = IDENTITY;
             shuffle[..order].shuffle(&mut rng);
             let [own, other] = [layers, moved(layers, &shuffle)].map(|layers| {
-                let (mut labels, relabelled) = sketched(layers, order);
+                let (sketch, relabelled) = sketched(layers, order);
+                let (mut labels, mut twins) = (sketch.labels, Vec::new());
+                if sketch.list_twins(order, &mut twins) {
+                    let (rows, mut labeller) = (layers.map(rows_of), Labeller::default());
+                    let full = labeller.label(&rows.each_ref().map(|rows| &rows[..order]));
+                    assert!(full.generators.is_empty() && full.twins.len() == twins.len());
+                    assert!(full.twins.iter().all(|class| twins.contains(class)));
+                    listed += 1;
+                }
                 assert_eq!(relabelled, moved(layers, &labels));
                 labels.sort_unstable();
                 assert_eq!(labels, IDENTITY);
@@ -197,6 +232,6 @@ mod tests {
             });
             apart += usize::from(own != other);
         }
-        assert!(apart < 10, "{apart}");
+        assert!(apart < 10 && listed > 4000, "{apart} {listed}");
     }
 }
