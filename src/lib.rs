@@ -70,7 +70,7 @@ pub use bounds::Bounds;
 pub use budget::{Interrupt, Progress};
 pub use check::{Certified, Verifier};
 pub use encode::{Counter, Encoding, Recipe};
-pub use engine::{Abstraction, Engine};
+pub use engine::Engine;
 pub use error::{Error, ErrorKind, Halt};
 pub use files::AtomicFile;
 pub use formula::Formula;

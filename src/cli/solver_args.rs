@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
-use cbsolve::{Abstraction, Engine, Ranks, Solver, Verifier};
+use cbsolve::{Engine, Ranks, Solver, Verifier};
 
 use super::game_args::set;
 use super::recipe_args::RecipeArgs;
@@ -16,8 +16,12 @@ pub struct SolverArgs {
     #[arg(long, value_name = "NAME", default_value = "auto")]
     engine: Engine,
     /// How cegar finds Blue's replies: auto, or sat to always call the SAT solver
-    #[arg(long, value_name = "NAME", default_value = "auto")]
-    abstraction: Abstraction,
+    #[arg(long, value_name = "NAME", default_value = "auto", value_parser = ["auto", "sat"])]
+    #[arg(ignore_case = true, hide_possible_values = true)]
+    abstraction: String,
+    /// Set a switch or constant of an engine, such as cegar.shrink=false
+    #[arg(long, value_name = "NAME=VALUE", hide = true, value_parser = parse_setting)]
+    tune: Vec<String>,
     /// The QBF solver that the engine external runs
     #[arg(long, value_name = "COMMAND")]
     solver: Option<String>,
@@ -47,9 +51,14 @@ impl SolverArgs {
             .solver()
             .engine(self.engine)
             .recipe(self.recipe.recipe());
+        let is_sat = self.abstraction.eq_ignore_ascii_case("sat");
+        let solver = std::iter::once(&format!("cegar.always_sat={is_sat}"))
+            .chain(&self.tune)
+            .try_fold(solver, |solver, setting| solver.tune(setting))
+            .expect("each setting was tried when it was parsed");
         let solver = set(solver, self.solver.as_deref(), Solver::external_solver);
         let solver = set(solver, memory, Solver::memory_limit);
-        set(solver, threads, Solver::threads).abstraction(self.abstraction)
+        set(solver, threads, Solver::threads)
     }
 }
 
@@ -91,6 +100,10 @@ impl LimitArgs {
         let verifier = set(verifier, self.time_limit, Verifier::time_limit);
         set(verifier, self.memory(), Verifier::memory_limit)
     }
+}
+
+fn parse_setting(text: &str) -> Result<String, cbsolve::Error> {
+    Solver::new().tune(text).map(|_| text.to_owned())
 }
 
 pub fn parse_seconds(text: &str) -> Result<Duration, &'static str> {

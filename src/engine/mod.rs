@@ -17,11 +17,12 @@ mod parallel;
 mod portfolio;
 pub(crate) mod qbf;
 mod relevance;
+mod tuning;
 mod weights;
 
 pub(crate) use decider::Decider;
+pub use options::Engine;
 pub(crate) use options::Options;
-pub use options::{Abstraction, Engine};
 pub(crate) use parallel::marks::Seniority;
 pub(crate) use parallel::peers::{Batch, NAP, Peers};
 pub(crate) use portfolio::{choose, start};

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use super::parallel::peers::Peers;
+use super::tuning::Tuning;
 use crate::encode::Recipe;
 use crate::error::{Error, Result};
 use crate::parse::keyword;
@@ -55,34 +56,11 @@ impl fmt::Display for Engine {
     }
 }
 
-/// How [`Engine::Cegar`] finds Blue's replies. Later releases may ignore the choice.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Abstraction {
-    /// By propagation on bit sets where that is enough, and else by the SAT solver.
-    #[default]
-    Auto,
-    /// Always by the SAT solver.
-    Sat,
-}
-
-impl FromStr for Abstraction {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        keyword(
-            "abstraction",
-            text,
-            &[("auto", Self::Auto), ("sat", Self::Sat)],
-        )
-    }
-}
-
 /// The choices that engines read.
 #[derive(Clone, Debug)]
 pub(crate) struct Options {
     pub engine: Engine,
-    pub abstraction: Abstraction,
+    pub tuning: Tuning,
     /// The command line of an outside solver.
     pub external: Option<String>,
     pub recipe: Recipe,
@@ -95,7 +73,7 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             engine: Engine::default(),
-            abstraction: Abstraction::default(),
+            tuning: Tuning::default(),
             external: None,
             recipe: Recipe::default(),
             threads: NonZeroUsize::MIN,

@@ -124,8 +124,14 @@ impl Model {
 
     /// The cells that the mover is limited to: a `.pg` game may restrict its very first claim.
     pub fn first_moves(&self, position: &Position) -> Option<&[Cell]> {
-        let is_first = position.turn == 0 && Some(position.left) == self.quota(0);
+        self.first_moves_at(position.turn, position.left)
+    }
+
+    /// The same for a position with this `turn` and `left`.
+    #[inline]
+    pub fn first_moves_at(&self, turn: u32, left: u32) -> Option<&[Cell]> {
         let listed = &self.game.script()?.first_moves;
+        let is_first = turn == 0 && Some(left) == self.quota(0);
         (is_first && !listed.is_empty()).then_some(listed)
     }
 

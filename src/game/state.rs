@@ -18,13 +18,19 @@ impl Model {
         }
     }
 
+    /// The step that states a verdict about the position.
+    pub fn node(&self, position: &Position, bound: Verdict, reason: NodeReason) -> Node {
+        let state = self.state(position);
+        Node {
+            state,
+            bound,
+            reason,
+        }
+    }
+
     /// The step that proves a verdict which the position makes evident.
     pub fn settled(&self, position: &Position, bound: Verdict) -> Node {
-        Node {
-            state: self.state(position),
-            bound,
-            reason: NodeReason::Settled,
-        }
+        self.node(position, bound, NodeReason::Settled)
     }
 
     /// The clock of a position with this `turn` and `left`.

@@ -8,7 +8,8 @@ use std::time::Duration;
 
 use super::ranks::Transport;
 use crate::budget::{Budget, Hook, Interrupt, Limits, Progress};
-use crate::engine::{Abstraction, Engine, Options};
+use crate::engine::{Engine, Options};
+use crate::error::Result;
 
 type Notes = Arc<dyn Fn(&str) + Send + Sync>;
 
@@ -38,10 +39,10 @@ impl Solver {
         self
     }
 
-    /// Chooses how [`Engine::Cegar`] finds Blue's replies.
-    pub fn abstraction(mut self, abstraction: Abstraction) -> Self {
-        self.options.abstraction = abstraction;
-        self
+    /// Sets one of the engines' switches or constants, as in `cegar.shrink=false`. That never
+    /// changes a value. The names are for benchmarks, and may change between releases.
+    pub fn tune(mut self, setting: &str) -> Result<Self> {
+        self.options.tuning.set(setting).map(|()| self)
     }
 
     /// The command line that [`Engine::External`] runs. It is never given to a shell.

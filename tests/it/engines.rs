@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::ops::Range;
 
-use cbsolve::{Abstraction, Engine, ErrorKind, Solver};
+use cbsolve::{Engine, ErrorKind, Solver};
 use itertools::Itertools;
 
 use crate::random::{Case, Wanted};
@@ -37,7 +37,8 @@ fn cegar_agrees_with_the_oracle() {
 fn cegar_through_the_sat_solver_agrees_with_the_oracle() {
     let solver = Solver::new()
         .engine(Engine::Cegar)
-        .abstraction(Abstraction::Sat);
+        .tune("cegar.always_sat=true")
+        .unwrap();
     agrees_with_the_oracle(&solver, Wanted::CEGAR, 1000..1600);
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::proof;
-use super::tuning::Tuning;
+
 use super::worker::{Shared, Worker};
 use crate::bounds::{Score, Verdict};
 use crate::budget::Budget;
@@ -17,53 +17,45 @@ use crate::game::{Model, Position};
 
 /// It accepts every game.
 pub(crate) fn start(model: &Arc<Model>, options: &Options) -> Box<dyn Decider> {
-    tuned(model, options, Tuning::default())
-}
-
-pub(super) fn tuned(model: &Arc<Model>, options: &Options, tuning: Tuning) -> Box<dyn Decider> {
     match model.game().board().numbered_cells().div_ceil(64) {
-        0..=1 => AlphaBeta::<1>::boxed(model, options, tuning),
-        2 => AlphaBeta::<2>::boxed(model, options, tuning),
-        3..=4 => AlphaBeta::<4>::boxed(model, options, tuning),
-        _ => AlphaBeta::<32>::boxed(model, options, tuning),
+        0..=1 => AlphaBeta::<1>::boxed(model, options),
+        2 => AlphaBeta::<2>::boxed(model, options),
+        3..=4 => AlphaBeta::<4>::boxed(model, options),
+        _ => AlphaBeta::<32>::boxed(model, options),
     }
 }
 
 struct AlphaBeta<const W: usize> {
     model: Arc<Model>,
     options: Options,
-    tuning: Tuning,
+
     /// Built by the first call, which has a budget for listing the copies.
     shared: Option<Shared<W>>,
 }
 
 impl<const W: usize> AlphaBeta<W> {
-    fn boxed(model: &Arc<Model>, options: &Options, tuning: Tuning) -> Box<dyn Decider> {
-        let (model, shared) = (model.clone(), None);
+    fn boxed(model: &Arc<Model>, options: &Options) -> Box<dyn Decider> {
         Box::new(Self {
-            model,
+            model: model.clone(),
             options: options.clone(),
-            tuning,
-            shared,
+            shared: None,
         })
     }
 
     fn shared(&mut self, budget: &Budget) -> Result<&Shared<W>> {
         Ok(match &mut self.shared {
             Some(shared) => shared,
-            none => none.insert(Shared::new(
-                &self.model,
-                self.tuning,
-                self.options.peers.clone(),
-                budget,
-            )?),
+            none => none.insert(Shared::new(&self.model, &self.options, budget)?),
         })
     }
 }
 
 impl<const W: usize> Decider for AlphaBeta<W> {
     fn decide(&mut self, position: &Position, k: Score, budget: &Budget) -> Result<Verdict> {
-        let (threads, solo) = (self.options.threads.get(), self.tuning.solo_positions);
+        let (threads, solo) = (
+            self.options.threads.get(),
+            self.options.tuning.search.solo_positions,
+        );
         let has_peers = self.options.peers.is_some();
         let shared = self.shared(budget)?;
         let quota = if threads > 1 { solo } else { u64::MAX };

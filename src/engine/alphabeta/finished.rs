@@ -4,10 +4,10 @@
 //! it is in none, the rest of the game is the same without it: see the Finished cell fact in
 //! `docs/certificates.md`. Many orders of play then meet in one position.
 
-use super::rules::{Mechanics, Node, list};
-use super::tuning::Tuning;
+use super::rules::{Mechanics, Node, by_cell, list};
 use crate::budget::Budget;
 use crate::cells::Mask;
+use crate::engine::tuning::SearchTuning;
 use crate::error::Result;
 
 /// The targets and forbidden sets through each cell.
@@ -18,23 +18,20 @@ impl<const W: usize> Ties<W> {
     /// and on a graph a part is seldom finished before the end.
     pub(super) fn new(
         mechanics: &Mechanics<W>,
-        tuning: Tuning,
+        tuning: SearchTuning,
         budget: &Budget,
     ) -> Result<Option<Self>> {
         let model = &*mechanics.model;
         if !tuning.finished_cells || model.vertices().is_some() || model.forbidden().is_empty() {
             return Ok(None);
         }
-        let mut through = vec![Vec::new(); model.game().board().numbered_cells()];
-        for family in [model.targets(), model.forbidden()] {
-            let Some(sets) = list::<W>(model, family, tuning.list_words / W, budget)? else {
-                return Ok(None);
-            };
-            for set in sets {
-                set.iter().for_each(|cell| through[cell].push(set));
-            }
-        }
-        Ok(Some(Self(through)))
+        let list = |family| list::<W>(model, family, tuning.list_words / W, budget);
+        let (Some(targets), Some(forbidden)) = (list(model.targets())?, list(model.forbidden())?)
+        else {
+            return Ok(None);
+        };
+        let cells = model.game().board().numbered_cells();
+        Ok(Some(Self(by_cell([targets, forbidden].concat(), cells))))
     }
 
     #[inline]

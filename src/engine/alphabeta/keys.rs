@@ -6,11 +6,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::rules::{Mechanics, Node, Tick};
-use super::sketch::{LANES, sketched};
+use super::sketch::{LANES, Sketch, sketched};
 use crate::bounds::Score;
 use crate::cells::{Mask, bits};
 use crate::engine::cpu::accelerated;
-use crate::graph::{IDENTITY, Labeller, MAX_VERTICES, Permutation, ends, image, quick_labels};
+use crate::graph::{IDENTITY, Labeller, MAX_VERTICES, Permutation, ends, image};
 use crate::spec::{Cell, Rules};
 
 /// A whole position in canonical labels, so that equal keys have equal values.
@@ -35,8 +35,9 @@ pub(super) struct Keyer<const W: usize> {
     /// On K_n, the cells held tell which are free, unless some are forgotten.
     free_is_implied: bool,
     rows: [[u64; MAX_VERTICES]; 3],
-    /// The layers of the position last keyed, until its symmetries are found.
+    /// The layers of the position last keyed, and its sketch until its symmetries are found.
     unexamined: Vec<Mask<W>>,
+    sketch: Option<Sketch>,
     /// Those symmetries: the classes of twins and the other automorphisms.
     twins: Vec<u64>,
     pub(super) generators: Vec<Permutation>,
@@ -58,6 +59,7 @@ impl<const W: usize> Keyer<W> {
                 && mechanics.rules != Rules::MakerMaker,
             rows: [[0; MAX_VERTICES]; 3],
             unexamined: Vec::new(),
+            sketch: None,
             twins: Vec::new(),
             generators: Vec::new(),
         }
@@ -134,7 +136,8 @@ impl<const W: usize> Keyer<W> {
         if W <= 2 && self.vertices <= LANES {
             self.unexamined.clear();
             self.unexamined.extend(layers);
-            return accelerated!(sketched(layers, self.vertices));
+            let (sketch, relabelled) = accelerated!(sketched(layers, self.vertices));
+            return (self.sketch.insert(sketch).labels, relabelled);
         }
         let labels = self.examine(&layers);
         (labels, layers.map(|layer| self.relabel(layer, &labels)))
@@ -142,20 +145,19 @@ impl<const W: usize> Keyer<W> {
 
     /// Finds the symmetries of the position last keyed. Most keys are only looked up, and need none.
     pub(super) fn find_symmetries(&mut self) {
-        let mut layers = std::mem::take(&mut self.unexamined);
-        if !layers.is_empty() {
+        let Some(sketch) = self.sketch.take() else {
+            return;
+        };
+        self.generators.clear();
+        if !sketch.list_twins(self.vertices, &mut self.twins) {
+            let layers = std::mem::take(&mut self.unexamined);
             self.examine(&layers);
+            self.unexamined = layers;
         }
-        layers.clear();
-        self.unexamined = layers;
     }
 
     /// Finds the symmetries of the layers, and gives canonical labels.
     fn examine(&mut self, layers: &[Mask<W>]) -> Permutation {
-        self.generators.clear();
-        if let Some(canonical) = quick_labels(layers, self.vertices, &mut self.twins) {
-            return canonical;
-        }
         for (rows, layer) in self.rows.iter_mut().zip(layers) {
             rows[..self.vertices].fill(0);
             for (u, v) in layer.iter().map(ends) {

@@ -12,12 +12,10 @@ mod outlook;
 mod proof;
 mod prospects;
 mod rules;
-mod shared;
+
 mod sketch;
 mod table;
-#[cfg(test)]
-mod tests;
-mod tuning;
+
 mod worker;
 
 pub(super) use engine::start;

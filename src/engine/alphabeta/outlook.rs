@@ -5,11 +5,11 @@
 
 use super::dominance::Dominance;
 use super::prospects::{Prospects, Stack};
-use super::rules::{Mechanics, Node, list, widen};
-use super::tuning::Tuning;
+use super::rules::{Mechanics, Node, list};
 use crate::bounds::{Score, Verdict};
 use crate::budget::{Budget, PollCounter};
 use crate::cells::Mask;
+use crate::engine::tuning::SearchTuning;
 use crate::engine::weights::ONE;
 use crate::error::{Halt, Result};
 use crate::graph::edge;
@@ -18,9 +18,6 @@ use crate::spec::{Pattern, Rules};
 
 /// A unit that shares equally among up to 16 cells.
 const WHOLE: u64 = 720_720;
-/// With a forbidden forest, more targets than this are not listed. With fewer, as for K3, the bounds
-/// still spare up to four positions in five.
-const SPARSE_TARGETS_PER_CELL: usize = 8;
 
 fn is_forest(pattern: &Pattern) -> bool {
     let Pattern::Graph(graph) = pattern else {
@@ -38,14 +35,18 @@ fn is_forest(pattern: &Pattern) -> bool {
 pub(super) struct TargetLists<const W: usize>([Option<Vec<Mask<W>>>; 2]);
 
 impl<const W: usize> TargetLists<W> {
-    pub(super) fn new(mechanics: &Mechanics<W>, tuning: Tuning, budget: &Budget) -> Result<Self> {
+    pub(super) fn new(
+        mechanics: &Mechanics<W>,
+        tuning: SearchTuning,
+        budget: &Budget,
+    ) -> Result<Self> {
         let (model, limit) = (&mechanics.model, tuning.list_words / W);
         // A forbidden forest keeps a graph sparse, so that few of many targets can be completed
         // together. Their list then costs most of the time, and its bounds cut nothing off.
         let is_sparse = model.game().forbidden().iter().any(is_forest);
         let cells = model.board().len();
         let limit = if is_sparse {
-            limit.min(SPARSE_TARGETS_PER_CELL * cells)
+            limit.min(usize::from(tuning.sparse_targets_per_cell) * cells)
         } else {
             limit
         };
@@ -53,10 +54,8 @@ impl<const W: usize> TargetLists<W> {
             Rules::LastMove => Some(Vec::new()),
             _ => list(model, model.targets(), limit, budget)?,
         };
-        Ok(Self([
-            red,
-            list(model, model.blue_targets(), limit, budget)?,
-        ]))
+        let blue = list(model, model.blue_targets(), limit, budget)?;
+        Ok(Self([red, blue]))
     }
 
     pub(super) fn more_than(&self, count: usize) -> bool {
@@ -89,7 +88,7 @@ impl<const W: usize> Outlook<W> {
 
 pub(super) struct Evaluator<'a, const W: usize> {
     mechanics: &'a Mechanics<W>,
-    tuning: Tuning,
+    tuning: SearchTuning,
     red: Stack<'a, W>,
     blue: Stack<'a, W>,
     shares: Vec<u64>,
@@ -109,7 +108,7 @@ impl<'a, const W: usize> Evaluator<'a, W> {
     pub(super) fn new(
         mechanics: &'a Mechanics<W>,
         targets: &TargetLists<W>,
-        tuning: Tuning,
+        tuning: SearchTuning,
         budget: &Budget,
     ) -> Self {
         let (model, rules) = (&*mechanics.model, mechanics.rules);
@@ -217,13 +216,7 @@ impl<'a, const W: usize> Evaluator<'a, W> {
         outlook: &Outlook<W>,
         k: Score,
     ) -> Option<Verdict> {
-        let outcome = |red_wins| {
-            if red_wins {
-                Verdict::AtLeast(1)
-            } else {
-                Verdict::Below(1)
-            }
-        };
+        let outcome = |red_wins| Verdict::plain(red_wins, 1);
         let (rules, score) = (self.mechanics.rules, outlook.red.finished);
         if rules == Rules::LastMove {
             return (node.free().is_empty()).then(|| outcome(self.mechanics.mover(node) == Blue));
@@ -263,7 +256,7 @@ impl<'a, const W: usize> Evaluator<'a, W> {
         }
         let Some(alive) = red.alive.clone() else {
             // A search that is stopped gives no bound.
-            let usable = || widen(red.held | node.free());
+            let usable = || (red.held | node.free()).resized();
             let is_hopeless = self.tuning.reach
                 && mechanics.rules.is_win_or_lose()
                 && self.red.family.try_any_within(&usable(), &mut self.poll) == Ok(false);

@@ -3,7 +3,7 @@
 
 use super::keys::{Key, Keyed};
 use super::outlook::Outlook;
-use super::rules::{Node, widen};
+use super::rules::Node;
 use super::table::Table;
 use super::worker::{Shared, Worker, favours};
 use crate::bounds::{Score, Verdict};
@@ -12,6 +12,7 @@ use crate::certificate::{self, Branch, Citation, Id, NodeReason, State, Writer};
 use crate::error::{Error, Result};
 use crate::game::{Move, Position};
 use crate::graph::{IDENTITY, Permutation, inverse};
+use crate::spec::Cell;
 
 pub(super) fn write<const W: usize>(
     shared: &Shared<W>,
@@ -29,15 +30,11 @@ pub(super) fn write<const W: usize>(
         budget,
     };
     let origin = prover.worker.evaluator.origin.clone();
-    let node = shared
-        .mechanics
-        .node(position, &mut prover.worker.evaluator.poll)?;
+    let node = (shared.mechanics).node(position, &mut prover.worker.evaluator.poll)?;
     let citation = prover.cite(node, &origin, &IDENTITY)?;
-    prover.out.add(certificate::Node {
-        state: shared.mechanics.model.state(position),
-        bound: verdict,
-        reason: citation.map_or(NodeReason::Settled, NodeReason::Same),
-    })
+    let reason = citation.map_or(NodeReason::Settled, NodeReason::Same);
+    let root = shared.mechanics.model.node(position, verdict, reason);
+    prover.out.add(root)
 }
 
 struct Prover<'a, const W: usize> {
@@ -60,10 +57,8 @@ impl<const W: usize> Prover<'_, W> {
         own: &Permutation,
     ) -> Result<Option<Citation>> {
         self.worker.poll()?;
-        let unfilled = node.red;
-        self.shared
-            .mechanics
-            .fill_sure_cells(&mut node, &mut self.worker.witnesses);
+        let (unfilled, mechanics) = (node.red, &self.shared.mechanics);
+        mechanics.fill_sure_cells(&mut node, &mut self.worker.witnesses);
         let mut outlook = self.worker.evaluator.evaluate(&node, before)?;
         let k = self.verdict.threshold();
         if let Some(found) = self.worker.evaluator.verdict(&node, &outlook, k) {
@@ -105,10 +100,8 @@ impl<const W: usize> Prover<'_, W> {
         let (mechanics, canonical) = (&self.shared.mechanics, &keyed.canonical);
         let own = inverse(canonical, self.worker.keyer.vertices());
         let (moves, symmetries) = if favours(self.verdict, mechanics.mover(node)) {
-            (
-                vec![self.best_move(node, outlook, keyed, &own)?],
-                Vec::new(),
-            )
+            let best = self.best_move(node, outlook, keyed, &own)?;
+            (vec![best], Vec::new())
         } else {
             self.worker.keyer.find_symmetries();
             let generators = self.worker.keyer.generators.iter();
@@ -121,10 +114,7 @@ impl<const W: usize> Prover<'_, W> {
         for step in moves {
             let after = mechanics.play(node, step, &mut self.worker.evaluator.poll)?;
             let next = self.cite(after, outlook, &own)?;
-            let cell = match self.worker.relabel(step, canonical) {
-                Move::Claim(cell) => Some(cell.index()),
-                Move::EndTurn => None,
-            };
+            let cell = self.worker.image(step, canonical);
             branches.push(Branch { cell, next });
         }
         let bound = self.bound_at(node, keyed.banked)?;
@@ -161,10 +151,8 @@ impl<const W: usize> Prover<'_, W> {
             return Ok(self.verdict);
         }
         let mechanics = &self.shared.mechanics;
-        let (scored, poll) = (
-            widen(mechanics.scored(node)),
-            &mut self.worker.evaluator.poll,
-        );
+        let scored = mechanics.scored(node).resized();
+        let poll = &mut self.worker.evaluator.poll;
         let shown = mechanics.model.targets().try_count(&scored, poll)?;
         Ok(self.verdict.at(self.verdict.threshold() + shown - banked))
     }
@@ -178,7 +166,11 @@ impl<const W: usize> Prover<'_, W> {
     ) -> Result<Move> {
         let k = self.verdict.threshold();
         let (found, best) = match self.worker.entry(keyed, k) {
-            Some((found, best)) => (found, Some(self.worker.relabel(best, own))),
+            Some((found, None)) => (found, Some(Move::EndTurn)),
+            Some((found, Some(cell))) => {
+                let cell = Cell::new(self.worker.keyer.image(cell.into(), own));
+                (found, Some(Move::Claim(cell)))
+            }
             None => self.worker.expand(node, outlook, keyed, k)?,
         };
         self.agree(found)?;

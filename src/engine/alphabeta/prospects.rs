@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use super::rules::widen;
 use crate::bounds::Score;
 use crate::budget::PollCounter;
 use crate::cells::Mask;
@@ -140,16 +139,12 @@ impl<'a, const W: usize> Stack<'a, W> {
         held: Mask<W>,
         poll: &mut PollCounter,
     ) -> Result<Score, Halt> {
-        let (mut so_far, mut count) = (widen(before), 0);
+        let (mut so_far, mut count) = (before.resized(), 0);
         for cell in (held - before).iter() {
+            let (family, claim) = (self.family, Cell::new(cell));
             count += match self.counts {
-                true => self
-                    .family
-                    .try_count_through(&so_far, Cell::new(cell), poll)?,
-                false => self
-                    .family
-                    .try_completes(&so_far, Cell::new(cell), poll)?
-                    .into(),
+                true => family.try_count_through(&so_far, claim, poll)?,
+                false => family.try_completes(&so_far, claim, poll)?.into(),
             };
             so_far.insert(cell);
         }

@@ -10,20 +10,15 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::tuning::Tuning;
 use crate::budget::{Budget, PollCounter};
 use crate::cells::Mask;
 use crate::engine::cpu::accelerated;
 use crate::engine::forbidden::Forbidden;
+use crate::engine::tuning::SearchTuning;
 use crate::error::{ErrorKind, Halt, Result};
-use crate::game::{CellSet, Family, Model, Move, Position};
+use crate::game::{Family, Model, Move, Position};
 use crate::spec::Player::{self, Blue, Red};
 use crate::spec::{Cell, Rules};
-
-/// Past this many words of forbidden sets through a cell, a local search is faster than a scan.
-const SCAN_WORDS: usize = 4000;
-/// The same for the copies of plain graphs, whose search uses twins.
-const PLAIN_SCAN_WORDS: usize = 600;
 
 /// As in [`Position`], except that without a bound on turns only the parity of `turn` is kept.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -57,14 +52,6 @@ impl<const W: usize> Node<W> {
     }
 }
 
-pub(super) fn narrow<const W: usize>(set: &CellSet) -> Mask<W> {
-    set.iter().collect()
-}
-
-pub(super) fn widen<const W: usize>(set: Mask<W>) -> CellSet {
-    set.iter().collect()
-}
-
 /// The members of `family` on the board, unless there are more than `limit`.
 pub(super) fn list<const W: usize>(
     model: &Model,
@@ -82,6 +69,15 @@ pub(super) fn list<const W: usize>(
         Ok(())
     })?;
     Ok(Some(members))
+}
+
+/// For each of this many cells, the sets that hold it.
+pub(super) fn by_cell<const W: usize>(sets: Vec<Mask<W>>, cells: usize) -> Vec<Vec<Mask<W>>> {
+    let mut through = vec![Vec::new(); cells];
+    for set in sets {
+        set.iter().for_each(|cell| through[cell].push(set));
+    }
+    through
 }
 
 /// For each cell, the forbidden set that last showed it not to be sure. That mostly does so again.
@@ -104,22 +100,17 @@ pub(super) struct Mechanics<const W: usize> {
 }
 
 impl<const W: usize> Mechanics<W> {
-    pub(super) fn new(model: &Arc<Model>, tuning: Tuning, budget: &Budget) -> Result<Self> {
+    pub(super) fn new(model: &Arc<Model>, tuning: SearchTuning, budget: &Budget) -> Result<Self> {
         let (rules, cells) = (model.rules(), model.game().board().numbered_cells());
         let searched = Forbidden::new(model);
         let scan_words = if searched.is_plain() {
-            PLAIN_SCAN_WORDS
+            tuning.plain_scan_words
         } else {
-            SCAN_WORDS
+            tuning.scan_words
         };
-        let limit = tuning.list_words.min(scan_words * cells / 4) / W;
-        let forbidden = list::<W>(model, model.forbidden(), limit, budget)?.map(|sets| {
-            let mut through = vec![Vec::new(); cells];
-            for set in sets {
-                set.iter().for_each(|cell| through[cell].push(set));
-            }
-            through
-        });
+        let limit = tuning.list_words.min(scan_words as usize * cells / 4) / W;
+        let forbidden = list(model, model.forbidden(), limit, budget)?;
+        let forbidden = forbidden.map(|sets| by_cell(sets, cells));
         let red_bars_both = match rules {
             Rules::OwnBan => false,
             Rules::ConstructorBlocker | Rules::MakerBreaker => tuning.dead_cells,
@@ -150,24 +141,21 @@ impl<const W: usize> Mechanics<W> {
         position: &Position,
         poll: &mut PollCounter,
     ) -> Result<Node<W>, Halt> {
-        let mut legal = |player| Ok(narrow(&self.model.try_legal(position, player, poll)?));
+        let mut legal = |player| Ok(self.model.try_legal(position, player, poll)?.resized());
         let for_red = legal(Red)?;
+        let for_blue = match self.red_bars_both {
+            true => for_red,
+            false => legal(Blue)?,
+        };
         let (red, blue) = match self.rules {
-            Rules::Saturation | Rules::LastMove => (narrow(&position.union()), Mask::EMPTY),
-            _ if self.keeps_blue() => (narrow(&position.red), narrow(&position.blue)),
-            _ => (narrow(&position.red), Mask::EMPTY),
+            Rules::Saturation | Rules::LastMove => (position.union().resized(), Mask::EMPTY),
+            _ if self.keeps_blue() => (position.red.resized(), position.blue.resized()),
+            _ => (position.red.resized(), Mask::EMPTY),
         };
         Ok(Node {
             red,
             blue,
-            open: [
-                for_red,
-                if self.red_bars_both {
-                    for_red
-                } else {
-                    legal(Blue)?
-                },
-            ],
+            open: [for_red, for_blue],
             tick: Tick {
                 turn: self.reduced(position.turn),
                 left: position.left,
@@ -253,9 +241,7 @@ impl<const W: usize> Mechanics<W> {
 
     /// The cells that the very first claim of a `.pg` game is held to, if that claim is next.
     pub(super) fn first_moves(&self, node: &Node<W>) -> Option<&[Cell]> {
-        let listed = &self.model.game().script()?.first_moves;
-        let is_first = node.tick.turn == 0 && Some(node.tick.left) == self.model.quota(0);
-        (is_first && !listed.is_empty()).then_some(listed)
+        self.model.first_moves_at(node.tick.turn, node.tick.left)
     }
 
     /// The cells that the mover may claim. The game is not over.
@@ -314,9 +300,8 @@ impl<const W: usize> Mechanics<W> {
         witnesses.0.resize(through.len(), None);
         while let Some(cell) = unseen.first() {
             unseen.remove(cell);
-            let (witness, is_open) = (&mut witnesses.0[cell], |set: &Mask<W>| {
-                set.is_subset(&usable)
-            });
+            let witness = &mut witnesses.0[cell];
+            let is_open = |set: &Mask<W>| set.is_subset(&usable);
             if let Some(open) = witness.filter(is_open) {
                 unseen -= open;
             } else if let Some(open) = through[cell].iter().copied().find(is_open) {

@@ -76,13 +76,8 @@ impl<K: Copy + Eq + Hash, V: Copy> Table<K, V> {
         if shard.len() >= self.shard_entries || is_full && !Self::may_grow(&shard, budget) {
             self.forget(&mut shard);
         }
-        shard.insert(
-            key,
-            Entry {
-                value: update(None),
-                worth,
-            },
-        );
+        let value = update(None);
+        shard.insert(key, Entry { value, worth });
     }
 
     /// A doubled shard must fit several times, which leaves room to write a proof.

@@ -4,21 +4,23 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use itertools::Either;
+use serde::{Deserialize, Serialize};
 
 use super::finished::Ties;
 use super::keys::{Key, Keyed, Keyer};
 use super::outlook::{Evaluator, Outlook, TargetLists};
 use super::rules::{Mechanics, Node, Witnesses};
-use super::shared::{Best, SharedBounds};
+
 use super::table::Table;
-use super::tuning::Tuning;
 use crate::bounds::{Score, Verdict};
 use crate::budget::Budget;
 use crate::cells::Mask;
+use crate::engine::options::Options;
 use crate::engine::parallel::handle::{Depth, WorkerHandle};
 use crate::engine::parallel::marks::Mark;
 use crate::engine::parallel::peers::Peers;
 use crate::engine::parallel::team::{Searched, Stop, Team};
+use crate::engine::tuning::SearchTuning;
 use crate::error::{Halt, Result};
 use crate::game::{Model, Move, Position};
 use crate::graph::Permutation;
@@ -30,9 +32,23 @@ pub(super) struct Known {
     lower: u32,
     /// `u32::MAX` if there is no upper bound.
     above: u32,
-    /// In canonical labels, the move that attains the bound which favours the mover: a cell, or
-    /// none for the end of a turn.
-    best: Option<u16>,
+    /// The move that attains the bound which favours the mover.
+    best: StoredMove,
+}
+
+/// A move in the labels of a key: a cell, or none for the end of a turn.
+type StoredMove = Option<u16>;
+
+/// What a search has found about one position, for its table and for those of other ranks. A key is
+/// a whole position, so this means the same wherever the game is the same.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Finding<const W: usize> {
+    key: Key<W>,
+    verdict: Verdict,
+    /// The move that attains the verdict, if that favours the mover.
+    best: Option<StoredMove>,
+    /// The positions that it took.
+    work: u64,
 }
 
 impl Known {
@@ -51,7 +67,7 @@ impl Known {
         }
     }
 
-    fn with(mut self, verdict: Verdict, best: Option<Move>) -> Self {
+    fn with(mut self, verdict: Verdict, best: Option<StoredMove>) -> Self {
         let narrow = |score: Score| u32::try_from(score).unwrap_or(u32::MAX);
         match verdict {
             Verdict::AtLeast(j) if narrow(j) > self.lower => self.lower = narrow(j),
@@ -59,16 +75,8 @@ impl Known {
             _ => return self,
         }
         debug_assert!(self.lower < self.above, "two verdicts on one key clash");
-        self.best = match best {
-            Some(Move::Claim(cell)) => Some(cell.index() as u16),
-            Some(Move::EndTurn) => None,
-            None => self.best,
-        };
+        self.best = best.unwrap_or(self.best);
         self
-    }
-
-    fn best(self) -> Move {
-        (self.best).map_or(Move::EndTurn, |cell| Move::Claim(Cell::new(cell.into())))
     }
 }
 
@@ -77,15 +85,15 @@ impl Known {
 enum Lookahead {
     Never,
     /// Its key does not depend on its outlook, which a hit then spares.
-    BeforeSurvey,
-    AfterSurvey,
+    BeforeEvaluation,
+    AfterEvaluation,
 }
 
 pub(super) struct Shared<const W: usize> {
     pub(super) mechanics: Mechanics<W>,
     targets: TargetLists<W>,
     ties: Option<Ties<W>>,
-    pub(super) tuning: Tuning,
+    pub(super) tuning: SearchTuning,
     lookahead: Lookahead,
     pub(super) table: Table<Key<W>, Known>,
     pub(super) positions: AtomicU64,
@@ -93,12 +101,8 @@ pub(super) struct Shared<const W: usize> {
 }
 
 impl<const W: usize> Shared<W> {
-    pub(super) fn new(
-        model: &Arc<Model>,
-        tuning: Tuning,
-        peers: Option<Arc<Peers>>,
-        budget: &Budget,
-    ) -> Result<Self> {
+    pub(super) fn new(model: &Arc<Model>, options: &Options, budget: &Budget) -> Result<Self> {
+        let (tuning, peers) = (options.tuning.search, options.peers.clone());
         let mechanics = Mechanics::new(model, tuning, budget)?;
         let targets = TargetLists::new(&mechanics, tuning, budget)?;
         let ties = Ties::new(&mechanics, tuning, budget)?;
@@ -108,8 +112,8 @@ impl<const W: usize> Shared<W> {
             || targets.more_than(2 * model.board().len());
         let lookahead = match tuning.lookahead.unwrap_or(pays) {
             false => Lookahead::Never,
-            true if ties.is_none() && !model.forbidden().is_empty() => Lookahead::BeforeSurvey,
-            true => Lookahead::AfterSurvey,
+            true if ties.is_none() && !model.forbidden().is_empty() => Lookahead::BeforeEvaluation,
+            true => Lookahead::AfterEvaluation,
         };
         Ok(Self {
             targets,
@@ -124,10 +128,10 @@ impl<const W: usize> Shared<W> {
     }
 
     #[inline]
-    fn learn(&self, bounds: SharedBounds<W>, budget: &Budget) {
-        let best = bounds.best.map(|best| best.0);
-        self.table.store(bounds.key, bounds.work, budget, |old| {
-            old.unwrap_or(Known::NOTHING).with(bounds.verdict, best)
+    fn learn(&self, finding: Finding<W>, budget: &Budget) {
+        self.table.store(finding.key, finding.work, budget, |old| {
+            old.unwrap_or(Known::NOTHING)
+                .with(finding.verdict, finding.best)
         });
     }
 }
@@ -186,16 +190,10 @@ impl<'a, const W: usize> Worker<'a, W> {
     }
 
     pub(super) fn decide(mut self, position: &Position, k: Score) -> Searched<Verdict> {
-        let mut node = self
-            .shared
-            .mechanics
-            .node(position, &mut self.evaluator.poll)?;
-        self.shared
-            .mechanics
-            .fill_sure_cells(&mut node, &mut self.witnesses);
-        let mut outlook = self
-            .evaluator
-            .evaluate(&node, &self.evaluator.origin.clone())?;
+        let (mechanics, origin) = (&self.shared.mechanics, self.evaluator.origin.clone());
+        let mut node = mechanics.node(position, &mut self.evaluator.poll)?;
+        mechanics.fill_sure_cells(&mut node, &mut self.witnesses);
+        let mut outlook = self.evaluator.evaluate(&node, &origin)?;
         let outcome = match self.evaluator.verdict(&node, &outlook, k) {
             Some(verdict) => Ok(verdict),
             None => {
@@ -227,10 +225,10 @@ impl<'a, const W: usize> Worker<'a, W> {
     }
 
     /// What the table says about `k`, and its move in canonical labels.
-    pub(super) fn entry(&self, keyed: &Keyed<W>, k: Score) -> Option<(Verdict, Move)> {
+    pub(super) fn entry(&self, keyed: &Keyed<W>, k: Score) -> Option<(Verdict, StoredMove)> {
         let known = self.shared.table.get(&keyed.key)?;
         let verdict = known.verdict(k - keyed.banked)?;
-        Some((verdict.at(verdict.threshold() + keyed.banked), known.best()))
+        Some((verdict.at(verdict.threshold() + keyed.banked), known.best))
     }
 
     fn recall(&self, keyed: &Keyed<W>, k: Score) -> Option<Verdict> {
@@ -252,13 +250,12 @@ impl<'a, const W: usize> Worker<'a, W> {
             .chain(cells.iter().map(|cell| Move::Claim(Cell::new(cell))))
     }
 
-    pub(super) fn relabel(&self, step: Move, permutation: &Permutation) -> Move {
-        match step {
-            Move::Claim(cell) => {
-                Move::Claim(Cell::new(self.keyer.image(cell.index(), permutation)))
-            }
-            Move::EndTurn => step,
-        }
+    /// The cell that a relabelling makes of a move's, if it has one.
+    pub(super) fn image(&self, step: Move, permutation: &Permutation) -> Option<usize> {
+        let Move::Claim(cell) = step else {
+            return None;
+        };
+        Some(self.keyer.image(cell.index(), permutation))
     }
 
     /// Searches the position last keyed, which its outlook does not decide, and stores the
@@ -281,27 +278,16 @@ impl<'a, const W: usize> Worker<'a, W> {
             best.is_some(),
             favours(verdict, self.shared.mechanics.mover(node))
         );
-        let bounds = SharedBounds {
+        let finding = Finding {
             key: keyed.key,
             verdict: verdict.at(verdict.threshold() - keyed.banked),
-            best: best.map(|step| Best(self.relabel(step, &keyed.canonical))),
+            best: best.map(|step| self.image(step, &keyed.canonical).map(|cell| cell as u16)),
             work: self.handle.credit(self.positions - before),
         };
-        self.shared.learn(bounds, self.budget);
-        self.handle.share(bounds.work, || bounds);
+        self.shared.learn(finding, self.budget);
+        self.handle.share(finding.work, || finding);
         self.handle.close();
         Ok((verdict, best))
-    }
-
-    /// Whether to leave a position to another thread for now. `passed` counts those left to
-    /// threads that have yet to say that they took them.
-    fn puts_off(&self, key: &Key<W>, passed: &mut usize) -> bool {
-        if self.handle.is_taken(|| Mark::of(key)) {
-            return true;
-        }
-        let is_passed = *passed < self.handle.stagger();
-        *passed += usize::from(is_passed);
-        is_passed
     }
 
     fn try_moves(
@@ -323,7 +309,7 @@ impl<'a, const W: usize> Worker<'a, W> {
         for step in moves {
             self.poll()?;
             let mut next = self.play(node, step)?;
-            if self.shared.lookahead == Lookahead::BeforeSurvey {
+            if self.shared.lookahead == Lookahead::BeforeEvaluation {
                 let keyed = self.keyer.keyed(&next, 0);
                 match self.recall(&keyed, k) {
                     Some(verdict) if favours(verdict, mover) => return Ok((verdict, Some(step))),
@@ -336,7 +322,7 @@ impl<'a, const W: usize> Worker<'a, W> {
             }
             let mut seen = self.evaluator.evaluate(&next, outlook)?;
             let mut verdict = self.evaluator.verdict(&next, &seen, k);
-            if verdict.is_none() && self.shared.lookahead == Lookahead::AfterSurvey {
+            if verdict.is_none() && self.shared.lookahead == Lookahead::AfterEvaluation {
                 let keyed = self.keyed(&mut next, &mut seen);
                 verdict = self.recall(&keyed, k);
             }
@@ -363,7 +349,7 @@ impl<'a, const W: usize> Worker<'a, W> {
             let keyed = self.keyed(&mut next, &mut seen);
             let verdict = match self.recall(&keyed, k) {
                 Some(verdict) => verdict,
-                None if may_wait && self.puts_off(&keyed.key, &mut passed) => {
+                None if may_wait && self.handle.puts_off(|| Mark::of(keyed.key), &mut passed) => {
                     self.agenda.push((rank, step));
                     continue;
                 }
@@ -416,7 +402,7 @@ impl<'a, const W: usize> Worker<'a, W> {
     }
 
     fn listen(&mut self) {
-        (self.handle).exchange(|bounds| self.shared.learn(bounds, self.budget));
+        (self.handle).exchange(|finding| self.shared.learn(finding, self.budget));
     }
 
     fn report(&mut self) {

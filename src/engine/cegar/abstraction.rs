@@ -88,21 +88,13 @@ impl<const W: usize> SatBlock<W> {
             let assumptions: Vec<Lit> = free.clone().map(|v| !v.held).collect();
             if !self.sat.solve(&assumptions, budget)? {
                 let core = self.sat.core(budget)?;
-                return Ok(Proposal::Unstoppable(
-                    free.filter(|v| core.contains(&!v.held))
-                        .map(|v| v.cell)
-                        .collect(),
-                ));
+                let failed = free.filter(|v| core.contains(&!v.held));
+                return Ok(Proposal::Unstoppable(failed.map(|v| v.cell).collect()));
             }
-            let reply = free
-                .filter(|v| self.sat.value(v.claim))
-                .map(|v| v.cell)
-                .collect();
-            match zones
-                .clone()
-                .filter(|zone| !zone.meets(&reply))
-                .min_by_key(Mask::len)
-            {
+            let claimed = free.filter(|v| self.sat.value(v.claim));
+            let reply = claimed.map(|v| v.cell).collect();
+            let missed = zones.clone().filter(|zone| !zone.meets(&reply));
+            match missed.min_by_key(Mask::len) {
                 Some(missed) => self.add_plan(missed),
                 None => return Ok(Proposal::Reply(reply)),
             }

@@ -15,6 +15,12 @@ pub(crate) struct Arena<const W: usize> {
 }
 
 impl<const W: usize> Arena<W> {
+    /// The most cells that Red can still claim.
+    #[inline(always)]
+    pub(crate) fn most_claims(&self) -> usize {
+        self.rounds.map_or(usize::MAX, |left| left as usize)
+    }
+
     /// Whether `to` is an automorphism.
     pub(crate) fn is_kept_by(&self, to: &Relabel<W>) -> bool {
         to.set(self.red) == self.red && to.set(self.live) == self.live

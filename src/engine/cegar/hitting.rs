@@ -4,14 +4,11 @@
 //! single claim that means lying in their intersection, so no SAT call is needed.
 //! Two or three claims branch on the smallest zone.
 
-use super::techniques::Techniques;
 use crate::budget::PollCounter;
 use crate::cells::Mask;
 use crate::engine::order::cheapest_first;
+use crate::engine::tuning::CegarTuning;
 use crate::error::Halt;
-
-/// With more claims than this in a turn, the SAT solver is faster than branching.
-pub(crate) const MOST_CLAIMS: usize = 3;
 
 /// At most `claims` cells of `open` that touch all of `zones`.
 /// `best` picks the cell of a set to try first. Cells that are in no answer may be taken out
@@ -67,6 +64,11 @@ fn branch<const W: usize>(
     Ok(None)
 }
 
+#[inline(always)]
+fn least<const W: usize>(cells: Mask<W>) -> Option<usize> {
+    cells.first()
+}
+
 /// Whether no `claims` cells of `open` touch all of `zones`.
 #[inline(always)]
 pub(crate) fn is_unstoppable<const W: usize>(
@@ -75,14 +77,7 @@ pub(crate) fn is_unstoppable<const W: usize>(
     claims: usize,
     poll: &mut PollCounter,
 ) -> Result<bool, Halt> {
-    Ok(hit(
-        zones,
-        &mut open,
-        claims,
-        &|cells: Mask<W>| cells.first(),
-        poll,
-    )?
-    .is_none())
+    Ok(hit(zones, &mut open, claims, &least, poll)?.is_none())
 }
 
 /// A few of `items` whose zones no `claims` cells of `open` touch all of. That must be so of all
@@ -93,12 +88,12 @@ pub(crate) fn few_unstoppable<const W: usize, T: Clone>(
     zone: impl Fn(&T) -> Mask<W>,
     cost: impl Fn(&T) -> usize,
     (open, claims): (Mask<W>, usize),
-    techniques: &Techniques,
+    tuning: &CegarTuning,
     poll: &mut PollCounter,
 ) -> Result<Vec<T>, Halt> {
     let ranked = cheapest_first(items, cost).map(|place| (zone(&items[place]), place));
     let mut zones: Vec<_> = ranked.collect();
-    let count = select(&mut zones, open, claims, techniques, poll)?;
+    let count = select(&mut zones, open, claims, tuning, poll)?;
     let chosen = zones[..count].iter();
     Ok(chosen.map(|&(_, place)| items[place].clone()).collect())
 }
@@ -108,19 +103,16 @@ fn select<const W: usize>(
     zones: &mut [(Mask<W>, usize)],
     open: Mask<W>,
     claims: usize,
-    techniques: &Techniques,
+    tuning: &CegarTuning,
     poll: &mut PollCounter,
 ) -> Result<usize, Halt> {
-    let (zone, first) = (
-        |item: &(Mask<W>, usize)| item.0,
-        |cells: Mask<W>| cells.first(),
-    );
+    let zone = |item: &(Mask<W>, usize)| item.0;
     let (mut count, mut useful) = (0, open);
     while let Some(reply) = hit(
         zones[..count].iter().map(zone),
         &mut useful,
         claims,
-        &first,
+        &least,
         poll,
     )? {
         let escape = zones[count..].iter().position(|item| !item.0.meets(&reply));
@@ -132,14 +124,14 @@ fn select<const W: usize>(
             .rev()
             .for_each(|i| zones.swap(i, i + 1));
         count += 1;
-        if !techniques.narrow_selection {
+        if !tuning.narrow_selection {
             useful = open;
         }
     }
     for i in (0..count).rev() {
         let others = zones[..i].iter().chain(&zones[i + 1..count]);
         // A reply that touches the others cannot touch this one too.
-        let useful = if techniques.narrow_selection {
+        let useful = if tuning.narrow_selection {
             open - zones[i].0
         } else {
             open

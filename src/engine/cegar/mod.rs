@@ -15,4 +15,3 @@ pub(super) mod outcome;
 pub(super) mod set_index;
 pub(super) mod setting;
 pub(super) mod targets;
-pub(super) mod techniques;

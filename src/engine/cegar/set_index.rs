@@ -276,7 +276,7 @@ mod tests {
 
             let (outside, slack) = (random(12), round % 4);
             let mut found = Vec::new();
-            crate::engine::cpu::dispatch(|| {
+            crate::engine::cpu::accelerated!({
                 index.any_avoiding(outside, slack, |set, ()| {
                     found.push(set);
                     false

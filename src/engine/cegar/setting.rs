@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::targets::{TargetList, Targets};
-use super::techniques::Techniques;
 use crate::budget::Budget;
 use crate::cells::Mask;
 use crate::engine::forbidden::Forbidden;
+use crate::engine::tuning::CegarTuning;
 use crate::engine::weights::Weights;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{CellSet, Model};
@@ -30,7 +30,7 @@ pub(crate) struct Setting<const W: usize> {
     /// If targets and forbidden sets are all connected, the most edges between two edges of one.
     /// A red edge that is further than this from every live one is finished.
     pub(crate) span: Option<usize>,
-    pub(crate) techniques: Techniques,
+    pub(crate) tuning: CegarTuning,
 }
 
 fn span(board: &Board, order: usize) -> Option<usize> {
@@ -64,9 +64,8 @@ fn list_within<const W: usize>(
     let (mut sets, uncounted) = (Vec::new(), if is_long { 0 } else { SHORT.min(limit) });
     model.targets().try_for_each(within, budget, |target| {
         if sets.len() == uncounted {
-            sets.reserve_exact(
-                model.targets().count_up_to(within, limit as u64, budget)? as usize - sets.len(),
-            );
+            let count = model.targets().count_up_to(within, limit as u64, budget)?;
+            sets.reserve_exact(count as usize - sets.len());
         }
         sets.push(target.iter().map(|cell| cell.index()).collect());
         Ok::<(), Error>(())
@@ -77,16 +76,13 @@ fn list_within<const W: usize>(
 impl<const W: usize> Setting<W> {
     pub(crate) fn new(
         model: &Arc<Model>,
-        mut techniques: Techniques,
+        mut tuning: CegarTuning,
         budget: &Budget,
     ) -> Result<Self> {
         let forbidden = Forbidden::new(model);
-        let mut order = model
-            .vertices()
-            .filter(|_| techniques.symmetry)
-            .unwrap_or(0);
+        let mut order = model.vertices().filter(|_| tuning.symmetry).unwrap_or(0);
         let mut targets = match model.game().board() {
-            Board::Graph { count, .. } if order > 0 && techniques.trace && forbidden.is_plain() => {
+            Board::Graph { count, .. } if order > 0 && tuning.trace && forbidden.is_plain() => {
                 Targets::traced(count, order)
             }
             _ => None,
@@ -94,7 +90,7 @@ impl<const W: usize> Setting<W> {
         let complete: CellSet = (0..order * order.saturating_sub(1) / 2).collect();
         let is_complete = complete == *model.board();
         // A complete graph says little about a host, and may be far harder.
-        techniques.afresh &= is_complete;
+        tuning.afresh &= is_complete;
         if targets.is_none() && order > 0 && !is_complete {
             match list_within(model, &complete, MOST_TARGETS_AROUND_HOST, budget) {
                 Err(error) if error.kind() == ErrorKind::TooLarge => order = 0,
@@ -112,8 +108,8 @@ impl<const W: usize> Setting<W> {
             weights: Weights::new(bias),
             targets,
             forbidden,
-            span: span(model.game().board(), order).filter(|_| techniques.drop_finished),
-            techniques,
+            span: span(model.game().board(), order).filter(|_| tuning.drop_finished),
+            tuning,
         })
     }
 

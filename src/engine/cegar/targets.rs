@@ -20,21 +20,13 @@ pub(crate) enum Targets<const W: usize> {
 impl<const W: usize> Targets<W> {
     /// The targets as graphs to trace, if they are such and K_n holds few enough to count in 31 bits.
     pub(crate) fn traced(count: &[Pattern], n: usize) -> Option<Self> {
-        if !count
-            .iter()
-            .all(|pattern| matches!(pattern, Pattern::Graph(_)))
-        {
-            return None;
-        }
         let motifs = count.iter().filter_map(|graph| Motif::on_board(graph, n));
         let motifs: Vec<_> = motifs.take(MOST_TRACED + 1).collect();
-        if motifs.len() > MOST_TRACED {
+        let is_graph = |pattern: &Pattern| matches!(pattern, Pattern::Graph(_));
+        if motifs.len() > MOST_TRACED || !count.iter().all(is_graph) {
             return None;
         }
-        let patterns: Vec<_> = Motif::distinct(motifs)
-            .iter()
-            .map(Motif::placements)
-            .collect();
+        let patterns = Vec::from_iter(Motif::distinct(motifs).iter().map(Motif::placements));
         let copies: f64 = patterns.iter().map(|pattern| copies(pattern, n)).sum();
         (copies < f64::from(i32::MAX)).then_some(Self::Traced(patterns))
     }
@@ -83,10 +75,7 @@ impl<const W: usize> TargetList<W> {
         mut found: impl FnMut(Mask<W>, T),
     ) -> Result<(), Halt> {
         let mut held = forbidden.holding(arena.red);
-        let (within, rounds) = (
-            arena.red | arena.live,
-            arena.rounds.unwrap_or(u32::MAX) as usize,
-        );
+        let (within, rounds) = (arena.red | arena.live, arena.most_claims());
         let mut start = 0;
         for &(vertices, end) in &self.groups {
             let group = std::mem::replace(&mut start, end)..end;
@@ -99,16 +88,12 @@ impl<const W: usize> TargetList<W> {
             {
                 poll.step()?;
                 let missing = target - arena.red;
-                let alive = match missing.len() {
-                    0 => false,
-                    size if size > rounds => false,
-                    size => {
-                        size == 1
-                            || forbidden.is_empty()
-                            || forbidden.allows_all(&mut held, missing, poll)?
-                    }
-                };
-                if alive {
+                let size = missing.len();
+                if (1..=rounds).contains(&size)
+                    && (size == 1
+                        || forbidden.is_empty()
+                        || forbidden.allows_all(&mut held, missing, poll)?)
+                {
                     found(target, note);
                 }
             }

@@ -9,21 +9,19 @@
 //! every like position, where a single loop would list plans until they covered each whole reply.
 
 use super::class::Symmetry;
-use super::dodge::dodge;
 use super::lemma::{Lemma, Plan, Refutation};
 use super::node::Node;
 use super::refiner::{Refiner, StackMark};
+use super::twin_swap::untouched_image;
 use crate::cells::Mask;
 use crate::engine::cegar::abstraction::{Proposal, SatBlock};
-use crate::engine::cegar::hitting::{MOST_CLAIMS, few_unstoppable, hit, is_unstoppable};
+use crate::engine::cegar::hitting::{few_unstoppable, hit, is_unstoppable};
 use crate::engine::cpu::accelerated;
-use crate::engine::options::Abstraction;
+
 use crate::engine::order::Rank;
 use crate::engine::parallel::team::{Searched, Stop};
 use crate::spec::Player;
 
-/// A turn of `b` claims can nest into `2^b` plans. Past this bias the SAT solver takes it whole.
-const MOST_NESTED: usize = 8;
 /// The most SAT problems that a thread keeps.
 const MOST_BLOCKS: usize = 1024;
 
@@ -75,15 +73,14 @@ impl<'a, const W: usize> Refiner<'a, W> {
     /// Whether the SAT solver proposes replies of this many claims.
     #[inline(always)]
     pub(super) fn uses_sat(&self, claims: usize) -> bool {
-        self.context.abstraction == Some(Abstraction::Sat)
-            || self.context.abstraction.is_some() && claims > MOST_CLAIMS
+        self.context.may_use_sat && self.tuning.uses_sat(claims)
     }
 
     #[inline(always)]
     pub(super) fn turn(&self, claims: usize) -> Turn {
-        let setting = &self.context.classes.setting;
-        let is_nested =
-            setting.techniques.nest_claims && setting.bias <= MOST_NESTED && !self.uses_sat(1);
+        let is_nested = self.tuning.nest_claims
+            && self.setting.bias <= self.tuning.most_nested
+            && !self.uses_sat(1);
         let now = if is_nested { claims.min(1) } else { claims };
         Turn {
             now,
@@ -91,17 +88,24 @@ impl<'a, const W: usize> Refiner<'a, W> {
         }
     }
 
+    /// Pushes on `plans` the stored ones that win here and withstand `claims`.
+    #[inline(always)]
+    pub(super) fn gather_plans(&mut self, node: Node<W>, claims: usize) {
+        node.class
+            .gather_plans(node.blue, node.need, claims, &mut self.plans);
+    }
+
     /// A stored refutation that Blue completes with her `claims`.
     #[inline(always)]
     pub(super) fn stored_defence(&mut self, node: Node<W>, claims: usize) -> Option<Refutation<W>> {
         node.class
-            .find_refutation(node.blue, node.need, claims, &mut self.thread.embedder)
+            .find_refutation(node.blue, node.need, claims, &mut self.scratch.embedder)
     }
 
     /// Decides a position in which Blue has `claims` to make. A refutation is one
     /// that she completes with them. A plan withstands them.
     pub(super) fn blue(&mut self, node: Node<'a, W>, claims: usize) -> Searched<Lemma<W>> {
-        let mark = self.mark();
+        let mark = self.stack_mark();
         let mut lemma = self.refine(node, claims, Visit::First);
         if let Err(Stop::Overtaken) = lemma {
             lemma = self.resume(node, claims, mark);
@@ -145,8 +149,7 @@ impl<'a, const W: usize> Refiner<'a, W> {
                 learned: self.context.team.map_or(0, |_| node.class.store().learned),
             };
             self.handle.open(|| node.mark(Player::Blue));
-            node.class
-                .gather_plans(node.blue, node.need, turn.later, &mut self.plans);
+            self.gather_plans(node, turn.later);
             let lemma = loop {
                 // 1. Propose a reply that touches every plan.
                 let reply = match self.propose(&mut block)? {
@@ -154,16 +157,10 @@ impl<'a, const W: usize> Refiner<'a, W> {
                     Offer::Defeat(plan) => break Lemma::Plan(plan),
                 };
                 debug_assert!(reply.len() <= turn.now && reply.is_subset(&node.free()));
-                debug_assert!(
-                    self.plans[block.from..]
-                        .iter()
-                        .all(|plan| plan.zone.meets(&reply))
-                );
+                let is_touched = |plan: &Plan<W>| plan.zone.meets(&reply);
+                debug_assert!(self.plans[block.from..].iter().all(is_touched));
                 // 2. Find Red's answer to it.
-                let next = Node {
-                    blue: node.blue | reply,
-                    ..node
-                };
+                let next = node.with_blue(node.blue | reply);
                 let plan = match self.image_against(&block, reply) {
                     Some(plan) => {
                         self.poll_seldom()?;
@@ -199,14 +196,14 @@ impl<'a, const W: usize> Refiner<'a, W> {
         let (blue, plans) = (blue | reply, &self.plans[block.from..]);
         if let Some(cell) = reply.first()
             && !reply.has_several()
-            && self.context.classes.setting.techniques.dodge
-            && let Some(image) = dodge(plans, &class.group, cell, blue)
+            && self.tuning.twin_swaps
+            && let Some(image) = untouched_image(plans, &class.group, cell, blue)
         {
             return Some(image);
         }
-        let embedder = &mut self.thread.embedder;
+        let embedder = &mut self.scratch.embedder;
         let (image, place) = class.embed_plan(blue, need, block.turn.later, embedder)?;
-        self.count_bytes(class.keep_image(image, place));
+        self.new_bytes += class.keep_image(image, place);
         Some(image)
     }
 
@@ -240,8 +237,7 @@ impl<'a, const W: usize> Refiner<'a, W> {
             // Other threads may have added lemmas beside this one.
             if block.learned != before.wrapping_add(1) {
                 self.plans.truncate(block.from);
-                node.class
-                    .gather_plans(node.blue, node.need, block.turn.later, &mut self.plans);
+                self.gather_plans(node, block.turn.later);
                 return self.stored_defence(node, block.turn.claims());
             }
         }
@@ -257,16 +253,9 @@ impl<'a, const W: usize> Refiner<'a, W> {
 
     #[inline(always)]
     fn propose(&mut self, block: &mut Block<'a, W>) -> Searched<Offer<W>> {
-        let Block {
-            node,
-            turn,
-            from,
-            ranked,
-            is_first,
-            ..
-        } = *block;
+        let (node, turn, from) = (block.node, block.turn, block.from);
         let claims = turn.now;
-        if !self.context.classes.setting.techniques.narrow_replies {
+        if !self.tuning.narrow_replies {
             block.useful = node.free();
         }
         let mut open = node.free();
@@ -287,45 +276,32 @@ impl<'a, const W: usize> Refiner<'a, W> {
             }
             reply = Some(Mask::EMPTY);
         }
-        if self.replies.len() == ranked {
+        if self.replies.len() == block.ranked {
             self.rank_replies(node, open)?;
         }
-        let ranking = &self.replies[ranked..];
+        let ranking = &self.replies[block.ranked..];
         let best = |cells: Mask<W>| Rank::best(ranking, |cell| cells.contains(cell));
         let zones = self.plans[from..].iter().map(|plan| plan.zone);
         if reply.is_none() {
-            reply = hit(
-                zones,
-                &mut block.useful,
-                claims,
-                &best,
-                &mut self.scratch.poll,
-            )?;
+            let poll = &mut self.scratch.poll;
+            reply = hit(zones, &mut block.useful, claims, &best, poll)?;
         }
         let Some(mut reply) = reply else {
             return Ok(Offer::Defeat(self.joint_plan(node, from, turn)?));
         };
         // An extra cell never hurts Blue, so she uses every claim. She leaves alone,
         // if she can, a reply that another thread is searching.
+        let mover = match turn.later {
+            0 => Player::Red,
+            _ => Player::Blue,
+        };
         while reply.len() < claims {
-            let is_untaken = |&cell: &usize| {
-                is_first
-                    || !self.is_taken(
-                        Node {
-                            blue: node.blue | reply.with(cell),
-                            ..node
-                        },
-                        if turn.later == 0 {
-                            Player::Red
-                        } else {
-                            Player::Blue
-                        },
-                    )
-            };
+            let mark = |cell| node.with_blue(node.blue | reply.with(cell)).mark(mover);
+            let is_taken = |&cell: &usize| !block.is_first && self.handle.is_taken(|| mark(cell));
             let mut untried = open - reply;
             let first = best(untried);
             let mut choice = first;
-            while let Some(cell) = choice.filter(|cell| !is_untaken(cell)) {
+            while let Some(cell) = choice.filter(is_taken) {
                 untried.remove(cell);
                 choice = best(untried);
             }
@@ -348,11 +324,8 @@ impl<'a, const W: usize> Refiner<'a, W> {
             .blocks
             .entry((node.class.id, node.need, claims))
             .or_insert_with(|| SatBlock::new(claims));
-        Ok(block.propose(
-            node.blue,
-            self.plans[from..].iter().map(|plan| plan.zone),
-            self.context.budget,
-        )?)
+        let zones = self.plans[from..].iter().map(|plan| plan.zone);
+        Ok(block.propose(node.blue, zones, self.context.budget)?)
     }
 
     /// A few of the plans from `from` on that Blue still cannot all touch, preferring cheap ones.
@@ -363,19 +336,9 @@ impl<'a, const W: usize> Refiner<'a, W> {
         claims: usize,
         cost: &dyn Fn(&Plan<W>) -> usize,
     ) -> Searched<Vec<Plan<W>>> {
-        let (plans, techniques) = (
-            &self.plans[from..],
-            &self.context.classes.setting.techniques,
-        );
+        let (plans, zone) = (&self.plans[from..], |plan: &Plan<W>| plan.zone);
         let (turn, poll) = ((node.free(), claims), &mut self.scratch.poll);
-        Ok(few_unstoppable(
-            plans,
-            |plan| plan.zone,
-            cost,
-            turn,
-            techniques,
-            poll,
-        )?)
+        Ok(few_unstoppable(plans, zone, cost, turn, self.tuning, poll)?)
     }
 
     /// The zone that Red needs for the plans from `from` on, which Blue cannot all
@@ -397,21 +360,12 @@ impl<'a, const W: usize> Refiner<'a, W> {
                 self.plans.extend_from_slice(&few);
             }
             let mut zone = union(&self.plans[from..]);
-            let mut untried = if self.context.classes.setting.techniques.shrink && claims <= 1 {
-                zone
-            } else {
-                Mask::EMPTY
-            };
+            let shrinks = self.tuning.shrink && claims <= 1;
+            let mut untried = if shrinks { zone } else { Mask::EMPTY };
             while let Some(cell) = untried.first() {
-                let others = self.plans[from..]
-                    .iter()
-                    .filter(|plan| !plan.zone.contains(cell));
-                if is_unstoppable(
-                    others.map(|plan| plan.zone),
-                    zone,
-                    claims,
-                    &mut self.scratch.poll,
-                )? {
+                let zones = self.plans[from..].iter().map(|plan| plan.zone);
+                let others = zones.filter(|zone| !zone.contains(cell));
+                if is_unstoppable(others, zone, claims, &mut self.scratch.poll)? {
                     let mut kept = from;
                     for i in from..self.plans.len() {
                         self.plans[kept] = self.plans[i];
@@ -423,11 +377,8 @@ impl<'a, const W: usize> Refiner<'a, W> {
                 untried = untried.without(cell) & zone;
             }
             let least = self.plans[from..].iter().map(|plan| plan.least).min();
-            Ok(Plan::waiting(
-                zone,
-                least.unwrap_or(node.need),
-                turn.claims(),
-            ))
+            let least = least.unwrap_or(node.need);
+            Ok(Plan::waiting(zone, least, turn.claims()))
         })
     }
 }

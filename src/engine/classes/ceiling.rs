@@ -21,11 +21,6 @@ use crate::engine::order::Rank;
 use crate::engine::parallel::team::Searched;
 use crate::graph::{join_earlier, reach, rows_of, vertices_of};
 
-/// A ceiling can be far harder than the game. So a thread searches this many classes for them,
-/// and this many more for each position.
-const FREE_STEPS: u64 = 500;
-const STEPS_PER_POSITION: u64 = 16;
-
 /// How long a search for a ceiling may go on.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Persistence {
@@ -56,25 +51,19 @@ impl<const W: usize> Fork<W> {
         // Twins with red edges share a component, so swapping twins keeps these cells.
         let (mut cells, all) = (Mask::EMPTY, class.group.vertices());
         for v in bits(all) {
-            join_earlier(
-                &mut cells,
-                v,
-                if largest >> v & 1 == 1 { all } else { largest },
-            );
+            let others = if largest >> v & 1 == 1 { all } else { largest };
+            join_earlier(&mut cells, v, others);
         }
         let cells = if largest == 0 { live } else { cells & live };
         let leading = class.group.distinct_moves(cells, Mask::EMPTY).iter();
         let merit = |cell| class.move_at(cell).gain as f32 + class.move_at(cell).share;
         let mut moves: SmallVec<_> = leading.map(|cell| Rank::new(merit(cell), cell)).collect();
         moves.sort_unstable();
-        let rest = Arena {
+        let rest = (cells != live).then_some(Arena {
             live: live - cells,
             ..class.arena
-        };
-        Self {
-            moves,
-            rest: (cells != live).then_some(rest),
-        }
+        });
+        Self { moves, rest }
     }
 }
 
@@ -96,25 +85,17 @@ impl<const W: usize> Refiner<'_, W> {
     /// Learns a refutation with an empty core, if Red misses the need even alone.
     #[inline(always)]
     pub(super) fn refuted_alone(&mut self, node: Node<W>) -> Searched<Option<Refutation<W>>> {
-        let setting = &self.context.classes.setting;
         // With nothing forbidden Red gets every target, and the potential is the better bound.
-        if !setting.techniques.ceilings || setting.order == 0 || setting.forbidden.is_empty() {
+        if !self.tuning.ceilings || self.setting.order == 0 || self.setting.forbidden.is_empty() {
             return Ok(None);
         }
         let work = self.thread.work();
         let most = self.ceiling(node.class, node.need, Persistence::WhileCheap)?;
-        Ok(most.map(|most| {
-            let refutation = Refutation {
-                core: Mask::EMPTY,
-                most,
-            };
-            self.learn(
-                node.class,
-                Lemma::Refutation(refutation),
-                self.thread.work() - work,
-            );
-            refutation
-        }))
+        let refutation = most.map(Refutation::unconditional);
+        if let Some(lemma) = refutation.map(Lemma::Refutation) {
+            self.learn(node.class, lemma, self.thread.work() - work);
+        }
+        Ok(refutation)
     }
 
     /// A ceiling below `need`, unless there is none or the search gives up.
@@ -145,16 +126,17 @@ impl<const W: usize> Refiner<'_, W> {
         need: u32,
         persistence: Persistence,
     ) -> Searched<Option<u32>> {
-        let allowed = FREE_STEPS + STEPS_PER_POSITION * self.thread.positions;
+        let allowed = u64::from(self.tuning.ceiling_steps)
+            + u64::from(self.tuning.ceiling_steps_per_position) * self.thread.positions;
         if persistence == Persistence::WhileCheap && self.thread.solo_steps >= allowed {
             return Ok(None);
         }
         self.thread.solo_steps += 1;
         self.poll_seldom()?;
-        let (classes, Fork { moves, rest }, mut most) = (self.context.classes, Fork::of(class), 0);
+        let (Fork { moves, rest }, mut most) = (Fork::of(class), 0);
         for cell in moves.into_iter().map(Rank::item) {
             let gain = class.move_at(cell).gain;
-            let next = classes.step(class, cell, &mut self.scratch)?.class;
+            let next = self.step(class, cell)?.class;
             let Some(after) = self.ceiling(next, need.saturating_sub(gain), persistence)? else {
                 class.solo.raise(gain + next.solo.least());
                 return Ok(None);
@@ -164,12 +146,12 @@ impl<const W: usize> Refiner<'_, W> {
         if let Some(rest) = rest {
             // `rest` has fewer vertices in play than the class, so this never comes back to it.
             let mut after = None;
-            if let Some(fresh) = afresh(&rest).filter(|_| classes.setting.techniques.afresh) {
-                let next = classes.enter(fresh, &mut self.scratch)?.class;
+            if let Some(fresh) = afresh(&rest).filter(|_| self.tuning.afresh) {
+                let next = self.enter(fresh)?.class;
                 after = self.ceiling(next, need, Persistence::WhileCheap)?;
             }
             if after.is_none() {
-                let next = classes.enter(rest, &mut self.scratch)?.class;
+                let next = self.enter(rest)?.class;
                 after = self.ceiling(next, need, persistence)?;
                 class.solo.raise(next.solo.least());
             }

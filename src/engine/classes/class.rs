@@ -7,11 +7,11 @@ use smallvec::SmallVec;
 use super::embedding::Frame;
 use super::group::Group;
 use super::potential::{Gains, Potential};
-use super::solo::Solo;
+use super::solo::{Solo, Ways};
 use super::store::Store;
 use super::tally::{Tallies, Tally};
 use super::trace::{Ground, trace};
-use super::ways::Solitaire;
+
 use crate::budget::PollCounter;
 use crate::cells::Mask;
 use crate::engine::cegar::arena::Arena;
@@ -21,15 +21,6 @@ use crate::engine::forbidden::HeldGraph;
 use crate::engine::parallel::marks::Mark;
 use crate::error::Halt;
 use crate::graph::{Images, Relabel, dense_rows_of, vertices_of};
-
-/// With more automorphisms than this, a lemma's images are matched and not stored.
-const MOST_IMAGES: f64 = 48.0;
-/// With more targets alive than this, a position's potential costs more than it saves.
-const MOST_WEIGHED: u64 = 300;
-/// The same for a class of a sparse game with that many automorphisms. Few of its targets can be
-/// finished together, so the potential bounds nothing. And a Blue who goes by it spreads her edges
-/// over the untouched vertices in ever new shapes, each of which needs its own lemmas.
-const MOST_WEIGHED_IF_SPARSE: u64 = 30;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub(super) struct ClassId(pub(super) u32);
@@ -53,13 +44,8 @@ pub(super) struct Move {
 pub(super) enum Symmetry<const W: usize> {
     /// All of them but the identity, listed at the first lemma.
     Small(OnceLock<Box<[Relabel<W>]>>),
-    Large(LazyFrame),
-}
-
-/// Laid out when it is first wanted, since most classes of a sparse game never embed a lemma.
-pub(super) struct LazyFrame {
-    frame: OnceLock<Frame>,
-    compares_degrees: bool,
+    /// Laid out when it is first wanted, since most classes of a sparse game never embed a lemma.
+    Large(OnceLock<Frame>),
 }
 
 pub(super) struct Class<const W: usize> {
@@ -69,7 +55,7 @@ pub(super) struct Class<const W: usize> {
     /// Every live cell is legal and lies in a target that is alive.
     pub(super) arena: Arena<W>,
     pub(super) store: RwLock<Store<W>>,
-    pub(super) solitaire: OnceLock<Solitaire>,
+    pub(super) solitaire: OnceLock<Box<[Ways]>>,
     pub(super) solo: Solo,
     pub(super) gains: Gains<W>,
     /// Absent where too many targets are alive.
@@ -102,26 +88,22 @@ fn tally<'a, const W: usize>(
     most_weighed: u64,
     poll: &mut PollCounter,
 ) -> Result<Tallies<'a>, Halt> {
-    let Setting {
-        order, forbidden, ..
-    } = setting;
+    let (order, forbidden) = (setting.order, &setting.forbidden);
     let (open, twins) = (arena.red | arena.live, group.twins);
-    let (mut tallies, vertices) = (
-        Tallies::new(open.end(), &setting.weights, most_weighed),
-        setting.vertices_of(open),
-    );
+    let mut tallies = Tallies::new(open.end(), &setting.weights, most_weighed);
+    let vertices = setting.vertices_of(open);
     match &setting.targets {
         Targets::Traced(patterns) => {
-            let red = dense_rows_of(&arena.red, *order);
+            let red = dense_rows_of(&arena.red, order);
             let ground = Ground {
                 red: &red,
-                open: &dense_rows_of(&open, *order),
+                open: &dense_rows_of(&open, order),
                 vertices,
                 twins,
-                rounds: arena.rounds.map_or(usize::MAX, |left| left as usize),
+                rounds: arena.most_claims(),
                 forbidden,
             };
-            let mut held = HeldGraph::new(red.clone(), *order);
+            let mut held = HeldGraph::new(red.clone(), order);
             for placements in patterns {
                 trace(&ground, placements, &mut held, &mut tallies, poll)?;
             }
@@ -164,18 +146,13 @@ impl<const W: usize> Class<W> {
         group: Group<W>,
         poll: &mut PollCounter,
     ) -> Result<Built<W>, Halt> {
-        let Setting {
-            weights,
-            forbidden,
-            techniques,
-            ..
-        } = setting;
+        let (forbidden, tuning) = (&setting.forbidden, &setting.tuning);
         debug_assert!(!arena.red.meets(&arena.live));
         debug_assert!(group.generators.iter().all(|to| arena.is_kept_by(to)));
         let images = group.order_on(setting.vertices_of(arena.live));
-        let most_weighed = match forbidden.keeps_sparse() && images > MOST_IMAGES {
-            true => MOST_WEIGHED_IF_SPARSE,
-            false => MOST_WEIGHED,
+        let most_weighed = match forbidden.keeps_sparse() && images > tuning.most_images {
+            true => tuning.most_weighed_if_sparse,
+            false => tuning.most_weighed,
         };
         let tallies = tally(setting, &arena, &group, most_weighed, poll)?;
         let twins = group.twins;
@@ -187,7 +164,7 @@ impl<const W: usize> Class<W> {
             live -= twins.cells_like(cell);
         }
         let mut red = arena.red;
-        if techniques.drop_finished && !red.iter().all(|cell| in_target(&cell)) {
+        if tuning.drop_finished && !red.iter().all(|cell| in_target(&cell)) {
             let within = forbidden.holding(red | live);
             for cell in group.distinct_moves(red, Mask::EMPTY).iter() {
                 if !in_target(&cell) && !forbidden.through(&within, cell, poll)? {
@@ -217,20 +194,11 @@ impl<const W: usize> Class<W> {
             });
         }
 
-        let potential = (techniques.potential && tallies.are_few())
-            .then(|| Potential::new(&tallies.sets, weights));
-        let most_images = if techniques.store_images {
-            MOST_IMAGES
-        } else {
-            1.0
-        };
-        let symmetry = if images > most_images {
-            Symmetry::Large(LazyFrame {
-                frame: OnceLock::new(),
-                compares_degrees: techniques.degree_filter,
-            })
-        } else {
-            Symmetry::Small(OnceLock::new())
+        let potential = (tuning.potential && tallies.are_few())
+            .then(|| Potential::new(&tallies.sets, &setting.weights));
+        let symmetry = match images > tuning.most_images {
+            true => Symmetry::Large(OnceLock::new()),
+            false => Symmetry::Small(OnceLock::new()),
         };
         Ok(Built::Class(Self {
             id: ClassId(0),
@@ -274,27 +242,22 @@ impl<const W: usize> Class<W> {
     /// What it takes to embed lemmas, if the group is large.
     #[inline]
     pub(super) fn frame(&self) -> Option<&Frame> {
-        let Symmetry::Large(lazy) = &self.symmetry else {
+        let Symmetry::Large(frame) = &self.symmetry else {
             return None;
         };
-        let make = || Frame::new(&self.group, &self.arena, lazy.compares_degrees);
-        Some(lazy.frame.get_or_init(make))
+        Some(frame.get_or_init(|| Frame::new(&self.group, &self.arena)))
     }
 
     /// Roughly the memory that it takes, lemmas aside.
     pub(super) fn bytes(&self) -> usize {
         let frame = match &self.symmetry {
-            Symmetry::Large(lazy) => lazy.frame.get().map_or(0, Frame::bytes),
+            Symmetry::Large(frame) => frame.get().map_or(0, Frame::bytes),
             Symmetry::Small(_) => 0,
         };
         let potential = self.potential.as_ref().map_or(0, Potential::bytes);
         let moves = size_of_val(&*self.moves) + size_of_val(&*self.slots);
-        let solitaire = self.solitaire.get().map_or(0, Solitaire::bytes);
-        size_of_val(self)
-            + size_of_val(&*self.group.generators)
-            + frame
-            + potential
-            + moves
-            + solitaire
+        let solitaire = self.solitaire.get().map_or(0, |ways| size_of_val(&**ways));
+        let generators = size_of_val(&*self.group.generators);
+        size_of_val(self) + generators + frame + potential + moves + solitaire
     }
 }

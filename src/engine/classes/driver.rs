@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use super::lemma::Lemma;
-use super::node::{Node, Question};
+use super::node::Question;
 use super::prove::{Failure, Prover, Proving};
 use super::refiner::{Context, Refiner, ThreadState};
 use super::table::ClassTable;
@@ -13,9 +13,9 @@ use crate::budget::Budget;
 use crate::certificate::Writer;
 use crate::engine::cegar::memory::Allowance;
 use crate::engine::cegar::setting::Setting;
-use crate::engine::options::{Abstraction, Options};
+use crate::engine::options::Options;
 use crate::engine::parallel::peers::Peers;
-use crate::engine::parallel::team::{SOLO_POSITIONS, Searched, Stop, escort, race, with_stack};
+use crate::engine::parallel::team::{Searched, Stop, Team, escort, race, with_stack};
 use crate::error::{Halt, Result};
 
 /// If memory fills up again within this many positions, forgetting is not enough.
@@ -24,10 +24,10 @@ const FEWEST_POSITIONS: u64 = 500;
 pub(super) struct Driver<const W: usize> {
     pub(super) classes: ClassTable<W>,
     pub(super) allowance: Allowance,
-    abstraction: Abstraction,
+
     threads: NonZeroUsize,
     pub(super) peers: Option<Arc<Peers>>,
-    pub(super) solo_positions: u64,
+
     /// Never empty. The first also works alone.
     pub(super) thread_states: Vec<ThreadState<W>>,
     positions_at_forgetting: u64,
@@ -36,31 +36,37 @@ pub(super) struct Driver<const W: usize> {
 }
 
 /// What the other threads do while one writes a proof.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Meanwhile {
     Rest,
     /// They go on with the unanswered question, so that a checkpoint costs the time of one thread.
     Search,
 }
 
-impl<'a, const W: usize> Refiner<'a, W> {
-    fn answer(&mut self, question: &Question<W>) -> Searched<Lemma<W>> {
-        let step = self
-            .context
-            .classes
-            .enter(question.arena, &mut self.scratch)?;
-        let node = Node {
-            class: step.class,
-            blue: step.carry(question.blue),
-            need: question.need,
+impl<const W: usize> Context<'_, W> {
+    /// One thread's search, until it has the answer or has passed `quota` positions.
+    fn search(
+        self,
+        team: Option<&Team>,
+        quota: u64,
+        thread: &mut ThreadState<W>,
+        question: &Question<W>,
+    ) -> Searched<Lemma<W>> {
+        let context = Context {
+            may_use_sat: true,
+            team,
+            quota,
+            ..self
         };
-        let root = self.mark();
+        let mut refiner = Refiner::new(context, thread);
+        let node = question.node(&refiner.enter(question.arena)?);
+        let root = refiner.stack_mark();
         loop {
-            if let Some(refutation) = self.stored_defence(node, question.claims) {
+            if let Some(refutation) = refiner.stored_defence(node, question.claims) {
                 return Ok(Lemma::Refutation(refutation));
             }
-            match self.blue(node, question.claims) {
-                Err(Stop::Overtaken) if !self.handle.is_dismissed() => self.rewind(root),
+            match refiner.blue(node, question.claims) {
+                Err(Stop::Overtaken) if !refiner.handle.is_dismissed() => refiner.rewind(root),
                 outcome => return outcome,
             }
         }
@@ -72,10 +78,10 @@ impl<const W: usize> Driver<W> {
         Self {
             classes: ClassTable::new(setting),
             allowance: Allowance::new(budget),
-            abstraction: options.abstraction,
+
             threads: options.threads,
             peers: options.peers.clone(),
-            solo_positions: SOLO_POSITIONS,
+
             thread_states: vec![ThreadState::default()],
             positions_at_forgetting: 0,
             unanswered: None,
@@ -88,19 +94,22 @@ impl<const W: usize> Driver<W> {
 
     /// A plan or a refutation. Only its value has a meaning outside the search.
     pub(super) fn decide(&mut self, question: &Question<W>, budget: &Budget) -> Result<Lemma<W>> {
-        let quota = if self.threads.get() > 1 {
-            self.solo_positions
-        } else {
-            u64::MAX
+        let quota = match self.threads.get() {
+            1 => u64::MAX,
+            _ => self.classes.setting.tuning.solo_positions,
         };
         let mut is_alone = self.peers.is_none();
         self.unanswered = Some(*question);
         loop {
-            let outcome = if is_alone {
-                let answer = |refiner: &mut Refiner<W>| refiner.answer(question);
-                self.alone(Some(self.abstraction), quota, budget, answer)?
-            } else {
-                self.together(question, budget)?
+            if !is_alone {
+                (self.thread_states).resize_with(self.threads.get(), ThreadState::default);
+            }
+            let (context, threads) = self.parts(budget);
+            let outcome = match is_alone {
+                true => with_stack(W, || context.search(None, quota, &mut threads[0], question))?,
+                false => race(W, threads, |team, thread| {
+                    context.search(Some(team), u64::MAX, thread, question)
+                })?,
             };
             match outcome {
                 Ok(lemma) => {
@@ -115,7 +124,8 @@ impl<const W: usize> Driver<W> {
 
     /// Takes in what other ranks have sent.
     pub(super) fn listen(&mut self, budget: &Budget) -> Result<()> {
-        let outcome = self.alone(None, u64::MAX, budget, |refiner| refiner.poll())?;
+        let (context, threads) = self.parts(budget);
+        let outcome = Refiner::new(context, &mut threads[0]).poll();
         outcome.or_else(|stop| self.recover(stop, budget))
     }
 
@@ -130,18 +140,23 @@ impl<const W: usize> Driver<W> {
     ) -> Result<T> {
         loop {
             written.follow_forgetting(self.classes.forgettings);
-            let prove = |refiner: &mut Refiner<W>| {
+            let unanswered = self.unanswered.filter(|_| meanwhile == Meanwhile::Search);
+            let (context, threads) = self.parts(budget);
+            let (first, others) = threads.split_at_mut(1);
+            let prove = || {
+                let refiner = &mut Refiner::new(context, &mut first[0]);
                 work(&mut Prover {
                     refiner,
                     written,
                     out,
                 })
             };
-            let outcome = match (meanwhile, self.unanswered) {
-                (Meanwhile::Search, Some(question)) if self.thread_states.len() > 1 => {
-                    self.beside_search(&question, budget, prove)?
-                }
-                _ => self.alone(None, u64::MAX, budget, prove)?,
+            let outcome = match unanswered.filter(|_| !others.is_empty()) {
+                // Whatever stops the others will stop the next search too, and is dealt with there.
+                Some(question) => escort(W, prove, others, |team, thread| {
+                    _ = context.search(Some(team), u64::MAX, thread, &question);
+                })?,
+                None => with_stack(W, prove)?,
             };
             match outcome {
                 Ok(result) => return Ok(result),
@@ -151,75 +166,18 @@ impl<const W: usize> Driver<W> {
         }
     }
 
-    fn alone<T: Send>(
-        &mut self,
-        abstraction: Option<Abstraction>,
-        quota: u64,
-        budget: &Budget,
-        work: impl FnOnce(&mut Refiner<W>) -> T + Send,
-    ) -> Result<T> {
+    /// The context of a lone thread that writes proofs, and the state of each thread.
+    fn parts<'a>(&'a mut self, budget: &'a Budget) -> (Context<'a, W>, &'a mut [ThreadState<W>]) {
         let context = Context {
             classes: &self.classes,
             budget,
             allowance: &self.allowance,
-            abstraction,
-            team: None,
-            peers: self.peers.as_deref(),
-            quota,
-        };
-        let thread = &mut self.thread_states[0];
-        with_stack(W, move || work(&mut Refiner::new(context, thread)))
-    }
-
-    fn together(&mut self, question: &Question<W>, budget: &Budget) -> Result<Searched<Lemma<W>>> {
-        self.thread_states
-            .resize_with(self.threads.get(), ThreadState::default);
-        race(W, &mut self.thread_states, |team, thread| {
-            let context = Context {
-                classes: &self.classes,
-                budget,
-                allowance: &self.allowance,
-                abstraction: Some(self.abstraction),
-                team: Some(team),
-                peers: self.peers.as_deref(),
-                quota: u64::MAX,
-            };
-            Refiner::new(context, thread).answer(question)
-        })
-    }
-
-    /// Runs `work` at the first thread state. The others search until it ends, and keep what they learn.
-    fn beside_search<T: Send>(
-        &mut self,
-        question: &Question<W>,
-        budget: &Budget,
-        work: impl FnOnce(&mut Refiner<W>) -> T + Send,
-    ) -> Result<T> {
-        let alone = Context {
-            classes: &self.classes,
-            budget,
-            allowance: &self.allowance,
-            abstraction: None,
+            may_use_sat: false,
             team: None,
             peers: self.peers.as_deref(),
             quota: u64::MAX,
         };
-        let abstraction = Some(self.abstraction);
-        let (first, others) = self.thread_states.split_at_mut(1);
-        escort(
-            W,
-            || work(&mut Refiner::new(alone, &mut first[0])),
-            others,
-            |team, thread| {
-                let context = Context {
-                    abstraction,
-                    team: Some(team),
-                    ..alone
-                };
-                // Whatever stops them will stop the next search too, and is dealt with there.
-                _ = Refiner::new(context, thread).answer(question);
-            },
-        )
+        (context, &mut self.thread_states)
     }
 
     /// Deals with what stopped a search, so that it can start again.

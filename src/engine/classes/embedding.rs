@@ -1,21 +1,19 @@
 //! Searching a large group for an automorphism that lays one set of edges inside another.
 //!
-//! This is subgraph matching with forward checking (McGregor, 1979).
-//! A vertex may go only within
-//! its orbit, and every pair keeps its colour, so a finished map is an
-//! automorphism. The search gives up after a fixed effort: a missed match costs
-//! a position searched again, never a wrong answer.
+//! This is subgraph matching with forward checking (McGregor, 1979). A vertex may go only within its
+//! orbit, and every pair keeps its colour, so a finished map is an automorphism. The search gives up
+//! after a fixed effort: a missed match costs a position searched again, never a wrong answer.
+
+use std::iter::zip;
 
 use super::group::Group;
 use crate::cells::{Mask, bits};
 use crate::engine::cegar::arena::Arena;
 use crate::engine::cpu::accelerated;
+use crate::engine::tuning::CegarTuning;
 use crate::graph::{
-    IDENTITY, MAX_VERTICES, Permutation, Relabel, all_vertices, dense_rows_of, ends,
+    IDENTITY, MAX_VERTICES, Permutation, Relabel, all_vertices, dense_rows_of, ends, reach,
 };
-
-/// The vertices that one search may place.
-const EFFORT: u32 = 100;
 
 /// The sets around a vertex that an automorphism carries along with it.
 #[derive(Clone, Copy)]
@@ -34,7 +32,6 @@ struct Surroundings {
 /// What the search needs to know about a class.
 pub(super) struct Frame {
     vertices: Box<[Surroundings]>,
-    compares_degrees: bool,
 }
 
 /// Counts of a set's edges by the orbits of their ends. No automorphism changes them.
@@ -45,11 +42,7 @@ impl Census {
     /// A lower bound on the edges of this set that stay outside `host`, whatever the automorphism.
     #[inline]
     pub(super) fn excess_over(&self, host: &Self) -> usize {
-        let excess = self
-            .0
-            .iter()
-            .zip(&host.0)
-            .map(|(a, b)| a.saturating_sub(*b));
+        let excess = zip(&self.0, &host.0).map(|(a, b)| a.saturating_sub(*b));
         excess.sum::<u16>() as usize
     }
 }
@@ -63,11 +56,7 @@ impl Degrees {
     /// leaves the least excess, and an edge has two ends.
     #[inline(always)]
     fn excess_over(&self, host: &Self) -> usize {
-        let excess = self
-            .0
-            .iter()
-            .zip(&host.0)
-            .map(|(a, b)| u32::from(a.saturating_sub(*b)));
+        let excess = zip(&self.0, &host.0).map(|(a, b)| u32::from(a.saturating_sub(*b)));
         excess.sum::<u32>().div_ceil(2) as usize
     }
 }
@@ -100,31 +89,19 @@ impl QueryFigure {
 }
 
 impl Frame {
-    pub(super) fn new<const W: usize>(
-        group: &Group<W>,
-        arena: &Arena<W>,
-        compares_degrees: bool,
-    ) -> Self {
+    pub(super) fn new<const W: usize>(group: &Group<W>, arena: &Arena<W>) -> Self {
         let order = group.vertices().count_ones() as usize;
-        let (red, live) = (
-            dense_rows_of(&arena.red, order),
-            dense_rows_of(&arena.live, order),
-        );
+        let [red, live] = [arena.red, arena.live].map(|set| dense_rows_of(&set, order));
         let orbits = group.orbits(order);
         let active_leaders: u64 = (0..order)
             .filter(|&v| live[v] != 0)
             .fold(0, |all, v| all | 1 << orbits[v].trailing_zeros());
         let surroundings = |v: usize| {
-            let (mut component, mut seen) = (1 << v, 0);
-            while let Some(w) = bits(component & !seen).next() {
-                seen |= 1 << w;
-                component |= red[w];
-            }
             let earlier = all_vertices(orbits[v].trailing_zeros() as usize);
             Surroundings {
                 orbit: orbits[v],
                 twins: group.twins.of(v),
-                component,
+                component: reach(&red[..], 1 << v, u64::MAX),
                 red: red[v],
                 live: live[v],
                 orbit_index: (active_leaders & earlier).count_ones() as u8,
@@ -135,7 +112,6 @@ impl Frame {
         };
         Self {
             vertices: (0..order).map(surroundings).collect(),
-            compares_degrees,
         }
     }
 
@@ -151,10 +127,7 @@ impl Frame {
     pub(super) fn census<const W: usize>(&self, set: Mask<W>) -> Census {
         let mut census = Census::default();
         for (u, v) in set.iter().map(ends) {
-            let (a, b) = (
-                self.vertices[u].orbit_index as usize,
-                self.vertices[v].orbit_index as usize,
-            );
+            let [a, b] = [u, v].map(|end| self.vertices[end].orbit_index as usize);
             let (low, high) = (a.min(b), a.max(b));
             census.0[(high * (high + 1) / 2 + low) % 16] += 1;
         }
@@ -206,9 +179,10 @@ struct Domain {
 }
 
 /// The search, with its reusable stack.
-#[derive(Default)]
 pub(super) struct Embedder {
     domains: Vec<Domain>,
+    compares_degrees: bool,
+    effort: u32,
 }
 
 struct Attempt<'a> {
@@ -222,6 +196,14 @@ struct Attempt<'a> {
 }
 
 impl Embedder {
+    pub(super) fn new(tuning: &CegarTuning) -> Self {
+        Self {
+            domains: Vec::new(),
+            compares_degrees: tuning.degree_filter,
+            effort: tuning.embedding_effort,
+        }
+    }
+
     /// An automorphism that takes `pattern` into `host`.
     #[inline]
     pub(super) fn embed_exactly<const W: usize>(
@@ -243,26 +225,15 @@ impl Embedder {
         host: &Figure<impl AsRef<[u64]>>,
         slack: usize,
     ) -> Option<Relabel<W>> {
-        if frame.compares_degrees && pattern.degrees.excess_over(&host.degrees) > slack {
+        if self.compares_degrees && pattern.degrees.excess_over(&host.degrees) > slack {
             return None;
         }
         let (pattern, host) = (pattern.rows.as_ref(), host.rows.as_ref());
-        let to = self.match_rows(frame, pattern, host, slack)?;
+        let to = self.search(frame, pattern, host, slack)?;
         Some(Relabel::new(&to, frame.order()))
     }
 
     #[inline(never)]
-    fn match_rows(
-        &mut self,
-        frame: &Frame,
-        pattern: &[u64],
-        host: &[u64],
-        slack: usize,
-    ) -> Option<Permutation> {
-        accelerated!(self.search(frame, pattern, host, slack))
-    }
-
-    #[inline(always)]
     fn search(
         &mut self,
         frame: &Frame,
@@ -270,48 +241,50 @@ impl Embedder {
         host: &[u64],
         slack: usize,
     ) -> Option<Permutation> {
-        let order = frame.vertices.len();
-        let pattern = &pattern[..order];
-        let (host, host_twins) = host.split_at(order);
-        // `with_degree[d]` holds the host's vertices of degree at least `d`.
-        let mut with_degree = [0u64; MAX_VERTICES];
-        for (v, row) in host.iter().enumerate() {
-            with_degree[row.count_ones() as usize % MAX_VERTICES] |= 1 << v;
-        }
-        for degree in (1..order).rev() {
-            with_degree[degree - 1] |= with_degree[degree];
-        }
-        if self.domains.len() < order * (order + 1) / 2 {
-            self.domains
-                .resize(order * (order + 1) / 2, Domain::default());
-        }
-        let (mut count, mut short) = (0, 0);
-        for (vertex, row) in pattern.iter().enumerate().filter(|(_, row)| **row != 0) {
-            let (orbit, degree) = (frame.vertices[vertex].orbit, row.count_ones() as usize);
-            let allowed = orbit & with_degree[degree.saturating_sub(slack)];
-            let exact = orbit & with_degree[degree];
-            short += usize::from(exact == 0);
-            if allowed == 0 || short > 2 * slack {
-                return None;
+        accelerated!({
+            let order = frame.vertices.len();
+            let pattern = &pattern[..order];
+            let (host, host_twins) = host.split_at(order);
+            // `with_degree[d]` holds the host's vertices of degree at least `d`.
+            let mut with_degree = [0u64; MAX_VERTICES];
+            for (v, row) in host.iter().enumerate() {
+                with_degree[row.count_ones() as usize % MAX_VERTICES] |= 1 << v;
             }
-            self.domains[count] = Domain {
-                vertex,
-                allowed,
-                exact,
+            for degree in (1..order).rev() {
+                with_degree[degree - 1] |= with_degree[degree];
+            }
+            if self.domains.len() < order * (order + 1) / 2 {
+                self.domains
+                    .resize(order * (order + 1) / 2, Domain::default());
+            }
+            let (mut count, mut short) = (0, 0);
+            for (vertex, row) in pattern.iter().enumerate().filter(|(_, row)| **row != 0) {
+                let (orbit, degree) = (frame.vertices[vertex].orbit, row.count_ones() as usize);
+                let allowed = orbit & with_degree[degree.saturating_sub(slack)];
+                let exact = orbit & with_degree[degree];
+                short += usize::from(exact == 0);
+                if allowed == 0 || short > 2 * slack {
+                    return None;
+                }
+                self.domains[count] = Domain {
+                    vertex,
+                    allowed,
+                    exact,
+                };
+                count += 1;
+            }
+            let mut attempt = Attempt {
+                frame: &frame.vertices,
+                pattern,
+                host,
+                host_twins,
+                domains: &mut self.domains,
+                image: IDENTITY,
+                effort: self.effort,
             };
-            count += 1;
-        }
-        let mut attempt = Attempt {
-            frame: &frame.vertices,
-            pattern,
-            host,
-            host_twins,
-            domains: &mut self.domains,
-            image: IDENTITY,
-            effort: EFFORT,
-        };
-        let found = attempt.place(0, count, slack, 0, 0);
-        found.then_some(attempt.image)
+            let found = attempt.place(0, count, slack, 0, 0);
+            found.then_some(attempt.image)
+        })
     }
 }
 
@@ -328,67 +301,49 @@ fn agreeing(from: &Surroundings, to: &Surroundings, w: usize) -> u64 {
 impl Attempt<'_> {
     /// Places the `count` vertices whose domains start at `base`.
     fn place(&mut self, base: usize, count: usize, slack: usize, placed: u64, used: u64) -> bool {
-        accelerated!(self.place_next(base, count, slack, placed, used))
-    }
-
-    #[inline(always)]
-    fn place_next(
-        &mut self,
-        base: usize,
-        count: usize,
-        slack: usize,
-        placed: u64,
-        used: u64,
-    ) -> bool {
-        let options = |d: &Domain| if slack == 0 { d.exact } else { d.allowed };
-        let urgency = |d: &Domain| {
-            let row = self.pattern[d.vertex];
-            (options(d).count_ones() << 8) + 255
-                - 2 * (row & placed).count_ones()
-                - row.count_ones()
-        };
-        if count == 0 {
-            return self.complete(placed, used);
-        }
-        let mut first = u32::MAX;
-        for (place, domain) in self.domains[base..base + count].iter().enumerate() {
-            first = first.min(urgency(domain) << 8 | place as u32);
-        }
-        self.domains.swap(base, base + usize::from(first as u8));
-        let domain = self.domains[base];
-        let (u, row) = (domain.vertex, self.pattern[domain.vertex]);
-        let placed_neighbours: u64 = bits(row & placed).map(|w| 1 << self.image[w]).sum();
-        let mut candidates = options(&domain);
-        while candidates != 0 && self.effort > 0 {
-            let preferred = if candidates & domain.exact != 0 {
-                candidates & domain.exact
-            } else {
-                candidates
+        accelerated!({
+            let options = |d: &Domain| if slack == 0 { d.exact } else { d.allowed };
+            let urgency = |d: &Domain| {
+                let row = self.pattern[d.vertex];
+                (options(d).count_ones() << 8) + 255
+                    - 2 * (row & placed).count_ones()
+                    - row.count_ones()
             };
-            let x = preferred.trailing_zeros() as usize;
-            candidates &= !self.host_twins[x];
-            let missed = (placed_neighbours & !self.host[x]).count_ones() as usize;
-            let to_come = (row & !placed)
-                .count_ones()
-                .saturating_sub((self.host[x] & !used).count_ones());
-            if missed + to_come as usize > slack {
-                continue;
+            if count == 0 {
+                return self.complete(placed, used);
             }
-            self.effort -= 1;
-            self.image[u] = x as u8;
-            if self.narrow(base, count, x, slack - missed)
-                && self.place(
-                    base + count,
-                    count - 1,
-                    slack - missed,
-                    placed | 1 << u,
-                    used | 1 << x,
-                )
-            {
-                return true;
+            let mut first = u32::MAX;
+            for (place, domain) in self.domains[base..base + count].iter().enumerate() {
+                first = first.min(urgency(domain) << 8 | place as u32);
             }
-        }
-        false
+            self.domains.swap(base, base + usize::from(first as u8));
+            let domain = self.domains[base];
+            let (u, row) = (domain.vertex, self.pattern[domain.vertex]);
+            let placed_neighbours: u64 = bits(row & placed).map(|w| 1 << self.image[w]).sum();
+            let mut candidates = options(&domain);
+            while candidates != 0 && self.effort > 0 {
+                let exact = candidates & domain.exact;
+                let preferred = if exact != 0 { exact } else { candidates };
+                let x = preferred.trailing_zeros() as usize;
+                candidates &= !self.host_twins[x];
+                let missed = (placed_neighbours & !self.host[x]).count_ones() as usize;
+                let to_come = (row & !placed)
+                    .count_ones()
+                    .saturating_sub((self.host[x] & !used).count_ones());
+                if missed + to_come as usize > slack {
+                    continue;
+                }
+                self.effort -= 1;
+                self.image[u] = x as u8;
+                let (slack, placed, used) = (slack - missed, placed | 1 << u, used | 1 << x);
+                if self.narrow(base, count, x, slack)
+                    && self.place(base + count, count - 1, slack, placed, used)
+                {
+                    return true;
+                }
+            }
+            false
+        })
     }
 
     /// Copies the other domains up the stack once the first has gone to `x`. False if one runs dry.

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::driver::{Driver, Meanwhile};
 use super::lemma::Lemma;
 use super::node::Question;
-use super::prove::contradiction;
+use super::prove::{Prover, contradiction};
 use super::restore::Restorer;
 use super::written::Written;
 use crate::bounds::{Score, Verdict};
@@ -16,7 +16,7 @@ use crate::certificate::{Id, Node, NodeReason, Step, Writer};
 use crate::engine::cegar::arena::Arena;
 use crate::engine::cegar::outcome::{claims_before_red, verdict_at_least};
 use crate::engine::cegar::setting::Setting;
-use crate::engine::cegar::techniques::Techniques;
+
 use crate::engine::decider::Decider;
 use crate::engine::options::Options;
 use crate::error::{Halt, Result};
@@ -31,7 +31,7 @@ const MOST_WAITING: usize = 1 << 16;
 pub(crate) struct Classes<const W: usize> {
     model: Arc<Model>,
     options: Options,
-    techniques: Techniques,
+
     /// Made at the first question, since listing the targets needs a budget.
     driver: Option<Driver<W>>,
     checkpoint: Written<W>,
@@ -40,11 +40,10 @@ pub(crate) struct Classes<const W: usize> {
 }
 
 impl<const W: usize> Classes<W> {
-    pub(crate) fn new(model: &Arc<Model>, options: &Options, techniques: Techniques) -> Self {
+    pub(crate) fn new(model: &Arc<Model>, options: &Options) -> Self {
         Self {
             model: Arc::clone(model),
             options: options.clone(),
-            techniques,
             driver: None,
             checkpoint: Written::default(),
             last_saved: Instant::now(),
@@ -52,12 +51,11 @@ impl<const W: usize> Classes<W> {
         }
     }
 
-    /// Starts every thread at once, and forgets whenever classes and lemmas take `bytes`.
+    /// Forgets whenever classes and lemmas take `bytes`.
     #[cfg(test)]
     pub(crate) fn cramped(mut self, bytes: usize) -> Self {
-        let driver = self.driver(&Budget::default()).unwrap();
         let allowance = crate::engine::cegar::memory::Allowance::fixed(bytes);
-        (driver.solo_positions, driver.allowance) = (0, allowance);
+        self.driver(&Budget::default()).unwrap().allowance = allowance;
         self
     }
 
@@ -65,7 +63,7 @@ impl<const W: usize> Classes<W> {
         let driver = match self.driver.take() {
             Some(driver) => driver,
             None => Driver::new(
-                Setting::new(&self.model, self.techniques, budget)?,
+                Setting::new(&self.model, self.options.tuning.cegar, budget)?,
                 &self.options,
                 budget,
             ),
@@ -80,10 +78,8 @@ impl<const W: usize> Classes<W> {
         k: Score,
         budget: &Budget,
     ) -> Result<(Score, Option<Question<W>>)> {
-        let held = self
-            .model
-            .targets()
-            .try_count(&position.red, &mut PollCounter::new(budget))?;
+        let poll = &mut PollCounter::new(budget);
+        let held = self.model.targets().try_count(&position.red, poll)?;
         let question = (k > held).then(|| Question {
             arena: Arena {
                 red: position.red.resized(),
@@ -110,20 +106,14 @@ impl<const W: usize> Classes<W> {
         let reason = match self.question(position, k, budget)?.1 {
             None => NodeReason::Settled,
             Some(question) => {
-                self.driver(budget)?
-                    .prove(written, out, budget, Meanwhile::Rest, |prover| {
-                        prover.root(&question)
-                    })?
+                let root = |prover: &mut Prover<W>| prover.root(&question);
+                (self.driver(budget)?).prove(written, out, budget, Meanwhile::Rest, root)?
             }
         };
         if matches!(reason, NodeReason::Refutation { .. }) != matches!(verdict, Verdict::Below(_)) {
             return Err(contradiction());
         }
-        out.add(Node {
-            state: self.model.state(position),
-            bound: verdict,
-            reason,
-        })
+        out.add(self.model.node(position, verdict, reason))
     }
 
     /// Many ranks find costly lemmas faster than one thread can write them. So that saves stay
@@ -151,32 +141,13 @@ impl<const W: usize> Classes<W> {
             }
             Ok(())
         });
-        let left = milestones.drain(
-            milestones
-                .len()
-                .saturating_sub(MOST_WAITING)
-                .max(done.into_inner())..,
-        );
+        let first_left = (milestones.len().saturating_sub(MOST_WAITING)).max(done.into_inner());
+        let left = milestones.drain(first_left..);
         driver.thread_states[0].milestones.splice(..0, left);
         match outcome {
             Err(error) if error.halt() == Some(Halt::SliceEnd) => Ok(budget.check()?),
             outcome => outcome,
         }
-    }
-
-    fn save_into(
-        &mut self,
-        position: &Position,
-        verdicts: &[Verdict],
-        written: &mut Written<W>,
-        out: &mut Writer,
-        budget: &Budget,
-    ) -> Result<Vec<Id<Node>>> {
-        self.save_milestones(written, out, budget)?;
-        verdicts
-            .iter()
-            .map(|&verdict| self.node(position, verdict, written, out, budget))
-            .collect()
     }
 }
 
@@ -220,25 +191,19 @@ impl<const W: usize> Decider for Classes<W> {
         budget: &Budget,
     ) -> Result<Vec<Id<Node>>> {
         let mut written = std::mem::take(&mut self.checkpoint);
-        let nodes = self.save_into(position, verdicts, &mut written, out, budget);
+        let nodes = (self.save_milestones(&mut written, out, budget)).and_then(|()| {
+            let node = |&verdict| self.node(position, verdict, &mut written, out, budget);
+            verdicts.iter().map(node).collect()
+        });
         (self.checkpoint, self.last_saved) = (written, Instant::now());
         nodes
     }
 
     fn restore(&mut self, number: u32, step: &Step, budget: &Budget) -> Result<()> {
         self.driver(budget)?;
-        let Self {
-            driver: Some(driver),
-            checkpoint,
-            restorer,
-            ..
-        } = self
-        else {
-            return Ok(());
-        };
-        restorer
-            .get_or_insert_with(|| Restorer::new(driver.peers.clone(), budget))
-            .restore(number, step, &driver.classes, checkpoint)
+        let classes = &self.driver.as_ref().expect("it has just been made").classes;
+        let restorer = (self.restorer).get_or_insert_with(|| Restorer::new(&self.options, budget));
+        restorer.restore(number, step, classes, &mut self.checkpoint)
     }
 
     fn can_share(&self) -> bool {

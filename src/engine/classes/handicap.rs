@@ -38,27 +38,20 @@ impl<'a, const W: usize> Refiner<'a, W> {
         node: Node<'a, W>,
         claims: usize,
     ) -> Searched<Option<Plan<W>>> {
-        let setting = &self.context.classes.setting;
         // With one claim a turn Blue has few shapes, and Red few twins to spare.
-        let crowd = setting
-            .techniques
-            .handicap_after
-            .filter(|_| setting.bias > 1);
+        let applies = self.tuning.handicap && self.setting.bias > 1;
         let figures = || node.class.store().figures_for(node.need, claims);
         // Tries that fail may take about half of all the work.
         let (work, lost) = (self.thread.work(), self.thread.lost_to_handicaps);
         let allowed = work.saturating_sub(2 * lost);
-        if allowed == 0 || crowd.is_none_or(|crowd| figures() < crowd) {
+        if allowed == 0 || !applies || figures() < self.tuning.handicap_after {
             return Ok(None);
         }
-        let harder = Node {
-            blue: widened(node, setting.techniques.handicap_twins),
-            ..node
-        };
+        let harder = node.with_blue(widened(node, self.tuning.handicap_twins));
         if harder.blue == node.blue || self.stored_defence(harder, claims).is_some() {
             return Ok(None);
         }
-        let (mark, outer) = (self.mark(), self.most_work);
+        let (mark, outer) = (self.stack_mark(), self.most_work);
         self.most_work = outer.min(work + allowed);
         let outcome = self.rest_of_turn(harder, claims);
         self.most_work = outer;

@@ -69,6 +69,12 @@ impl<const W: usize> Plan<W> {
 }
 
 impl<const W: usize> Refutation<W> {
+    /// One that holds even if Blue never moves.
+    pub(super) fn unconditional(most: u32) -> Self {
+        let core = Mask::EMPTY;
+        Self { core, most }
+    }
+
     #[inline(always)]
     pub(super) fn relabelled(self, relabel: &Relabel<W>) -> Self {
         Self {

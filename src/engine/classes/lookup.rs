@@ -114,18 +114,9 @@ impl<const W: usize> Class<W> {
             let store = self.store();
             let mut found = None;
             for bucket in store.refutations_for(need) {
-                let note = |core, _| {
-                    found
-                        .replace(Refutation {
-                            core,
-                            most: bucket.value,
-                        })
-                        .is_none()
-                };
-                if bucket
-                    .sets
-                    .any_avoiding(self.arena.live - blue, slack, note)
-                {
+                let most = bucket.value;
+                let note = |core, _| found.replace(Refutation { core, most }).is_none();
+                if (bucket.sets).any_avoiding(self.arena.live - blue, slack, note) {
                     return found;
                 }
             }

@@ -6,7 +6,7 @@
 mod blue;
 mod ceiling;
 mod class;
-mod dodge;
+
 mod driver;
 mod embedding;
 mod engine;
@@ -32,8 +32,9 @@ mod tally;
 #[cfg(test)]
 mod tests;
 mod trace;
+mod twin_swap;
 mod twins;
-mod ways;
+
 mod written;
 
 pub(super) use engine::Classes;

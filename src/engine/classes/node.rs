@@ -6,6 +6,7 @@ use super::table::Transition;
 use crate::cells::Mask;
 use crate::engine::cegar::arena::Arena;
 use crate::engine::parallel::marks::Mark;
+use crate::engine::weights::{Weights, whole};
 use crate::spec::Player;
 
 /// A position in the game's own labels.
@@ -19,6 +20,13 @@ pub(super) struct Question<const W: usize> {
     pub(super) need: u32,
 }
 
+impl<const W: usize> Question<W> {
+    /// The position in the class that its arena leads to.
+    pub(super) fn node<'a>(&self, step: &Transition<'a, W>) -> Node<'a, W> {
+        Node::new(step.class, step.carry(self.blue), self.need)
+    }
+}
+
 /// A position in a class: Blue's cells that are live there, and the gain that Red needs, at least 1.
 #[derive(Clone, Copy)]
 pub(super) struct Node<'a, const W: usize> {
@@ -29,6 +37,31 @@ pub(super) struct Node<'a, const W: usize> {
 
 impl<'a, const W: usize> Node<'a, W> {
     #[inline(always)]
+    pub(super) fn new(class: &'a Class<W>, blue: Mask<W>, need: u32) -> Self {
+        Self { class, blue, need }
+    }
+
+    #[inline(always)]
+    pub(super) fn with_blue(self, blue: Mask<W>) -> Self {
+        Self { blue, ..self }
+    }
+
+    /// Blue's cells as a core, where they are known to hold Red to `most`.
+    #[inline(always)]
+    pub(super) fn refutation(&self, most: u32) -> Refutation<W> {
+        let core = self.blue;
+        Refutation { core, most }
+    }
+
+    /// With Blue to move, the refutation that the potential gives, if it is below the need.
+    #[inline(always)]
+    pub(super) fn refuted_by_potential(&self, weights: &Weights) -> Option<Refutation<W>> {
+        let potential = self.class.potential.as_ref()?;
+        let most = whole(potential.total(&self.class.gains, self.blue, weights));
+        (most < self.need).then_some(self.refutation(most))
+    }
+
+    #[inline(always)]
     pub(super) fn free(&self) -> Mask<W> {
         self.class.arena.live - self.blue
     }
@@ -36,11 +69,8 @@ impl<'a, const W: usize> Node<'a, W> {
     /// The position after Red's claim of `cell`, which does not reach the need.
     #[inline(always)]
     pub(super) fn after(&self, cell: usize, step: &Transition<'a, W>) -> Self {
-        Node {
-            class: step.class,
-            blue: step.carry(self.blue),
-            need: self.need - self.class.move_at(cell).gain,
-        }
+        let gain = self.class.move_at(cell).gain;
+        Self::new(step.class, step.carry(self.blue), self.need - gain)
     }
 
     /// The plan of one claim that reaches the need.

@@ -14,7 +14,7 @@ use super::table::Transition;
 use super::written::Written;
 use crate::certificate::{
     self as file, Answer, CeilingReason, Id, NodeReason, Onward, Permutation, PlanReason,
-    RefutationReason, Writer,
+    RefutationReason, Step, Writer,
 };
 use crate::engine::cegar::arena::Arena;
 use crate::engine::cegar::outcome::{Outcome, cell_set};
@@ -72,19 +72,10 @@ fn arena_step<const W: usize>(arena: Arena<W>) -> file::Arena {
 impl<'a, const W: usize> Prover<'_, 'a, W> {
     /// Why Red reaches the need of `question`, or why he does not.
     pub(super) fn root(&mut self, question: &Question<W>) -> Proving<NodeReason> {
-        let step = self
-            .refiner
-            .context
-            .classes
-            .enter(question.arena, &mut self.refiner.scratch)?;
+        let step = self.refiner.enter(question.arena)?;
         let from = self.out.add(arena_step(question.arena))?;
         let link = self.add_link(from, None, &step)?;
-        let node = Node {
-            class: step.class,
-            blue: step.carry(question.blue),
-            need: question.need,
-        };
-        Ok(match self.outcome(node, question.claims)? {
+        Ok(match self.outcome(question.node(&step), question.claims)? {
             Outcome::RedWins(plans) => NodeReason::Plans { link, plans },
             Outcome::BlueWins(refutation) => NodeReason::Refutation { link, refutation },
         })
@@ -92,12 +83,9 @@ impl<'a, const W: usize> Prover<'_, 'a, W> {
 
     /// Writes a lemma that was learned about `arena`, which is a class's.
     pub(super) fn milestone(&mut self, arena: Arena<W>, lemma: Lemma<W>) -> Proving<()> {
-        let located =
-            self.refiner
-                .context
-                .classes
-                .locate(arena, lemma, &mut self.refiner.scratch)?;
-        located.map_or(Ok(()), |(class, lemma)| self.lemma(class, lemma).map(drop))
+        let classes = self.refiner.context.classes;
+        let located = classes.locate(arena, lemma, &mut self.refiner.scratch)?;
+        located.map_or(Ok(()), |(class, lemma)| self.write(class, lemma).map(drop))
     }
 
     fn page(&mut self, class: &Class<W>) -> Proving<usize> {
@@ -122,10 +110,8 @@ impl<'a, const W: usize> Prover<'_, 'a, W> {
         step: &Transition<W>,
     ) -> Proving<Id<file::Link>> {
         let page = self.page(step.class)?;
-        let (to, permutation) = (
-            self.written.pages[page].arena,
-            Permutation::new(step.relabel.vertices()),
-        );
+        let to = self.written.pages[page].arena;
+        let permutation = Permutation::new(step.relabel.vertices());
         Ok(self.out.add(file::Link {
             from,
             cell,
@@ -146,9 +132,9 @@ impl<'a, const W: usize> Prover<'_, 'a, W> {
     /// With Blue to make `claims`, the plans that win or the refutation that she completes.
     fn outcome(&mut self, node: Node<'a, W>, claims: usize) -> Proving<Cited> {
         match self.refiner.stored_defence(node, claims) {
-            Some(refutation) => Ok(Outcome::BlueWins(Id::new(
-                self.lemma(node.class, Lemma::Refutation(refutation))?,
-            ))),
+            Some(core) => Ok(Outcome::BlueWins(
+                self.lemma(node.class, Lemma::Refutation(core))?,
+            )),
             None => self.refined(node, claims),
         }
     }
@@ -160,9 +146,7 @@ impl<'a, const W: usize> Prover<'_, 'a, W> {
             self.refiner.refine(node, claims, Visit::First)?
         {
             self.refiner.plans.truncate(from);
-            return Ok(Outcome::BlueWins(Id::new(
-                self.lemma(node.class, refutation)?,
-            )));
+            return Ok(Outcome::BlueWins(self.lemma(node.class, refutation)?));
         }
         let page = self.page(node.class)?;
         let known = &self.written.pages[page].lemmas;
@@ -171,19 +155,21 @@ impl<'a, const W: usize> Prover<'_, 'a, W> {
             let is_new = !known.contains_key(&Lemma::Plan(*plan).into());
             usize::from(is_new) << 16 | plan.zone.len()
         };
-        let plans = self
-            .refiner
-            .few_plans(node, from, self.refiner.turn(claims).now, &cost)?;
+        let claims = self.refiner.turn(claims).now;
+        let plans = self.refiner.few_plans(node, from, claims, &cost)?;
         self.refiner.plans.truncate(from);
-        let mut ids = Vec::with_capacity(plans.len());
-        for plan in plans {
-            ids.push(Id::new(self.lemma(node.class, Lemma::Plan(plan))?));
-        }
-        Ok(Outcome::RedWins(ids))
+        let ids = plans
+            .into_iter()
+            .map(|plan| self.lemma(node.class, Lemma::Plan(plan)));
+        Ok(Outcome::RedWins(ids.collect::<Proving<_>>()?))
+    }
+
+    fn lemma<T>(&mut self, class: &'a Class<W>, lemma: Lemma<W>) -> Proving<Id<T>> {
+        self.write(class, lemma).map(Id::new)
     }
 
     /// The number of the step that states `lemma`, written now if need be.
-    fn lemma(&mut self, class: &'a Class<W>, lemma: Lemma<W>) -> Proving<u32> {
+    fn write(&mut self, class: &'a Class<W>, lemma: Lemma<W>) -> Proving<u32> {
         let page = self.page(class)?;
         if let Some(&number) = self.written.pages[page].lemmas.get(&lemma.into()) {
             return Ok(number);
@@ -194,7 +180,7 @@ impl<'a, const W: usize> Prover<'_, 'a, W> {
             .original_of(class, page, lemma)
             .map(|(number, to)| (number, Permutation::new(to.vertices())));
         let is_original = image.is_none();
-        let number = match lemma {
+        let step = match lemma {
             Lemma::Plan(plan) => {
                 let reason = match image {
                     Some((number, symmetry)) => PlanReason::Image {
@@ -203,14 +189,13 @@ impl<'a, const W: usize> Prover<'_, 'a, W> {
                     },
                     None => self.plan_reason(class, page, plan)?,
                 };
-                self.out
-                    .add(file::Plan {
-                        arena,
-                        zone: cell_set(plan.zone),
-                        least: plan.least.into(),
-                        reason,
-                    })?
-                    .number()
+                let (zone, least) = (cell_set(plan.zone), plan.least.into());
+                Step::Plan(file::Plan {
+                    arena,
+                    zone,
+                    least,
+                    reason,
+                })
             }
             Lemma::Refutation(refutation) => {
                 let reason = match image {
@@ -220,24 +205,21 @@ impl<'a, const W: usize> Prover<'_, 'a, W> {
                     },
                     None => self.refutation_reason(class, page, refutation)?,
                 };
-                self.out
-                    .add(file::Refutation {
-                        arena,
-                        core: cell_set(refutation.core),
-                        most: refutation.most.into(),
-                        reason,
-                    })?
-                    .number()
+                let (core, most) = (cell_set(refutation.core), refutation.most.into());
+                Step::Refutation(file::Refutation {
+                    arena,
+                    core,
+                    most,
+                    reason,
+                })
             }
         };
+        let number = self.out.add(step)?.number();
         let page = &mut self.written.pages[page];
         page.lemmas.insert(lemma.into(), number);
         if is_original && let Some(frame) = class.frame() {
-            page.originals.push((
-                class.figure_of(frame, &lemma).stored(frame.order()),
-                lemma,
-                number,
-            ));
+            let figure = class.figure_of(frame, &lemma).stored(frame.order());
+            page.originals.push((figure, lemma, number));
         }
         Ok(number)
     }
@@ -252,18 +234,14 @@ impl<'a, const W: usize> Prover<'_, 'a, W> {
         let page = &self.written.pages[page];
         let Some(frame) = class.frame() else {
             let written = |to: &Relabel<W>| {
-                Some((
-                    *page.lemmas.get(&lemma.relabelled(to).into())?,
-                    to.inverse(),
-                ))
+                let number = page.lemmas.get(&lemma.relabelled(to).into())?;
+                Some((*number, to.inverse()))
             };
             return class.listed_automorphisms().iter().find_map(written);
         };
         page.originals.first()?;
-        let (new, embedder) = (
-            class.figure_of(frame, &lemma),
-            &mut self.refiner.thread.embedder,
-        );
+        let new = class.figure_of(frame, &lemma);
+        let embedder = &mut self.refiner.scratch.embedder;
         page.originals.iter().find_map(|(old, original, number)| {
             let to = match (original, lemma) {
                 (Lemma::Plan(a), Lemma::Plan(b))
@@ -286,11 +264,7 @@ impl<'a, const W: usize> Prover<'_, 'a, W> {
         page: usize,
         plan: Plan<W>,
     ) -> Proving<PlanReason> {
-        let node = Node {
-            class,
-            blue: class.arena.live - plan.zone,
-            need: plan.least,
-        };
+        let node = Node::new(class, class.arena.live - plan.zone, plan.least);
         if plan.withstands > 0 {
             let plans = self.winning_plans(node, plan.withstands.into())?;
             let claims = plan.withstands.into();
@@ -299,16 +273,12 @@ impl<'a, const W: usize> Prover<'_, 'a, W> {
         let Some(cell) = plan.opening.map(usize::from) else {
             return Ok(PlanReason::FreeZone);
         };
-        let classes = self.refiner.context.classes;
-        let step = classes.step(class, cell, &mut self.refiner.scratch)?;
+        let step = self.refiner.step(class, cell)?;
         let link = self.link(page, cell, &step)?;
-        if class.move_at(cell).gain >= plan.least {
-            return Ok(PlanReason::Move {
-                link,
-                plans: Vec::new(),
-            });
-        }
-        let plans = self.winning_plans(node.after(cell, &step), classes.setting.bias)?;
+        let plans = match class.move_at(cell).gain >= plan.least {
+            true => Vec::new(),
+            false => self.winning_plans(node.after(cell, &step), self.refiner.setting.bias)?,
+        };
         Ok(PlanReason::Move { link, plans })
     }
 
@@ -330,33 +300,25 @@ impl<'a, const W: usize> Prover<'_, 'a, W> {
             let (ceiling, _) = self.ceiling(class, refutation.most)?;
             return Ok(RefutationReason::Ceiling(ceiling));
         }
-        let classes = self.refiner.context.classes;
-        let node = Node {
-            class,
-            blue: refutation.core,
-            need: refutation.most + 1,
-        };
-        let (moves, _) = self
-            .refiner
-            .hopeful_moves(node, class.group.distinct_moves(node.free(), node.blue));
+        let node = Node::new(class, refutation.core, refutation.most + 1);
+        let distinct = class.group.distinct_moves(node.free(), node.blue);
+        let (moves, _) = self.refiner.hopeful_moves(node, distinct);
         let mut answers = Vec::with_capacity(moves.len());
         for cell in moves.iter() {
             if class.move_at(cell).gain >= node.need {
                 return Err(contradiction().into());
             }
-            let step = classes.step(class, cell, &mut self.refiner.scratch)?;
+            let step = self.refiner.step(class, cell)?;
             let next = node.after(cell, &step);
-            let refutation = match self.refiner.potential_bound(next) {
+            let refutation = match next.refuted_by_potential(&self.refiner.setting.weights) {
                 Some(_) => None,
-                None => match self.outcome(next, classes.setting.bias)? {
+                None => match self.outcome(next, self.refiner.setting.bias)? {
                     Outcome::BlueWins(refutation) => Some(refutation),
                     Outcome::RedWins(_) => return Err(contradiction().into()),
                 },
             };
-            answers.push(Answer {
-                link: self.link(page, cell, &step)?,
-                refutation,
-            });
+            let link = self.link(page, cell, &step)?;
+            answers.push(Answer { link, refutation });
         }
         Ok(RefutationReason::Moves(answers))
     }
@@ -390,10 +352,10 @@ impl<'a, const W: usize> Prover<'_, 'a, W> {
     }
 
     fn fork(&mut self, class: &'a Class<W>, page: usize, most: u32) -> Proving<CeilingReason> {
-        let (classes, fork) = (self.refiner.context.classes, Fork::of(class));
+        let fork = Fork::of(class);
         let mut moves = Vec::with_capacity(fork.moves.len());
         for cell in fork.moves.into_iter().map(Rank::item) {
-            let step = classes.step(class, cell, &mut self.refiner.scratch)?;
+            let step = self.refiner.step(class, cell)?;
             let allowed = most.checked_sub(class.move_at(cell).gain);
             let (ceiling, _) = self.ceiling(step.class, allowed.ok_or_else(contradiction)?)?;
             let link = self.link(page, cell, &step)?;
@@ -401,17 +363,12 @@ impl<'a, const W: usize> Prover<'_, 'a, W> {
         }
         let mut rest = None;
         if let Some(mut arena) = fork.rest {
-            if let Some(fresh) = afresh(&arena).filter(|_| classes.setting.techniques.afresh)
-                && classes
-                    .enter(fresh, &mut self.refiner.scratch)?
-                    .class
-                    .solo
-                    .most()
-                    <= most
+            if let Some(fresh) = afresh(&arena).filter(|_| self.refiner.tuning.afresh)
+                && self.refiner.enter(fresh)?.class.solo.most() <= most
             {
                 arena = fresh;
             }
-            let step = classes.enter(arena, &mut self.refiner.scratch)?;
+            let step = self.refiner.enter(arena)?;
             let (ceiling, _) = self.ceiling(step.class, most)?;
             let from = self.out.add(arena_step(arena))?;
             let link = self.add_link(from, None, &step)?;

@@ -1,8 +1,10 @@
 //! Red's block (∃): find a move that wins, or refute them all.
 
+use std::ops::BitAnd;
+
 use smallvec::SmallVec;
 
-use super::lemma::{Lemma, Plan, Refutation};
+use super::lemma::{Lemma, Plan};
 use super::node::{Choice, Node};
 use super::refiner::Refiner;
 use crate::cells::Mask;
@@ -38,11 +40,8 @@ impl<'a, const W: usize> Refiner<'a, W> {
             debug_assert!(node.is_settled_by(&lemma, 0));
             self.choices.truncate(from);
             self.has_just_lost = matches!(lemma, Lemma::Refutation(_));
-            self.learn(
-                node.class,
-                lemma,
-                self.handle.credit(self.thread.work() - work),
-            );
+            let work = self.handle.credit(self.thread.work() - work);
+            self.learn(node.class, lemma, work);
             self.handle.close();
             Ok(lemma)
         })
@@ -80,9 +79,9 @@ impl<'a, const W: usize> Refiner<'a, W> {
     #[inline(always)]
     fn list_moves(&mut self, node: Node<'a, W>, is_screened: bool) -> Searched<()> {
         let distinct = node.class.group.distinct_moves(node.free(), node.blue);
-        let (classes, from) = (self.context.classes, self.choices.len());
+        let from = self.choices.len();
         for cell in self.hopeful_moves(node, distinct).0.iter() {
-            let next = node.after(cell, &classes.step(node.class, cell, &mut self.scratch)?);
+            let next = node.after(cell, &self.step(node.class, cell)?);
             self.choices.push(Choice {
                 cell,
                 promise: 0.0,
@@ -91,20 +90,16 @@ impl<'a, const W: usize> Refiner<'a, W> {
             });
         }
         // Without a bias, a potential weighs them well enough, and more weight makes proofs larger.
-        let bias = classes.setting.bias;
+        let bias = self.setting.bias;
         let are_threats_vital = bias > 1 || node.class.potential.is_none();
         for place in from..self.choices.len() {
             if is_screened {
                 self.screen(place);
             }
-            let Choice {
-                next,
-                refuted: None,
-                ..
-            } = self.choices[place]
-            else {
+            let Choice { next, refuted, .. } = self.choices[place];
+            if refuted.is_some() {
                 continue;
-            };
+            }
             let (bound, mut promise) = self.appraise(next, node.need - next.need);
             if are_threats_vital {
                 // Red gets about one in 1+b of the targets that lack one cell.
@@ -113,10 +108,7 @@ impl<'a, const W: usize> Refiner<'a, W> {
             }
             let choice = &mut self.choices[place];
             choice.promise = promise;
-            choice.refuted = bound.map(|most| Refutation {
-                core: next.blue,
-                most,
-            });
+            choice.refuted = bound.map(|most| next.refutation(most));
         }
         Ok(())
     }
@@ -125,7 +117,7 @@ impl<'a, const W: usize> Refiner<'a, W> {
     #[inline(always)]
     fn screen(&mut self, place: usize) {
         if self.choices[place].refuted.is_none() {
-            let (next, claims) = (self.choices[place].next, self.context.classes.setting.bias);
+            let (next, claims) = (self.choices[place].next, self.setting.bias);
             self.choices[place].refuted = self.stored_defence(next, claims);
         }
     }
@@ -172,14 +164,12 @@ impl<'a, const W: usize> Refiner<'a, W> {
                     self.screen(i);
                 }
                 let Choice { cell, next, .. } = self.choices[i];
-                if self.choices[i].refuted.is_some()
-                    || has_searched && !is_last_pass && self.is_taken(next, Player::Blue)
-                    || !is_last_pass && self.handle.is_thronged(|| next.mark(Player::Blue))
-                {
-                    continue;
-                }
-                if has_searched && !is_last_pass && passed < self.handle.stagger() {
-                    passed += 1;
+                let mark = || next.mark(Player::Blue);
+                let mut may_wait = || {
+                    self.handle.is_thronged(mark)
+                        || has_searched && self.handle.puts_off(mark, &mut passed)
+                };
+                if self.choices[i].refuted.is_some() || !is_last_pass && may_wait() {
                     continue;
                 }
                 self.choices[i].refuted = self.refuted_alone(next)?;
@@ -187,7 +177,7 @@ impl<'a, const W: usize> Refiner<'a, W> {
                     continue;
                 }
                 has_searched = true;
-                match self.blue(next, self.context.classes.setting.bias)? {
+                match self.blue(next, self.setting.bias)? {
                     Lemma::Plan(plan) => return self.opened_with(node, cell, plan).map(Some),
                     Lemma::Refutation(refutation) => self.choices[i].refuted = Some(refutation),
                 }
@@ -202,10 +192,7 @@ impl<'a, const W: usize> Refiner<'a, W> {
         let Some(potential) = &node.class.potential else {
             return (moves, 0);
         };
-        let (weights, rises) = (
-            &self.context.classes.setting.weights,
-            &mut self.thread.rises,
-        );
+        let (weights, rises) = (&self.setting.weights, &mut self.thread.rises);
         let total = potential.rises(&node.class.gains, node.blue, moves, weights, rises);
         let (mut hopeful, mut most) = (moves, 0);
         if whole(total) < node.need {
@@ -229,43 +216,23 @@ impl<'a, const W: usize> Refiner<'a, W> {
         let class = next.class;
         // Blue's cells will hardly have brought a potential of twice the need below it.
         let is_close = class.full_potential <= 2.0 * next.need as f32;
-        let (bound, unblocked) = match class.potential.as_ref().filter(|_| is_close) {
-            Some(potential) => {
-                let total = potential.total(
-                    &class.gains,
-                    next.blue,
-                    &self.context.classes.setting.weights,
-                );
-                let unblocked =
-                    total as i64 as f32 / ONE as f32 / class.full_potential.max(f32::MIN_POSITIVE);
-                (
-                    Some(whole(total)).filter(|&most| most < next.need),
-                    unblocked,
-                )
-            }
-            None => (
-                None,
-                next.blue
-                    .iter()
-                    .map(|cell| 1.0 - class.move_at(cell).share)
-                    .product(),
-            ),
+        let Some(potential) = class.potential.as_ref().filter(|_| is_close) else {
+            let spared = next.blue.iter().map(|cell| 1.0 - class.move_at(cell).share);
+            return (None, spared.product::<f32>() * (1.0 + gain as f32));
         };
+        let total = potential.total(&class.gains, next.blue, &self.setting.weights);
+        let full = class.full_potential.max(f32::MIN_POSITIVE);
+        let unblocked = total as i64 as f32 / ONE as f32 / full;
+        let bound = Some(whole(total)).filter(|&most| most < next.need);
         (bound, unblocked * (1.0 + gain as f32))
     }
 
     #[inline(always)]
     fn standing(&mut self, node: Node<W>) -> Searched<Standing<W>> {
-        let (from, turn) = (
-            self.plans.len(),
-            self.turn(self.context.classes.setting.bias),
-        );
-        node.class
-            .gather_plans(node.blue, node.need, turn.later, &mut self.plans);
+        let (from, turn) = (self.plans.len(), self.turn(self.setting.bias));
+        self.gather_plans(node, turn.later);
         let zones = self.plans[from..].iter().map(|plan| plan.zone);
-        let replies = zones
-            .clone()
-            .fold(node.free(), |common, zone| common & zone);
+        let replies = zones.clone().fold(node.free(), Mask::bitand);
         let is_won = replies.is_empty()
             && !self.uses_sat(turn.now)
             && is_unstoppable(zones, node.free(), turn.now, &mut self.scratch.poll)?;
@@ -280,10 +247,7 @@ impl<'a, const W: usize> Refiner<'a, W> {
 
     /// The plan that claims `cell` and then relies on `rest`.
     fn opened_with(&mut self, node: Node<W>, cell: usize, rest: Plan<W>) -> Searched<Plan<W>> {
-        let step = self
-            .context
-            .classes
-            .step(node.class, cell, &mut self.scratch)?;
+        let step = self.step(node.class, cell)?;
         let zone = step.relabel.inverse().set(rest.zone).with(cell);
         let least = rest.least + node.class.move_at(cell).gain;
         Ok(Plan::opening_at(cell, zone, least))
@@ -300,11 +264,8 @@ impl<'a, const W: usize> Refiner<'a, W> {
         from: usize,
         best_first: &[Rank],
     ) -> Searched<Option<Plan<W>>> {
-        let (setting, arena) = (&self.context.classes.setting, &node.class.arena);
-        let (period, rounds) = (
-            setting.bias + 1,
-            arena.rounds.map_or(usize::MAX, |left| left as usize),
-        );
+        let (forbidden, arena) = (&self.setting.forbidden, &node.class.arena);
+        let (period, rounds) = (self.setting.bias + 1, arena.most_claims());
         let turns = |cells: usize| cells.div_ceil(period).min(rounds) as u32;
         // What the cells of `open` would add, were all of them legal, to a zone of `count`.
         let at_best = |open: Mask<W>, mut count: usize| {
@@ -317,16 +278,12 @@ impl<'a, const W: usize> Refiner<'a, W> {
             sum
         };
         let choices = &self.choices[from..];
-        let mut open = node.free()
-            - choices
-                .iter()
-                .filter(|c| c.refuted.is_some())
-                .map(|c| c.cell)
-                .collect();
-        if !setting.techniques.free_zone || at_best(open, 0) < node.need {
+        let refuted = choices.iter().filter(|choice| choice.refuted.is_some());
+        let mut open = node.free() - refuted.map(|choice| choice.cell).collect();
+        if !self.tuning.free_zone || at_best(open, 0) < node.need {
             return Ok(None);
         }
-        let mut held = setting.forbidden.holding(arena.red);
+        let mut held = forbidden.holding(arena.red);
         let (mut zone, mut least) = (Mask::EMPTY, 0);
         for &(gain, level) in node.class.gains.levels() {
             let ranked = best_first.iter().map(|rank| choices[rank.item()].cell);
@@ -335,11 +292,7 @@ impl<'a, const W: usize> Refiner<'a, W> {
                     continue;
                 }
                 open.remove(cell);
-                if zone.is_empty()
-                    || !setting
-                        .forbidden
-                        .through(&held, cell, &mut self.scratch.poll)?
-                {
+                if zone.is_empty() || !forbidden.through(&held, cell, &mut self.scratch.poll)? {
                     held.toggle(cell);
                     least += gain * (turns(zone.len() + 1) - turns(zone.len()));
                     zone.insert(cell);

@@ -3,22 +3,23 @@
 use rustc_hash::FxHashMap;
 
 use super::class::{Class, ClassId};
-use super::embedding::Embedder;
+
 use super::lemma::{Lemma, Plan, Refutation};
-use super::node::{Choice, Node};
+use super::node::Choice;
 use super::shared::{Finding, SharedLemma};
-use super::table::{ClassTable, Scratch};
+use super::table::{ClassTable, Reached, Scratch};
 use crate::budget::Budget;
 use crate::engine::cegar::abstraction::SatBlock;
 use crate::engine::cegar::arena::Arena;
 use crate::engine::cegar::memory::Allowance;
 use crate::engine::cegar::outcome::MILESTONE;
-use crate::engine::options::Abstraction;
+use crate::engine::cegar::setting::Setting;
+use crate::engine::tuning::CegarTuning;
+
 use crate::engine::order::Rank;
 use crate::engine::parallel::handle::{Depth, WorkerHandle};
 use crate::engine::parallel::peers::Peers;
 use crate::engine::parallel::team::{Searched, Stop, Team};
-use crate::spec::Player;
 
 /// The positions and like steps between two looks at the budget and the other threads.
 const POLL: u64 = 16;
@@ -29,8 +30,8 @@ pub(super) struct Context<'a, const W: usize> {
     pub(super) classes: &'a ClassTable<W>,
     pub(super) budget: &'a Budget,
     pub(super) allowance: &'a Allowance,
-    /// With none, the SAT solver is never asked.
-    pub(super) abstraction: Option<Abstraction>,
+    /// A proof must list the plans that a win rests on, and the SAT solver does not.
+    pub(super) may_use_sat: bool,
     pub(super) team: Option<&'a Team>,
     pub(super) peers: Option<&'a Peers>,
     /// The positions after which a lone thread stops as `Outgrown`.
@@ -49,7 +50,7 @@ pub(super) struct ThreadState<const W: usize> {
     pub(super) lost_to_handicaps: u64,
     /// Costly lemmas that no checkpoint holds yet.
     pub(super) milestones: Vec<(Arena<W>, Lemma<W>)>,
-    pub(super) embedder: Embedder,
+
     // The rest are by cell. Each is filled and read within one call that searches nothing, so
     // none holds anything between uses.
     /// How much Red's claim raises the potential.
@@ -80,6 +81,8 @@ pub(super) struct StackMark {
 
 pub(super) struct Refiner<'a, const W: usize> {
     pub(super) context: Context<'a, W>,
+    pub(super) setting: &'a Setting<W>,
+    pub(super) tuning: &'a CegarTuning,
     pub(super) thread: &'a mut ThreadState<W>,
     pub(super) scratch: Scratch,
     /// A stack, with a run of untouched plans for each of Blue's open blocks.
@@ -100,7 +103,7 @@ pub(super) struct Refiner<'a, const W: usize> {
     reported: u64,
     /// What it has yet to report.
     new_lemmas: u64,
-    new_bytes: usize,
+    pub(super) new_bytes: usize,
 }
 
 impl<'a, const W: usize> Refiner<'a, W> {
@@ -111,10 +114,12 @@ impl<'a, const W: usize> Refiner<'a, W> {
         thread.witnesses.resize(64 * W, Refutation::default());
         Self {
             context,
+            setting: &context.classes.setting,
+            tuning: &context.classes.setting.tuning,
             started_at: thread.positions,
             reported: thread.positions,
             thread,
-            scratch: Scratch::new(context.budget),
+            scratch: Scratch::new(&context.classes.setting.tuning, context.budget),
             plans: Vec::new(),
             replies: Vec::new(),
             choices: Vec::new(),
@@ -127,8 +132,18 @@ impl<'a, const W: usize> Refiner<'a, W> {
         }
     }
 
+    /// Where Red's claim of a live cell leads.
     #[inline(always)]
-    pub(super) fn mark(&self) -> StackMark {
+    pub(super) fn step(&mut self, from: &Class<W>, cell: usize) -> Reached<'a, W> {
+        self.context.classes.step(from, cell, &mut self.scratch)
+    }
+
+    pub(super) fn enter(&mut self, arena: Arena<W>) -> Reached<'a, W> {
+        self.context.classes.enter(arena, &mut self.scratch)
+    }
+
+    #[inline(always)]
+    pub(super) fn stack_mark(&self) -> StackMark {
         StackMark {
             plans: self.plans.len(),
             replies: self.replies.len(),
@@ -164,16 +179,9 @@ impl<'a, const W: usize> Refiner<'a, W> {
 
     #[inline(never)]
     pub(super) fn poll(&mut self) -> Searched<()> {
-        let Context {
-            classes,
-            budget,
-            allowance,
-            team,
-            quota,
-            ..
-        } = self.context;
+        let (classes, budget) = (self.context.classes, self.context.budget);
         self.handle.exchange(|shared: SharedLemma<W>| {
-            self.new_bytes += classes.receive(shared, &mut self.thread.embedder);
+            self.new_bytes += classes.receive(shared, &mut self.scratch.embedder);
             if let Finding::Lemma { lemma, work } = shared.finding
                 && work >= MILESTONE
                 && classes.is_saved
@@ -184,37 +192,27 @@ impl<'a, const W: usize> Refiner<'a, W> {
         let before = std::mem::replace(&mut self.reported, self.thread.positions);
         budget.add_work(self.reported - before, std::mem::take(&mut self.new_lemmas));
         let bytes = classes.grow(std::mem::take(&mut self.new_bytes));
-        if allowance.is_spent(bytes, budget) {
+        if self.context.allowance.is_spent(bytes, budget) {
             return Err(Stop::Crowded);
         }
         budget.check()?;
-        match team {
+        match self.context.team {
             Some(team) if team.is_dismissed() || self.handle.is_overtaken(Depth::ROOT) => {
                 Err(Stop::Overtaken)
             }
-            None if self.thread.positions - self.started_at > quota => Err(Stop::Outgrown),
+            None if self.thread.positions - self.started_at > self.context.quota => {
+                Err(Stop::Outgrown)
+            }
             _ if self.thread.work() > self.most_work => Err(Stop::Outgrown),
             _ => Ok(()),
         }
-    }
-
-    /// Whether another thread is searching this position.
-    #[inline(always)]
-    pub(super) fn is_taken(&self, node: Node<W>, mover: Player) -> bool {
-        self.handle.is_taken(|| node.mark(mover))
-    }
-
-    /// Notes that the stores have grown.
-    #[inline(always)]
-    pub(super) fn count_bytes(&mut self, bytes: usize) {
-        self.new_bytes += bytes;
     }
 
     /// Stores a lemma that took this much [`work`](ThreadState::work) to find.
     #[inline(always)]
     pub(super) fn learn(&mut self, class: &Class<W>, lemma: Lemma<W>, work: u64) {
         self.new_lemmas += 1;
-        self.new_bytes += class.learn(lemma, work, &mut self.thread.embedder);
+        self.new_bytes += class.learn(lemma, work, &mut self.scratch.embedder);
         self.handle
             .share(work, || SharedLemma::of_lemma(class, lemma, work));
         if work >= MILESTONE {

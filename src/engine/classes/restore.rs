@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::embedding::Embedder;
 use super::lemma::{Lemma, Plan, Refutation};
 use super::shared::SharedLemma;
 use super::table::{ClassTable, Scratch};
@@ -12,6 +11,7 @@ use super::written::Written;
 use crate::budget::Budget;
 use crate::certificate::{self as file, Id, PlanReason, RefutationReason, Step};
 use crate::engine::cegar::arena::Arena;
+use crate::engine::options::Options;
 use crate::engine::parallel::peers::Peers;
 use crate::error::Result;
 
@@ -21,20 +21,19 @@ pub(super) struct Restorer<const W: usize> {
     /// The move of each link.
     openings: FxHashMap<u32, u16>,
     scratch: Scratch,
-    embedder: Embedder,
+
     /// Only this rank reads the file, so the others are sent all that it learns.
     peers: Option<Arc<Peers>>,
     budget: Budget,
 }
 
 impl<const W: usize> Restorer<W> {
-    pub(super) fn new(peers: Option<Arc<Peers>>, budget: &Budget) -> Self {
+    pub(super) fn new(options: &Options, budget: &Budget) -> Self {
         Self {
             arenas: FxHashMap::default(),
             openings: FxHashMap::default(),
-            scratch: Scratch::new(budget),
-            embedder: Embedder::default(),
-            peers,
+            scratch: Scratch::new(&options.tuning.cegar, budget),
+            peers: options.peers.clone(),
             budget: budget.clone(),
         }
     }
@@ -49,14 +48,8 @@ impl<const W: usize> Restorer<W> {
         match step {
             Step::Arena(arena) => {
                 let (red, live) = (arena.red.iter().collect(), arena.open.iter().collect());
-                self.arenas.insert(
-                    number,
-                    Arena {
-                        red,
-                        live,
-                        rounds: arena.rounds,
-                    },
-                );
+                let rounds = arena.rounds;
+                self.arenas.insert(number, Arena { red, live, rounds });
                 None
             }
             Step::Link(link) => {
@@ -67,33 +60,22 @@ impl<const W: usize> Restorer<W> {
                 let (withstands, opening) = match &plan.reason {
                     PlanReason::Move { link, .. } => (0, Some(*self.openings.get(&link.number())?)),
                     PlanReason::FreeZone => (0, None),
-                    PlanReason::Waiting { claims, .. } => (
-                        u16::try_from(*claims).ok().filter(|&claims| claims > 0)?,
-                        None,
-                    ),
+                    PlanReason::Waiting { claims: 0, .. } => return None,
+                    PlanReason::Waiting { claims, .. } => (u16::try_from(*claims).ok()?, None),
                     PlanReason::Image { .. } => return None,
                 };
-                Some((
-                    plan.arena,
-                    Lemma::Plan(Plan {
-                        zone: plan.zone.iter().collect(),
-                        least: plan.least.try_into().ok()?,
-                        withstands,
-                        opening,
-                    }),
-                ))
+                let (zone, least) = (plan.zone.iter().collect(), plan.least.try_into().ok()?);
+                let lemma = Plan {
+                    zone,
+                    least,
+                    withstands,
+                    opening,
+                };
+                Some((plan.arena, Lemma::Plan(lemma)))
             }
-            Step::Refutation(refutation)
-                if !matches!(refutation.reason, RefutationReason::Image { .. }) =>
-            {
-                let (core, most) = (
-                    refutation.core.iter().collect(),
-                    refutation.most.try_into().ok()?,
-                );
-                Some((
-                    refutation.arena,
-                    Lemma::Refutation(Refutation { core, most }),
-                ))
+            Step::Refutation(step) if !matches!(step.reason, RefutationReason::Image { .. }) => {
+                let (core, most) = (step.core.iter().collect(), step.most.try_into().ok()?);
+                Some((step.arena, Lemma::Refutation(Refutation { core, most })))
             }
             _ => None,
         }
@@ -117,7 +99,7 @@ impl<const W: usize> Restorer<W> {
             return Ok(());
         };
         if let Some((class, lemma)) = classes.locate(arena, lemma, &mut self.scratch)? {
-            classes.grow(class.learn(lemma, 1, &mut self.embedder));
+            classes.grow(class.learn(lemma, 1, &mut self.scratch.embedder));
             self.pass_on(SharedLemma::of_lemma(class, lemma, 1))?;
             if class.arena == arena {
                 written.adopt(arena, id, lemma, number)?;
@@ -133,10 +115,8 @@ impl<const W: usize> Restorer<W> {
         classes: &ClassTable<W>,
         written: &mut Written<W>,
     ) -> Result<()> {
-        let (Some(&arena), Ok(most)) = (
-            self.arenas.get(&ceiling.arena.number()),
-            ceiling.most.try_into(),
-        ) else {
+        let arena = self.arenas.get(&ceiling.arena.number());
+        let (Some(&arena), Ok(most)) = (arena, ceiling.most.try_into()) else {
             return Ok(());
         };
         // An arena and its class are the same game.

@@ -13,10 +13,6 @@ use crate::cells::Mask;
 use crate::engine::cpu::accelerated;
 use crate::engine::order::Rank;
 use crate::engine::parallel::team::Searched;
-use crate::engine::weights::whole;
-
-/// After this many cells have proved necessary, the rest, which more moves use, are not tried.
-const MOST_FAILURES: usize = 3;
 
 impl<'a, const W: usize> Refiner<'a, W> {
     /// The refutation of a position whose moves are on `choices` from `from` on, each refuted.
@@ -26,11 +22,8 @@ impl<'a, const W: usize> Refiner<'a, W> {
         node: Node<'a, W>,
         from: usize,
     ) -> Searched<Refutation<W>> {
-        let mut best = Refutation {
-            core: node.blue,
-            most: node.need - 1,
-        };
-        if !self.context.classes.setting.techniques.shrink {
+        let mut best = node.refutation(node.need - 1);
+        if !self.tuning.shrink {
             return Ok(best);
         }
         let mut witnessed = Mask::EMPTY;
@@ -42,20 +35,17 @@ impl<'a, const W: usize> Refiner<'a, W> {
                 witnessed.insert(cell);
             }
         }
-        let mut by_use: SmallVec<[Rank; 32]> = node
-            .blue
-            .iter()
-            .map(|cell| Rank::by_cost(self.thread.uses[cell], cell))
-            .collect();
+        let rank = |cell: usize| Rank::by_cost(self.thread.uses[cell], cell);
+        let mut by_use: SmallVec<[Rank; 32]> = node.blue.iter().map(rank).collect();
         by_use.sort_unstable();
         let mut failures = 0;
         for cell in by_use.into_iter().map(Rank::item) {
             let core = best.core.without(cell);
-            match self.bound(Node { blue: core, ..node }, Some(cell), &mut witnessed)? {
+            match self.bound(node.with_blue(core), Some(cell), &mut witnessed)? {
                 Some(most) => best = Refutation { core, most },
                 None => failures += 1,
             }
-            if failures >= MOST_FAILURES {
+            if failures >= self.tuning.most_shrink_failures {
                 break;
             }
         }
@@ -75,10 +65,7 @@ impl<'a, const W: usize> Refiner<'a, W> {
     ) -> Searched<Mask<W>> {
         let mut core = Mask::EMPTY;
         if !refutation.core.is_empty() {
-            let step = self
-                .context
-                .classes
-                .step(node.class, cell, &mut self.scratch)?;
+            let step = self.step(node.class, cell)?;
             for held in node.blue.iter() {
                 core.insert_if(held, refutation.core.contains(step.relabel.cell(held)));
             }
@@ -88,17 +75,6 @@ impl<'a, const W: usize> Refiner<'a, W> {
             most: refutation.most + node.class.move_at(cell).gain,
         };
         Ok(core)
-    }
-
-    /// With Blue to move, the bound that the potential gives, if it is below the need.
-    #[inline(always)]
-    pub(super) fn potential_bound(&self, node: Node<W>) -> Option<u32> {
-        let total = node.class.potential.as_ref()?.total(
-            &node.class.gains,
-            node.blue,
-            &self.context.classes.setting.weights,
-        );
-        Some(whole(total)).filter(|&most| most < node.need)
     }
 
     /// The most that Red gains, if what is known shows it below the need. The move to
@@ -127,20 +103,12 @@ impl<'a, const W: usize> Refiner<'a, W> {
                 if node.class.move_at(cell).gain >= node.need {
                     return Ok(None);
                 }
-                let step = self
-                    .context
-                    .classes
-                    .step(node.class, cell, &mut self.scratch)?;
+                let step = self.step(node.class, cell)?;
                 let next = node.after(cell, &step);
-                let refutation = match self.potential_bound(next) {
-                    Some(most) => Refutation {
-                        core: next.blue,
-                        most,
-                    },
-                    None => match self.stored_defence(next, self.context.classes.setting.bias) {
-                        Some(refutation) => refutation,
-                        None => return Ok(None),
-                    },
+                let refutation = (next.refuted_by_potential(&self.setting.weights))
+                    .or_else(|| self.stored_defence(next, self.setting.bias));
+                let Some(refutation) = refutation else {
+                    return Ok(None);
                 };
                 self.note_witness(node, cell, refutation)?;
                 witnessed.insert(cell);

@@ -1,55 +1,51 @@
-//! What Red could do in a class if Blue never moved.
+//! Counts the ways in which Red could reach each gain in a class if Blue never moved.
 //!
-//! The potential weighs targets one by one, and cannot see that finishing one may bar
-//! another. A solitaire search of all the classes below can. It gives a refutation with an empty
-//! core, which is sound because a Blue who does move only takes options away. It also
-//! tells Blue which cells lie in the most ways to reach the need, a good move order.
+//! The potential weighs targets one by one, and cannot see that finishing one may bar another. A
+//! search of all the classes below can. It tells Blue which cells lie in the most ways to reach the
+//! need, a good move order. It also gives a refutation with an empty core, which is sound because a
+//! Blue who does move only takes options away.
 //!
-//! A solitaire search builds classes that the search might never meet. So it goes on only while
-//! classes are few beside the positions searched, and resumes when they are few again.
-//! It ends for good once memory has run short.
+//! It builds classes that play might never meet. So it goes on only while classes are few beside the
+//! positions searched, and resumes when they are few again. It ends for good once memory has run short.
 
 use super::class::Class;
 use super::lemma::{Lemma, Refutation};
 use super::node::Node;
 use super::refiner::Refiner;
-use super::ways::{Solitaire, Ways};
-use crate::cells::Mask;
+use super::solo::Ways;
+
 use crate::engine::parallel::team::Searched;
 
 impl<'a, const W: usize> Refiner<'a, W> {
     #[inline(always)]
     fn may_solitaire(&self) -> bool {
         let classes = self.context.classes;
-        let due = |after: u64| after * classes.class_count() as u64 <= self.thread.positions;
-        classes.setting.techniques.solitaire_after.is_some_and(due)
+        let due = (self.tuning.solitaire_after).saturating_mul(classes.class_count() as u64);
+        self.tuning.solitaire
+            && due <= self.thread.positions
             && classes.forgettings == 0
             && !classes.setting.forbidden.is_empty()
     }
 
-    /// The solitaire search of `class`, if it is there or can be afforded.
+    /// The ways to each gain that Red can reach alone, from 0 up, if they are known or can be afforded.
     #[inline(always)]
-    pub(super) fn solitaire(&mut self, class: &'a Class<W>) -> Searched<Option<&'a Solitaire>> {
+    pub(super) fn solitaire(&mut self, class: &'a Class<W>) -> Searched<Option<&'a [Ways]>> {
         match class.solitaire.get() {
             None if self.may_solitaire() => self.make_solitaire(class),
-            solitaire => Ok(solitaire),
+            ways => Ok(ways.map(|ways| &**ways)),
         }
     }
 
     #[inline(never)]
-    fn make_solitaire(&mut self, class: &'a Class<W>) -> Searched<Option<&'a Solitaire>> {
+    fn make_solitaire(&mut self, class: &'a Class<W>) -> Searched<Option<&'a [Ways]>> {
         self.poll_seldom()?;
         let mut sums = vec![Ways {
             weight: 1.0,
             cells: 0.0,
         }];
         for cell in class.arena.live.iter() {
-            let next = self
-                .context
-                .classes
-                .step(class, cell, &mut self.scratch)?
-                .class;
-            let Some(Solitaire(after)) = self.solitaire(next)? else {
+            let next = self.step(class, cell)?.class;
+            let Some(after) = self.solitaire(next)? else {
                 return Ok(None);
             };
             let gain = class.move_at(cell).gain as usize;
@@ -62,28 +58,18 @@ impl<'a, const W: usize> Refiner<'a, W> {
             }
         }
         sums[1..].iter_mut().for_each(|sum| sum.cells /= sum.weight);
-        let refutation = Refutation {
-            core: Mask::EMPTY,
-            most: sums.len() as u32 - 1,
-        };
+        let refutation = Refutation::unconditional(sums.len() as u32 - 1);
         self.learn(class, Lemma::Refutation(refutation), 0);
         self.context.classes.grow(size_of_val(&*sums));
-        Ok(Some(class.solitaire.get_or_init(|| Solitaire(sums.into()))))
+        Ok(Some(class.solitaire.get_or_init(|| sums.into())))
     }
 
     /// How much Red's claim of `cell` leaves him, as a factor for Blue's move order.
     #[inline(always)]
     pub(super) fn ways_through(&mut self, node: Node<W>, cell: usize) -> Searched<f32> {
-        let next = self
-            .context
-            .classes
-            .step(node.class, cell, &mut self.scratch)?
-            .class;
+        let next = self.step(node.class, cell)?.class;
         let need = node.need.saturating_sub(node.class.move_at(cell).gain);
-        let ways = next
-            .solitaire
-            .get()
-            .and_then(|solitaire| solitaire.0.get(need as usize));
+        let ways = (next.solitaire.get()).and_then(|ways| ways.get(need as usize));
         Ok(ways.map_or(0.0, |ways| ways.weight.sqrt().sqrt()))
     }
 }

@@ -1,8 +1,8 @@
-//! What is known of the most that Red could gain in a class if Blue never moved.
+//! What is known of what Red could gain in a class if Blue never moved.
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-/// Bounds on that gain, which any thread may tighten.
+/// Bounds on the most that he could gain, which any thread may tighten.
 pub(super) struct Solo {
     /// The targets that are alive.
     pub(super) targets: u32,
@@ -36,4 +36,13 @@ impl Solo {
     pub(super) fn lower(&self, most: u32) {
         self.most.fetch_min(most, Relaxed);
     }
+}
+
+/// The sets of cells that bring Red some gain.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Ways {
+    /// Roughly their number, each halved for every cell that it has.
+    pub(super) weight: f32,
+    /// Their mean size.
+    pub(super) cells: f32,
 }

@@ -18,6 +18,7 @@ use crate::engine::cegar::arena::Arena;
 use crate::engine::cegar::setting::Setting;
 use crate::engine::cpu::accelerated;
 use crate::engine::order::Rank;
+use crate::engine::tuning::CegarTuning;
 use crate::error::Halt;
 use crate::graph::{Labeller, Relabel, ends};
 
@@ -37,20 +38,22 @@ pub(super) struct ClassTable<const W: usize> {
     pub(super) is_saved: bool,
 }
 
-/// What a thread needs to find new classes. Building one can take long, so it can be stopped.
+/// What a thread needs to find new classes and match their lemmas.
 pub(super) struct Scratch {
     labeller: Labeller,
     /// The class whose move was last linked. Its other moves tend to follow. Forgetting numbers
     /// the classes anew, so a scratch space that has made moves must not outlast it.
     parent: Option<(ClassId, Layout)>,
+    pub(super) embedder: Embedder,
     pub(super) poll: PollCounter,
 }
 
 impl Scratch {
-    pub(super) fn new(budget: &Budget) -> Self {
+    pub(super) fn new(tuning: &CegarTuning, budget: &Budget) -> Self {
         Self {
             labeller: Labeller::default(),
             parent: None,
+            embedder: Embedder::new(tuning),
             poll: PollCounter::new(budget),
         }
     }
@@ -62,6 +65,8 @@ pub(super) struct Transition<'a, const W: usize> {
     pub(super) class: &'a Class<W>,
     pub(super) relabel: Relabel<W>,
 }
+
+pub(super) type Reached<'a, const W: usize> = Result<Transition<'a, W>, Halt>;
 
 impl<const W: usize> Transition<'_, W> {
     /// Those of Blue's cells that matter in the next class, in its labels.
@@ -130,7 +135,7 @@ impl<const W: usize> ClassTable<W> {
     /// Teaches a new class what was parked for it. Its lemmas take the place of that memory.
     fn unpark(&self, class: &Class<W>) {
         if let Some(findings) = self.parked().remove(&class.arena) {
-            let mut embedder = Embedder::default();
+            let mut embedder = Embedder::new(&self.setting.tuning);
             for finding in &findings {
                 finding.teach(class, &mut embedder);
             }
@@ -146,11 +151,7 @@ impl<const W: usize> ClassTable<W> {
     }
 
     /// As `enter`, for an arena that is likely to be a class's own.
-    pub(super) fn find(
-        &self,
-        arena: Arena<W>,
-        scratch: &mut Scratch,
-    ) -> Result<Transition<'_, W>, Halt> {
+    pub(super) fn find(&self, arena: Arena<W>, scratch: &mut Scratch) -> Reached<'_, W> {
         self.known(&arena)
             .map_or_else(|| self.enter(arena, scratch), Ok)
     }
@@ -184,15 +185,9 @@ impl<const W: usize> ClassTable<W> {
     }
 
     /// The class of any arena whose red cells are free of forbidden sets.
-    pub(super) fn enter(
-        &self,
-        mut arena: Arena<W>,
-        scratch: &mut Scratch,
-    ) -> Result<Transition<'_, W>, Halt> {
-        arena.live = self
-            .setting
-            .forbidden
-            .legal(arena.red, arena.live, &mut scratch.poll)?;
+    pub(super) fn enter(&self, mut arena: Arena<W>, scratch: &mut Scratch) -> Reached<'_, W> {
+        let forbidden = &self.setting.forbidden;
+        arena.live = forbidden.legal(arena.red, arena.live, &mut scratch.poll)?;
         self.classify(arena, Twins::default(), scratch)
     }
 
@@ -203,7 +198,7 @@ impl<const W: usize> ClassTable<W> {
         class: &Class<W>,
         cell: usize,
         scratch: &mut Scratch,
-    ) -> Result<Transition<'_, W>, Halt> {
+    ) -> Reached<'_, W> {
         let link = match class.move_at(cell).link.get() {
             Some(link) => link,
             None => self.link(class, class.group.twins.leading_cell(cell), scratch)?,
@@ -239,47 +234,30 @@ impl<const W: usize> ClassTable<W> {
     }
 
     /// As `enter`, for the arena after Red's claim of a live cell.
-    fn make_move(
-        &self,
-        class: &Class<W>,
-        cell: usize,
-        scratch: &mut Scratch,
-    ) -> Result<Transition<'_, W>, Halt> {
-        let Setting {
-            order, forbidden, ..
-        } = &self.setting;
+    fn make_move(&self, class: &Class<W>, cell: usize, scratch: &mut Scratch) -> Reached<'_, W> {
+        let (order, forbidden) = (self.setting.order, &self.setting.forbidden);
         let rounds = class.arena.rounds.map(|left| left - 1);
-        if *order == 0 || !forbidden.is_plain() {
+        if order == 0 || !forbidden.is_plain() {
             let (red, live) = (class.arena.red.with(cell), class.arena.live.without(cell));
             return self.enter(Arena { red, live, rounds }, scratch);
         }
         scratch.parent.take_if(|(id, _)| *id != class.id);
-        let laid_out = || {
-            (
-                class.id,
-                Layout::new(&class.arena, class.group.twins, *order),
-            )
-        };
+        let twins = class.group.twins;
+        let laid_out = || (class.id, Layout::new(&class.arena, twins, order));
         let mut layout = scratch.parent.get_or_insert_with(laid_out).1.clone();
         accelerated!(layout.claim(ends(cell), forbidden, &mut scratch.poll))?;
         self.classify_rows(&mut layout, rounds, scratch)
     }
 
     /// The class of an arena whose live cells are all legal. `twins` are some of its twins.
-    fn classify(
-        &self,
-        arena: Arena<W>,
-        twins: Twins,
-        scratch: &mut Scratch,
-    ) -> Result<Transition<'_, W>, Halt> {
+    fn classify(&self, arena: Arena<W>, twins: Twins, scratch: &mut Scratch) -> Reached<'_, W> {
         match self.setting.order {
             0 => (self.known(&arena))
                 .map_or_else(|| self.build(arena, Group::default(), scratch), Ok),
-            order => self.classify_rows(
-                &mut Layout::new(&arena, twins, order),
-                arena.rounds,
-                scratch,
-            ),
+            order => {
+                let mut layout = Layout::new(&arena, twins, order);
+                self.classify_rows(&mut layout, arena.rounds, scratch)
+            }
         }
     }
 
@@ -288,7 +266,7 @@ impl<const W: usize> ClassTable<W> {
         layout: &mut Layout,
         rounds: Option<u32>,
         scratch: &mut Scratch,
-    ) -> Result<Transition<'_, W>, Halt> {
+    ) -> Reached<'_, W> {
         accelerated!({
             let order = self.setting.order;
             if let Some(span) = self.setting.span {
@@ -319,12 +297,7 @@ impl<const W: usize> ClassTable<W> {
 
     /// The class of a canonical arena that is not yet known.
     #[inline(never)]
-    fn build(
-        &self,
-        arena: Arena<W>,
-        group: Group<W>,
-        scratch: &mut Scratch,
-    ) -> Result<Transition<'_, W>, Halt> {
+    fn build(&self, arena: Arena<W>, group: Group<W>, scratch: &mut Scratch) -> Reached<'_, W> {
         self.grow(Self::ENTRY_BYTES);
         let twins = group.twins;
         match Class::build(&self.setting, arena, group, &mut scratch.poll)? {
@@ -345,11 +318,8 @@ impl<const W: usize> ClassTable<W> {
             self.unpark(&class);
             self.grow(class.bytes() + class.store().bytes);
             let class = &self.classes[self.classes.push(class)];
-            Transition {
-                class,
-                relabel: Relabel::identity(self.setting.order),
-            }
-            .link()
+            let relabel = Relabel::identity(self.setting.order);
+            Transition { class, relabel }.link()
         }))
     }
 
@@ -373,10 +343,9 @@ impl<const W: usize> ClassTable<W> {
         self.bytes = AtomicUsize::new(0);
         let classes = std::mem::take(&mut self.classes).into_iter().zip(kept);
         for mut class in classes.filter_map(|(class, kept)| kept.then_some(class)) {
-            class
-                .moves
-                .iter_mut()
-                .for_each(|step| drop(step.link.take()));
+            for step in &mut class.moves {
+                step.link.take();
+            }
             class.solitaire.take();
             self.grow(Self::ENTRY_BYTES);
             self.add(class);

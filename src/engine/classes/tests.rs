@@ -13,7 +13,7 @@ use crate::cells::Mask;
 use crate::engine::cegar::arena::Arena;
 use crate::engine::cegar::setting::Setting;
 use crate::engine::cegar::targets::Targets;
-use crate::engine::cegar::techniques::Techniques;
+use crate::engine::tuning::{CegarTuning, Tuning};
 use crate::game::Model;
 use crate::spec::Game;
 
@@ -43,6 +43,7 @@ fn facts(
 #[test]
 fn traced_targets_are_the_listed_ones() {
     let (mut rng, budget) = (SmallRng::seed_from_u64(1), Budget::default());
+    let tuning = Tuning::default().cegar;
     for _ in 0..300 {
         let mut pattern = || PATTERNS.choose(&mut rng).unwrap().parse().unwrap();
         let game = Game::builder()
@@ -52,11 +53,8 @@ fn traced_targets_are_the_listed_ones() {
         let game = game.n(rng.random_range(5..=10)).build().unwrap();
         let model = Arc::new(Model::new(&game).unwrap());
         let class_tables = [true, false].map(|trace| {
-            let techniques = Techniques {
-                trace,
-                ..Techniques::ALL
-            };
-            ClassTable::<1>::new(Setting::new(&model, techniques, &budget).unwrap())
+            let tuning = CegarTuning { trace, ..tuning };
+            ClassTable::<1>::new(Setting::new(&model, tuning, &budget).unwrap())
         });
         assert!(matches!(
             class_tables[0].setting.targets,
@@ -67,7 +65,7 @@ fn traced_targets_are_the_listed_ones() {
             live: model.board().resized(),
             rounds: rng.random_bool(0.2).then(|| rng.random_range(1..6)),
         };
-        let mut scratch = Scratch::new(&budget);
+        let mut scratch = Scratch::new(&tuning, &budget);
         loop {
             let classes = class_tables
                 .each_ref()
@@ -87,12 +85,13 @@ fn traced_targets_are_the_listed_ones() {
 #[test]
 fn a_move_on_rows_leads_to_the_class_of_the_arena_after_it() {
     let (mut rng, budget) = (SmallRng::seed_from_u64(2), Budget::default());
+    let tuning = Tuning::default().cegar;
     for _ in 0..300 {
         let mut pattern = || PATTERNS.choose(&mut rng).unwrap().parse().unwrap();
         let game = Game::builder().count(pattern()).forbid(pattern());
         let game = game.n(rng.random_range(5..=11)).build().unwrap();
         let model = Arc::new(Model::new(&game).unwrap());
-        let setting = || Setting::<1>::new(&model, Techniques::ALL, &budget).unwrap();
+        let setting = || Setting::<1>::new(&model, tuning, &budget).unwrap();
         // Without a span, only the targets that are alive tell which red edges are finished.
         let (quick, plain) = (
             ClassTable::new(setting()),
@@ -110,7 +109,7 @@ fn a_move_on_rows_leads_to_the_class_of_the_arena_after_it() {
                 .collect(),
             rounds: None,
         };
-        let mut scratch = Scratch::new(&budget);
+        let mut scratch = Scratch::new(&tuning, &budget);
         let mut class = quick.enter(start, &mut scratch).unwrap().class;
         while let Some(cell) = class.arena.live.iter().choose(&mut rng) {
             let after = Arena {

@@ -19,9 +19,7 @@ use crate::cells::bits;
 use crate::engine::cpu::accelerated;
 use crate::engine::forbidden::{Forbidden, HeldGraph};
 use crate::error::Halt;
-use crate::graph::{MAX_VERTICES, Placement, Rows, edge};
-
-type Chosen = [u8; MAX_VERTICES];
+use crate::graph::{Chosen, MAX_VERTICES, Placement, Rows, edge};
 
 /// An arena, as the search sees it.
 #[derive(Clone, Copy)]
@@ -206,14 +204,7 @@ impl Images<'_> {
         poll: &mut PollCounter,
     ) -> Result<(), Halt> {
         let Some(placement) = self.placements.get(at) else {
-            let edges = self
-                .placements
-                .iter()
-                .zip(&*chosen)
-                .flat_map(|(placement, &v)| {
-                    let earlier = bits(placement.adjacent).map(|j| usize::from(chosen[j]));
-                    earlier.map(move |u| (u, usize::from(v)))
-                });
+            let edges = Placement::edges(self.placements, chosen, 0);
             let missing = edges.filter(|&(u, v)| self.ground.red[u] >> v & 1 == 0);
             sets.push(missing.map(|(u, v)| edge(u, v)));
             return Ok(());

@@ -93,13 +93,17 @@ impl<'a> WorkerHandle<'a> {
             .is_some_and(|peers| !peers.crowds.at(mark).is_empty())
     }
 
-    /// The untaken moves to leave to lower ranks, in the last position that it opened.
+    /// Whether to leave a move to another thread for now. `passed` counts those of the last position
+    /// that it opened which it has left to lower ranks that have yet to say that they took them.
     #[inline(always)]
-    pub(crate) fn stagger(&self) -> usize {
-        match (self.partners(), self.path.last()) {
-            (Some(peers), Some(&mark)) => peers.crowds.at(mark).seniors.into(),
-            _ => 0,
+    pub(crate) fn puts_off(&self, mark: impl FnOnce() -> Mark, passed: &mut u8) -> bool {
+        if self.is_taken(mark) {
+            return true;
         }
+        let is_passed = (self.partners().zip(self.path.last()))
+            .is_some_and(|(peers, &mark)| *passed < peers.crowds.at(mark).seniors);
+        *passed += u8::from(is_passed);
+        is_passed
     }
 
     /// Tells the other threads that this one has begun on a position.

@@ -1,10 +1,9 @@
-//! Which games the engine takes, and which of its two forms takes them.
+//! Which games `--engine cegar` takes, and whether `classes` or `relevance` solves them.
 
 use std::sync::Arc;
 
 use itertools::Itertools;
 
-use crate::engine::cegar::techniques::Techniques;
 use crate::engine::classes::Classes;
 use crate::engine::decider::Decider;
 use crate::engine::options::Options;
@@ -38,36 +37,25 @@ pub(crate) fn accepts(model: &Model) -> Result<()> {
 
 pub(crate) fn start(model: &Arc<Model>, options: &Options) -> Result<Box<dyn Decider>> {
     accepts(model)?;
-    Ok(with_techniques(model, options, Techniques::ALL))
-}
 
-/// The engine with the narrowest masks that hold the board.
-pub(super) fn with_techniques(
-    model: &Arc<Model>,
-    options: &Options,
-    techniques: Techniques,
-) -> Box<dyn Decider> {
     let words = model.game().board().numbered_cells().div_ceil(64);
-    match words {
-        _ if relevance::suits(model, techniques) => relevance_engine(model, options, techniques),
-        0..=1 => Box::new(Classes::<1>::new(model, options, techniques)),
-        2 => Box::new(Classes::<2>::new(model, options, techniques)),
-        3..=4 => Box::new(Classes::<4>::new(model, options, techniques)),
-        5..=8 => Box::new(Classes::<8>::new(model, options, techniques)),
-        9..=16 => Box::new(Classes::<16>::new(model, options, techniques)),
-        _ => Box::new(Classes::<32>::new(model, options, techniques)),
-    }
+    // The narrowest masks that hold the board.
+    Ok(match words {
+        _ if relevance::suits(model, options.tuning.cegar) => relevance_engine(model, options),
+        0..=1 => Box::new(Classes::<1>::new(model, options)),
+        2 => Box::new(Classes::<2>::new(model, options)),
+        3..=4 => Box::new(Classes::<4>::new(model, options)),
+        5..=8 => Box::new(Classes::<8>::new(model, options)),
+        9..=16 => Box::new(Classes::<16>::new(model, options)),
+        _ => Box::new(Classes::<32>::new(model, options)),
+    })
 }
 
-fn relevance_engine(
-    model: &Arc<Model>,
-    options: &Options,
-    techniques: Techniques,
-) -> Box<dyn Decider> {
+fn relevance_engine(model: &Arc<Model>, options: &Options) -> Box<dyn Decider> {
     match model.game().board().numbered_cells().div_ceil(64) {
-        0..=1 => Box::new(Relevance::<1>::new(model, options.abstraction, techniques)),
-        2..=4 => Box::new(Relevance::<4>::new(model, options.abstraction, techniques)),
-        _ => Box::new(Relevance::<32>::new(model, options.abstraction, techniques)),
+        0..=1 => Box::new(Relevance::<1>::new(model, options.tuning.cegar)),
+        2..=4 => Box::new(Relevance::<4>::new(model, options.tuning.cegar)),
+        _ => Box::new(Relevance::<32>::new(model, options.tuning.cegar)),
     }
 }
 
@@ -94,5 +82,5 @@ pub(crate) fn relaxation(model: &Arc<Model>, options: &Options) -> Option<Box<dy
         && game.bias().of(Player::Red) == 1
         && model.forbidden().is_empty()
         && model.vertices().is_none();
-    applies.then(|| relevance_engine(model, options, Techniques::ALL))
+    applies.then(|| relevance_engine(model, options))
 }

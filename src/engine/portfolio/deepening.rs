@@ -77,10 +77,7 @@ impl Deepening {
 }
 
 fn positions_of(engine: &dyn Decider) -> u64 {
-    let stat = engine
-        .stats()
-        .into_iter()
-        .find(|stat| stat.0 == "positions");
+    let stat = (engine.stats().into_iter()).find(|stat| stat.0 == "positions");
     stat.map_or(0, |stat| stat.1)
 }
 
@@ -118,12 +115,9 @@ impl Decider for Deepening {
         };
         let engine = self.engine_for(rounds, budget)?;
         let node = engine.prove(position, verdict, out, budget)?;
-        let permutation = Permutation::new(&[]);
-        out.add(Node {
-            state: self.model.state(position),
-            bound: verdict,
-            reason: NodeReason::Same(Citation { node, permutation }),
-        })
+        let permutation = Permutation::default();
+        let reason = NodeReason::Same(Citation { node, permutation });
+        out.add(self.model.node(position, verdict, reason))
     }
 
     fn stats(&self) -> Vec<(&'static str, u64)> {

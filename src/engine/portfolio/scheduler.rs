@@ -1,7 +1,7 @@
-//! What `auto` runs: the engine that suits the game, and *members* that each get a little time.
+//! What `auto` runs: a *leader*, which is the engine that suits the game, and other *members*.
 //!
-//! No rule tells which games a simpler engine solves at once. So a question that takes the leading
-//! engine long is also put to the others, in time slices that are a small share of the time spent.
+//! No rule tells which games a simpler engine solves at once. So a question that takes the leader
+//! long is also put to the members, in time slices that are a small share of the time spent.
 
 use std::time::Duration;
 
@@ -35,24 +35,15 @@ impl Standing {
     }
 }
 
-/// When a member has its time slices.
-#[derive(Clone, Copy)]
-pub(super) struct Pace {
-    /// The leader's time on a question before the first time slice.
-    pub(super) wait: Duration,
-    pub(super) slice: Duration,
-    /// Each time slice, and the wait before it, is longer than the last by this factor.
-    pub(super) growth: u32,
-}
-
 pub(super) struct Member {
     engine: Engine,
-    /// None once it has failed.
+    /// None once it has given up.
     decider: Option<Box<dyn Decider>>,
     standing: Standing,
-    first_pace: Pace,
-    /// For the present question: the next time slice, and the leader's time at which it is due, if any is.
-    pace: Pace,
+    /// As in [`PortfolioTuning`](crate::engine::tuning::PortfolioTuning).
+    pace: [u16; 3],
+    /// For the present question: the time slices that it has had, and the leader's time at which the next is due, if any is.
+    slices: u32,
     due: Option<Duration>,
     /// What it has had of that time slice. A caller's own time slices may be shorter.
     used: Duration,
@@ -63,34 +54,41 @@ impl Member {
         engine: Engine,
         decider: Box<dyn Decider>,
         standing: Standing,
-        pace: Pace,
+        pace: [u16; 3],
     ) -> Self {
         Self {
             engine,
             decider: Some(decider),
             standing,
-            first_pace: pace,
             pace,
+            slices: 0,
             due: None,
             used: Duration::ZERO,
         }
     }
 
-    fn start_question(&mut self) {
-        (self.pace, self.used) = (self.first_pace, Duration::ZERO);
-        self.due = self.decider.is_some().then_some(self.pace.wait);
+    /// The wait before its next time slice, and the length of that.
+    fn next_slice(&self) -> [Duration; 2] {
+        let [wait, length, growth] = self.pace;
+        let factor = u32::from(growth).saturating_pow(self.slices);
+        // The leader must get some time between two slices.
+        [wait, length].map(|first| {
+            Duration::from_millis((u64::from(first) * u64::from(factor)).max(self.slices.into()))
+        })
     }
 
-    /// Gives it one time slice. Only the end of `budget` is an error.
+    fn start_question(&mut self) {
+        (self.slices, self.used) = (0, Duration::ZERO);
+        self.due = self.decider.is_some().then_some(self.next_slice()[0]);
+    }
+
+    /// Gives it one time slice. If the game is too large for it, it leaves the portfolio.
     fn run(&mut self, position: &Position, k: Score, budget: &Budget) -> Result<Option<Verdict>> {
+        let slice = self.next_slice()[1];
         let (Some(decider), Some(due)) = (&mut self.decider, self.due) else {
             return Ok(None);
         };
-        let Pace {
-            wait,
-            slice,
-            growth,
-        } = self.pace;
+
         let started = budget.elapsed();
         let outcome = decider.decide(position, k, &budget.slice(slice.saturating_sub(self.used)));
         self.used += budget.elapsed() - started;
@@ -98,10 +96,10 @@ impl Member {
             Ok(verdict) if self.standing.counts(verdict) => return Ok(Some(verdict)),
             Ok(_) => self.due = None,
             Err(error) if is_end_of_slice(&error, budget)? => {
-                (self.pace.wait, self.pace.slice) =
-                    (wait.saturating_mul(growth), slice.saturating_mul(growth));
-                (self.due, self.used) = (Some(due + self.pace.wait), Duration::ZERO);
+                self.slices += 1;
+                (self.due, self.used) = (Some(due + self.next_slice()[0]), Duration::ZERO);
             }
+            Err(error) if error.kind() == ErrorKind::Failed => return Err(error),
             Err(_) => (self.decider, self.due) = (None, None),
         }
         Ok(None)
@@ -143,11 +141,9 @@ impl Portfolio {
     /// Has the leader do `work`, or a new leader if the game is too large for this one.
     fn lead<T>(&mut self, mut work: impl FnMut(&mut dyn Decider) -> Result<T>) -> Result<T> {
         let outcome = work(&mut *self.leader);
+        let is_equal = |member: &&mut Member| member.standing == Standing::Equal;
         if matches!(&outcome, Err(error) if error.kind() == ErrorKind::TooLarge)
-            && let Some(member) = self
-                .members
-                .iter_mut()
-                .find(|member| member.standing == Standing::Equal)
+            && let Some(member) = self.members.iter_mut().find(is_equal)
             && let Some(decider) = member.decider.take()
         {
             (self.engine, self.leader, member.due) = (member.engine, decider, None);
@@ -167,18 +163,15 @@ impl Portfolio {
             (Verdict::Below(given), Verdict::Below(k)) => given <= k,
             _ => false,
         };
-        let &(_, place) = self
-            .given
-            .get(position)?
-            .iter()
-            .find(|given| implies(given.0))?;
+        let given = self.given.get(position)?;
+        let &(_, place) = given.iter().find(|given| implies(given.0))?;
         self.members[place].decider.as_mut()
     }
 }
 
 impl Decider for Portfolio {
     fn decide(&mut self, position: &Position, k: Score, budget: &Budget) -> Result<Verdict> {
-        // Work that is rationed must be the same in every run, and time slices go by the clock.
+        // Work on a step budget must be the same in every run, and time slices go by the clock.
         if budget.has_step_budget() {
             return self.lead(|leader| leader.decide(position, k, budget));
         }
@@ -191,20 +184,16 @@ impl Decider for Portfolio {
                 if member.due.is_some_and(|due| due <= self.spent)
                     && let Some(verdict) = member.run(position, k, budget)?
                 {
-                    self.given
-                        .entry(*position)
-                        .or_default()
-                        .push((verdict, place));
+                    let given = self.given.entry(*position).or_default();
+                    given.push((verdict, place));
                     (self.latest, self.question) = (member.engine, None);
                     return Ok(verdict);
                 }
             }
             // A halt would lose the leader's lists.
             self.prepare(budget)?;
-            let (started, next) = (
-                budget.elapsed(),
-                self.members.iter().filter_map(|member| member.due).min(),
-            );
+            let started = budget.elapsed();
+            let next = self.members.iter().filter_map(|member| member.due).min();
             let slice = next.map_or_else(
                 || budget.clone(),
                 |due| budget.slice(due.saturating_sub(self.spent)),
@@ -271,14 +260,9 @@ impl Decider for Portfolio {
 
     fn stats(&self) -> Vec<(&'static str, u64)> {
         let mut stats = self.leader.stats();
-        let members = self
-            .members
-            .iter()
-            .filter_map(|member| member.decider.as_ref());
-        for (name, count) in members
-            .flat_map(|member| member.stats())
-            .filter(|stat| stat.1 > 0)
-        {
+        let members = self.members.iter().flat_map(|member| &member.decider);
+        let counts = members.flat_map(|member| member.stats());
+        for (name, count) in counts.filter(|stat| stat.1 > 0) {
             match stats.iter_mut().find(|stat| stat.0 == name) {
                 Some(stat) => stat.1 += count,
                 None => stats.push((name, count)),
@@ -294,17 +278,15 @@ mod tests {
     use crate::game::Model;
     use crate::spec::Game;
 
-    /// Gives its verdict at once, or without one works until it is stopped.
-    struct Dummy(Option<Verdict>);
+    /// Gives its answer at once, or without one works until it is stopped.
+    struct Dummy(Option<Result<Verdict>>);
 
     impl Decider for Dummy {
         fn decide(&mut self, _: &Position, _: Score, budget: &Budget) -> Result<Verdict> {
-            loop {
-                match self.0 {
-                    Some(verdict) => return Ok(verdict),
-                    None => budget.check()?,
-                }
+            while self.0.is_none() {
+                budget.check()?;
             }
+            self.0.clone().unwrap()
         }
 
         fn stats(&self) -> Vec<(&'static str, u64)> {
@@ -313,43 +295,34 @@ mod tests {
     }
 
     /// The member goes first, and each call is a tenth as long as its time slice.
-    fn in_short_calls(leader: Dummy, member: Dummy, standing: Standing) -> Option<Verdict> {
+    fn ask(leader: Dummy, member: Dummy, standing: Standing) -> Option<Result<Verdict>> {
         let game = Game::builder().n(3).progression(2).build().unwrap();
         let (start, budget) = (Model::new(&game).unwrap().start(), Budget::default());
-        let slice = Duration::from_millis(20);
-        let pace = Pace {
-            wait: Duration::ZERO,
-            slice,
-            growth: 2,
-        };
-        let member = Member::new(Engine::Search, Box::new(member), standing, pace);
+        let member = Member::new(Engine::Search, Box::new(member), standing, [0, 20, 2]);
         let mut portfolio = Portfolio::new(Engine::Cegar, Box::new(leader), vec![member]);
-        (0..100).find_map(|_| portfolio.decide(&start, 1, &budget.slice(slice / 10)).ok())
+        let call = |_| portfolio.decide(&start, 1, &budget.slice(Duration::from_millis(2)));
+        (0..100)
+            .map(call)
+            .find(|answer| !answer.as_ref().is_err_and(|e| e.halt().is_some()))
     }
 
     #[test]
-    fn a_slice_that_is_longer_than_the_callers_still_ends() {
-        let verdict = Some(Verdict::Below(1));
-        assert_eq!(
-            in_short_calls(Dummy(verdict), Dummy(None), Standing::Equal),
-            verdict
-        );
-    }
-
-    #[test]
-    fn only_the_upper_bounds_of_a_relaxation_count() {
-        let [wins, loses] = [Verdict::AtLeast(1), Verdict::Below(1)].map(Some);
-        assert_eq!(
-            in_short_calls(Dummy(loses), Dummy(wins), Standing::Relaxed),
-            loses
-        );
-        assert_eq!(
-            in_short_calls(Dummy(None), Dummy(loses), Standing::Relaxed),
-            loses
-        );
-        assert_eq!(
-            in_short_calls(Dummy(None), Dummy(wins), Standing::Equal),
-            wins
-        );
+    fn what_a_member_says_counts_by_its_standing() {
+        use Standing::*;
+        let [wins, loses] = &[Verdict::AtLeast(1), Verdict::Below(1)].map(|v| Some(Ok(v)));
+        let [broken, too_large] = &[Error::failed(""), Error::too_large("")].map(|e| Some(Err(e)));
+        for (leader, member, standing, expected) in [
+            // A slice that is longer than the caller's still ends.
+            (loses, &None, Equal, loses),
+            (&None, wins, Equal, wins),
+            (loses, wins, Relaxed, loses),
+            (&None, loses, Relaxed, loses),
+            (wins, loses, Restricted, wins),
+            (wins, too_large, Equal, wins),
+            (wins, broken, Equal, broken),
+        ] {
+            let answer = ask(Dummy(leader.clone()), Dummy(member.clone()), standing);
+            assert_eq!(answer, *expected);
+        }
     }
 }

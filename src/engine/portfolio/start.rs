@@ -1,47 +1,15 @@
 //! Picks an engine and starts it.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::cegar;
 use super::deepening::Deepening;
-use super::scheduler::{Member, Pace, Portfolio, Standing};
+use super::scheduler::{Member, Portfolio, Standing};
 use crate::engine::decider::Decider;
 use crate::engine::options::{Engine, Options};
 use crate::engine::{alphabeta, expand, external, qbf};
 use crate::error::Result;
 use crate::game::Model;
-
-/// For Maker-Breaker beside Maker-Maker. It is nearly always the easier of the two.
-const EQUAL_TURNS: Pace = Pace {
-    wait: Duration::from_millis(2),
-    slice: Duration::from_millis(8),
-    growth: 2,
-};
-/// For a game without its bound on rounds, which may be much harder.
-const SIDE_GLANCE: Pace = Pace {
-    wait: Duration::from_millis(16),
-    slice: Duration::from_millis(2),
-    growth: 4,
-};
-/// For a quick win beside `cegar`, whose own plans are mostly found sooner.
-const SHORT_CUT: Pace = Pace {
-    wait: Duration::from_millis(64),
-    slice: Duration::from_millis(4),
-    growth: 2,
-};
-/// For a quick win beside `search`, which is slow to find a win on a large board.
-const HALF_TURNS: Pace = Pace {
-    wait: Duration::from_millis(4),
-    slice: Duration::from_millis(4),
-    growth: 2,
-};
-/// For `search` beside `cegar`, which it seldom beats.
-const LAST_RESORT: Pace = Pace {
-    wait: Duration::from_secs(2),
-    slice: Duration::from_millis(60),
-    growth: 8,
-};
 
 /// The engine that `options` ask for, never `Auto`.
 pub(crate) fn choose(model: &Model, options: &Options) -> Engine {
@@ -72,32 +40,28 @@ pub(crate) fn start(model: &Arc<Model>, options: &Options) -> Result<Box<dyn Dec
 }
 
 fn members(leader: Engine, model: &Arc<Model>, options: &Options) -> Vec<Member> {
-    let pace = if model.turn_limit().is_some() {
-        SIDE_GLANCE
-    } else {
-        EQUAL_TURNS
+    let paces = options.tuning.auto;
+    let pace = match model.turn_limit() {
+        Some(_) => paces.unbounded,
+        None => paces.blocking_only,
     };
     let relaxed = cegar::relaxation(model, options)
         .map(|decider| Member::new(Engine::Cegar, decider, Standing::Relaxed, pace));
     let search = (leader == Engine::Cegar).then(|| {
-        Member::new(
-            Engine::Search,
-            alphabeta::start(model, options),
-            Standing::Equal,
-            LAST_RESORT,
-        )
+        let (decider, pace) = (alphabeta::start(model, options), paces.search_beside_cegar);
+        Member::new(Engine::Search, decider, Standing::Equal, pace)
     });
     let deepening = Deepening::new(model, options, chosen).map(|decider| {
         let pace = match leader {
-            Engine::Cegar => SHORT_CUT,
-            _ => HALF_TURNS,
+            Engine::Cegar => paces.deepening_beside_cegar,
+            _ => paces.deepening_beside_search,
         };
         Member::new(leader, Box::new(decider), Standing::Restricted, pace)
     });
     [relaxed, deepening, search].into_iter().flatten().collect()
 }
 
-fn chosen(model: &Arc<Model>, options: &Options) -> Result<Box<dyn Decider>> {
+pub(super) fn chosen(model: &Arc<Model>, options: &Options) -> Result<Box<dyn Decider>> {
     alone(choose(model, options), model, options)
 }
 
@@ -108,48 +72,5 @@ fn alone(engine: Engine, model: &Arc<Model>, options: &Options) -> Result<Box<dy
         Engine::Qbf => qbf::start(model, options),
         Engine::Expand => expand::start(model, options),
         Engine::External => external::start(model, options),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::bounds::Verdict;
-    use crate::budget::Budget;
-    use crate::certificate::Writer;
-    use crate::check::Verifier;
-    use crate::oracle::RuleSet::{MakerBreaker, MakerMaker};
-    use crate::random::Wanted;
-
-    /// A small game is over before a member's first time slice, so this one is asked alone.
-    #[test]
-    fn a_quick_win_is_a_win_and_has_a_proof() {
-        let (budget, mut wins) = (Budget::default(), 0);
-        let rules = &[MakerBreaker, MakerMaker];
-        Wanted {
-            rules,
-            ..Wanted::ANY
-        }
-        .check(0..1000, |case| {
-            let model = Arc::new(Model::new(&case.game).unwrap());
-            let (start, member) = (
-                model.start(),
-                Deepening::new(&model, &Options::default(), chosen),
-            );
-            let Some(mut member) = member.filter(|_| !model.is_over(&start)) else {
-                return;
-            };
-            if let verdict @ Verdict::AtLeast(_) = member.decide(&start, 1, &budget).unwrap() {
-                assert_eq!(case.value(), 1, "{case}");
-                let mut out = Writer::unsaved();
-                out.game(&case.game).unwrap();
-                let node = member.prove(&start, verdict, &mut out, &budget).unwrap();
-                out.claim(node).unwrap();
-                let certified = Verifier::new().verify_from(&out.file_bytes()[..]);
-                assert_eq!(certified.unwrap().bounds().value(), Some(1), "{case}");
-                wins += 1;
-            }
-        });
-        assert!(wins > 100, "{wins}");
     }
 }

@@ -2,24 +2,23 @@
 
 use std::sync::Arc;
 
-use super::lemma::Reason;
-use super::proof::{Loaded, RelevanceWritten};
-use super::search::{RelevanceOutcome, RelevanceRefiner};
+use super::proof::{Loaded, Written};
+use super::search::{Answer, Refiner};
 use crate::bounds::{Score, Verdict};
 use crate::budget::{Budget, PollCounter};
 use crate::certificate::{Id, Node, NodeReason, Step, Writer};
 use crate::engine::cegar::outcome::{Outcome, claims_before_red, verdict_at_least};
-use crate::engine::cegar::techniques::Techniques;
 use crate::engine::decider::Decider;
-use crate::engine::options::Abstraction;
+use crate::engine::tuning::CegarTuning;
+
 use crate::engine::parallel::team::with_stack;
 use crate::error::Result;
 use crate::game::{Model, Position};
 
 /// Whether relevance-zone lemmas are sound for the game, and no symmetry is lost by using them.
-pub(crate) fn suits(model: &Model, techniques: Techniques) -> bool {
-    let has_symmetry = model.vertices().is_some() && techniques.symmetry;
-    techniques.relevance_lemmas
+pub(crate) fn suits(model: &Model, tuning: CegarTuning) -> bool {
+    let has_symmetry = model.vertices().is_some() && tuning.symmetry;
+    tuning.relevance_lemmas
         && !has_symmetry
         && model.forbidden().is_empty()
         && model.turn_limit().is_none()
@@ -27,34 +26,29 @@ pub(crate) fn suits(model: &Model, techniques: Techniques) -> bool {
 
 pub(crate) struct Relevance<const W: usize> {
     model: Arc<Model>,
-    abstraction: Abstraction,
-    techniques: Techniques,
+
+    tuning: CegarTuning,
     /// Made at the first question, since listing the targets needs a budget.
-    search: Option<RelevanceRefiner<W>>,
-    checkpoint: RelevanceWritten<W>,
+    search: Option<Refiner<W>>,
+    checkpoint: Written<W>,
     loaded: Loaded<W>,
 }
 
 impl<const W: usize> Relevance<W> {
-    pub(crate) fn new(
-        model: &Arc<Model>,
-        abstraction: Abstraction,
-        techniques: Techniques,
-    ) -> Self {
+    pub(crate) fn new(model: &Arc<Model>, tuning: CegarTuning) -> Self {
         Self {
             model: Arc::clone(model),
-            abstraction,
-            techniques,
+            tuning,
             search: None,
-            checkpoint: RelevanceWritten::default(),
+            checkpoint: Written::default(),
             loaded: Loaded::default(),
         }
     }
 
-    fn search(&mut self, budget: &Budget) -> Result<&mut RelevanceRefiner<W>> {
+    fn search(&mut self, budget: &Budget) -> Result<&mut Refiner<W>> {
         let search = match self.search.take() {
             Some(search) => search,
-            None => RelevanceRefiner::new(&self.model, self.techniques, self.abstraction, budget)?,
+            None => Refiner::new(&self.model, self.tuning, budget)?,
         };
         Ok(self.search.insert(search))
     }
@@ -65,7 +59,7 @@ impl<const W: usize> Relevance<W> {
         position: &Position,
         k: Score,
         budget: &Budget,
-    ) -> Result<Option<RelevanceOutcome<W>>> {
+    ) -> Result<Option<Answer<W>>> {
         let poll = &mut PollCounter::new(budget);
         if self.model.targets().try_count(&position.red, poll)? >= k {
             return Ok(None);
@@ -86,7 +80,7 @@ impl<const W: usize> Relevance<W> {
         &mut self,
         position: &Position,
         verdict: Verdict,
-        written: &mut RelevanceWritten<W>,
+        written: &mut Written<W>,
         out: &mut Writer,
         budget: &Budget,
     ) -> Result<Id<Node>> {
@@ -98,11 +92,7 @@ impl<const W: usize> Relevance<W> {
                 NodeReason::RelevanceRefutation(written.one(&refutation, out)?)
             }
         };
-        out.add(Node {
-            state: self.model.state(position),
-            bound: verdict,
-            reason,
-        })
+        out.add(self.model.node(position, verdict, reason))
     }
 }
 
@@ -129,13 +119,7 @@ impl<const W: usize> Decider for Relevance<W> {
         out: &mut Writer,
         budget: &Budget,
     ) -> Result<Id<Node>> {
-        self.node(
-            position,
-            verdict,
-            &mut RelevanceWritten::default(),
-            out,
-            budget,
-        )
+        self.node(position, verdict, &mut Written::default(), out, budget)
     }
 
     fn save(
@@ -159,18 +143,12 @@ impl<const W: usize> Decider for Relevance<W> {
     fn restore(&mut self, number: u32, step: &Step, budget: &Budget) -> Result<()> {
         if let Some(lemma) = self.loaded.read(number, step) {
             self.checkpoint.adopt(&lemma, number);
-            let search = self.search(budget)?;
-            match lemma.reason {
-                Reason::Move(..) => search.plans.insert(&lemma),
-                _ => search.refutations.insert(&lemma),
-            }
+            self.search(budget)?.learn(&lemma);
         }
         Ok(())
     }
 
     fn stats(&self) -> Vec<(&'static str, u64)> {
-        self.search
-            .as_ref()
-            .map_or_else(Vec::new, RelevanceRefiner::stats)
+        self.search.as_ref().map_or_else(Vec::new, Refiner::stats)
     }
 }

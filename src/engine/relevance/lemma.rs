@@ -11,14 +11,14 @@ use crate::engine::cegar::set_index::SetIndex;
 ///
 /// A lemma may cite lemmas that fit its own position, so looking reasons up again
 /// could go round in circles. Each therefore keeps its own.
-pub(super) struct RelevanceLemma<const W: usize> {
+pub(super) struct Lemma<const W: usize> {
     pub(super) needs: Mask<W>,
     pub(super) zone: Mask<W>,
     pub(super) value: Score,
     pub(super) reason: Reason<W>,
 }
 
-pub(super) type Cited<const W: usize> = Arc<RelevanceLemma<W>>;
+pub(super) type Cited<const W: usize> = Arc<Lemma<W>>;
 
 pub(super) enum Reason<const W: usize> {
     /// A plan: after this claim the targets are there, or Blue cannot touch all these plans.
@@ -32,7 +32,7 @@ pub(super) enum Reason<const W: usize> {
 }
 
 /// One player's lemmas, indexed by zone.
-pub(super) struct RelevanceStore<const W: usize> {
+pub(super) struct Store<const W: usize> {
     index: SetIndex<W, Entry<W>>,
     lemmas: Vec<Cited<W>>,
 }
@@ -44,9 +44,9 @@ struct Entry<const W: usize> {
     place: usize,
 }
 
-impl<const W: usize> RelevanceStore<W> {
+impl<const W: usize> Store<W> {
     /// A lemma with its citations and its entry, roughly.
-    const LEMMA_BYTES: usize = 2 * size_of::<RelevanceLemma<W>>() + 2 * size_of::<Entry<W>>() + 64;
+    const LEMMA_BYTES: usize = 2 * size_of::<Lemma<W>>() + 2 * size_of::<Entry<W>>() + 64;
 
     pub(super) fn new(cells: usize) -> Self {
         Self {
@@ -61,7 +61,7 @@ impl<const W: usize> RelevanceStore<W> {
 
     #[inline(always)]
     pub(super) fn insert(&mut self, lemma: &Cited<W>) {
-        let RelevanceLemma {
+        let Lemma {
             needs, zone, value, ..
         } = **lemma;
         let entry = Entry {

@@ -4,16 +4,16 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::lemma::{Cited, Reason, RelevanceLemma};
+use super::lemma::{Cited, Lemma, Reason};
 use crate::certificate::{Id, RelevancePlan, RelevanceReason, RelevanceRefutation, Step, Writer};
 use crate::engine::cegar::outcome::cell_set;
 use crate::error::Result;
 
 /// The number of each lemma that one file holds, by its address. Holding the lemma keeps that unique.
 #[derive(Default)]
-pub(super) struct RelevanceWritten<const W: usize>(FxHashMap<usize, (u32, Cited<W>)>);
+pub(super) struct Written<const W: usize>(FxHashMap<usize, (u32, Cited<W>)>);
 
-impl<const W: usize> RelevanceWritten<W> {
+impl<const W: usize> Written<W> {
     pub(super) fn adopt(&mut self, lemma: &Cited<W>, number: u32) {
         self.0
             .insert(Arc::as_ptr(lemma).addr(), (number, Arc::clone(lemma)));
@@ -33,7 +33,7 @@ impl<const W: usize> RelevanceWritten<W> {
         Ok(Id::new(number))
     }
 
-    fn write(&mut self, lemma: &RelevanceLemma<W>, out: &mut Writer) -> Result<u32> {
+    fn write(&mut self, lemma: &Lemma<W>, out: &mut Writer) -> Result<u32> {
         let (needs, zone, value) = (cell_set(lemma.needs), cell_set(lemma.zone), lemma.value);
         let reason = match &lemma.reason {
             Reason::Move(cell, plans) => {
@@ -91,7 +91,7 @@ impl<const W: usize> Loaded<W> {
             }
             _ => return None,
         };
-        let lemma = Arc::new(RelevanceLemma {
+        let lemma = Arc::new(Lemma {
             needs: needs.iter().collect(),
             zone: zone.iter().collect(),
             value,

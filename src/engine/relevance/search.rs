@@ -2,31 +2,31 @@
 
 use std::sync::Arc;
 
-use super::lemma::{Cited, Reason, RelevanceLemma, RelevanceStore};
+use super::lemma::{Cited, Lemma, Reason, Store};
 use super::pairing::{Defence, Seeker};
 use crate::bounds::Score;
 use crate::budget::{Budget, PollCounter};
 use crate::cells::Mask;
 use crate::engine::cegar::abstraction::{Proposal, SatBlock};
-use crate::engine::cegar::hitting::{MOST_CLAIMS, few_unstoppable, hit};
+use crate::engine::cegar::hitting::{few_unstoppable, hit};
 use crate::engine::cegar::memory::Allowance;
 use crate::engine::cegar::outcome::{MILESTONE, Outcome};
 use crate::engine::cegar::setting::list_targets;
-use crate::engine::cegar::techniques::Techniques;
 use crate::engine::cpu::accelerated;
-use crate::engine::options::Abstraction;
+use crate::engine::tuning::CegarTuning;
+
 use crate::engine::weights::{ONE, Weights, whole};
 use crate::error::{Error, Halt};
 use crate::game::Model;
 use crate::spec::Player;
 
-pub(super) type RelevanceOutcome<const W: usize> = Outcome<Vec<Cited<W>>, Cited<W>>;
+pub(super) type Answer<const W: usize> = Outcome<Vec<Cited<W>>, Cited<W>>;
 
 /// With more targets than this a position takes so long that each one looks at the budget.
 const MANY_TARGETS: usize = 10_000;
 
 #[derive(Clone, Copy)]
-struct RelevancePosition<'a, const W: usize> {
+struct Node<'a, const W: usize> {
     red: Mask<W>,
     blue: Mask<W>,
     /// Includes every target that Blue has not touched.
@@ -35,9 +35,16 @@ struct RelevancePosition<'a, const W: usize> {
     budget: &'a Budget,
 }
 
-impl<const W: usize> RelevancePosition<'_, W> {
+impl<const W: usize> Node<'_, W> {
+    /// The cells that Red lacks of each target that Blue has not touched.
+    #[inline(always)]
+    fn missing(self) -> impl Iterator<Item = Mask<W>> + Clone {
+        let alive = (self.targets.iter()).filter(move |target| !target.meets(&self.blue));
+        alive.map(move |&target| target - self.red)
+    }
+
     /// Whether `lemma` decides this position, with Red to move.
-    fn is_settled_by(&self, lemma: &RelevanceLemma<W>) -> bool {
+    fn is_settled_by(&self, lemma: &Lemma<W>) -> bool {
         let (winner, loser, is_enough) = match lemma.reason {
             Reason::Move(..) => (self.red, self.blue, lemma.value >= self.k),
             _ => (self.blue, self.red, lemma.value < self.k),
@@ -46,44 +53,38 @@ impl<const W: usize> RelevancePosition<'_, W> {
     }
 }
 
-pub(super) struct RelevanceRefiner<const W: usize> {
+pub(super) struct Refiner<const W: usize> {
     targets: Vec<Mask<W>>,
     bias: usize,
     weights: Weights,
-    techniques: Techniques,
+    tuning: CegarTuning,
     cells: Mask<W>,
-    abstraction: Abstraction,
+
     allowance: Allowance,
-    pub(super) plans: RelevanceStore<W>,
-    pub(super) refutations: RelevanceStore<W>,
+    plans: Store<W>,
+    refutations: Store<W>,
     /// Costly lemmas that no checkpoint holds yet.
     pub(super) milestones: Vec<Cited<W>>,
     positions: u64,
     seeker: Seeker,
 }
 
-impl<const W: usize> RelevanceRefiner<W> {
-    pub(super) fn new(
-        model: &Model,
-        techniques: Techniques,
-        abstraction: Abstraction,
-        budget: &Budget,
-    ) -> Result<Self, Error> {
+impl<const W: usize> Refiner<W> {
+    pub(super) fn new(model: &Model, tuning: CegarTuning, budget: &Budget) -> Result<Self, Error> {
         let cells: Mask<W> = model.board().resized();
         let (width, bias) = (cells.end(), model.game().bias().of(Player::Blue) as usize);
         Ok(Self {
             targets: list_targets(model, budget)?,
             bias,
             weights: Weights::new(bias),
-            techniques,
+            tuning,
             cells,
-            abstraction,
             allowance: Allowance::new(budget),
-            plans: RelevanceStore::new(width),
-            refutations: RelevanceStore::new(width),
+            plans: Store::new(width),
+            refutations: Store::new(width),
             milestones: Vec::new(),
             positions: 0,
-            seeker: Seeker::new(width, bias),
+            seeker: Seeker::new(width, bias, tuning),
         })
     }
 
@@ -95,6 +96,14 @@ impl<const W: usize> RelevanceRefiner<W> {
         ]
     }
 
+    #[inline(always)]
+    pub(super) fn learn(&mut self, lemma: &Cited<W>) {
+        match lemma.reason {
+            Reason::Move(..) => self.plans.insert(lemma),
+            _ => self.refutations.insert(lemma),
+        }
+    }
+
     /// Red holds fewer than `k` targets, and Blue has `claims` to make.
     pub(super) fn root(
         &mut self,
@@ -103,27 +112,24 @@ impl<const W: usize> RelevanceRefiner<W> {
         claims: usize,
         k: Score,
         budget: &Budget,
-    ) -> Result<RelevanceOutcome<W>, Halt> {
+    ) -> Result<Answer<W>, Halt> {
         let targets = untouched(&self.targets, Mask::EMPTY, budget)?;
-        let node = RelevancePosition {
+        let node = Node {
             red,
             blue,
             targets: &targets,
             k,
             budget,
         };
-        match self
-            .refutations
-            .fitting(blue, red, claims, |most| most < k)
-            .pop()
-        {
+        let mut stored = self.refutations.fitting(blue, red, claims, |most| most < k);
+        match stored.pop() {
             Some(refutation) => Ok(Outcome::BlueWins(refutation)),
             None => self.blue(node, claims),
         }
     }
 
     /// Counts a position, and looks at the budget, the more often the longer a position takes.
-    fn poll(&mut self, node: RelevancePosition<W>) -> Result<(), Halt> {
+    fn poll(&mut self, node: Node<W>) -> Result<(), Halt> {
         let is_slow = node.targets.len() > MANY_TARGETS;
         let (budget, period) = (node.budget, if is_slow { 1 } else { 16 });
         self.positions += 1;
@@ -131,16 +137,12 @@ impl<const W: usize> RelevanceRefiner<W> {
             return Ok(());
         }
         budget.add_work(period, period);
-        if self
-            .allowance
-            .is_spent(self.plans.bytes() + self.refutations.bytes(), budget)
-        {
+        let bytes = self.plans.bytes() + self.refutations.bytes();
+        if self.allowance.is_spent(bytes, budget) {
             // The open blocks hold on to the lemmas that they have used.
             self.allowance.make_room(budget);
-            (self.plans, self.refutations) = (
-                RelevanceStore::new(self.cells.end()),
-                RelevanceStore::new(self.cells.end()),
-            );
+            self.plans = Store::new(self.cells.end());
+            self.refutations = Store::new(self.cells.end());
             self.milestones.clear();
         }
         budget.check()
@@ -148,41 +150,32 @@ impl<const W: usize> RelevanceRefiner<W> {
 
     /// The potential of the targets that Blue has not touched, and for each cell how much Red's claim raises it.
     #[inline(always)]
-    fn weigh(&self, node: RelevancePosition<W>) -> (u64, Vec<u64>) {
+    fn weigh(&self, node: Node<W>) -> (u64, Vec<u64>) {
         let (mut total, mut rises) = (0, vec![0; self.cells.end()]);
-        for target in node
-            .targets
-            .iter()
-            .filter(|target| !target.meets(&node.blue))
-        {
-            let (missing, weights) = (*target - node.red, &self.weights);
-            let size = missing.len();
+        for missing in node.missing() {
+            let (size, weights) = (missing.len(), &self.weights);
             total += weights.of(size);
-            missing
-                .iter()
-                .for_each(|cell| rises[cell] += weights.of(size - 1) - weights.of(size));
+            for cell in missing.iter() {
+                rises[cell] += weights.of(size - 1) - weights.of(size);
+            }
         }
         (total, rises)
     }
 
-    fn blue(
-        &mut self,
-        node: RelevancePosition<W>,
-        claims: usize,
-    ) -> Result<RelevanceOutcome<W>, Halt> {
+    fn blue(&mut self, node: Node<W>, claims: usize) -> Result<Answer<W>, Halt> {
         accelerated!({
             let free = self.cells - node.red - node.blue;
             let mut plans = self
                 .plans
                 .fitting(node.red, node.blue, 0, |least| least >= node.k);
-            let uses_sat = self.abstraction == Abstraction::Sat || claims > MOST_CLAIMS;
+            let uses_sat = self.tuning.uses_sat(claims);
             let mut block = uses_sat.then(|| SatBlock::new(claims.min(free.len())));
             let (_, rises) = self.weigh(node);
             let best = |cells: Mask<W>| cells.iter().max_by_key(|&cell| rises[cell]);
             let (mut useful, mut poll) = (free, PollCounter::new(node.budget));
-            let mut may_pair = self.techniques.pairing;
+            let mut may_pair = self.tuning.pairing;
             loop {
-                if !self.techniques.narrow_replies {
+                if !self.tuning.narrow_replies {
                     useful = free;
                 }
                 let zones = plans.iter().map(|plan| plan.zone & free);
@@ -194,11 +187,8 @@ impl<const W: usize> RelevanceRefiner<W> {
                     },
                 };
                 let Some(mut reply) = reply else {
-                    return Ok(Outcome::RedWins(self.few(
-                        &plans,
-                        (free, claims),
-                        &mut poll,
-                    )?));
+                    let few = self.few(&plans, (free, claims), &mut poll)?;
+                    return Ok(Outcome::RedWins(few));
                 };
                 if std::mem::take(&mut may_pair)
                     && let Some(refutation) = self.by_pairing(node, claims)?
@@ -209,10 +199,8 @@ impl<const W: usize> RelevanceRefiner<W> {
                 while let Some(cell) = best(free - reply).filter(|_| reply.len() < claims) {
                     reply.insert(cell);
                 }
-                let lemma = self.red(RelevancePosition {
-                    blue: node.blue | reply,
-                    ..node
-                })?;
+                let blue = node.blue | reply;
+                let lemma = self.red(Node { blue, ..node })?;
                 match lemma.reason {
                     Reason::Move(..) => plans.push(lemma),
                     _ => return Ok(Outcome::BlueWins(lemma)),
@@ -221,20 +209,14 @@ impl<const W: usize> RelevanceRefiner<W> {
         })
     }
 
-    fn red(&mut self, node: RelevancePosition<W>) -> Result<Cited<W>, Halt> {
+    fn red(&mut self, node: Node<W>) -> Result<Cited<W>, Halt> {
         accelerated!({
             let before = self.positions;
             self.poll(node)?;
-            let alive: Vec<_> = untouched(node.targets, node.blue, node.budget)?;
-            let lemma = Arc::new(self.decide(RelevancePosition {
-                targets: &alive,
-                ..node
-            })?);
+            let targets = &untouched(node.targets, node.blue, node.budget)?;
+            let lemma = Arc::new(self.decide(Node { targets, ..node })?);
             debug_assert!(node.is_settled_by(&lemma));
-            match lemma.reason {
-                Reason::Move(..) => self.plans.insert(&lemma),
-                _ => self.refutations.insert(&lemma),
-            }
+            self.learn(&lemma);
             if self.positions - before >= MILESTONE {
                 self.milestones.push(Arc::clone(&lemma));
             }
@@ -244,20 +226,17 @@ impl<const W: usize> RelevanceRefiner<W> {
 
     /// Here `node.targets` are exactly those that Blue has not touched.
     #[inline(always)]
-    fn decide(&mut self, node: RelevancePosition<W>) -> Result<RelevanceLemma<W>, Halt> {
+    fn decide(&mut self, node: Node<W>) -> Result<Lemma<W>, Halt> {
         let (free, bias) = (self.cells - node.red - node.blue, self.bias);
-        let held = node
-            .targets
-            .iter()
-            .filter(|target| target.is_subset(&node.red))
-            .count() as Score;
-        if let Some(plan) = finishing_move(node, held) {
-            return Ok(plan);
+        let is_held = |target: &&Mask<W>| target.is_subset(&node.red);
+        let held = node.targets.iter().filter(is_held).count() as Score;
+        if let Some(lemma) = finishing_move(node, held) {
+            return Ok(lemma);
         }
         let (total, rises) = self.weigh(node);
         let is_empty = total == held * ONE;
         let most = Score::from(whole(total + rises.iter().max().unwrap_or(&0)));
-        if most < node.k && (self.techniques.potential || is_empty) {
+        if most < node.k && (self.tuning.potential || is_empty) {
             return Ok(self.by_potential(node));
         }
 
@@ -266,32 +245,17 @@ impl<const W: usize> RelevanceRefiner<W> {
             .fitting(node.blue, node.red, bias, |most| most < node.k);
         loop {
             let zones = refutations.iter().map(|refutation| refutation.zone);
-            let Some(cell) = zones
-                .fold(free, |common, zone| common & zone)
-                .iter()
-                .max_by_key(|&cell| rises[cell])
-            else {
+            let common = zones.fold(free, |common, zone| common & zone);
+            let Some(cell) = common.iter().max_by_key(|&cell| rises[cell]) else {
                 let few = self.few(&refutations, (free, 1), &mut PollCounter::new(node.budget))?;
                 return Ok(by_replies(node, few));
             };
-            match self.blue(
-                RelevancePosition {
-                    red: node.red.with(cell),
-                    ..node
-                },
-                bias,
-            )? {
+            let red = node.red.with(cell);
+            match self.blue(Node { red, ..node }, bias)? {
                 Outcome::BlueWins(refutation) => refutations.push(refutation),
                 Outcome::RedWins(plans) => {
-                    let zone = plans
-                        .iter()
-                        .fold(Mask::only(cell), |all, plan| all | plan.zone);
-                    return Ok(RelevanceLemma {
-                        needs: zone & node.red,
-                        zone,
-                        value: node.k,
-                        reason: Reason::Move(Some(cell), plans),
-                    });
+                    let zone = (plans.iter()).fold(Mask::only(cell), |all, plan| all | plan.zone);
+                    return Ok(plan(node, cell, zone, plans));
                 }
             }
         }
@@ -305,15 +269,9 @@ impl<const W: usize> RelevanceRefiner<W> {
         turn: (Mask<W>, usize),
         poll: &mut PollCounter,
     ) -> Result<Vec<Cited<W>>, Halt> {
-        let (zone, techniques) = (|lemma: &Cited<W>| lemma.zone, &self.techniques);
-        accelerated!(few_unstoppable(
-            lemmas,
-            zone,
-            |lemma| lemma.zone.len(),
-            turn,
-            techniques,
-            poll
-        ))
+        let (zone, tuning) = (|lemma: &Cited<W>| lemma.zone, &self.tuning);
+        let cost = |lemma: &Cited<W>| lemma.zone.len();
+        accelerated!(few_unstoppable(lemmas, zone, cost, turn, tuning, poll))
     }
 
     /// Drops Blue's cells one by one, as long as `admit` accepts the targets that this revives.
@@ -321,11 +279,8 @@ impl<const W: usize> RelevanceRefiner<W> {
         let (mut core, mut revived) = (blue, Vec::new());
         for cell in blue.iter() {
             revived.clear();
-            revived.extend(
-                self.targets
-                    .iter()
-                    .filter(|&&target| target & core == Mask::only(cell)),
-            );
+            let is_revived = |&&target: &&Mask<W>| target & core == Mask::only(cell);
+            revived.extend(self.targets.iter().filter(is_revived));
             if admit(&revived) {
                 core.remove(cell);
             }
@@ -333,9 +288,9 @@ impl<const W: usize> RelevanceRefiner<W> {
         core
     }
 
-    fn by_potential(&self, node: RelevancePosition<W>) -> RelevanceLemma<W> {
+    fn by_potential(&self, node: Node<W>) -> Lemma<W> {
         let bound = |targets: &[Mask<W>]| {
-            let (total, rises) = self.weigh(RelevancePosition {
+            let (total, rises) = self.weigh(Node {
                 blue: Mask::EMPTY,
                 targets,
                 ..node
@@ -351,7 +306,7 @@ impl<const W: usize> RelevanceRefiner<W> {
             is_held
         });
         let zone = targets.iter().fold(core, |all, &target| all | target) - node.red;
-        RelevanceLemma {
+        Lemma {
             needs: core,
             zone,
             value: bound(&targets),
@@ -360,16 +315,8 @@ impl<const W: usize> RelevanceRefiner<W> {
     }
 
     /// Blue's `claims`, and a pairing after them, if Red must get no further target.
-    fn by_pairing(
-        &mut self,
-        node: RelevancePosition<W>,
-        claims: usize,
-    ) -> Result<Option<Cited<W>>, Halt> {
-        let alive = node
-            .targets
-            .iter()
-            .filter(|target| !target.meets(&node.blue));
-        let missing = alive.map(|&target| target - node.red);
+    fn by_pairing(&mut self, node: Node<W>, claims: usize) -> Result<Option<Cited<W>>, Halt> {
+        let missing = node.missing();
         if node.k > 1 && missing.clone().filter(Mask::is_empty).count() as Score + 1 != node.k {
             return Ok(None);
         }
@@ -385,7 +332,7 @@ impl<const W: usize> RelevanceRefiner<W> {
         };
         let core = self.core_for(node.blue | claims, |revived| revived.iter().all(is_paired));
         let zone = pairs.iter().fold(core, |all, &(a, b)| all.with(a).with(b));
-        Ok(Some(Arc::new(RelevanceLemma {
+        Ok(Some(Arc::new(Lemma {
             needs: core,
             zone,
             value: node.k - 1,
@@ -413,17 +360,9 @@ fn untouched<const W: usize>(
 
 /// The plan of one claim that brings Red from `held` targets to the threshold.
 #[inline(always)]
-fn finishing_move<const W: usize>(
-    node: RelevancePosition<W>,
-    held: Score,
-) -> Option<RelevanceLemma<W>> {
-    let mut last_cells: Vec<usize> = node
-        .targets
-        .iter()
-        .map(|&target| target - node.red)
-        .filter(|missing| missing.len() == 1)
-        .filter_map(|missing| missing.first())
-        .collect();
+fn finishing_move<const W: usize>(node: Node<W>, held: Score) -> Option<Lemma<W>> {
+    let threats = node.missing().filter(|missing| missing.len() == 1);
+    let mut last_cells: Vec<usize> = threats.filter_map(|missing| missing.first()).collect();
     last_cells.sort_unstable();
     let cell = last_cells
         .chunk_by(|a, b| a == b)
@@ -435,30 +374,36 @@ fn finishing_move<const W: usize>(
     let zone = finished
         .take(node.k as usize)
         .fold(Mask::EMPTY, |all, &target| all | target);
-    Some(RelevanceLemma {
+    Some(plan(node, cell, zone, Vec::new()))
+}
+
+/// The plan that claims `cell` and then, unless that is enough, relies on `plans`.
+#[inline(always)]
+fn plan<const W: usize>(
+    node: Node<W>,
+    cell: usize,
+    zone: Mask<W>,
+    plans: Vec<Cited<W>>,
+) -> Lemma<W> {
+    Lemma {
         needs: zone & node.red,
         zone,
         value: node.k,
-        reason: Reason::Move(Some(cell), Vec::new()),
-    })
+        reason: Reason::Move(Some(cell), plans),
+    }
 }
 
 /// The refutation made of `refutations`, of which no free cell touches all.
 #[inline(always)]
-fn by_replies<const W: usize>(
-    node: RelevancePosition<W>,
-    refutations: Vec<Cited<W>>,
-) -> RelevanceLemma<W> {
+fn by_replies<const W: usize>(node: Node<W>, refutations: Vec<Cited<W>>) -> Lemma<W> {
     let (mut needs, mut zone, mut common, mut value) = (Mask::EMPTY, Mask::EMPTY, node.blue, 0);
     for refutation in &refutations {
         needs |= refutation.needs & node.blue;
-        (zone, common, value) = (
-            zone | refutation.zone,
-            common & refutation.zone,
-            value.max(refutation.value),
-        );
+        zone |= refutation.zone;
+        common &= refutation.zone;
+        value = value.max(refutation.value);
     }
-    RelevanceLemma {
+    Lemma {
         needs: needs | common,
         zone,
         value,

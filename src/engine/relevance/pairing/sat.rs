@@ -1,6 +1,6 @@
 //! Pairings by the SAT solver, which finds the tight ones that a walk misses.
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 use rustc_hash::FxHashMap;
 
 use super::problem::{Pair, Problem};
@@ -14,28 +14,15 @@ const PROOF_BYTES: usize = 512 << 10;
 
 pub(super) fn solve(problem: &Problem, budget: &Budget) -> Result<Option<Vec<Pair>>, Halt> {
     let mut sat = Sat::new(Backend::Varisat);
-    let pairs_of = |target: &[usize]| {
-        target
-            .iter()
-            .copied()
-            .tuple_combinations::<Pair>()
-            .collect_vec()
-    };
-    let pairs = problem
-        .targets()
-        .flat_map(pairs_of)
-        .sorted_unstable()
-        .dedup()
-        .collect_vec();
+    let pairs_of =
+        |target: &[usize]| Vec::<Pair>::from_iter(target.iter().copied().tuple_combinations());
+    let pairs = problem.targets().flat_map(pairs_of);
+    let pairs = pairs.sorted_unstable().dedup().collect_vec();
     let chosen: FxHashMap<Pair, Lit> =
         (pairs.iter().map(|&pair| (pair, sat.new_var().positive()))).collect();
     for target in problem.targets() {
-        sat.add_clause(
-            &pairs_of(target)
-                .iter()
-                .map(|pair| chosen[pair])
-                .collect_vec(),
-        );
+        let some_pair = pairs_of(target).into_iter().map(|pair| chosen[&pair]);
+        sat.add_clause(&some_pair.collect_vec());
     }
     // For each cell, the literal at place i is implied by its being in i + 1 of the pairs so far.
     let mut counts: Vec<Vec<Lit>> = vec![Vec::new(); problem.joker + 1];
@@ -48,12 +35,7 @@ pub(super) fn solve(problem: &Problem, budget: &Budget) -> Result<Option<Vec<Pai
             for (place, &earlier) in before.iter().enumerate() {
                 sat.add_clause(&[!earlier, now[place]]);
                 let one_more = now.get(place + 1).copied();
-                sat.add_clause(
-                    &[!earlier, !chosen[pair]]
-                        .into_iter()
-                        .chain(one_more)
-                        .collect_vec(),
-                );
+                sat.add_clause(&chain([!earlier, !chosen[pair]], one_more).collect_vec());
             }
             counts[cell] = now;
         }

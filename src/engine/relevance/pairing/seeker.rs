@@ -9,12 +9,9 @@ use super::walk::Walk;
 use crate::budget::Budget;
 use crate::cells::Mask;
 use crate::engine::cpu::accelerated;
+use crate::engine::tuning::CegarTuning;
 use crate::error::Halt;
 
-/// A pairing is sought while about one search in this many has succeeded, and ever more seldom otherwise.
-const ODDS: u64 = 16;
-/// On 5-term progressions in 1..24, 3 steps need twice the positions and 30 take half as long again.
-const STEPS_PER_TARGET: usize = 10;
 /// A SAT call costs as much as hundreds of walks. So it backs up the first walk that fails, and one more
 /// each time that the searches grow by this factor.
 const SAT_SPACING: u64 = 16;
@@ -26,6 +23,7 @@ pub struct Defence<const W: usize> {
 }
 
 pub struct Seeker {
+    tuning: CegarTuning,
     bias: usize,
     joker: usize,
     /// Seeded, so that every run is the same.
@@ -40,8 +38,9 @@ pub struct Seeker {
 
 impl Seeker {
     /// The cells are below `cells`.
-    pub fn new(cells: usize, bias: usize) -> Self {
+    pub fn new(cells: usize, bias: usize, tuning: CegarTuning) -> Self {
         Self {
+            tuning,
             bias,
             joker: cells,
             rng: SmallRng::seed_from_u64(0),
@@ -62,7 +61,8 @@ impl Seeker {
         budget: &Budget,
     ) -> Result<Option<Defence<W>>, Halt> {
         self.requests += 1;
-        if self.searches >= ODDS * (self.pairings + 1) + self.requests.isqrt() {
+        let earned = u64::from(self.tuning.pairing_odds) * (self.pairings + 1);
+        if self.searches >= earned + self.requests.isqrt() {
             return Ok(None);
         }
         self.searches += 1;
@@ -85,7 +85,8 @@ impl Seeker {
                 return Ok(false);
             }
             let mut walk = Walk::new(problem, &self.latest);
-            if !walk.run(STEPS_PER_TARGET * problem.targets().len(), &mut self.rng) {
+            let steps = usize::from(self.tuning.pairing_steps) * problem.targets().len();
+            if !walk.run(steps, &mut self.rng) {
                 if self.sat_calls > self.searches.ilog(SAT_SPACING).into() {
                     return Ok(false);
                 }

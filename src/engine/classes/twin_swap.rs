@@ -10,7 +10,7 @@ use crate::graph::{edge, ends, rows_of};
 
 /// An image of one of `plans` that `blue` does not touch. She touches them only in `cell`.
 #[inline(always)]
-pub(super) fn dodge<const W: usize>(
+pub(super) fn untouched_image<const W: usize>(
     plans: &[Plan<W>],
     group: &Group<W>,
     cell: usize,

@@ -1,0 +1,195 @@
+//! The switches and constants of each engine. None of them changes a value.
+//!
+//! `--tune cegar.shrink=false` sets one in any build. The tests turn off each switch in turn.
+
+use crate::error::{Error, Result, quoted, refuse};
+
+/// Declares each table with its defaults, and a way to set any entry by its name.
+macro_rules! tables {
+    ($($(#[$about:meta])* $engine:ident: $table:ident {
+        $($(#[$doc:meta])* $name:ident: $type:ty = $default:expr,)*
+    })*) => {
+        $($(#[$about])*
+        #[derive(Clone, Copy, Debug)]
+        pub(crate) struct $table {
+            $($(#[$doc])* pub $name: $type,)*
+        })*
+
+        #[derive(Clone, Copy, Debug)]
+        pub(crate) struct Tuning {
+            $(pub $engine: $table,)*
+        }
+
+        impl Default for Tuning {
+            fn default() -> Self {
+                Self { $($engine: $table { $($name: $default,)* },)* }
+            }
+        }
+
+        impl Tuning {
+            pub const NAMES: &[&str] =
+                &[$($(concat!(stringify!($engine), ".", stringify!($name)),)*)*];
+
+            fn set_entry(&mut self, name: &str, value: &str) -> Option<serde_json::Result<()>> {
+                $($(if name == concat!(stringify!($engine), ".", stringify!($name)) {
+                    return Some(serde_json::from_str(value).map(|v| self.$engine.$name = v));
+                })*)*
+                None
+            }
+        }
+    };
+}
+
+tables! {
+    /// For `classes` and `relevance`.
+    cegar: CegarTuning {
+        /// Have the SAT solver propose every reply of Blue's.
+        always_sat: bool = false,
+        /// With more claims than this to propose, the SAT solver is faster than branching.
+        most_branched_claims: usize = 3,
+        /// Group positions into classes by isomorphism.
+        symmetry: bool = true,
+        /// With more automorphisms than this, a lemma's images are matched and not stored.
+        most_images: f64 = 48.0,
+        /// The vertices that one search for such a match may place.
+        embedding_effort: u32 = 100,
+        /// Compare sorted degrees before that search.
+        degree_filter: bool = true,
+        /// Try swapping two twins in a plan before that search.
+        twin_swaps: bool = true,
+        /// Leave out of a class the red cells that nothing depends on any more.
+        drop_finished: bool = true,
+        /// Search for the copies of plain graphs in each class, and keep no list of them.
+        trace: bool = true,
+        /// Stop where the Erdős-Selfridge potential is too small.
+        potential: bool = true,
+        /// With more targets alive than this, a position's potential costs more than it saves.
+        most_weighed: u64 = 300,
+        /// The same for a class of a sparse game with more than `most_images` automorphisms. Few of
+        /// its targets can be finished together, so the potential bounds nothing. And a Blue who goes
+        /// by it spreads her edges over the untouched vertices in ever new shapes.
+        most_weighed_if_sparse: u64 = 30,
+        /// Look for cells that win for Red in whatever order he gets them.
+        free_zone: bool = true,
+        /// Drop cells from a new lemma while it still holds.
+        shrink: bool = true,
+        /// After this many cells of a core have proved necessary, the rest are not tried.
+        most_shrink_failures: usize = 3,
+        /// Take Blue's claims one at a time, and learn plans for the middle of her turn.
+        nest_claims: bool = true,
+        /// A turn of `b` claims can nest into `2^b` plans. Past this bias it is taken whole.
+        most_nested: usize = 8,
+        /// Never propose again a cell that was in no reply to fewer plans.
+        narrow_replies: bool = true,
+        /// Pass over the cells that cannot help Blue, when picking a few plans that win.
+        narrow_selection: bool = true,
+        /// Count the ways in which Red could reach each gain if Blue never moved.
+        solitaire: bool = true,
+        /// The positions to search for each class before that count builds another.
+        solitaire_after: u64 = 8,
+        /// Work out whether Red could reach the need even alone.
+        ceilings: bool = true,
+        /// A ceiling can be far harder than the game. So a thread searches this many classes for them,
+        ceiling_steps: u32 = 500,
+        /// and this many more for each position.
+        ceiling_steps_per_position: u32 = 16,
+        /// Bound what is left after a component by a fresh complete graph.
+        afresh: bool = true,
+        /// Let Red try to win without the twins that Blue has touched.
+        handicap: bool = true,
+        /// The plans that a class must have before he tries.
+        handicap_after: usize = 32,
+        /// The twins that it takes. Among fewer, Blue has few shapes and Red can spare none.
+        handicap_twins: u32 = 7,
+        /// The most by which stored cores that hold a cell raise its merit as a reply, as a share.
+        core_bonus: f32 = 0.1,
+        /// The number of such cores that earns half of that.
+        half_bonus_cores: f32 = 4.0,
+        /// What each target that a cell finishes adds to its merit, as a multiple, when Red needs
+        /// next to nothing of the potential. It falls to zero when he needs half.
+        threat_bonus: f32 = 3.0,
+        /// Use the engine `relevance` where it is sound and no symmetry is lost.
+        relevance_lemmas: bool = true,
+        /// Look for pairing strategies there.
+        pairing: bool = true,
+        /// They are sought while one search in this many succeeds, and ever more seldom otherwise.
+        pairing_odds: u32 = 16,
+        /// The steps of local search for each target. On 5-term progressions in 1..24, 3 steps need
+        /// twice the positions and 30 take half as long again.
+        pairing_steps: u16 = 10,
+        /// A search of fewer positions than this is over before another thread could help.
+        solo_positions: u64 = 2000,
+    }
+
+    /// For `alphabeta`.
+    search: SearchTuning {
+        /// Share work between isomorphic positions, and try one move of each orbit.
+        symmetry: bool = true,
+        /// Stop where the targets still alive cannot change the answer.
+        reach: bool = true,
+        /// Where Blue only blocks, never let her take a cell that Red may not.
+        dead_cells: bool = true,
+        /// Stop where the Erdős-Selfridge potential is too small.
+        potential: bool = true,
+        /// Stop where the mover wins with one claim, and try only a block where the other would.
+        threats: bool = true,
+        /// With nothing forbidden, forget the cells that are in no alive target.
+        idle_cells: bool = true,
+        /// With nothing forbidden, leave out the moves that another is as good as.
+        dominance: bool = true,
+        /// With something forbidden, forget the held cells that are in no set which can be completed.
+        finished_cells: bool = true,
+        /// Where both players build one graph, fill in the cells that nothing can bar, two at a time.
+        sure_cells: bool = true,
+        /// Look every next position up before searching any. By default, where that pays.
+        lookahead: Option<bool> = None,
+        /// The most words for a list of a family's members. Past it they are found by local search.
+        list_words: usize = 1 << 20,
+        /// With a forbidden forest, more targets a cell than this are not listed. With fewer, as
+        /// for K3, the bounds still spare up to four positions in five.
+        sparse_targets_per_cell: u16 = 8,
+        /// Past this many words of forbidden sets through a cell, a local search beats a scan.
+        scan_words: u32 = 4000,
+        /// The same for the copies of plain graphs, whose search uses twins.
+        plain_scan_words: u32 = 600,
+        /// The most entries in each shard of a table, whatever the memory.
+        shard_entries: usize = usize::MAX,
+        /// As for `cegar`.
+        solo_positions: u64 = 2000,
+    }
+
+    /// For `portfolio`. A member waits so many milliseconds for its first time slice, which has so
+    /// many. Each later wait and slice is longer by the third number, as a factor.
+    auto: PortfolioTuning {
+        /// Maker-Breaker beside Maker-Maker. It is nearly always the easier of the two.
+        blocking_only: [u16; 3] = [2, 8, 2],
+        /// A game without its bound on rounds, which may be much harder.
+        unbounded: [u16; 3] = [16, 2, 4],
+        /// A quick win beside `cegar`, whose own plans are mostly found sooner.
+        deepening_beside_cegar: [u16; 3] = [64, 4, 2],
+        /// A quick win beside `search`, which is slow to find a win on a large board.
+        deepening_beside_search: [u16; 3] = [4, 4, 2],
+        /// `search` beside `cegar`, which it seldom beats.
+        search_beside_cegar: [u16; 3] = [2000, 60, 8],
+    }
+}
+
+impl Tuning {
+    /// Applies `NAME=VALUE`, where the value is written as in JSON.
+    pub fn set(&mut self, setting: &str) -> Result<()> {
+        let (name, value) = setting.split_once('=').unwrap_or((setting, ""));
+        let Some(outcome) = self.set_entry(name, value) else {
+            let names = Self::NAMES.join(", ");
+            refuse!("{} cannot be tuned; these can: {names}", quoted(name));
+        };
+        outcome.map_err(|e| Error::bad_input(e).at(format_args!("the value of {name}")))
+    }
+}
+
+impl CegarTuning {
+    /// Whether the SAT solver proposes replies of this many claims.
+    #[inline(always)]
+    pub fn uses_sat(&self, claims: usize) -> bool {
+        self.always_sat || claims > self.most_branched_claims
+    }
+}
