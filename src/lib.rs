@@ -81,6 +81,11 @@ pub use spec::{
     Bias, Cell, Equation, Game, GameBuilder, Graph, Hypergraph, Pattern, Player, Rules,
 };
 
+// The Rust examples of the manual are tests.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;
+
 // Unit tests share the oracle and the random games of the integration tests.
 #[cfg(test)]
 extern crate self as cbsolve;

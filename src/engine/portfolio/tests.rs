@@ -269,9 +269,7 @@ fn restored_lemmas_spare_the_search() {
             Record::Step(step) => second.restore(numbers.next().unwrap(), &step, &budget),
             _ => Ok(()),
         };
-        Verifier::new()
-            .replay(&out.file_bytes()[..], &budget, restore)
-            .unwrap();
+        crate::check::replay(&out.file_bytes()[..], &budget, restore).unwrap();
         assert_eq!(second.decide(&model.start(), k, &budget).unwrap(), verdict);
         assert!(first.stats()[0] > ("positions", 0));
         assert_eq!(second.stats()[0], ("positions", 0));
