@@ -76,7 +76,7 @@ export function smallGame(seed) {
   const listed = {
     version: 1,
     cells,
-    targets: [...new Map(sets(6).map((set) => [[...set].sort().join(), set])).values()],
+    targets: sets(6),
     forbidden: sets(mayForbid ? random(3) : 0),
   };
   const boards = [

@@ -13,7 +13,7 @@ import { html, svg } from "./dom.js";
 const barredSide = ({ proof, mover }) => (proof.rules.isOwnBan && mover) || "red";
 
 /** The claims of the last turn. @param {Match} match */
-export function lastTurn(match) {
+function lastTurn(match) {
   const plies = match.plies();
   return plies.slice(plies.findLastIndex(({ side }) => side !== match.last?.side) + 1);
 }

@@ -14,7 +14,7 @@ import { boxOf, byDistance, inTwoRows, isClear, onCircle, scaled, zigzag } from 
 /** @import { Proof } from "../strategy/proof.js" */
 
 /** A connected graph, untangled. @param {Component} part */
-export function partPicture({ neighbours, edges, name }) {
+function partPicture({ neighbours, edges, name }) {
   const n = neighbours.length;
   const crowd = Math.max(...neighbours.map((list) => list.length));
   const isPath = crowd === 2 && edges.length < n;

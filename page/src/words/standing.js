@@ -21,7 +21,7 @@ import {
 /** @import { Match } from "../strategy/match.js" */
 
 /** The score so far, or nothing in a game without one. @param {Rules} rules @param {State} state */
-export const scoreWords = (rules, state) =>
+const scoreWords = (rules, state) =>
   rules.hasScore ? `Score so far: ${rules.result(state)}.` : "";
 
 /** A heading and the details. @param {Match} match @param {Side} [reader] who is addressed as "you"
