@@ -47,14 +47,9 @@ pub struct Progress {
 }
 
 impl Progress {
-    /// The lower bound proved so far.
-    pub fn lower(&self) -> u64 {
-        self.bounds.lower
-    }
-
-    /// The upper bound proved so far.
-    pub fn upper(&self) -> Option<u64> {
-        self.bounds.upper
+    /// The bounds proved so far.
+    pub fn bounds(&self) -> Bounds {
+        self.bounds
     }
 
     /// The time since the work began.
@@ -91,6 +86,7 @@ pub(crate) struct Limits {
 #[derive(Clone)]
 pub(crate) struct Budget {
     meter: Arc<Meter>,
+    started: Instant,
     /// Since the start.
     slice_end: Duration,
     /// An interrupt takes effect only after this long.
@@ -128,9 +124,9 @@ impl StepBudget {
     }
 }
 
+#[derive(Default)]
 struct Meter {
     limits: Limits,
-    started: Instant,
     /// Microseconds since the start, as is `next_report`.
     next_tick: AtomicU64,
     next_report: AtomicU64,
@@ -150,16 +146,13 @@ impl Budget {
     pub fn start(limits: Limits) -> Self {
         let meter = Arc::new(Meter {
             limits,
-            started: Instant::now(),
             next_tick: AtomicU64::new(TICK.as_micros() as u64),
             next_report: AtomicU64::new(REPORT.as_micros() as u64),
-            out_of_memory: AtomicBool::new(false),
-            positions: AtomicU64::new(0),
-            lemmas: AtomicU64::new(0),
-            bounds: Mutex::default(),
+            ..Meter::default()
         });
         Self {
             meter,
+            started: Instant::now(),
             slice_end: Duration::MAX,
             grace: Duration::ZERO,
             step_budget: None,
@@ -283,7 +276,7 @@ impl Budget {
     }
 
     pub fn elapsed(&self) -> Duration {
-        self.meter.started.elapsed()
+        self.started.elapsed()
     }
 
     /// The bytes that may still be allocated, if there is a limit. It asks the operating

@@ -72,6 +72,8 @@ pub(super) type Flaw = &'static str;
 pub(super) struct Encoder<'a> {
     pub(super) bytes: &'a mut Vec<u8>,
     pub(super) here: u32,
+    /// It also gets the number of each cited step.
+    pub(super) cited: Option<&'a mut Vec<u32>>,
 }
 
 pub(super) struct Decoder<'a> {
@@ -151,6 +153,9 @@ impl Field for CellNumber {
 
 impl<T> Field for Id<T> {
     fn put(&self, out: &mut Encoder) {
+        out.cited
+            .iter_mut()
+            .for_each(|cited| cited.push(self.number()));
         out.here.saturating_sub(self.number()).put(out);
     }
 
@@ -406,6 +411,7 @@ mod tests {
         for (step, expected) in cases {
             let (mut bytes, here) = (Vec::new(), 5);
             step.put(&mut Encoder {
+                cited: None,
                 bytes: &mut bytes,
                 here,
             });

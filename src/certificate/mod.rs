@@ -14,6 +14,7 @@ mod permutation;
 mod reader;
 mod set;
 mod step;
+mod steps;
 mod writer;
 
 pub(crate) use hubs::*;
@@ -22,4 +23,5 @@ pub(crate) use permutation::Permutation;
 pub(crate) use reader::Reader;
 pub(crate) use set::{CellNumber, StatedSet, ones};
 pub(crate) use step::*;
+pub(crate) use steps::Steps;
 pub(crate) use writer::Writer;

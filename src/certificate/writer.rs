@@ -146,9 +146,17 @@ impl Writer {
     fn record(&mut self, here: u32, fill: impl FnOnce(&mut Encoder)) -> Result<()> {
         self.body.clear();
         let bytes = &mut self.body;
-        fill(&mut Encoder { bytes, here });
+        fill(&mut Encoder {
+            bytes,
+            here,
+            cited: None,
+        });
         let bytes = &mut self.pending;
-        (self.body.len() as u64).put(&mut Encoder { bytes, here });
+        (self.body.len() as u64).put(&mut Encoder {
+            bytes,
+            here,
+            cited: None,
+        });
         self.pending.extend_from_slice(&self.body);
         if self.pending.len() >= MEMBER_BYTES {
             self.spool_pending().map_err(|e| {

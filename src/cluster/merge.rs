@@ -13,7 +13,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::jobs::{Jobs, RESULTS};
-use super::ledger::Ledger;
+use super::minimax::Minimax;
 use super::splice::{Splicer, open_result};
 use crate::bounds::Score;
 use crate::budget::Budget;
@@ -24,7 +24,7 @@ use crate::files::note_input;
 use crate::solve::{Destination, Goal, Solver};
 use crate::spec::Game;
 
-/// For each game, its ledger and the node of each job's position.
+/// For each game, its tree and the node of each job's position.
 type Wanted = FxHashMap<Game, (usize, FxHashMap<State, usize>)>;
 
 impl Jobs {
@@ -60,20 +60,20 @@ impl Jobs {
         files.iter().try_for_each(|path| note_input(path))?;
         let (mut destination, budget) = (Destination::open(certificate)?, solver.budget());
         let games = self.list.rows.iter().map(|row| &row.game).unique();
-        let mut ledgers: Vec<_> = games
-            .map(|game| Ledger::new(game, self, &budget))
+        let mut trees: Vec<_> = games
+            .map(|game| Minimax::new(game, self, &budget))
             .try_collect()?;
-        let positions = |(index, ledger): (usize, &Ledger)| {
-            let model = ledger.tree.model();
-            let state = |&id: &usize| (model.state(&ledger.tree.nodes[id].position), id);
+        let positions = |(index, minimax): (usize, &Minimax)| {
+            let model = &minimax.tree.model;
+            let state = |&id: &usize| (model.state(&minimax.tree.nodes[id].position), id);
             (
                 model.game().clone(),
-                (index, ledger.jobs.keys().map(state).collect()),
+                (index, minimax.jobs.keys().map(state).collect()),
             )
         };
-        let wanted: Wanted = ledgers.iter().enumerate().map(positions).collect();
+        let wanted: Wanted = trees.iter().enumerate().map(positions).collect();
         for (file, path) in files.iter().enumerate() {
-            match read_result((file, path), &wanted, &mut ledgers, &budget) {
+            match read_result((file, path), &wanted, &mut trees, &budget) {
                 Err(error) if error.halt().is_none() => reject(path, error),
                 outcome => outcome?,
             }
@@ -84,17 +84,17 @@ impl Jobs {
             Goal::Threshold(k) => (k.saturating_sub(1), k),
         };
         let mut needed = BTreeSet::new();
-        for ledger in &mut ledgers {
-            ledger.settle(0, &mut FxHashSet::default());
-            ledger.mark_needed(0, window, &mut FxHashSet::default(), &mut needed);
+        for minimax in &mut trees {
+            minimax.settle(0, &mut FxHashSet::default());
+            minimax.mark_needed(0, window, &mut FxHashSet::default(), &mut needed);
         }
-        let found = ledgers
+        let found = trees
             .iter()
-            .map(|ledger| ledger.bounds[0].relate("value"))
+            .map(|minimax| minimax.bounds[0].relate("value"))
             .join(", ");
-        for ledger in &mut ledgers {
+        for minimax in &mut trees {
             let mut splicer = Splicer {
-                ledger,
+                minimax,
                 files: &files,
                 proof: &mut destination.proof,
                 budget: &budget,
@@ -115,7 +115,7 @@ impl Jobs {
 fn read_result(
     (file, path): (usize, &Path),
     wanted: &Wanted,
-    ledgers: &mut [Ledger],
+    trees: &mut [Minimax],
     budget: &Budget,
 ) -> Result<()> {
     let (mut findings, mut positions, mut games, mut steps) = (Vec::new(), None, 0, 0);
@@ -123,10 +123,10 @@ fn read_result(
         match record {
             Record::Game(game) => (positions, games, steps) = (wanted.get(&game), games + 1, 0),
             Record::Step(step) => {
-                if let (Step::Node(node), Some((ledger, ids))) = (step, positions)
+                if let (Step::Node(node), Some((minimax, ids))) = (step, positions)
                     && let Some(&id) = ids.get(&node.state)
                 {
-                    findings.push((*ledger, id, node.bound, (file, games - 1, steps)));
+                    findings.push((*minimax, id, node.bound, (file, games - 1, steps)));
                 }
                 steps += 1;
             }
@@ -137,8 +137,8 @@ fn read_result(
     if findings.is_empty() {
         return Err(Error::failed("it proves nothing about these jobs"));
     }
-    for (ledger, id, bound, source) in findings {
-        ledgers[ledger].learn(id, bound, source);
+    for (minimax, id, bound, source) in findings {
+        trees[minimax].learn(id, bound, source);
     }
     Ok(())
 }

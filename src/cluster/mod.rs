@@ -4,8 +4,8 @@
 //! proves and never by its name, so nothing in the folder has to be trusted.
 
 mod jobs;
-mod ledger;
 mod merge;
+mod minimax;
 mod splice;
 mod tree;
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::ledger::{Ledger, favoured};
+use super::minimax::{Minimax, favoured};
 use crate::bounds::{Bounds, Verdict};
 use crate::budget::Budget;
 use crate::certificate::{self as cert, Citation, Id, NodeReason, Reader, Record};
@@ -24,7 +24,7 @@ pub(super) fn open_result(path: &Path) -> Result<File> {
 
 /// Writes one game of the merged certificate.
 pub(super) struct Splicer<'a> {
-    pub(super) ledger: &'a mut Ledger,
+    pub(super) minimax: &'a mut Minimax,
     pub(super) files: &'a [PathBuf],
     pub(super) proof: &'a mut Proof,
     pub(super) budget: &'a Budget,
@@ -39,14 +39,11 @@ impl Splicer<'_> {
         if let Some(&step) = self.proved.get(&key) {
             return Ok(step);
         }
-        let (Verdict::AtLeast(k) | Verdict::Below(k)) = verdict;
-        let tree = &self.ledger.tree;
-        let step = if tree.is_evident(id, Goal::Threshold(k)) {
+        let tree = &self.minimax.tree;
+        let step = if tree.is_evident(id, Goal::Threshold(verdict.threshold())) {
             let position = &tree.nodes[id].position;
-            self.proof
-                .out
-                .add(tree.model().settled(position, verdict))?
-        } else if let Some(&(file, game, step)) = self.ledger.sources.get(&key) {
+            self.proof.out.add(tree.model.settled(position, verdict))?
+        } else if let Some(&(file, game, step)) = self.minimax.sources.get(&key) {
             Id::new(self.copy(file, game)? + step)
         } else {
             self.prove_by_moves(id, verdict)?
@@ -56,11 +53,12 @@ impl Splicer<'_> {
     }
 
     fn prove_by_moves(&mut self, id: usize, verdict: Verdict) -> Result<Id<cert::Node>> {
-        let (tree, bound) = (&self.ledger.tree, verdict);
-        let (model, position) = (tree.model().clone(), tree.nodes[id].position);
+        let (tree, bound) = (&self.minimax.tree, verdict);
+        let (model, position) = (tree.model.clone(), tree.nodes[id].position);
         let n = model.vertices().unwrap_or(0);
         let permutation = |images: &Permutation| cert::Permutation::new(&images[..n]);
-        let holds = |next: usize| self.ledger.bounds[next].with(bound) == self.ledger.bounds[next];
+        let holds =
+            |next: usize| self.minimax.bounds[next].with(bound) == self.minimax.bounds[next];
         let is_choice = position.mover == favoured(bound);
         let wanted = (tree.nodes[id].branches.iter())
             .filter(|branch| holds(branch.next))
@@ -119,8 +117,8 @@ impl Splicer<'_> {
     }
 
     pub(super) fn claim_bounds(&mut self) -> Result<()> {
-        self.proof.game(self.ledger.tree.model().game())?;
-        let Bounds { lower, upper } = self.ledger.bounds[0];
+        self.proof.game(self.minimax.tree.model.game())?;
+        let Bounds { lower, upper } = self.minimax.bounds[0];
         let upper = upper.map(|upper| Verdict::Below(upper + 1));
         for verdict in upper.into_iter().chain([Verdict::AtLeast(lower)]) {
             let step = self.prove(0, verdict)?;

@@ -18,27 +18,27 @@ use crate::spec::Game;
 /// Red's cells, Blue's cells and the board under canonical labels, and whose move it is.
 type Key = ([CellSet; 3], Clock);
 
-pub(super) struct Avenue {
+pub(super) struct Branch {
     pub(super) step: Move,
     pub(super) next: usize,
     /// Takes the position after the move to that of node `next`.
     pub(super) relabelling: Permutation,
 }
 
-pub(super) struct Junction {
+pub(super) struct Node {
     pub(super) position: Position,
     /// What the position shows without a search.
     pub(super) evident: Bounds,
     canonical: Permutation,
     /// One for each class of moves. Empty until the node is expanded.
-    pub(super) branches: Vec<Avenue>,
+    pub(super) branches: Vec<Branch>,
 }
 
 pub(super) struct OpeningTree {
-    model: Arc<Model>,
+    pub(super) model: Arc<Model>,
     poll: PollCounter,
     /// The start position comes first.
-    pub(super) nodes: Vec<Junction>,
+    pub(super) nodes: Vec<Node>,
     index: FxHashMap<Key, usize>,
 }
 
@@ -52,10 +52,6 @@ impl OpeningTree {
         };
         tree.locate(tree.model.start())?;
         Ok(tree)
-    }
-
-    pub(super) fn model(&self) -> &Arc<Model> {
-        &self.model
     }
 
     /// The node of a position, made if need be, and the relabelling that leads to it.
@@ -73,7 +69,7 @@ impl OpeningTree {
         let canonical = labels.unwrap_or(IDENTITY);
         let id = *self.index.entry(key).or_insert(self.nodes.len());
         if id == self.nodes.len() {
-            self.nodes.push(Junction {
+            self.nodes.push(Node {
                 position,
                 evident: model.evident_bounds(&position, &mut self.poll)?,
                 canonical,
@@ -100,7 +96,7 @@ impl OpeningTree {
             self.poll.check()?;
             let after = self.model.try_play(&position, class[0], &mut self.poll)?;
             let (next, relabelling) = self.locate(after)?;
-            branches.push(Avenue {
+            branches.push(Branch {
                 step: class[0],
                 next,
                 relabelling,
@@ -135,7 +131,7 @@ pub(super) fn openings(
             if branch.next == known {
                 known += 1;
                 if !tree.is_evident(branch.next, goal) {
-                    let name = tree.model().move_name(branch.step);
+                    let name = tree.model.move_name(branch.step);
                     frontier.push_back((branch.next, [&moves[..], &[name]].concat()));
                 }
             }

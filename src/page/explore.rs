@@ -12,7 +12,7 @@ use super::document::document;
 use super::steps::step_data;
 use crate::bounds::Verdict;
 use crate::budget::Budget;
-use crate::certificate::{Id, Node, Record, Step};
+use crate::certificate::{Record, Steps};
 use crate::check::{Certified, replay, with_file};
 use crate::error::{Error, Result, naming, refuse};
 use crate::literature::known;
@@ -87,20 +87,17 @@ fn page_of(path: &Path, capacity: Capacity, budget: &Budget) -> Result<Page> {
 }
 
 fn make_page(file: File, capacity: Capacity, budget: &Budget) -> Result<Page> {
-    let (mut proofs, mut steps) = (Vec::<HeldProof>::new(), 0);
+    let (mut proofs, mut steps) = (Vec::<Steps>::new(), 0);
     let certified = replay(file, budget, |record| {
         steps += usize::from(matches!(record, Record::Step(_)));
-        match (record, proofs.last_mut()) {
-            (Record::Step(step), _) if step.is_about_hubs() => {
+        match record {
+            Record::Step(step) if step.is_about_hubs() => {
                 return Err(naming!(BadInput,
                     "this is a certificate of {}, whose play around hubs a page cannot show",
                     "a bound by hubs" => "`bound --hubs`"));
             }
             _ if steps > capacity.steps => proofs.clear(),
-            (Record::Game(_), _) => proofs.push(HeldProof::default()),
-            (Record::Step(step), Some(proof)) => proof.steps.push(step),
-            (Record::Claim(node), Some(proof)) => proof.claims.push(node),
-            _ => {}
+            record => Steps::push(&mut proofs, record),
         }
         Ok(())
     })?;
@@ -119,7 +116,7 @@ fn make_page(file: File, capacity: Capacity, budget: &Budget) -> Result<Page> {
     };
     let games = (claimed
         .iter()
-        .map(|(proof, proved)| proof.data(proved, budget)))
+        .map(|(proof, proved)| data(proof, proved, budget)))
     .collect::<Result<Vec<_>>>()?;
     let json = format!("[{}]", games.join(","));
     if json.len() > capacity.bytes {
@@ -141,53 +138,36 @@ fn headline(proved: &Certified) -> String {
     proved.bounds().relate(name.as_deref().unwrap_or("value"))
 }
 
-/// The accepted records of one game.
-#[derive(Default)]
-struct HeldProof {
-    steps: Vec<Step>,
-    claims: Vec<Id<Node>>,
-}
+fn data(steps: &Steps, proved: &Certified, budget: &Budget) -> Result<String> {
+    let red = steps.claim_of(Verdict::AtLeast(proved.bounds().lower));
+    let blue = (proved.bounds().upper).and_then(|most| steps.claim_of(Verdict::Below(most + 1)));
+    let known = known::value(proved.game()).into_iter().map(|known| {
+        let known = known.beside(proved.bounds());
+        let stated = known.claimed().or(known.leading_terms());
+        let gives = stated.map(|bounds| (bounds.lower, bounds.upper));
+        json!({ "result": known, "gives": gives, "latex": known.citation().latex })
+    });
+    let about = json!({
+        "notation": proved.game().notation(),
+        "lower": proved.bounds().lower,
+        "upper": proved.bounds().upper,
+        "claims": { "red": red, "blue": blue },
+        "known": known.collect_vec(),
+        "formulaGraph": known::counted_graph(proved.game()),
+        "game": game_data(proved.game(), budget)?,
+    });
 
-impl HeldProof {
-    /// The step of a claim that gives exactly this bound.
-    fn claim_of(&self, bound: Verdict) -> Option<u32> {
-        let gives = |&number: &u32| matches!(&self.steps[number as usize], Step::Node(node) if node.bound == bound);
-        self.claims.iter().map(|claim| claim.number()).find(gives)
-    }
-
-    fn data(&self, proved: &Certified, budget: &Budget) -> Result<String> {
-        let red = self.claim_of(Verdict::AtLeast(proved.bounds().lower));
-        let blue = (proved.bounds().upper).and_then(|most| self.claim_of(Verdict::Below(most + 1)));
-        let known = known::value(proved.game()).into_iter().map(|known| {
-            let known = known.beside(proved.bounds());
-            let stated = known.claimed().or(known.leading_terms());
-            let gives = stated.map(|bounds| (bounds.lower, bounds.upper));
-            json!({ "result": known, "gives": gives, "latex": known.citation().latex })
-        });
-        let about = json!({
-            "notation": proved.game().notation(),
-            "lower": proved.bounds().lower,
-            "upper": proved.bounds().upper,
-            "claims": { "red": red, "blue": blue },
-            "known": known.collect_vec(),
-            "formulaGraph": known::counted_graph(proved.game()),
-            "game": game_data(proved.game(), budget)?,
-        });
-
-        // The steps go straight to text, since a tree of them all would be many times larger.
-        let mut is_needed = vec![false; self.steps.len()];
-        let (mut waiting, mut steps) = (Vec::from_iter(red.into_iter().chain(blue)), Vec::new());
-        while let Some(number) = waiting.pop() {
-            if !std::mem::replace(&mut is_needed[number as usize], true) {
-                budget.check()?;
-                let (data, cited) = step_data(&self.steps[number as usize]);
-                steps.push(format!("\"{number}\":{data}"));
-                waiting.extend(cited);
-            }
-        }
-        let steps = steps.join(",\n");
-        Ok(format!("{{\"about\":{about},\"steps\":{{\n{steps}}}}}"))
-    }
+    // The steps go straight to text, since a tree of them all would be many times larger.
+    let text = |(number, step)| {
+        budget
+            .check()
+            .map(|()| format!("\"{number}\":{}", step_data(step)))
+    };
+    let needed = steps.beneath(red.into_iter().chain(blue)).into_iter();
+    let steps = needed
+        .map(text)
+        .process_results(|mut all| all.join(",\n"))?;
+    Ok(format!("{{\"about\":{about},\"steps\":{{\n{steps}}}}}"))
 }
 
 #[cfg(test)]

@@ -5,7 +5,6 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::held::{Held, by_positions};
 use super::lines::{Label, Lines, impossible, spaced};
 use super::words::{self, NOTHING};
 use crate::bounds::Verdict;
@@ -13,9 +12,9 @@ use crate::budget::{Budget, PollCounter};
 use crate::cells::bits;
 use crate::certificate::{
     Answer, Arena, Ceiling, CeilingReason, Clock, Id, Link, Node, NodeReason, Permutation, Plan,
-    PlanReason, Refutation, RefutationReason, StatedSet,
+    PlanReason, Refutation, RefutationReason, StatedSet, Steps,
 };
-use crate::error::Result;
+use crate::error::{Error, Result, naming};
 use crate::game::{CellSet, Model};
 use crate::graph::{edge, ends, rows_of, twin_classes, vertices_of};
 use crate::spec::{Cell, Game, Player};
@@ -31,12 +30,19 @@ impl Labels {
 }
 
 pub(super) struct Lemmas<'a> {
-    held: &'a Held,
+    steps: &'a Steps,
     model: Model,
     /// The links from an arena to itself, by their permutations.
     symmetries: FxHashMap<(Id<Arena>, String), Label>,
     /// The refutations by the potential, by their cores and bounds.
     potentials: FxHashMap<(Id<Arena>, StatedSet, u64), Label>,
+}
+
+pub(super) fn by_positions() -> Error {
+    naming!(BadInput,
+        "this proof lists positions, as those of the engine search and of merged jobs do, and a \
+         plain proof does not; solve the game with {}",
+        "the engine cegar" => "--engine cegar")
 }
 
 fn mask(cells: &StatedSet) -> CellSet {
@@ -59,9 +65,9 @@ fn inverse(permutation: &Permutation) -> String {
 }
 
 impl<'a> Lemmas<'a> {
-    pub(super) fn new(held: &'a Held, game: &Game, budget: &Budget) -> Result<Self> {
+    pub(super) fn new(steps: &'a Steps, game: &Game, budget: &Budget) -> Result<Self> {
         Ok(Self {
-            held,
+            steps,
             model: Model::try_new(game, budget)?,
             symmetries: FxHashMap::default(),
             potentials: FxHashMap::default(),
@@ -73,7 +79,7 @@ impl<'a> Lemmas<'a> {
             return Ok(0);
         };
         let (red, poll) = (
-            mask(&self.held.get(link.from)?.red),
+            mask(&self.steps.get(link.from)?.red),
             &mut PollCounter::new(budget),
         );
         Ok((self.model.targets()).try_count_through(&red, Cell::new(cell), poll)?)
@@ -108,7 +114,7 @@ impl<'a> Lemmas<'a> {
     fn claims(&self, mut plan: &'a Plan) -> Result<u32> {
         loop {
             match plan.reason {
-                PlanReason::Image { plan: original, .. } => plan = self.held.get(original)?,
+                PlanReason::Image { plan: original, .. } => plan = self.steps.get(original)?,
                 PlanReason::Waiting { claims, .. } => return Ok(claims),
                 _ => return Ok(0),
             }
@@ -117,7 +123,7 @@ impl<'a> Lemmas<'a> {
 
     /// Smallest zone first, since the checker branches on the first.
     fn plans(&self, plans: &[Id<Plan>], labels: &Labels) -> Result<String> {
-        let size = |&id: &Id<Plan>| self.held.get(id).map_or(0, |plan| plan.zone.len());
+        let size = |&id: &Id<Plan>| self.steps.get(id).map_or(0, |plan| plan.zone.len());
         let plans = plans.iter().copied().sorted_by_key(size);
         plans
             .map(|id| labels.of(id))
@@ -161,12 +167,12 @@ impl<'a> Lemmas<'a> {
         if let Some(refutation) = answer.refutation {
             return Ok(format!("{label} {}", labels.of(refutation)?));
         }
-        let link = self.held.get(answer.link)?;
+        let link = self.steps.get(answer.link)?;
         let images = link.permutation.images();
         let image = |v: usize| images.get(v).map_or(v, |&image| image.into());
         let core = whole.core.iter().map(ends);
         let core: StatedSet = core.map(|(u, v)| edge(image(u), image(v))).collect();
-        let core = &core & &self.held.get(link.to)?.open;
+        let core = &core & &self.steps.get(link.to)?.open;
         let most = whole.most - self.gain(link, lines.budget)?;
         let key = (link.to, core, most);
         if !self.potentials.contains_key(&key) {
@@ -194,7 +200,7 @@ impl<'a> Lemmas<'a> {
                 format!("link {link} {}", labels.of(*refutation)?)
             }
             RefutationReason::Moves(answers) => {
-                let arena = self.held.get(step.arena)?;
+                let arena = self.steps.get(step.arena)?;
                 let twins = twins(&arena.red, &(&arena.open - &step.core));
                 let replies = answers
                     .iter()
@@ -218,7 +224,7 @@ impl<'a> Lemmas<'a> {
         let reason = match &step.reason {
             CeilingReason::FewTargets => "few".to_owned(),
             CeilingReason::Fork { moves, rest } => {
-                let arena = self.held.get(step.arena)?;
+                let arena = self.steps.get(step.arena)?;
                 let cited = (moves.iter().chain(rest))
                     .flat_map(|onward| [labels.of(onward.link), labels.of(onward.ceiling)]);
                 let cited = cited.process_results(|all| spaced(all))?;
@@ -250,7 +256,7 @@ impl<'a> Lemmas<'a> {
         match (&node.reason, *bound) {
             (NodeReason::Plans { link, plans }, Verdict::AtLeast(k)) if k > score => {
                 let (arena, zone) = (
-                    labels.of(self.held.get(*link)?.from)?,
+                    labels.of(self.steps.get(*link)?.from)?,
                     words::cells(&state.free),
                 );
                 let (least, link, plans) =
@@ -260,8 +266,8 @@ impl<'a> Lemmas<'a> {
                 ))
             }
             (NodeReason::Refutation { link, refutation }, Verdict::Below(k)) => {
-                let from = self.held.get(*link)?.from;
-                let core = words::cells(&(&self.held.get(from)?.open - &state.free));
+                let from = self.steps.get(*link)?.from;
+                let core = words::cells(&(&self.steps.get(from)?.open - &state.free));
                 let (arena, most) = (labels.of(from)?, k - 1 - score);
                 let (link, cited) = (labels.of(*link)?, labels.of(*refutation)?);
                 lines.step(format_args!(

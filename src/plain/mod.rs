@@ -3,11 +3,10 @@
 //! `docs/plain-proofs.md` specifies the text. Nothing here is trusted: a mistake makes a proof that
 //! `cbcheck` refuses.
 
-mod argument;
-mod held;
 mod hubs;
 mod lemmas;
 mod lines;
 mod statement;
 mod unfold;
+mod unfolder;
 mod words;

@@ -6,13 +6,12 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::argument::Argument;
-use super::held::Held;
 use super::lines::Lines;
 use super::statement;
+use super::unfolder::Unfolder;
 use crate::bounds::{Bounds, Verdict};
 use crate::budget::Budget;
-use crate::certificate::{Record, Step};
+use crate::certificate::{Record, Step, Steps};
 use crate::check::{Certified, replay, with_file};
 use crate::error::{Error, Result, refuse};
 use crate::solve::Solver;
@@ -53,17 +52,12 @@ fn bounds(proved: &Certified) -> impl Iterator<Item = Verdict> {
 }
 
 fn unfold(file: File, out: &mut dyn Write, budget: &Budget) -> Result<Certified> {
-    let mut games = Vec::<Held>::new();
+    let mut games = Vec::<Steps>::new();
     let certified = replay(file, budget, |record| {
-        match (record, games.last_mut()) {
-            (Record::Game(game), _) => {
-                statement::covers(&game)?;
-                games.push(Held::default());
-            }
-            (Record::Step(step), Some(held)) => held.steps.push(step),
-            (Record::Claim(node), Some(held)) => held.claims.push(node),
-            _ => {}
+        if let Record::Game(game) = &record {
+            statement::covers(game)?;
         }
+        Steps::push(&mut games, record);
         Ok(())
     })?;
     let proved = certified.games().collect_vec();
@@ -75,12 +69,12 @@ fn unfold(file: File, out: &mut dyn Write, budget: &Budget) -> Result<Certified>
     // The games before a bound are the small boards that it restarts on, and become part of it.
     let is_bound = games
         .last()
-        .is_some_and(|held| held.steps.iter().any(Step::is_about_hubs));
+        .is_some_and(|steps| steps.all.iter().any(Step::is_about_hubs));
     let first = if is_bound { games.len() - 1 } else { 0 };
     Lines::new(out, budget).line(HEADING)?;
     for place in first..games.len() {
-        let argument = |place: usize| Argument::new(&games[place], proved[place]);
-        let (mut own, mut earlier) = (argument(place), (0..place).map(argument).collect_vec());
+        let unfolder = |place: usize| Unfolder::new(&games[place], proved[place]);
+        let (mut own, mut earlier) = (unfolder(place), (0..place).map(unfolder).collect_vec());
         let lines = &mut Lines::new(out, budget);
         statement::state(proved[place].game(), lines)?;
         for bound in bounds(proved[place]) {

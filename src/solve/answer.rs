@@ -98,7 +98,7 @@ impl Solver {
             None => session.solve(&start, goal, budget)?,
         };
         if let Some(transport) = &self.transport {
-            transport.disband(None, &mut solution.stats);
+            transport.finish(None, &mut solution.stats);
             let ranks = transport.ranks() as u64;
             let idle = if session.can_share() { 0 } else { ranks - 1 };
             (solution.stats).extend([("ranks", ranks), ("idle_ranks", idle)]);

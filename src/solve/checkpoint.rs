@@ -72,22 +72,37 @@ impl Checkpoint {
         budget: &Budget,
     ) -> Result<()> {
         self.file.proof.game(session.model().game())?;
-        let loaded = match File::open(&self.file.path) {
-            Err(cause) if cause.kind() == NotFound => Ok(()),
-            Err(cause) => Err(Error::bad_input(cause)),
-            Ok(file) => self.read(file, session, position, budget),
-        };
+        let mut loaded = self.read(session, position, true, budget);
+        if loaded
+            .as_ref()
+            .is_err_and(|error| error.halt() == Some(Halt::Memory))
+        {
+            // The lemmas do not fit, so the run is over. The file's bounds may still be checked.
+            session.restart()?;
+            self.start_afresh(session.model().game());
+            let checked = self.read(
+                session,
+                position,
+                false,
+                &budget.grace_period(Duration::ZERO),
+            );
+            loaded = checked.and(loaded);
+        }
         self.halt = halt_of(loaded).map_err(|error| error.at(self.file.path.display()))?;
         Ok(())
     }
 
     fn read(
         &mut self,
-        file: File,
         session: &mut Session,
         position: &Position,
+        restores: bool,
         budget: &Budget,
     ) -> Result<()> {
+        let file = match File::open(&self.file.path) {
+            Err(cause) if cause.kind() == NotFound => return Ok(()),
+            opened => opened.map_err(Error::bad_input)?,
+        };
         let evident = session.evident_bounds(position, budget)?;
         self.file.absorbed = file.metadata().ok().map(Into::into);
         let (proof, game) = (&mut self.file.proof, session.model().game().clone());
@@ -102,7 +117,11 @@ impl Checkpoint {
                 {
                     verdicts.insert(number, node.bound);
                 }
-                session.restore(number, &step, budget)
+                if restores {
+                    session.restore(number, &step, budget)
+                } else {
+                    Ok(())
+                }
             }
             Record::Claim(node) => proof.out.claim(node),
             Record::Opening(node) => {
@@ -144,20 +163,22 @@ impl Checkpoint {
         budget: &Budget,
         solver: &Solver,
     ) -> Result<Solution> {
-        let evident = session.evident_bounds(position, budget);
+        let (evident, saved) = (
+            session.evident_bounds(position, budget),
+            self.file.proof.bounds(),
+        );
         self.halt = self.halt.or(evident.err());
-        let evident = evident.unwrap_or(self.file.proof.bounds());
+        let (model, mut bounds) = (session.model(), saved.and(evident.unwrap_or(saved)));
         if self.halt.is_some() {
-            return Ok(session.solution(evident, self.halt, budget));
+            let is_done = self.is_resumed && goal.is_met(bounds);
+            return Ok(session.solution(bounds, self.halt.filter(|_| !is_done), budget));
         }
-        let (model, mut bounds) = (session.model(), self.file.proof.bounds());
         self.file.write(|proof| {
-            evident.beyond(bounds).try_for_each(|verdict| {
+            bounds.beyond(saved).try_for_each(|verdict| {
                 let node = proof.out.add(model.settled(position, verdict))?;
                 proof.claim(node, verdict)
             })
         });
-        bounds = bounds.and(evident);
         if !goal.is_met(bounds) {
             session.prepare(budget)?;
         }

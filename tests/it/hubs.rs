@@ -133,7 +133,7 @@ fn the_largest_board_restarts_hundreds_of_times() {
     assert!((333..500).contains(&certified(&game(1000, "K2", "P3"), (1, true))));
     let printed = cbsolve("bound -n 100 -H K2 -F P3 --hubs 1").exits(0).stdout;
     assert!(
-        printed.ends_with("an edge (27 times), then a graph with at least 7 copies of H within 17 vertices, in one line of play.\n"),
+        printed.ends_with("an edge (27 times), then a graph with at least 8 copies of H within 17 vertices, in one line of play.\n"),
         "{printed}"
     );
     let crushing = game(1000, "K2", "P3").bias("1:4000000000".parse().unwrap());
@@ -215,8 +215,8 @@ fn a_stopped_search_gives_the_best_bound_so_far_with_its_proof() {
         .certificate(&path)
         .interrupt(interrupt.clone());
     let solver = solver.on_progress(move |progress| {
-        assert_eq!(progress.upper(), None);
-        if progress.lower() > 1000 {
+        assert_eq!(progress.bounds().upper(), None);
+        if progress.bounds().lower() > 1000 {
             interrupt.trigger();
         }
     });

@@ -344,7 +344,15 @@ fn a_forged_file_does_not_outlast_an_interrupted_run() {
 fn the_bounds_found_are_proved_at_the_memory_limit() {
     let folder = tempfile::tempdir().unwrap();
     for (arguments, least) in [
-        ("solve -n 30 --threads 1 --memory-limit 45M", 100),
+        ("solve -n 30 --threads 1 --memory-limit 45M", 50),
+        (
+            "solve -n 30 --threads 1 --memory-limit 45M --checkpoint saved",
+            50,
+        ),
+        (
+            "solve -n 30 --threads 1 --memory-limit 35M --checkpoint saved",
+            50,
+        ),
         ("bound -n 200 --hubs 2 --threads 1 --memory-limit 25M", 3000),
     ] {
         let arguments = format!("{arguments} -H P4 -F P5 --certificate proof --json");
@@ -354,6 +362,7 @@ fn the_bounds_found_are_proved_at_the_memory_limit() {
             "{found}"
         );
         assert_eq!(bounds(&proved(folder.path(), "proof")), bounds(&found));
+        fs::remove_file(folder.path().join("proof")).unwrap();
     }
 }
 

@@ -60,12 +60,16 @@ mod launched {
         run.exits(0).json()
     }
 
-    /// Signals a rank once the run has saved a checkpoint.
-    fn signal(folder: &Path, ranks: &mut Child, rank: usize, signal: Signal) {
+    fn wait_for_a_save(folder: &Path, ranks: &mut Child) {
         while !folder.join("saved").exists() {
             assert!(ranks.try_wait().unwrap().is_none(), "it never saved");
             sleep(Duration::from_millis(5));
         }
+    }
+
+    /// Signals a rank once the run has saved a checkpoint.
+    fn signal(folder: &Path, ranks: &mut Child, rank: usize, signal: Signal) {
+        wait_for_a_save(folder, ranks);
         let pid = fs::read_to_string(folder.join(format!("pid.{rank}"))).unwrap();
         kill_process(Pid::from_raw(pid.trim().parse().unwrap()).unwrap(), signal).unwrap();
     }
@@ -179,6 +183,18 @@ mod launched {
             assert_eq!(stopped["halted"], "interrupted");
             assert_eq!(proved(folder, "saved")["lower"], stopped["lower"]);
         }
+    }
+
+    #[test]
+    #[ignore = "needs mpirun"]
+    fn ctrl_c_on_the_launcher_still_shows_the_bounds() {
+        let folder = tempfile::tempdir().unwrap();
+        let (folder, game) = (folder.path(), format!("{HARD} --checkpoint saved"));
+        let mut ranks = launch(folder, &part(2, PROGRAM, &game));
+        wait_for_a_save(folder, &mut ranks);
+        kill_process(Pid::from_child(&ranks), Signal::INT).unwrap();
+        let stopped = end(ranks);
+        assert!(stopped.stdout.contains("\"interrupted\""), "{stopped:?}");
     }
 
     #[test]

@@ -54,10 +54,7 @@ pub fn solve(
 fn logger() -> impl Fn(&Progress) + Send + Sync {
     let last = Mutex::new((Bounds::default(), Duration::ZERO));
     move |progress| {
-        let (bounds, now) = (
-            Bounds::new(progress.lower(), progress.upper()),
-            progress.elapsed(),
-        );
+        let (bounds, now) = (progress.bounds(), progress.elapsed());
         if let Ok(mut last) = last.lock()
             && now >= LOG_AFTER
             && (bounds != last.0 || now >= last.1 + LOG_PERIOD)

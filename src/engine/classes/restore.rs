@@ -39,7 +39,7 @@ impl<const W: usize> Restorer<W> {
     }
 
     fn pass_on(&self, shared: SharedLemma<W>) -> Result<()> {
-        let post = |peers: &Arc<Peers>| peers.post_patiently(&shared, &self.budget);
+        let post = |peers: &Arc<Peers>| peers.post_blocking(&shared, &self.budget);
         Ok(self.peers.iter().try_for_each(post)?)
     }
 

@@ -1,4 +1,4 @@
-//! The cones that are known for one figure and one moment of a round.
+//! The cones that are known for one figure and one turn.
 
 use super::measures::{Lanes, Measures, is_at_most};
 use crate::bounds::Score;

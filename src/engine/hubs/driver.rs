@@ -6,9 +6,9 @@ use super::bucket::Cone;
 use super::copies::{Edges, Placements};
 use super::position::HubPosition;
 use super::prunings::Prunings;
-use super::remainders::Remainders;
+use super::remainders::Restarts;
 use super::scope::Patterns;
-use super::table::{FigureTable, Moment};
+use super::table::{FigureTable, Turn};
 use super::worker::{Break, Searcher, Threshold};
 use crate::bounds::{Bounds, Score};
 use crate::budget::{Budget, PollCounter};
@@ -37,7 +37,7 @@ pub(crate) struct HubRules {
 
 /// An empty board with no fewer vertices than hubs, and what Red is known to force on it.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Quest {
+pub(crate) struct Task {
     pub n: usize,
     pub first: Player,
     pub lower: Score,
@@ -46,12 +46,12 @@ pub(crate) struct Quest {
 /// The search, with all that it has learned on any board.
 pub(crate) struct HubEngine {
     pub(super) figures: FigureTable,
-    pub(super) remainders: Remainders,
+    pub(super) remainders: Restarts,
     pub(super) bias: u32,
     restarts: bool,
     threads: NonZeroUsize,
     /// The positions that one search may take.
-    allowance: u64,
+    position_limit: u64,
     positions: u64,
     searches: u64,
 }
@@ -79,11 +79,11 @@ impl HubEngine {
                 },
                 prunings,
             ),
-            remainders: Remainders::new(rules.hubs),
+            remainders: Restarts::new(rules.hubs),
             bias: rules.bias,
             restarts: rules.restarts,
             threads,
-            allowance: u64::MAX,
+            position_limit: u64::MAX,
             positions: 0,
             searches: 0,
         })
@@ -105,30 +105,35 @@ impl HubEngine {
     }
 
     /// Raises the bound as far as short searches can, unless earlier boards give one.
-    pub fn estimate(&mut self, quest: &mut Quest, budget: &Budget) -> Result<()> {
+    pub fn estimate(&mut self, task: &mut Task, budget: &Budget) -> Result<()> {
         if self.searches > 0 {
             return Ok(());
         }
-        self.allowance = ESTIMATE_POSITIONS;
-        let outcome = self.climb_under(0, quest, budget);
-        self.allowance = u64::MAX;
+        self.position_limit = ESTIMATE_POSITIONS;
+        let outcome = self.climb_under(0, task, budget);
+        self.position_limit = u64::MAX;
         outcome
     }
 
     /// Raises the bound to the value of play around the hubs. It stays valid when this fails.
-    pub fn settle(&mut self, quest: &mut Quest, budget: &Budget) -> Result<()> {
+    pub fn settle(&mut self, task: &mut Task, budget: &Budget) -> Result<()> {
         // To rule out a restart on nearly the whole board takes many searches, and such a restart
         // is seldom good. So the best bound is first sought without it.
-        if self.restarts && self.remainders.around_hubs(quest.n / 2).1 == Score::MAX {
-            self.climb_under(quest.n / 4, quest, budget)?;
+        if self.restarts && self.remainders.around_hubs(task.n / 2).1 == Score::MAX {
+            self.climb_under(task.n / 4, task, budget)?;
         }
-        self.climb(quest, budget)
+        self.climb(task, budget)
     }
 
-    fn climb_under(&mut self, ceiling: usize, quest: &mut Quest, budget: &Budget) -> Result<()> {
-        self.remainders.ceiling = ceiling;
-        let outcome = self.climb(quest, budget);
-        self.remainders.ceiling = MAX_ORDER;
+    fn climb_under(
+        &mut self,
+        largest_restart: usize,
+        task: &mut Task,
+        budget: &Budget,
+    ) -> Result<()> {
+        self.remainders.largest_restart = largest_restart;
+        let outcome = self.climb(task, budget);
+        self.remainders.largest_restart = MAX_ORDER;
         if self.restarts {
             self.figures.forget_blue();
         }
@@ -136,12 +141,12 @@ impl HubEngine {
     }
 
     /// Takes over the bound of a smaller board, and gives what is known not to be passed.
-    pub fn recall(&self, quest: &mut Quest) -> Score {
-        if quest.first == Player::Blue {
+    pub fn recall(&self, task: &mut Task) -> Score {
+        if task.first == Player::Blue {
             return Score::MAX;
         }
-        let (lower, upper) = self.remainders.around_hubs(quest.n);
-        quest.lower = quest.lower.max(lower);
+        let (lower, upper) = self.remainders.around_hubs(task.n);
+        task.lower = task.lower.max(lower);
         upper
     }
 
@@ -151,23 +156,23 @@ impl HubEngine {
     }
 
     /// Lengthens its stride until Red fails, and then halves the gap.
-    fn climb(&mut self, quest: &mut Quest, budget: &Budget) -> Result<()> {
-        let (mut upper, mut stride) = (self.recall(quest), 1);
-        while quest.lower < upper {
-            budget.show_bounds(Bounds::new(quest.lower, None));
-            let k = quest.lower + stride.min((upper - quest.lower).div_ceil(2));
-            match self.answer(quest.first, Threshold { n: quest.n, k }, budget)? {
-                Some(cone) if cone.winner == Player::Red => quest.lower = cone.score,
+    fn climb(&mut self, task: &mut Task, budget: &Budget) -> Result<()> {
+        let (mut upper, mut stride) = (self.recall(task), 1);
+        while task.lower < upper {
+            budget.show_bounds(Bounds::new(task.lower, None));
+            let k = task.lower + stride.min((upper - task.lower).div_ceil(2));
+            match self.answer(task.first, Threshold { n: task.n, k }, budget)? {
+                Some(cone) if cone.winner == Player::Red => task.lower = cone.score,
                 Some(cone) => upper = cone.score,
                 None => upper = k - 1,
             }
-            stride = (4 * stride).min(quest.lower / 2 + 1);
+            stride = (4 * stride).min(task.lower / 2 + 1);
         }
         Ok(())
     }
 
     /// Decides a question, and first the smaller boards on which it depends. There is no answer
-    /// if a search outgrows its allowance.
+    /// if a search passes its limit on positions.
     fn answer(&mut self, first: Player, top: Threshold, budget: &Budget) -> Result<Option<Cone>> {
         let mut asked: Vec<Threshold> = Vec::new();
         loop {
@@ -210,7 +215,7 @@ impl HubEngine {
                 ));
             }
             (Player::Red, Player::Red) => self.remainders.raise_lower(n, cone.score),
-            (Player::Red, Player::Blue) if n <= self.remainders.ceiling => {
+            (Player::Red, Player::Blue) if n <= self.remainders.largest_restart => {
                 self.remainders.cut_upper(n, cone.score)
             }
             _ => {}
@@ -221,8 +226,8 @@ impl HubEngine {
     pub(super) fn start(&self, n: usize, first: Player) -> HubPosition<'_> {
         let (entry, counts) = self.figures.start(n, self.restarts);
         let turn = match first {
-            Player::Red => Moment::Red,
-            Player::Blue => Moment::Blue(0),
+            Player::Red => Turn::Red,
+            Player::Blue => Turn::Blue(0),
         };
         HubPosition::new(entry, turn, counts)
     }
@@ -236,7 +241,7 @@ impl HubEngine {
     ) -> Result<Searched<Result<Cone, Threshold>>> {
         budget.check()?;
         self.searches += 1;
-        let may_spread = self.threads.get() > 1 && self.allowance == u64::MAX;
+        let may_spread = self.threads.get() > 1 && self.position_limit == u64::MAX;
         let mut threads = 1;
         loop {
             let (start, mut positions) = (self.start(n, first), vec![0; threads]);
@@ -250,9 +255,9 @@ impl HubEngine {
                     bias: self.bias,
                     k,
                     positions: 0,
-                    allowance: match may_spread && threads == 1 {
+                    position_limit: match may_spread && threads == 1 {
                         true => SOLO_POSITIONS,
-                        false => self.allowance,
+                        false => self.position_limit,
                     },
                 };
                 let outcome = searcher.decide(&start);

@@ -2,23 +2,23 @@
 
 use std::cmp::Reverse;
 
-use super::driver::{HubEngine, Quest};
+use super::driver::{HubEngine, Task};
 use super::figure::{members, pairs};
 use super::layout::TypeLayout;
 use super::position::HubPosition;
 use super::proof::lost_cone;
 use super::stage::HubStage;
-use super::table::Moment;
+use super::table::Turn;
 use crate::bounds::Score;
 use crate::error::Result;
 use crate::spec::Player;
 
 impl HubEngine {
     /// The parts of Red's final graph, in the order in which he builds them.
-    pub fn line(&self, quest: &Quest) -> Result<Vec<HubStage>> {
-        let (mut stages, mut quest) = (Vec::new(), *quest);
-        while quest.lower > 0 {
-            let entry = self.play(&quest)?.entry;
+    pub fn line(&self, task: &Task) -> Result<Vec<HubStage>> {
+        let (mut stages, mut task) = (Vec::new(), *task);
+        while task.lower > 0 {
+            let entry = self.play(&task)?.entry;
             let figure = &entry.figure;
             let edges = pairs(self.figures.hubs).filter(|(i, _)| figure.pairs >> i & 1 != 0);
             let group = |(set, size): (_, u16)| (members(set).collect(), size.into());
@@ -29,28 +29,28 @@ impl HubEngine {
                     copies: entry.score,
                 });
             }
-            let lack = quest.lower.saturating_sub(entry.score);
+            let lack = task.lower.saturating_sub(entry.score);
             let n = self.remainders.smallest_with(lack);
             let copies = self.remainders.at_least(n);
             if self.remainders.around_hubs(n).0 < copies {
                 stages.push(HubStage::Exact { n, copies });
                 break;
             }
-            (quest.n, quest.first, quest.lower) = (n, Player::Red, copies);
+            (task.n, task.first, task.lower) = (n, Player::Red, copies);
         }
         Ok(stages)
     }
 
     /// Plays until Red is done with the hubs.
-    fn play(&self, quest: &Quest) -> Result<HubPosition<'_>> {
-        let (mut position, k) = (self.start(quest.n, quest.first), quest.lower);
+    fn play(&self, task: &Task) -> Result<HubPosition<'_>> {
+        let (mut position, k) = (self.start(task.n, task.first), task.lower);
         loop {
             position = position.at_corner(&position.find(Player::Red, k).ok_or_else(lost_cone)?);
             let rest = match position.turn {
-                Moment::Red => self
+                Turn::Red => self
                     .remainders
                     .at_least(position.counts[TypeLayout::CLEAN] as usize),
-                Moment::Blue(_) => 0,
+                Turn::Blue(_) => 0,
             };
             if position.entry.score.saturating_add(rest) >= k {
                 return Ok(position);

@@ -34,6 +34,6 @@ mod widen;
 mod worker;
 
 pub(crate) use copies::Edges;
-pub(crate) use driver::{HubEngine, HubRules, Quest};
+pub(crate) use driver::{HubEngine, HubRules, Task};
 pub(crate) use figure::MAX_HUBS;
 pub(crate) use stage::HubStage;

@@ -3,20 +3,20 @@
 use super::bucket::Cone;
 use super::layout::{Counts, EdgeClaim, occupied};
 use super::measures::{Measures, add};
-use super::table::{Entry, FigureTable, Moment};
+use super::table::{Entry, FigureTable, Turn};
 use crate::bounds::Score;
 use crate::spec::Player;
 
 #[derive(Clone)]
 pub(super) struct HubPosition<'a> {
     pub entry: &'a Entry,
-    pub turn: Moment,
+    pub turn: Turn,
     pub counts: Counts,
     pub measures: Measures,
 }
 
 impl<'a> HubPosition<'a> {
-    pub fn new(entry: &'a Entry, turn: Moment, counts: Counts) -> Self {
+    pub fn new(entry: &'a Entry, turn: Turn, counts: Counts) -> Self {
         Self {
             measures: entry.layout.measures(&counts),
             entry,
@@ -39,8 +39,8 @@ impl<'a> HubPosition<'a> {
     pub fn claims(&self) -> impl Iterator<Item = &'a EdgeClaim> + use<'a> {
         let (layout, occupied) = (&self.entry.layout, occupied(&self.counts));
         let claims = match self.turn {
-            Moment::Red => &layout.red_claims,
-            Moment::Blue(_) => &layout.blue_claims,
+            Turn::Red => &layout.red_claims,
+            Turn::Blue(_) => &layout.blue_claims,
         };
         claims.iter().filter(move |claim| claim.is_needed(occupied))
     }
@@ -58,7 +58,7 @@ impl<'a> HubPosition<'a> {
     #[inline]
     fn after(&self, claim: &EdgeClaim, figures: &'a FigureTable, bias: u32) -> Option<Self> {
         let turn = self.turn.next(bias);
-        if self.turn == Moment::Red {
+        if self.turn == Turn::Red {
             let growth = figures.growth(self.entry, claim)?;
             let entry = figures.entry(growth.to);
             let counts = growth.apply(claim, &self.counts, &entry.layout);

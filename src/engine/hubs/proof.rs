@@ -6,11 +6,11 @@
 use rustc_hash::FxHashMap;
 
 use super::bucket::Cone;
-use super::driver::{HubEngine, Quest, STACK};
+use super::driver::{HubEngine, STACK, Task};
 use super::layout::{EdgeClaim, TypeLayout};
 use super::position::HubPosition;
 use super::scope::Pool;
-use super::table::{Entry, FigureId, Moment};
+use super::table::{Entry, FigureId, Turn};
 use crate::bounds::Score;
 use crate::budget::{Budget, PollCounter};
 use crate::certificate::{
@@ -26,7 +26,7 @@ impl HubEngine {
     /// with those floors, smallest first. A certificate must prove those before.
     pub fn prove(
         &self,
-        quest: &Quest,
+        task: &Task,
         out: &mut Writer,
         budget: &Budget,
     ) -> Result<Vec<(usize, Score)>> {
@@ -39,8 +39,8 @@ impl HubEngine {
             remainders: FxHashMap::default(),
             floors: Vec::new(),
         };
-        if quest.lower > 0 {
-            with_stack(STACK, || prover.claim(quest))??;
+        if task.lower > 0 {
+            with_stack(STACK, || prover.claim(task))??;
         }
         prover.floors.sort_unstable();
         Ok(prover.floors)
@@ -74,7 +74,7 @@ struct Prover<'a> {
     out: &'a mut Writer,
     poll: PollCounter,
     graphs: FxHashMap<FigureId, Id<HubGraph>>,
-    plans: FxHashMap<(FigureId, Moment), Vec<WrittenCone>>,
+    plans: FxHashMap<(FigureId, Turn), Vec<WrittenCone>>,
     remainders: FxHashMap<usize, Id<Remainder>>,
     floors: Vec<(usize, Score)>,
 }
@@ -85,14 +85,14 @@ impl<'a> Prover<'a> {
         self.out.add(step)
     }
 
-    fn claim(&mut self, quest: &Quest) -> Result<()> {
+    fn claim(&mut self, task: &Task) -> Result<()> {
         let (engine, mut boards) = (self.engine, Vec::new());
         loop {
             let outcome = match boards.last() {
                 Some(&n) => self.remainder(n),
-                None => (self.plan(&engine.start(quest.n, quest.first), quest.lower)).and_then(
+                None => (self.plan(&engine.start(task.n, task.first), task.lower)).and_then(
                     |(plan, _)| {
-                        let least = quest.lower;
+                        let least = task.lower;
                         Ok(self.add(HubClaim { least, plan }).map(drop)?)
                     },
                 ),
@@ -145,8 +145,8 @@ impl<'a> Prover<'a> {
         let (batches, pairs) = needs(&corner);
         let (reason, least) = match corner.turn {
             _ if corner.entry.score >= k => (HubReason::Copies, corner.entry.score),
-            Moment::Red => self.red_reason(&corner, &batches, k)?,
-            Moment::Blue(_) => self.replies(&corner, k)?,
+            Turn::Red => self.red_reason(&corner, &batches, k)?,
+            Turn::Blue(_) => self.replies(&corner, k)?,
         };
         let plan = HubPlan {
             graph: self.graph(corner.entry)?,

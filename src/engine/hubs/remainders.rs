@@ -5,7 +5,7 @@ use crate::spec::MAX_ORDER;
 
 /// For each n, bounds on what Red forces on an empty K_n when he moves first. All rise with n,
 /// since he can ignore a vertex.
-pub(super) struct Remainders {
+pub(super) struct Restarts {
     /// By play around hubs.
     lower: Vec<Score>,
     upper: Vec<Score>,
@@ -13,10 +13,10 @@ pub(super) struct Remainders {
     floor: Vec<Score>,
     /// A larger board than this is not searched for a restart's sake, and is taken to give no
     /// more than is known. Below the largest board, that makes Blue's cones provisional.
-    pub ceiling: usize,
+    pub largest_restart: usize,
 }
 
-impl Remainders {
+impl Restarts {
     pub fn new(hubs: usize) -> Self {
         let mut upper = vec![Score::MAX; MAX_ORDER + 1];
         upper[..hubs].fill(0);
@@ -24,7 +24,7 @@ impl Remainders {
             lower: vec![0; MAX_ORDER + 1],
             upper,
             floor: vec![0; MAX_ORDER + 1],
-            ceiling: MAX_ORDER,
+            largest_restart: MAX_ORDER,
         }
     }
 
@@ -38,7 +38,7 @@ impl Remainders {
     }
 
     pub fn at_most(&self, n: usize) -> Score {
-        self.upper[n.min(self.ceiling)].max(self.at_least(n))
+        self.upper[n.min(self.largest_restart)].max(self.at_least(n))
     }
 
     /// The smallest board that is known to give `k`.
@@ -49,7 +49,7 @@ impl Remainders {
     /// The largest board that is known to give less than `k`, which is positive.
     pub fn largest_without(&self, k: Score) -> usize {
         let decided = below(&self.upper, k);
-        let decided = if decided > self.ceiling {
+        let decided = if decided > self.largest_restart {
             usize::MAX
         } else {
             decided

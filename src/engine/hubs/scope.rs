@@ -48,7 +48,7 @@ impl Patterns {
     /// The pools in which something is in play, the clean one first.
     pub fn scopes(&self, figure: &HubFigure, prunings: Prunings) -> Vec<Scope> {
         let joined = [0].into_iter().chain(figure.groups().map(|(set, _)| set));
-        let mut prospect = Prospect {
+        let mut builder = ScopeBuilder {
             patterns: self,
             figure,
             prunings,
@@ -56,16 +56,16 @@ impl Patterns {
             legal: FxHashMap::default(),
             hopes: FxHashMap::default(),
         };
-        prospect.gather_hopes();
-        prospect.hopes.insert((Pool::Clean, 0), vec![0]);
+        builder.gather_hopes();
+        builder.hopes.insert((Pool::Clean, 0), vec![0]);
         let pools = ([Pool::Clean].into_iter())
             .chain(pairs(self.hubs).map(|(pair, _)| Pool::Pair(pair)))
-            .chain(prospect.joined.clone().into_iter().map(Pool::Outer));
-        pools.filter_map(|pool| prospect.scope(pool)).collect()
+            .chain(builder.joined.clone().into_iter().map(Pool::Outer));
+        pools.filter_map(|pool| builder.scope(pool)).collect()
     }
 }
 
-struct Prospect<'a> {
+struct ScopeBuilder<'a> {
     patterns: &'a Patterns,
     figure: &'a HubFigure,
     prunings: Prunings,
@@ -75,7 +75,7 @@ struct Prospect<'a> {
     hopes: FxHashMap<(Pool, usize), Vec<PairSet>>,
 }
 
-impl Prospect<'_> {
+impl ScopeBuilder<'_> {
     fn is_legal(&mut self, figure: HubFigure) -> bool {
         let is_free = |figure: &HubFigure| !self.patterns.forbidden.occur_in(figure);
         *self.legal.entry(figure).or_insert_with_key(is_free)

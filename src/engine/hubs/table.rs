@@ -12,6 +12,7 @@ use super::measures::Lanes;
 use super::prunings::Prunings;
 use super::scope::{Patterns, Pool, Scope};
 use crate::bounds::Score;
+use crate::budget::locked;
 use crate::spec::{MAX_ORDER, Player};
 
 /// The size of the pools of untouched and of clean vertices. What a board lacks of it counts as
@@ -23,13 +24,13 @@ pub(super) struct FigureId(usize);
 
 /// Who is to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Moment {
+pub(super) enum Turn {
     Red,
     /// She has made so many claims in this turn.
     Blue(u32),
 }
 
-impl Moment {
+impl Turn {
     pub fn mover(self) -> Player {
         match self {
             Self::Red => Player::Red,
@@ -72,12 +73,12 @@ pub(super) struct Entry {
 }
 
 impl Entry {
-    pub fn find(&self, turn: Moment, winner: Player, measures: &[Lanes], k: Score) -> Option<Cone> {
+    pub fn find(&self, turn: Turn, winner: Player, measures: &[Lanes], k: Score) -> Option<Cone> {
         let buckets = self.buckets.read().unwrap_or_else(PoisonError::into_inner);
         buckets.get(turn.bucket(winner))?.find(winner, measures, k)
     }
 
-    pub fn learn(&self, turn: Moment, cone: &Cone) {
+    pub fn learn(&self, turn: Turn, cone: &Cone) {
         let mut buckets = self.buckets.write().unwrap_or_else(PoisonError::into_inner);
         let (bucket, length) = (turn.bucket(cone.winner), buckets.len());
         buckets.resize_with(length.max(bucket + 1), ConeBucket::default);
@@ -217,7 +218,7 @@ impl FigureTable {
     }
 
     fn intern(&self, figure: HubFigure) -> &Entry {
-        let mut indexes = self.indexes.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut indexes = locked(&self.indexes);
         if let Some(&id) = indexes.ids.get(&figure) {
             return self.entry(id);
         }

@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 
 use itertools::Itertools;
 
-use super::driver::{HubEngine, HubRules, Quest};
+use super::driver::{HubEngine, HubRules, Task};
 use super::prunings::Prunings;
 use crate::bounds::Score;
 use crate::budget::Budget;
@@ -45,17 +45,17 @@ fn engine(case: &HubCase, restarts: bool, prunings: Prunings, threads: usize) ->
 }
 
 fn settle(engine: &mut HubEngine, n: usize, first: Player) -> Score {
-    let mut quest = Quest { n, first, lower: 0 };
-    engine.settle(&mut quest, &Budget::default()).unwrap();
-    let stages = engine.line(&quest).unwrap();
+    let mut task = Task { n, first, lower: 0 };
+    engine.settle(&mut task, &Budget::default()).unwrap();
+    let stages = engine.line(&task).unwrap();
     assert!(
         stages
             .iter()
             .map(|stage| serde_json::json!(stage)["copies"].as_u64().unwrap())
             .sum::<Score>()
-            >= quest.lower
+            >= task.lower
     );
-    quest.lower
+    task.lower
 }
 
 #[test]

@@ -7,11 +7,11 @@ use super::bucket::Cone;
 use super::layout::{EdgeClaim, NOWHERE, TypeLayout, Weakening};
 use super::measures::{Measures, add};
 use super::position::HubPosition;
-use super::table::{FigureId, FigureTable, Moment};
+use super::table::{FigureId, FigureTable, Turn};
 use crate::spec::Player;
 
 /// Why a position is decided.
-pub(super) struct Grounds<'a> {
+pub(super) struct Reasons<'a> {
     pub figures: &'a FigureTable,
     pub winner: Player,
     /// Cones of successors, with their figures.
@@ -20,7 +20,7 @@ pub(super) struct Grounds<'a> {
     pub most_clean: i16,
 }
 
-impl Grounds<'_> {
+impl Reasons<'_> {
     /// Moves `position` to the corner.
     pub fn widen(&self, position: &mut HubPosition) {
         // Blue's cones gain only clean vertices. Widening them in every way saves about a tenth
@@ -47,7 +47,7 @@ impl Grounds<'_> {
         }
     }
 
-    /// Makes a change as often as the grounds allow, and tells whether they do at all.
+    /// Makes a change as often as the reasons allow, and tells whether they do at all.
     fn push(&self, position: &mut HubPosition, (from, to): ([usize; 2], [usize; 2])) -> bool {
         let most = match from {
             [only, NOWHERE] => position.counts[only],
@@ -100,7 +100,7 @@ impl Grounds<'_> {
     /// Whether the winner is known to win after this claim.
     #[inline]
     fn answer(&self, position: &HubPosition, claim: &EdgeClaim) -> bool {
-        if position.turn != Moment::Red {
+        if position.turn != Turn::Red {
             let (layout, mut after) = (
                 &position.entry.layout,
                 Measures::from_slice(&position.measures),

@@ -5,10 +5,10 @@ use smallvec::SmallVec;
 use super::bucket::Cone;
 use super::layout::{EdgeClaim, TypeLayout};
 use super::position::HubPosition;
-use super::remainders::Remainders;
+use super::remainders::Restarts;
 use super::scope::Pool;
-use super::table::{FigureId, FigureTable, Moment};
-use super::widen::Grounds;
+use super::table::{FigureId, FigureTable, Turn};
+use super::widen::Reasons;
 use crate::bounds::Score;
 use crate::budget::Budget;
 use crate::engine::parallel::marks::Mark;
@@ -34,7 +34,7 @@ pub(super) enum Break {
 
 pub(super) struct Searcher<'a> {
     pub figures: &'a FigureTable,
-    pub remainders: &'a Remainders,
+    pub remainders: &'a Restarts,
     pub budget: &'a Budget,
     pub team: &'a Team,
     pub is_alone: bool,
@@ -42,7 +42,7 @@ pub(super) struct Searcher<'a> {
     pub k: Score,
     /// The positions searched, and how many it may.
     pub positions: u64,
-    pub allowance: u64,
+    pub position_limit: u64,
 }
 
 impl<'a> Searcher<'a> {
@@ -66,7 +66,7 @@ impl<'a> Searcher<'a> {
             self.budget.check()?;
             if self.team.is_dismissed() {
                 return Err(Stop::Overtaken);
-            } else if self.positions > self.allowance {
+            } else if self.positions > self.position_limit {
                 return Err(Stop::Outgrown);
             }
         }
@@ -84,7 +84,7 @@ impl<'a> Searcher<'a> {
         if mover == Player::Blue && successors.is_empty() {
             // Nothing is left, and a cone of hers with Red to move holds all the more now.
             let mut passed = position.clone();
-            passed.turn = Moment::Red;
+            passed.turn = Turn::Red;
             return self.decide(&passed);
         }
         // 2. A move into a known cone of the mover's needs no search.
@@ -119,7 +119,7 @@ impl<'a> Searcher<'a> {
         // 4. Only now is an undecided restart worth a search of its own.
         if mover == Player::Red && self.remainders.at_most(clean) >= lack {
             return Err(Break::Asks(Threshold {
-                n: clean.min(self.remainders.ceiling),
+                n: clean.min(self.remainders.largest_restart),
                 k: lack,
             }));
         }
@@ -138,8 +138,8 @@ impl<'a> Searcher<'a> {
             let (pool, free) = entry.layout.types[claim.from];
             let is_urgent = pool == Pool::Clean || next.entry.score > entry.score;
             let weight = match position.turn {
-                Moment::Red => next.entry.score,
-                Moment::Blue(_) => entry.degrees[claim.hub].into(),
+                Turn::Red => next.entry.score,
+                Turn::Blue(_) => entry.degrees[claim.hub].into(),
             };
             (
                 matches!(pool, Pool::Pair(_)),
@@ -162,8 +162,8 @@ impl<'a> Searcher<'a> {
 
     /// The cone that follows from those of the successors.
     fn conclude(&self, position: &HubPosition, winner: Player, cones: &[(FigureId, Cone)]) -> Cone {
-        let bars_restart = (position.turn, winner) == (Moment::Red, Player::Blue);
-        let grounds = Grounds {
+        let bars_restart = (position.turn, winner) == (Turn::Red, Player::Blue);
+        let reasons = Reasons {
             figures: self.figures,
             winner,
             cones,
@@ -176,7 +176,7 @@ impl<'a> Searcher<'a> {
         };
         let mut corner = position.clone();
         if self.figures.prunings.widening {
-            grounds.widen(&mut corner);
+            reasons.widen(&mut corner);
         }
         let clean = corner.counts[TypeLayout::CLEAN] as usize;
         let stopping = bars_restart.then(|| position.entry.score + self.remainders.at_most(clean));

@@ -106,11 +106,7 @@ impl Peers {
     }
 
     /// Posts a fact that must not be dropped, once there is room. Only one thread may be posting.
-    pub(crate) fn post_patiently(
-        &self,
-        fact: &impl Serialize,
-        budget: &Budget,
-    ) -> Result<(), Halt> {
+    pub(crate) fn post_blocking(&self, fact: &impl Serialize, budget: &Budget) -> Result<(), Halt> {
         while locked(&self.outbox).bytes() >= OUTBOX_BYTES {
             budget.check()?;
             thread::sleep(NAP);

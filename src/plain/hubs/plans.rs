@@ -11,11 +11,10 @@ use rustc_hash::FxHashMap;
 use super::diagram::{Bits, Diagram, Spokes, members};
 use super::matching::match_group;
 use crate::budget::Budget;
-use crate::certificate::{Batch, HubEdge, HubGraph, HubPlan, HubReason, Id};
+use crate::certificate::{Batch, HubEdge, HubGraph, HubPlan, HubReason, Id, Steps};
 use crate::check::HubTerms;
 use crate::error::Result;
 use crate::graph::ends;
-use crate::plain::held::Held;
 use crate::plain::lemmas::Labels;
 use crate::plain::lines::{Label, Lines, impossible};
 use crate::plain::words::{self, NOTHING};
@@ -60,7 +59,7 @@ impl Split {
 
 pub(in crate::plain) struct HubPlans<'a> {
     pub(in crate::plain) terms: HubTerms,
-    held: &'a Held,
+    steps: &'a Steps,
     n: usize,
     bias: u32,
     /// The steps that state a plan after some splits.
@@ -68,10 +67,10 @@ pub(in crate::plain) struct HubPlans<'a> {
 }
 
 impl<'a> HubPlans<'a> {
-    pub(in crate::plain) fn new(held: &'a Held, game: &Game, budget: &Budget) -> Result<Self> {
+    pub(in crate::plain) fn new(steps: &'a Steps, game: &Game, budget: &Budget) -> Result<Self> {
         Ok(Self {
             terms: HubTerms::new(game, budget)?,
-            held,
+            steps,
             n: game.n().unwrap_or_default(),
             bias: game.bias().of(Player::Blue),
             splits: FxHashMap::default(),
@@ -85,7 +84,7 @@ impl<'a> HubPlans<'a> {
 
     fn diagram(&self, plan: &HubPlan) -> Result<Diagram> {
         Ok(Diagram::new(
-            self.held.get(plan.graph)?,
+            self.steps.get(plan.graph)?,
             plan.pairs,
             &plan.batches,
             self.n,
@@ -129,7 +128,7 @@ impl<'a> HubPlans<'a> {
         labels: &Labels,
         lines: &mut Lines,
     ) -> Result<Label> {
-        let plan = self.held.get(id)?;
+        let plan = self.steps.get(id)?;
         let (arena, zone) = (
             labels.of(plan.graph)?,
             words::edges((0..m).tuple_combinations()),
@@ -148,8 +147,8 @@ impl<'a> HubPlans<'a> {
     ) -> Result<Label> {
         let diagram = self.diagram(plan)?;
         let reason = match &plan.reason {
-            HubReason::Restart(id) if self.held.get(*id)?.least > 0 => {
-                format!("restart {} {}", self.held.get(*id)?.n, labels.of(*id)?)
+            HubReason::Restart(id) if self.steps.get(*id)?.least > 0 => {
+                format!("restart {} {}", self.steps.get(*id)?.n, labels.of(*id)?)
             }
             HubReason::Copies | HubReason::Restart(_) => return self.scored(plan, labels, lines),
             HubReason::Move {
@@ -207,10 +206,10 @@ impl<'a> HubPlans<'a> {
         lines: &mut Lines,
     ) -> Result<String> {
         let (batches, hubs) = (diagram.batches(), (0..diagram.hubs).collect_vec());
-        let held = self.held;
+        let steps = self.steps;
         let mut cite = |offer: &Diagram, clean: u32, lines: &mut Lines| {
             let fitting =
-                (cited.iter()).filter(|&&id| held.get(id).is_ok_and(|next| next.clean <= clean));
+                (cited.iter()).filter(|&&id| steps.get(id).is_ok_and(|next| next.clean <= clean));
             let mut citations = fitting.map(|&id| self.cite(offer, &hubs, id, labels, lines));
             citations.find_map(Result::transpose).transpose()
         };
@@ -260,8 +259,8 @@ impl<'a> HubPlans<'a> {
         labels: &Labels,
         lines: &mut Lines,
     ) -> Result<Option<String>> {
-        let plan = self.held.get(id)?;
-        let (graph, mut needs) = (self.held.get(plan.graph)?, self.diagram(plan)?);
+        let plan = self.steps.get(id)?;
+        let (graph, mut needs) = (self.steps.get(plan.graph)?, self.diagram(plan)?);
         if needs.free_pairs & !offer.free_pairs != 0 {
             return Ok(None);
         }
@@ -308,7 +307,7 @@ impl<'a> HubPlans<'a> {
         if let Some(&label) = self.splits.get(&key) {
             return Ok(label);
         }
-        let plan = self.held.get(id)?;
+        let plan = self.steps.get(id)?;
         let (mut label, mut diagram) = (labels.of(id)?, self.diagram(plan)?);
         for split in &key.1 {
             let before = diagram.zone();

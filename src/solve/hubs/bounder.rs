@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use super::ladder::{Ladder, prove_floor};
 use super::reduction::Reduction;
 use super::result::LowerBound;
+use super::small_boards::{SmallBoards, prove_floor};
 use crate::bounds::{Bounds, Score, Verdict};
 use crate::budget::{Budget, halt_of, release_free_memory};
 use crate::engine::Engine;
-use crate::engine::hubs::{HubEngine, Quest};
+use crate::engine::hubs::{HubEngine, Task};
 use crate::error::{Halt, Result, naming};
 use crate::solve::destination::Destination;
 use crate::solve::solver::Solver;
@@ -53,8 +53,8 @@ pub(crate) struct Bounder {
 struct Work {
     reduction: Reduction,
     engine: HubEngine,
-    ladder: Ladder,
-    /// The last board. The ladder of a larger one would change a smaller one's bound.
+    small_boards: SmallBoards,
+    /// The last board. The small boards solved for a larger one would change a smaller one's bound.
     n: usize,
 }
 
@@ -86,7 +86,7 @@ impl Bounder {
             Some(work) if work.reduction == reduction && work.n <= n => Work { n, ..work },
             _ => Work {
                 engine: HubEngine::new(&reduction.rules, options.threads, budget)?,
-                ladder: Ladder::new(reduction.rules.bias),
+                small_boards: SmallBoards::new(reduction.rules.bias),
                 reduction,
                 n,
             },
@@ -143,10 +143,10 @@ impl Bounder {
         let mut bound = LowerBound::recalled(0, Vec::new(), self.restart);
         bound.halt = halt_of(self.prepare(game, solver, budget))?;
         if let Some(work) = &mut self.work {
-            let mut quest = work.quest(game, 0);
-            bound.halt = halt_of(work.search(&mut quest, budget))?;
-            (bound.lower, bound.restarts) = (quest.lower, work.reduction.rules.restarts);
-            (bound.stages, bound.stats) = (work.engine.line(&quest)?, work.engine.stats());
+            let mut task = work.task(game, 0);
+            bound.halt = halt_of(work.search(&mut task, budget))?;
+            (bound.lower, bound.restarts) = (task.lower, work.reduction.rules.restarts);
+            (bound.stages, bound.stats) = (work.engine.line(&task)?, work.engine.stats());
         }
         Ok(bound)
     }
@@ -170,7 +170,7 @@ impl Bounder {
             release_free_memory();
         }
         let floors =
-            (work.engine).prove(&work.quest(game, bound.lower), &mut file.proof.out, budget)?;
+            (work.engine).prove(&work.task(game, bound.lower), &mut file.proof.out, budget)?;
         let (mut around_hubs, reduction) = (file.take(), work.reduction.clone());
         if is_crowded {
             self.work = None;
@@ -186,18 +186,18 @@ impl Bounder {
 }
 
 impl Work {
-    fn quest(&self, game: &Game, lower: Score) -> Quest {
+    fn task(&self, game: &Game, lower: Score) -> Task {
         let (n, first) = (self.n, game.first());
-        Quest { n, first, lower }
+        Task { n, first, lower }
     }
 
-    fn search(&mut self, quest: &mut Quest, budget: &Budget) -> Result<()> {
+    fn search(&mut self, task: &mut Task, budget: &Budget) -> Result<()> {
         if self.reduction.rules.restarts {
             // A run that is stopped among the small boards should have something to show.
-            self.engine.recall(quest);
-            self.engine.estimate(quest, budget)?;
-            (self.ladder).climb(quest.n, &self.reduction, &mut self.engine, budget)?;
+            self.engine.recall(task);
+            self.engine.estimate(task, budget)?;
+            (self.small_boards).solve(task.n, &self.reduction, &mut self.engine, budget)?;
         }
-        self.engine.settle(quest, budget)
+        self.engine.settle(task, budget)
     }
 }

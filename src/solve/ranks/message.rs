@@ -38,24 +38,24 @@ pub(super) enum Stage {
     Preparing,
     Searching,
     /// This is its last message.
-    Gone(Farewell),
+    Done(Summary),
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Farewell {
-    pub(super) trouble: Option<Trouble>,
+pub(super) struct Summary {
+    pub(super) reason: Option<Stop>,
     pub(super) stats: Vec<(String, u64)>,
 }
 
 /// What stopped one rank, and so stops them all.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub(super) enum Trouble {
+pub(super) enum Stop {
     Memory,
     Interrupted,
     Failed(String),
 }
 
-impl Trouble {
+impl Stop {
     /// A rank that is out of time just leaves. Only the clock of rank 0 ends the run.
     pub(super) fn of(error: &Error) -> Option<Self> {
         match error.kind() {
@@ -67,12 +67,12 @@ impl Trouble {
     }
 }
 
-impl From<Trouble> for Error {
-    fn from(trouble: Trouble) -> Self {
-        match trouble {
-            Trouble::Memory => Halt::Memory.into(),
-            Trouble::Interrupted => Halt::Interrupted.into(),
-            Trouble::Failed(message) => Self::failed(message),
+impl From<Stop> for Error {
+    fn from(reason: Stop) -> Self {
+        match reason {
+            Stop::Memory => Halt::Memory.into(),
+            Stop::Interrupted => Halt::Interrupted.into(),
+            Stop::Failed(message) => Self::failed(message),
         }
     }
 }

@@ -1,14 +1,14 @@
 //! One game on many processes.
 //!
 //! Every rank searches the whole game, as the threads of one process do, and asks the questions that
-//! the bounds of all of them leave. `terms` makes sure that they mean the same game, and `transport`
-//! carries their lemmas and bounds over a `wire`. Rank 0 alone touches files.
+//! the bounds of all of them leave. `handshake` makes sure that they mean the same game, and
+//! `transport` carries their lemmas and bounds over a `wire`. Rank 0 alone touches files.
 
+mod handshake;
 mod message;
 #[cfg(feature = "mpi")]
 mod mpi;
 mod run;
-mod terms;
 #[cfg(test)]
 mod tests;
 mod transport;

@@ -12,7 +12,7 @@ use ::mpi::topology::SimpleCommunicator;
 use ::mpi::traits::{Communicator, CommunicatorCollectives, Destination, Equivalence, Source};
 use rustc_hash::FxBuildHasher;
 
-use super::wire::{Rank, Roster, Wire};
+use super::wire::{Rank, Topology, Wire};
 use crate::engine::NAP;
 use crate::error::{Error, Result};
 
@@ -66,7 +66,7 @@ impl Backlog {
 
 pub(super) struct Mpi {
     world: SimpleCommunicator,
-    roster: Roster,
+    topology: Topology,
     outgoing: Vec<Backlog>,
     /// By sender. A long message comes in parts, and the search does not wait for them.
     incoming: Vec<VecDeque<Transfer<Vec<u8>>>>,
@@ -104,25 +104,25 @@ impl Mpi {
         let (machine, cores) = (world.split_shared(0), allowed_cores());
         let mut neighbours = vec![0; machine.size() as usize];
         machine.all_gather_into(&cores, &mut neighbours[..]);
-        let roster = Roster {
+        let topology = Topology {
             own: Rank(world.rank() as usize),
             ranks: world.size() as usize,
             on_machine: neighbours.len(),
             on_cores: neighbours.iter().filter(|&&other| other == cores).count(),
         };
         Ok(Self {
-            outgoing: (0..roster.ranks).map(|_| Backlog::default()).collect(),
-            incoming: (0..roster.ranks).map(|_| VecDeque::new()).collect(),
+            outgoing: (0..topology.ranks).map(|_| Backlog::default()).collect(),
+            incoming: (0..topology.ranks).map(|_| VecDeque::new()).collect(),
             world,
-            roster,
+            topology,
             universe: Some(universe),
         })
     }
 }
 
 impl Wire for Mpi {
-    fn roster(&self) -> Roster {
-        self.roster
+    fn topology(&self) -> Topology {
+        self.topology
     }
 
     /// A synchronous send is done only when it is received, so MPI hoards nothing unseen.
@@ -136,7 +136,7 @@ impl Wire for Mpi {
         (backlog.transfers).push_back(Transfer::new(request, Arc::clone(message)));
     }
 
-    fn is_clogged(&mut self, to: Rank) -> bool {
+    fn is_congested(&mut self, to: Rank) -> bool {
         let backlog = &mut self.outgoing[to.0];
         backlog.trim(UNASKED);
         backlog.transfers.len() >= MOST_MESSAGES || backlog.bytes >= MOST_BYTES

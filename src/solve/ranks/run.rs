@@ -6,9 +6,9 @@ use std::marker::PhantomData;
 use std::sync::{Arc, Mutex};
 use std::thread;
 
-use super::terms::Terms;
+use super::handshake::Handshake;
 use super::transport::{SharedWire, Transport};
-use super::wire::{Rank, Roster, Wire};
+use super::wire::{Rank, Topology, Wire};
 use crate::budget::{Budget, locked};
 use crate::engine::{Engine, NAP};
 use crate::error::{Halt, Result, refuse};
@@ -22,67 +22,49 @@ use crate::spec::Game;
 /// Every rank must make one, and call [`solve`](Self::solve) or [`decline`](Self::decline).
 /// Dropping it declines, waits for the other ranks and ends MPI, so print the result before that.
 /// A process can have only one in its life.
-///
-/// ```no_run
-/// use cbsolve::{Game, Ranks, Solver};
-///
-/// let ranks = Ranks::join()?;
-/// let game = Game::builder().n(9).count("K3".parse()?).build()?;
-/// if let Some(solution) = ranks.solve(&Solver::new(), &game, None)? {
-///     println!("{}", solution.bounds());
-/// }
-/// # Ok::<(), cbsolve::Error>(())
-/// ```
 pub struct Ranks {
     wire: SharedWire,
-    roster: Roster,
-    has_spoken: Cell<bool>,
+    topology: Topology,
+    has_shaken_hands: Cell<bool>,
     /// MPI must end on the thread that started it.
     thread: PhantomData<*const ()>,
-}
-
-#[cfg(feature = "mpi")]
-fn start_mpi() -> Result<Box<dyn Wire>> {
-    Ok(Box::new(super::mpi::Mpi::start()?))
-}
-
-#[cfg(not(feature = "mpi"))]
-fn start_mpi() -> Result<Box<dyn Wire>> {
-    Err(crate::error::naming!(
-        BadInput,
-        "this build has no MPI; build cbsolve with {}",
-        "its cargo feature mpi" => "`cargo build --release --features mpi`, or leave out --mpi"
-    ))
 }
 
 impl Ranks {
     /// Starts MPI. It fails in a build without the feature `mpi`.
     pub fn join() -> Result<Self> {
-        start_mpi().map(Self::over)
+        #[cfg(feature = "mpi")]
+        return Ok(Self::over(Box::new(super::mpi::Mpi::start()?)));
+        #[cfg(not(feature = "mpi"))]
+        Err(
+            crate::error::naming!(BadInput, "this build has no MPI; build cbsolve with {}",
+            "its cargo feature mpi" => "`cargo build --release --features mpi`, or leave out --mpi"),
+        )
     }
 
+    #[cfg_attr(not(feature = "mpi"), allow(dead_code))]
     pub(super) fn over(wire: Box<dyn Wire>) -> Self {
         Self {
-            roster: wire.roster(),
+            topology: wire.topology(),
             wire: Arc::new(Mutex::new(wire)),
-            has_spoken: Cell::new(false),
+            has_shaken_hands: Cell::new(false),
             thread: PhantomData,
         }
     }
 
     /// Whether this is rank 0, which gets the result and alone reads and writes files.
     pub fn is_first(&self) -> bool {
-        self.roster.own == Rank::FIRST
+        self.topology.own == Rank::FIRST
     }
 
     /// The number of ranks that share this machine's memory, this one included.
     pub fn on_this_machine(&self) -> usize {
-        self.roster.on_machine
+        self.topology.on_machine
     }
 
     /// The number of those that may run on the same cores as this one.
     pub fn on_these_cores(&self) -> usize {
-        self.roster.on_cores
+        self.topology.on_cores
     }
 
     /// As [`Solver::solve`], or with a threshold as [`Solver::at_least`], on all ranks.
@@ -99,9 +81,9 @@ impl Ranks {
         game: &Game,
         at_least: Option<u64>,
     ) -> Result<Option<Solution>> {
-        let terms = Terms::new(game, at_least, solver.options.engine);
+        let handshake = Handshake::new(game, at_least, solver.options.engine);
         self.solve_on(
-            &terms,
+            &handshake,
             solver,
             game,
             at_least.map_or(Goal::Value, Goal::Threshold),
@@ -110,22 +92,22 @@ impl Ranks {
 
     pub(super) fn solve_on(
         &self,
-        terms: &Terms,
+        handshake: &Handshake,
         solver: &Solver,
         game: &Game,
         goal: Goal,
     ) -> Result<Option<Solution>> {
-        if self.has_spoken.replace(true) {
+        if self.has_shaken_hands.replace(true) {
             refuse!("ranks solve only one game");
         }
-        let agreed = terms.agree(&mut **locked(&self.wire));
+        let agreed = handshake.agree(&mut **locked(&self.wire));
         let early = match agreed {
             Err(_) if !self.is_first() => return Ok(None),
             agreed => agreed?,
         };
         let transport = Arc::new(Transport::new(&self.wire, early));
         let mut solver = solver.clone();
-        solver.options.peers = (self.roster.ranks > 1).then(|| Arc::clone(transport.peers()));
+        solver.options.peers = (self.topology.ranks > 1).then(|| Arc::clone(transport.peers()));
         solver.transport = Some(Arc::clone(&transport));
         if !self.is_first() {
             solver.limits.reporter = None;
@@ -134,21 +116,21 @@ impl Ranks {
         }
         let outcome = shares_work(&solver).and_then(|()| solver.answer(game, goal));
         // It may have ended before it searched.
-        transport.disband(None, &mut Vec::new());
+        transport.finish(None, &mut Vec::new());
         outcome.map(Some)
     }
 
     /// Tells the other ranks that this one cannot take part. On rank 0, `solve` fails with `reason`.
     pub fn decline(&self, reason: impl Display) {
-        if !self.has_spoken.replace(true) {
-            _ = Terms::declining(reason.to_string()).agree(&mut **locked(&self.wire));
+        if !self.has_shaken_hands.replace(true) {
+            _ = Handshake::declining(reason.to_string()).agree(&mut **locked(&self.wire));
         }
     }
 
     #[cfg(test)]
-    pub(super) fn agree_and_die(self, terms: &Terms) {
-        self.has_spoken.set(true);
-        terms.agree(&mut **locked(&self.wire)).unwrap();
+    pub(super) fn agree_and_die(self, handshake: &Handshake) {
+        self.has_shaken_hands.set(true);
+        handshake.agree(&mut **locked(&self.wire)).unwrap();
     }
 }
 
@@ -163,7 +145,7 @@ impl Drop for Ranks {
 
 impl fmt::Debug for Ranks {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Ranks").field(&self.roster).finish()
+        f.debug_tuple("Ranks").field(&self.topology).finish()
     }
 }
 
@@ -187,7 +169,7 @@ fn follow(solver: &Solver, transport: &Transport, game: &Game, goal: Goal) {
         Some(Halt::Time | Halt::Cutoff) => transport.check().err(),
         _ => Some(own),
     });
-    transport.disband(error.as_ref(), &mut stats);
+    transport.finish(error.as_ref(), &mut stats);
 }
 
 fn help(session: &mut Session, transport: &Transport, goal: Goal, budget: &Budget) -> Result<()> {

@@ -9,9 +9,9 @@ use std::time::Duration;
 use rand::rngs::SmallRng;
 use rand::{Rng, SeedableRng};
 
+use super::handshake::Handshake;
 use super::run::Ranks;
-use super::terms::Terms;
-use super::wire::{Rank, Roster, Wire};
+use super::wire::{Rank, Topology, Wire};
 use crate::budget::{Budget, Interrupt};
 use crate::check::Verifier;
 use crate::engine::{Engine, Options, Peers, Seniority};
@@ -28,14 +28,14 @@ type Mailbox = Mutex<VecDeque<(Rank, Vec<u8>)>>;
 struct Loop {
     own: Rank,
     mailboxes: Arc<[Mailbox]>,
-    /// How often it is clogged.
+    /// How often it is congested.
     loss: f64,
     rng: SmallRng,
 }
 
 impl Wire for Loop {
-    fn roster(&self) -> Roster {
-        Roster {
+    fn topology(&self) -> Topology {
+        Topology {
             own: self.own,
             ranks: self.mailboxes.len(),
             on_machine: self.mailboxes.len(),
@@ -48,7 +48,7 @@ impl Wire for Loop {
         mailbox.push_back((self.own, message.to_vec()));
     }
 
-    fn is_clogged(&mut self, _: Rank) -> bool {
+    fn is_congested(&mut self, _: Rank) -> bool {
         self.rng.random_bool(self.loss)
     }
 
@@ -209,7 +209,7 @@ fn a_rank_that_dies_does_not_take_the_result_with_it() {
     let solution = run(2, 0.0, |number, rank| match number {
         0 => rank.solve(&Solver::new(), &game, None),
         _ => {
-            rank.agree_and_die(&Terms::new(&game, None, Engine::Auto));
+            rank.agree_and_die(&Handshake::new(&game, None, Engine::Auto));
             Ok(None)
         }
     });
@@ -234,23 +234,26 @@ fn every_rank_gets_the_lemmas_of_a_checkpoint() {
 #[test]
 fn ranks_that_differ_are_refused() {
     let (solver, ours) = (Solver::new(), game(6, "P3", "P4").build().unwrap());
-    let terms = |game: &Game, at_least| Terms::new(game, at_least, Engine::Auto);
-    let mut older = terms(&ours, None);
+    let handshake = |game: &Game, at_least| Handshake::new(game, at_least, Engine::Auto);
+    let mut older = handshake(&ours, None);
     older.version = "cbsolve 0.0.1".to_owned();
     let other = game(7, "P3", "P4").build().unwrap();
     let cases = [
         (older, "and rank 2 runs cbsolve 0.0.1"),
         (
-            terms(&other, None),
+            handshake(&other, None),
             "g(6, P3, P4), and rank 2 has g(7, P3, P4)",
         ),
         (
-            terms(&ours, Some(3)),
+            handshake(&ours, Some(3)),
             "rank 2 asks whether the value is at least 3",
         ),
-        (Terms::new(&ours, None, Engine::Search), "rank 2 has search"),
         (
-            Terms::declining("no such file".to_owned()),
+            Handshake::new(&ours, None, Engine::Search),
+            "rank 2 has search",
+        ),
+        (
+            Handshake::declining("no such file".to_owned()),
             "rank 2: no such file",
         ),
     ];

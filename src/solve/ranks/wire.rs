@@ -20,7 +20,7 @@ impl fmt::Display for Rank {
 
 /// One rank's place among the others.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Roster {
+pub(super) struct Topology {
     pub(super) own: Rank,
     pub(super) ranks: usize,
     /// The ranks on its machine, itself included.
@@ -29,7 +29,7 @@ pub(super) struct Roster {
     pub(super) on_cores: usize,
 }
 
-impl Roster {
+impl Topology {
     pub(super) fn others(self) -> impl Iterator<Item = Rank> {
         (0..self.ranks)
             .map(Rank)
@@ -39,12 +39,12 @@ impl Roster {
 
 /// Messages between two ranks arrive whole and in order. No call waits for another rank.
 pub(super) trait Wire: Send {
-    fn roster(&self) -> Roster;
+    fn topology(&self) -> Topology;
 
     fn send(&mut self, to: Rank, message: &Arc<[u8]>);
 
     /// Whether so much has yet to reach this rank that nothing should be added which can be left out.
-    fn is_clogged(&mut self, to: Rank) -> bool;
+    fn is_congested(&mut self, to: Rank) -> bool;
 
     /// Whether all that was sent has been received.
     fn is_clear(&mut self) -> bool;

@@ -19,13 +19,13 @@ const EFFORT: u64 = 80_000;
 const LARGEST: usize = 32;
 
 /// The boards that have been solved, one size after another.
-pub(super) struct Ladder {
+pub(super) struct SmallBoards {
     next: usize,
     lower: Score,
     step_budget: StepBudget,
 }
 
-impl Ladder {
+impl SmallBoards {
     /// Steps get slower as Blue's `bias` rises, so there are fewer of them.
     pub fn new(bias: u32) -> Self {
         Self {
@@ -37,7 +37,7 @@ impl Ladder {
 
     /// Solves the boards that serve one of `n` vertices, and tells `engine` what they give. A
     /// small `n` is settled at once, and is not kept waiting for boards nearly as large.
-    pub fn climb(
+    pub fn solve(
         &mut self,
         n: usize,
         reduction: &Reduction,

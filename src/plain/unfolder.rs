@@ -1,18 +1,17 @@
 //! The steps beneath a claim, in order.
 
-use super::held::Held;
 use super::hubs::HubPlans;
-use super::lemmas::{Labels, Lemmas};
+use super::lemmas::{Labels, Lemmas, by_positions};
 use super::lines::{Label, Lines, impossible};
 use super::words;
 use crate::bounds::Verdict;
-use crate::certificate::{Remainder, Step};
+use crate::certificate::{NodeReason, Remainder, Step, Steps};
 use crate::check::{Certified, HubTerms};
-use crate::error::Result;
+use crate::error::{Result, refuse};
 
 /// Writes steps about one game of a certificate, each at most once.
-pub(super) struct Argument<'a> {
-    held: &'a Held,
+pub(super) struct Unfolder<'a> {
+    steps: &'a Steps,
     proved: &'a Certified,
     labels: Labels,
     /// Each is made for the first step that needs it.
@@ -20,10 +19,10 @@ pub(super) struct Argument<'a> {
     hubs: Option<HubPlans<'a>>,
 }
 
-impl<'a> Argument<'a> {
-    pub(super) fn new(held: &'a Held, proved: &'a Certified) -> Self {
+impl<'a> Unfolder<'a> {
+    pub(super) fn new(steps: &'a Steps, proved: &'a Certified) -> Self {
         Self {
-            held,
+            steps,
             proved,
             labels: Labels::default(),
             lemmas: None,
@@ -38,13 +37,18 @@ impl<'a> Argument<'a> {
     pub(super) fn prove(
         &mut self,
         bound: Verdict,
-        earlier: &mut [Argument<'a>],
+        earlier: &mut [Unfolder<'a>],
         lines: &mut Lines,
     ) -> Result<Label> {
-        let root = self.held.claim_of(bound)?;
-        for number in self.held.beneath(root)? {
+        let root = self.steps.claim_of(bound).ok_or_else(impossible)?;
+        let steps = self.steps.beneath([root]);
+        steps
+            .iter()
+            .rev()
+            .try_for_each(|(_, step)| check_kind(step))?;
+        for (number, step) in steps {
             if !self.labels.0.contains_key(&number)
-                && let Some(label) = self.step(&self.held.steps[number as usize], earlier, lines)?
+                && let Some(label) = self.step(step, earlier, lines)?
             {
                 self.labels.0.insert(number, label);
             }
@@ -55,14 +59,14 @@ impl<'a> Argument<'a> {
     fn step(
         &mut self,
         step: &'a Step,
-        earlier: &mut [Argument<'a>],
+        earlier: &mut [Unfolder<'a>],
         lines: &mut Lines,
     ) -> Result<Option<Label>> {
         let (game, labels) = (self.proved.game(), &self.labels);
         if !step.is_about_hubs() {
             let lemmas = match &mut self.lemmas {
                 Some(lemmas) => lemmas,
-                none => none.insert(Lemmas::new(self.held, game, lines.budget)?),
+                none => none.insert(Lemmas::new(self.steps, game, lines.budget)?),
             };
             let label = match step {
                 Step::Arena(arena) => {
@@ -80,7 +84,7 @@ impl<'a> Argument<'a> {
         }
         let hubs = match &mut self.hubs {
             Some(hubs) => hubs,
-            none => none.insert(HubPlans::new(self.held, game, lines.budget)?),
+            none => none.insert(HubPlans::new(self.steps, game, lines.budget)?),
         };
         let label = match *step {
             Step::HubGraph(ref graph) => hubs.graph(graph, lines),
@@ -102,14 +106,26 @@ impl<'a> Argument<'a> {
     }
 }
 
+/// Refuses a step that has no plain form.
+fn check_kind(step: &Step) -> Result<()> {
+    use NodeReason::{Moves, RelevancePlans, RelevanceRefutation, Same};
+    match step {
+        Step::Node(node) if matches!(node.reason, Moves { .. } | Same(_)) => Err(by_positions()),
+        Step::Node(node) if matches!(node.reason, RelevancePlans(_) | RelevanceRefutation(_)) => {
+            refuse!("a plain proof has no relevance-zone lemmas")
+        }
+        _ => Ok(()),
+    }
+}
+
 /// The plan of the earlier game that a remainder rests on.
 fn borrow<'a>(
     remainder: &Remainder,
     terms: &HubTerms,
-    earlier: &mut [Argument<'a>],
+    earlier: &mut [Unfolder<'a>],
     lines: &mut Lines,
 ) -> Result<Label> {
-    let place = earlier.iter().position(|Argument { proved, .. }| {
+    let place = earlier.iter().position(|Unfolder { proved, .. }| {
         proved.bounds().lower >= remainder.least
             && terms.is_remainder(proved.game(), remainder.n as usize)
     });

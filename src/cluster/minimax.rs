@@ -16,7 +16,7 @@ use crate::spec::{Game, Player};
 pub(super) type Source = (usize, usize, u32);
 
 /// The opening tree of one game, with what is known at each node.
-pub(super) struct Ledger {
+pub(super) struct Minimax {
     pub(super) tree: OpeningTree,
     /// The number of the job at each node that has one.
     pub(super) jobs: FxHashMap<usize, usize>,
@@ -33,7 +33,7 @@ pub(super) fn favoured(bound: Verdict) -> Player {
     }
 }
 
-impl Ledger {
+impl Minimax {
     /// Expands the game until each line meets a job or is decided.
     pub(super) fn new(game: &Game, jobs: &Jobs, budget: &Budget) -> Result<Self> {
         let (mut tree, mut at, mut deepest) =
@@ -41,7 +41,7 @@ impl Ledger {
         for (job, number) in jobs.list.jobs.iter().zip(1..) {
             if jobs.list.rows[job.row].game == *game {
                 budget.check()?;
-                let position = job.position(tree.model(), budget)?;
+                let position = job.position(&tree.model, budget)?;
                 at.entry(tree.locate(position)?.0).or_insert(number);
                 deepest = job.moves.len().max(deepest);
             }
@@ -75,27 +75,18 @@ impl Ledger {
     /// Minimax on intervals.
     pub(super) fn settle(&mut self, id: usize, done: &mut FxHashSet<usize>) -> Bounds {
         let node = &self.tree.nodes[id];
-        let (mover, next) = (
-            node.position.mover,
-            node.branches.iter().map(|b| b.next).collect_vec(),
-        );
-        if !next.is_empty() && done.insert(id) {
-            let next = next
-                .into_iter()
-                .map(|id| self.settle(id, done))
-                .collect_vec();
-            let best = |end: fn(Bounds) -> Score| {
-                let ends = next.iter().copied().map(end);
-                if mover == Player::Red {
-                    ends.max()
-                } else {
-                    ends.min()
-                }
-            };
-            self.bounds[id] = Bounds::new(
-                best(|bounds| bounds.lower).unwrap_or(0),
-                best(Bounds::top).filter(|&upper| upper < Score::MAX),
-            );
+        let best = if node.position.mover == Player::Red {
+            Score::max
+        } else {
+            Score::min
+        };
+        let next = node.branches.iter().map(|branch| branch.next).collect_vec();
+        if done.insert(id) {
+            let next = next.into_iter().map(|id| self.settle(id, done));
+            let ends = next.map(|bounds| (bounds.lower, bounds.top()));
+            if let Some((lower, top)) = ends.reduce(|a, b| (best(a.0, b.0), best(a.1, b.1))) {
+                self.bounds[id] = Bounds::new(lower, (top < Score::MAX).then_some(top));
+            }
         }
         self.bounds[id]
     }
