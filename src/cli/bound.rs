@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use cbsolve::{Bounds, Game, LowerBound, Solver};
-use serde_json::{Map, Value, json};
+use serde_json::json;
 
 use super::exit::Exit;
 use super::game_args::{GameArgs, set};
@@ -54,28 +54,11 @@ pub fn run(args: Args) -> Result<Exit> {
         note("a forbidden graph is disconnected, so Constructor does not restart");
     }
     let printed = match args.json {
-        true => print_json([bound_json(&game, args.hubs, &bound)]),
+        true => print_json([json!(bound), json!({ "hubs": args.hubs, "game": game })]),
         false => print(bound_text(&game, &bound)),
     };
     saved.and(printed)?;
     Ok(bound.halt().into())
-}
-
-fn bound_json(game: &Game, hubs: usize, bound: &LowerBound) -> Value {
-    let stats = (bound.stats()).map(|(name, count)| (name.to_owned(), count.into()));
-    json!({
-        "value": null,
-        "lower": bound.lower(),
-        "upper": null,
-        "hubs": hubs,
-        "restart": bound.restarts(),
-        "construction": bound.construction(),
-        "stages": bound.stages(),
-        "halted": bound.halt(),
-        "game": game,
-        "seconds": bound.elapsed().as_secs_f64(),
-        "stats": stats.collect::<Map<_, _>>(),
-    })
 }
 
 fn bound_text(game: &Game, bound: &LowerBound) -> String {

@@ -9,7 +9,7 @@ use itertools::iproduct;
 use super::proof::Proof;
 use super::section::{Section, read_sections, rewound};
 use super::solver::Solver;
-use super::union::write_union;
+use super::union::{Source, write_union};
 use crate::budget::Budget;
 use crate::certificate::Writer;
 use crate::check::replay;
@@ -95,11 +95,16 @@ impl Destination {
             Fate::Joined(old, sections) => {
                 let (mut both, new) = (Writer::beside(&file), &mut self.proof);
                 let (mut old, mut bytes) = (rewound(&old)?, new.out.bytes()?);
-                write_union(
-                    (&mut old, &sections),
-                    (&mut bytes, &new.sections),
-                    &mut both,
-                )?;
+                let mut first: Source = (&mut old, &sections);
+                let mut second: Source = (&mut bytes, &new.sections);
+                // Two spellings stay two games, and a file is known by its last.
+                if let Some((theirs, ours)) = sections.last().zip(new.sections.last())
+                    && theirs.game != ours.game
+                    && theirs.covers(ours)
+                {
+                    std::mem::swap(&mut first, &mut second);
+                }
+                write_union(first, second, &mut both)?;
                 return both.save(file);
             }
         }

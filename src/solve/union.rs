@@ -8,7 +8,7 @@ use crate::certificate::{Id, Reader, Record, Writer};
 use crate::error::{Error, Result};
 
 /// A file's bytes, and its sections.
-type Source<'a> = (&'a mut dyn Read, &'a [Section]);
+pub(super) type Source<'a> = (&'a mut dyn Read, &'a [Section]);
 
 /// A file that is being read a section at a time.
 struct ProofFile<'a> {

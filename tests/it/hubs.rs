@@ -34,7 +34,7 @@ fn certified(game: &GameBuilder, (hubs, restart): (usize, bool)) -> u64 {
         ),
         (&game, bound.lower(), None)
     );
-    let stages = serde_json::json!(bound.stages());
+    let stages = json!(bound)["stages"].take();
     let copies = stages
         .as_array()
         .unwrap()

@@ -302,6 +302,7 @@ fn a_finished_proof_stays_however_its_game_is_spelt() {
             "-n 7 --equation x+y=2z --distinct",
             true,
         ),
+        ("-n 1 -H K2", "-n 1 -H K3", true),
         ("--game a.json", "--game b.json", true),
         ("--game a.json", "--game c.json", false),
         ("-n 6 -H P4 -F P5", "-n 6 -H S3 -F P5", false),
@@ -319,6 +320,20 @@ fn a_finished_proof_stays_however_its_game_is_spelt() {
         assert_eq!(whole == later, is_same, "{second}");
         fs::remove_file(folder.path().join("proof")).unwrap();
     }
+}
+
+#[test]
+fn a_weaker_bound_in_another_spelling_does_not_become_the_files_result() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |options: &str| {
+        cbsolve_in(
+            folder.path(),
+            &format!("bound -n 36 -F P5 {options} --certificate proof"),
+        )
+        .exits(0);
+        proved(folder.path(), "proof")["lower"].clone()
+    };
+    assert_eq!(run("-H P4 --hubs 2 --no-restart"), run("-H g6:Ch --hubs 1"));
 }
 
 #[test]

@@ -3,12 +3,15 @@
 use std::time::Duration;
 
 use itertools::Itertools;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
+use serde_json::{Map, json};
 
 use crate::engine::hubs::HubStage;
 use crate::error::Halt;
 
 /// What Constructor is proved to force. It says nothing of how much more he could.
+///
+/// It serializes as in the JSON of `bound`.
 #[derive(Clone, Debug, Default)]
 pub struct LowerBound {
     pub(super) lower: u64,
@@ -35,13 +38,7 @@ impl LowerBound {
         self.lower
     }
 
-    /// His final graph in one play of the strategy, part by part, as in the JSON of `bound`. Their copies add up to the
-    /// bound, or to more.
-    pub fn stages(&self) -> &(impl Serialize + use<>) {
-        &self.stages
-    }
-
-    /// The same in words, such as "a double star with 40 and 60 leaves, then an edge".
+    /// His final graph in one line of play, such as "a double star with 40 and 60 leaves, then an edge".
     pub fn construction(&self) -> String {
         let stages = self
             .stages
@@ -69,9 +66,25 @@ impl LowerBound {
     pub fn elapsed(&self) -> Duration {
         self.elapsed
     }
+}
 
-    /// Named counts of the work. They may change between releases.
-    pub fn stats(&self) -> impl Iterator<Item = (&str, u64)> {
-        self.stats.iter().copied()
+impl Serialize for LowerBound {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let stats = self
+            .stats
+            .iter()
+            .map(|&(name, count)| (name.into(), count.into()));
+        let record = json!({
+            "value": null,
+            "lower": self.lower,
+            "upper": null,
+            "restart": self.restarts,
+            "construction": self.construction(),
+            "stages": self.stages,
+            "halted": self.halt,
+            "seconds": self.elapsed.as_secs_f64(),
+            "stats": Map::from_iter(stats),
+        });
+        record.serialize(serializer)
     }
 }
