@@ -355,6 +355,10 @@ pub(crate) fn halt_of(outcome: Result<()>) -> Result<Option<Halt>> {
     outcome.err().map(|e| e.halt().ok_or(e)).transpose()
 }
 
+pub(crate) fn is_out_of_memory(outcome: &Result<()>) -> bool {
+    matches!(outcome, Err(error) if error.halt() == Some(Halt::Memory))
+}
+
 /// A panic elsewhere is reported there, so a poisoned lock is taken as it is.
 pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)

@@ -18,7 +18,7 @@ use super::session::{Goal, Session};
 use super::solution::Solution;
 use super::solver::Solver;
 use crate::bounds::Bounds;
-use crate::budget::{Budget, halt_of};
+use crate::budget::{Budget, halt_of, is_out_of_memory};
 use crate::certificate::{Record, Step};
 use crate::check::{Certified, replay};
 use crate::error::{Error, Halt, Result, refuse};
@@ -73,10 +73,7 @@ impl Checkpoint {
     ) -> Result<()> {
         self.file.proof.game(session.model().game())?;
         let mut loaded = self.read(session, position, true, budget);
-        if loaded
-            .as_ref()
-            .is_err_and(|error| error.halt() == Some(Halt::Memory))
-        {
+        if is_out_of_memory(&loaded) {
             // The lemmas do not fit, so the run is over. The file's bounds may still be checked.
             session.restart()?;
             self.start_afresh(session.model().game());

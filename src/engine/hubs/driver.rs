@@ -104,11 +104,12 @@ impl HubEngine {
         self.figures.forget_blue();
     }
 
-    /// Raises the bound as far as short searches can, unless earlier boards give one.
+    pub fn has_searched(&self) -> bool {
+        self.searches > 0
+    }
+
+    /// Raises the bound as far as short searches can.
     pub fn estimate(&mut self, task: &mut Task, budget: &Budget) -> Result<()> {
-        if self.searches > 0 {
-            return Ok(());
-        }
         self.position_limit = ESTIMATE_POSITIONS;
         let outcome = self.climb_under(0, task, budget);
         self.position_limit = u64::MAX;

@@ -6,7 +6,7 @@ use super::reduction::Reduction;
 use super::result::LowerBound;
 use super::small_boards::{SmallBoards, prove_floor};
 use crate::bounds::{Bounds, Score, Verdict};
-use crate::budget::{Budget, halt_of, release_free_memory};
+use crate::budget::{Budget, halt_of, is_out_of_memory, release_free_memory};
 use crate::engine::Engine;
 use crate::engine::hubs::{HubEngine, Task};
 use crate::error::{Halt, Result, naming};
@@ -111,10 +111,7 @@ impl Bounder {
             let mut written = self.prove(game, &bound, &mut file, &proving);
             // If the search has left no room for its proof, one in less memory may.
             for percent in [55, 25, 0] {
-                if written
-                    .as_ref()
-                    .is_err_and(|error| error.halt() == Some(Halt::Memory))
-                {
+                if is_out_of_memory(&written) {
                     solver.discard(self.work.take(), Some(Halt::Memory));
                     bound = match percent {
                         0 => LowerBound::recalled(0, Vec::new(), bound.restarts),
@@ -195,8 +192,20 @@ impl Work {
         if self.reduction.rules.restarts {
             // A run that is stopped among the small boards should have something to show.
             self.engine.recall(task);
-            self.engine.estimate(task, budget)?;
-            (self.small_boards).solve(task.n, &self.reduction, &mut self.engine, budget)?;
+            if !self.engine.has_searched() {
+                self.engine.estimate(task, budget)?;
+            }
+            let solved =
+                (self.small_boards).solve(task.n, &self.reduction, &mut self.engine, budget);
+            if is_out_of_memory(&solved) {
+                // The board that did not fit is dropped, which leaves room to use the smaller ones.
+                release_free_memory();
+                halt_of(
+                    self.engine
+                        .estimate(task, &budget.grace_period(Duration::ZERO)),
+                )?;
+            }
+            solved?;
         }
         self.engine.settle(task, budget)
     }
