@@ -17,7 +17,7 @@ mod parallel;
 mod portfolio;
 pub(crate) mod qbf;
 mod relevance;
-mod tuning;
+pub(crate) mod tuning;
 mod weights;
 
 pub(crate) use decider::Decider;

@@ -158,6 +158,31 @@ tables! {
         solo_positions: u64 = 2000,
     }
 
+    /// For `hubs`. The last two decide how strong a bound with restarts is.
+    hubs: HubTuning {
+        /// Widen a result to a cone, as far as the same reasons hold.
+        widening: bool = true,
+        /// Let a vertex stand in for one with fewer free edges.
+        type_order: bool = true,
+        /// Use that a vertex cannot take both of two edges.
+        exclusion: bool = true,
+        /// Identify figures that differ by a renaming of the hubs.
+        symmetry: bool = true,
+        /// Drop the free edges that would complete a forbidden graph.
+        dead_edges: bool = true,
+        /// Drop those, and also the edges that are in no copy of H that can be completed.
+        idle_edges: bool = true,
+        /// The positions that one search of a first estimate may take: some hundredths of a second.
+        estimate_positions: u64 = 20_000,
+        /// As for `cegar`.
+        solo_positions: u64 = 2000,
+        /// The step budget of all small boards together, which is a few seconds. Positions would be
+        /// no measure, since with a high bias a single one can take that long.
+        small_board_steps: u64 = 80_000,
+        /// Past this, a board that takes few positions to solve can still take long to certify.
+        largest_small_board: usize = 32,
+    }
+
     /// For `portfolio`. A member waits so many milliseconds for its first time slice, which has so
     /// many. Each later wait and slice is longer by the third number, as a factor.
     auto: PortfolioTuning {

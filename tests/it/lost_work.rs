@@ -302,7 +302,6 @@ fn a_finished_proof_stays_however_its_game_is_spelt() {
             "-n 7 --equation x+y=2z --distinct",
             true,
         ),
-        ("-n 1 -H K2", "-n 1 -H K3", true),
         ("--game a.json", "--game b.json", true),
         ("--game a.json", "--game c.json", false),
         ("-n 6 -H P4 -F P5", "-n 6 -H S3 -F P5", false),

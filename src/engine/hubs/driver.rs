@@ -5,21 +5,19 @@ use std::num::NonZeroUsize;
 use super::bucket::Cone;
 use super::copies::{Edges, Placements};
 use super::position::HubPosition;
-use super::prunings::Prunings;
 use super::remainders::Restarts;
 use super::scope::Patterns;
 use super::table::{FigureTable, Turn};
 use super::worker::{Break, Searcher, Threshold};
 use crate::bounds::{Bounds, Score};
 use crate::budget::{Budget, PollCounter};
-use crate::engine::parallel::team::{SOLO_POSITIONS, Searched, Stop, race};
+use crate::engine::parallel::team::{Searched, Stop, race};
+use crate::engine::tuning::HubTuning;
 use crate::error::{Error, Result};
 use crate::spec::{MAX_ORDER, Player};
 
 /// Asks for stacks of 96 MiB. A search recurses once for each of at most 5,000 claims.
 pub(super) const STACK: usize = 3;
-/// The positions that one search of a first estimate may take: some hundredths of a second.
-const ESTIMATE_POSITIONS: u64 = 20_000;
 /// Scores are counted exactly up to here.
 const MAX_SCORE: Score = 1 << 62;
 
@@ -57,13 +55,9 @@ pub(crate) struct HubEngine {
 }
 
 impl HubEngine {
-    pub fn new(rules: &HubRules, threads: NonZeroUsize, budget: &Budget) -> Result<Self> {
-        Self::with_prunings(rules, Prunings::ALL, threads, budget)
-    }
-
-    pub(super) fn with_prunings(
+    pub fn new(
         rules: &HubRules,
-        prunings: Prunings,
+        tuning: HubTuning,
         threads: NonZeroUsize,
         budget: &Budget,
     ) -> Result<Self> {
@@ -77,7 +71,7 @@ impl HubEngine {
                     counted,
                     forbidden,
                 },
-                prunings,
+                tuning,
             ),
             remainders: Restarts::new(rules.hubs),
             bias: rules.bias,
@@ -110,7 +104,7 @@ impl HubEngine {
 
     /// Raises the bound as far as short searches can.
     pub fn estimate(&mut self, task: &mut Task, budget: &Budget) -> Result<()> {
-        self.position_limit = ESTIMATE_POSITIONS;
+        self.position_limit = self.figures.tuning.estimate_positions;
         let outcome = self.climb_under(0, task, budget);
         self.position_limit = u64::MAX;
         outcome
@@ -257,7 +251,7 @@ impl HubEngine {
                     k,
                     positions: 0,
                     position_limit: match may_spread && threads == 1 {
-                        true => SOLO_POSITIONS,
+                        true => self.figures.tuning.solo_positions,
                         false => self.position_limit,
                     },
                 };

@@ -19,8 +19,8 @@ use smallvec::{SmallVec, smallvec};
 
 use super::figure::{HubSet, MAX_HUBS, PairSet, SETS, members, pairs, subsets, upward_families};
 use super::measures::{LANES, Lanes, Measures, add};
-use super::prunings::Prunings;
 use super::scope::{Pool, Scope};
+use crate::engine::tuning::HubTuning;
 
 /// The number of a type in a layout.
 pub(super) type TypeSlot = usize;
@@ -91,7 +91,7 @@ impl TypeLayout {
     pub const CLEAN: TypeSlot = 2;
     pub const SPOILT: TypeSlot = 1;
 
-    pub fn new(scopes: &[Scope], prunings: Prunings) -> Self {
+    pub fn new(scopes: &[Scope], tuning: HubTuning) -> Self {
         let mut layout = Self {
             pools: Vec::new(),
             types: vec![(Pool::Clean, 0)],
@@ -110,7 +110,7 @@ impl TypeLayout {
                 slots[free] = layout.types.len();
                 layout.types.push((scope.pool, free));
             }
-            layout.add_order(scope, &slots, prunings, &mut measured);
+            layout.add_order(scope, &slots, tuning, &mut measured);
             layout.pools.push((scope.clone(), slots));
         }
         for (scope, slots) in layout.pools.clone() {
@@ -170,14 +170,13 @@ impl TypeLayout {
         &mut self,
         scope: &Scope,
         slots: &[TypeSlot; SETS],
-        prunings: Prunings,
+        tuning: HubTuning,
         measured: &mut Vec<Slots>,
     ) {
         let (open, first) = (scope.open, measured.len());
         let live = subsets(open).filter(|&free| free != 0);
-        let merges =
-            prunings.type_order && open.count_ones() == 2 && scope.excluded != [0; MAX_HUBS];
-        let mut families = match prunings.type_order {
+        let merges = tuning.type_order && open.count_ones() == 2 && scope.excluded != [0; MAX_HUBS];
+        let mut families = match tuning.type_order {
             true => upward_families(open),
             false => live.clone().map(|free| 1 << free).collect(),
         };
@@ -194,7 +193,7 @@ impl TypeLayout {
                 .sum()
         };
         for free in live.clone() {
-            let terms = match (merges, prunings.type_order) {
+            let terms = match (merges, tuning.type_order) {
                 (true, _) if free == open => {
                     let each = members(open).map(|hub| term(1, above(1 << hub)));
                     each.chain([term(-1, above(0))]).collect()
@@ -215,7 +214,7 @@ impl TypeLayout {
         }
         for free in live
             .rev()
-            .filter(|free| prunings.type_order && free.count_ones() > 1)
+            .filter(|free| tuning.type_order && free.count_ones() > 1)
         {
             members(free).for_each(|hub| weaken(free, free & !(1 << hub)));
         }

@@ -23,7 +23,6 @@ mod line;
 mod measures;
 mod position;
 mod proof;
-mod prunings;
 mod remainders;
 mod scope;
 mod stage;

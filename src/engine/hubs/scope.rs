@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 use super::copies::Placements;
 use super::figure::{HubFigure, HubSet, MAX_HUBS, PairSet, members, pairs};
-use super::prunings::Prunings;
+use crate::engine::tuning::HubTuning;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Pool {
@@ -46,12 +46,12 @@ pub(super) struct Patterns {
 
 impl Patterns {
     /// The pools in which something is in play, the clean one first.
-    pub fn scopes(&self, figure: &HubFigure, prunings: Prunings) -> Vec<Scope> {
+    pub fn scopes(&self, figure: &HubFigure, tuning: HubTuning) -> Vec<Scope> {
         let joined = [0].into_iter().chain(figure.groups().map(|(set, _)| set));
         let mut builder = ScopeBuilder {
             patterns: self,
             figure,
-            prunings,
+            tuning,
             joined: joined.collect(),
             legal: FxHashMap::default(),
             hopes: FxHashMap::default(),
@@ -68,7 +68,7 @@ impl Patterns {
 struct ScopeBuilder<'a> {
     patterns: &'a Patterns,
     figure: &'a HubFigure,
-    prunings: Prunings,
+    tuning: HubTuning,
     /// The outer pools that have vertices.
     joined: Vec<HubSet>,
     legal: FxHashMap<HubFigure, bool>,
@@ -82,7 +82,7 @@ impl ScopeBuilder<'_> {
     }
 
     fn gather_hopes(&mut self) {
-        if self.prunings.idle_edges {
+        if self.tuning.idle_edges {
             for copy in self.patterns.counted.figures() {
                 self.hope_for(copy);
             }
@@ -102,7 +102,7 @@ impl ScopeBuilder<'_> {
             }
         }
         for (pool, hub, grown) in edges {
-            if !self.prunings.dead_edges || self.is_legal(grown) {
+            if !self.tuning.dead_edges || self.is_legal(grown) {
                 self.hope(pool, hub, 0);
             }
         }
@@ -151,7 +151,7 @@ impl ScopeBuilder<'_> {
         let mut excluded = [0; MAX_HUBS];
         for (g, h) in members(open).tuple_combinations() {
             if let Pool::Outer(joined) = pool
-                && self.prunings.exclusion
+                && self.tuning.exclusion
                 && !self.is_legal(self.figure.with_spokes(joined, 1 << g | 1 << h))
             {
                 excluded[g] |= 1 << h;

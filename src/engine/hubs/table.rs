@@ -9,10 +9,10 @@ use super::bucket::{Cone, ConeBucket};
 use super::figure::{HubFigure, HubSet, MAX_HUBS, Renaming, rename_pair, rename_set, renamings};
 use super::layout::{Counts, EdgeClaim, NOWHERE, TypeLayout, TypeSlot};
 use super::measures::Lanes;
-use super::prunings::Prunings;
 use super::scope::{Patterns, Pool, Scope};
 use crate::bounds::Score;
 use crate::budget::locked;
+use crate::engine::tuning::HubTuning;
 use crate::spec::{MAX_ORDER, Player};
 
 /// The size of the pools of untouched and of clean vertices. What a board lacks of it counts as
@@ -127,7 +127,7 @@ struct Indexes {
 
 pub(super) struct FigureTable {
     pub hubs: usize,
-    pub prunings: Prunings,
+    pub tuning: HubTuning,
     pub patterns: Patterns,
     cap: u16,
     renamings: Vec<Renaming>,
@@ -136,15 +136,15 @@ pub(super) struct FigureTable {
 }
 
 impl FigureTable {
-    pub fn new(patterns: Patterns, prunings: Prunings) -> Self {
+    pub fn new(patterns: Patterns, tuning: HubTuning) -> Self {
         let hubs = patterns.hubs;
         let mut renamings = renamings(hubs);
-        if !prunings.symmetry {
+        if !tuning.symmetry {
             renamings.truncate(1);
         }
         Self {
             hubs,
-            prunings,
+            tuning,
             cap: patterns.forbidden.cap(),
             patterns,
             renamings,
@@ -193,7 +193,7 @@ impl FigureTable {
             Pool::Outer(joined) => entry.figure.with_spokes(joined, spoke),
             Pool::Clean => return None,
         };
-        if !self.prunings.dead_edges && self.patterns.forbidden.occur_in(&grown) {
+        if !self.tuning.dead_edges && self.patterns.forbidden.occur_in(&grown) {
             return None;
         }
         // The hubs are alike on the board, so renaming them changes no value.
@@ -246,8 +246,8 @@ impl FigureTable {
     fn layout(&self, mut figure: HubFigure, indexes: &mut Indexes) -> Arc<TypeLayout> {
         figure.outer = figure.outer.map(|count| count.min(self.cap));
         let layout = indexes.layouts.entry(figure).or_insert_with(|| {
-            let scopes = self.patterns.scopes(&figure, self.prunings);
-            let new = |scopes: &Vec<_>| Arc::new(TypeLayout::new(scopes, self.prunings));
+            let scopes = self.patterns.scopes(&figure, self.tuning);
+            let new = |scopes: &Vec<_>| Arc::new(TypeLayout::new(scopes, self.tuning));
             indexes
                 .by_scopes
                 .entry(scopes)

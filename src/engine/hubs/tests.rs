@@ -6,16 +6,16 @@ use std::num::NonZeroUsize;
 use itertools::Itertools;
 
 use super::driver::{HubEngine, HubRules, Task};
-use super::prunings::Prunings;
 use crate::bounds::Score;
 use crate::budget::Budget;
+use crate::engine::tuning::{HubTuning, Tuning};
 use crate::hub_games::HubCase;
 use crate::oracle::{Edge, Plain, Set, inside};
 use crate::spec::{Graph, Player};
 
 /// All of them, none, each one off, and each one alone.
-fn settings() -> Vec<Prunings> {
-    let with = |bits: u32| Prunings {
+fn settings() -> Vec<HubTuning> {
+    let with = |bits: u32| HubTuning {
         widening: bits & 1 != 0,
         type_order: bits & 2 != 0,
         exclusion: bits & 4 != 0,
@@ -23,12 +23,13 @@ fn settings() -> Vec<Prunings> {
         idle_edges: bits & 16 != 0,
         // Idle edges include the dead ones.
         dead_edges: bits & 48 != 0,
+        ..Tuning::default().hubs
     };
     let singles = (0..6).flat_map(|bit| [1 << bit, 63 ^ 1 << bit]);
     [63, 0, 15].into_iter().chain(singles).map(with).collect()
 }
 
-fn engine(case: &HubCase, restarts: bool, prunings: Prunings, threads: usize) -> HubEngine {
+fn engine(case: &HubCase, restarts: bool, tuning: HubTuning, threads: usize) -> HubEngine {
     let edges = |graphs: &[Graph]| {
         let fitting = graphs.iter().filter(|graph| graph.vertices() <= case.n);
         fitting.map(|graph| graph.edges().to_vec()).collect()
@@ -41,7 +42,7 @@ fn engine(case: &HubCase, restarts: bool, prunings: Prunings, threads: usize) ->
         restarts,
     };
     let threads = NonZeroUsize::new(threads).unwrap();
-    HubEngine::with_prunings(&rules, prunings, threads, &Budget::default()).unwrap()
+    HubEngine::new(&rules, tuning, threads, &Budget::default()).unwrap()
 }
 
 fn settle(engine: &mut HubEngine, n: usize, first: Player) -> Score {
@@ -64,9 +65,9 @@ fn without_restarts_it_is_the_game_on_the_host() {
     for seed in 0..160 {
         let case = HubCase::draw(seed, [8, 7, 5, 5]);
         let value = case.plain(&case.host()).value();
-        for prunings in settings() {
-            let found = settle(&mut engine(&case, false, prunings, 1), case.n, case.first);
-            assert_eq!(found, value, "{case:?} {prunings:?}");
+        for tuning in settings() {
+            let found = settle(&mut engine(&case, false, tuning, 1), case.n, case.first);
+            assert_eq!(found, value, "{case:?} {tuning:?}");
         }
         scoring += u32::from(value > 1);
     }
@@ -148,19 +149,19 @@ fn with_restarts_it_is_the_game_with_a_count_of_clean_vertices() {
                 case.bias
             },
         );
-        for prunings in settings() {
-            let mut engine = engine(&case, true, prunings, 1);
+        for tuning in settings() {
+            let mut engine = engine(&case, true, tuning, 1);
             (1..=case.n - hubs).for_each(|n| engine.raise_floor(n, floors[n]));
             assert_eq!(
                 settle(&mut engine, case.n, case.first),
                 value,
-                "{case:?} {prunings:?}"
+                "{case:?} {tuning:?}"
             );
         }
         helped += u32::from(
             value
                 > settle(
-                    &mut engine(&case, false, Prunings::ALL, 1),
+                    &mut engine(&case, false, Tuning::default().hubs, 1),
                     case.n,
                     case.first,
                 ),
@@ -173,9 +174,9 @@ fn with_restarts_it_is_the_game_with_a_count_of_clean_vertices() {
 fn the_prunings_agree_on_boards_beyond_the_oracle() {
     for seed in 0..40 {
         let case = HubCase::draw(seed, [14, 8, 6, 5]);
-        let find = |prunings| {
+        let find = |tuning| {
             settle(
-                &mut engine(&case, seed % 2 == 0, prunings, 1),
+                &mut engine(&case, seed % 2 == 0, tuning, 1),
                 case.n,
                 case.first,
             )
@@ -188,9 +189,13 @@ fn the_prunings_agree_on_boards_beyond_the_oracle() {
 fn cones_from_other_boards_and_threads_change_nothing() {
     for seed in 0..30 {
         let case = HubCase::draw(seed, [30, 11, 7, 6]);
-        let mut shared = engine(&case, true, Prunings::ALL, 3);
+        let mut shared = engine(&case, true, Tuning::default().hubs, 3);
         for n in [case.n - 1, case.hubs, case.n, case.hubs + 1] {
-            let afresh = settle(&mut engine(&case, true, Prunings::ALL, 1), n, case.first);
+            let afresh = settle(
+                &mut engine(&case, true, Tuning::default().hubs, 1),
+                n,
+                case.first,
+            );
             assert_eq!(
                 settle(&mut shared, n, case.first),
                 afresh,
@@ -215,13 +220,13 @@ fn cones_save_work_on_the_next_board() {
         settle(engine, n, Player::Red);
         engine.stats()[0].1 - before
     };
-    let mut shared = engine(&case, true, Prunings::ALL, 1);
-    let afresh = positions(&mut engine(&case, true, Prunings::ALL, 1), 31);
+    let mut shared = engine(&case, true, Tuning::default().hubs, 1);
+    let afresh = positions(&mut engine(&case, true, Tuning::default().hubs, 1), 31);
     positions(&mut shared, 30);
     assert!(3 * positions(&mut shared, 31) < afresh);
-    let points = Prunings {
+    let points = HubTuning {
         widening: false,
-        ..Prunings::ALL
+        ..Tuning::default().hubs
     };
     assert!(afresh < positions(&mut engine(&case, true, points, 1), 31));
 }

@@ -175,7 +175,7 @@ impl<'a> Searcher<'a> {
             },
         };
         let mut corner = position.clone();
-        if self.figures.prunings.widening {
+        if self.figures.tuning.widening {
             reasons.widen(&mut corner);
         }
         let clean = corner.counts[TypeLayout::CLEAN] as usize;

@@ -13,8 +13,6 @@ use std::thread;
 use super::marks::Mark;
 use crate::error::{Error, Halt, Result};
 
-/// A search of fewer positions than this is over before another thread could help.
-pub(crate) const SOLO_POSITIONS: u64 = 2000;
 /// A search recurses once per claim. On masks of more words that may not fit an ordinary stack.
 const SHALLOW_WORDS: usize = 2;
 const SLOTS: usize = 1 << 12;

@@ -11,6 +11,7 @@ use crate::engine::Engine;
 use crate::engine::hubs::{HubEngine, Task};
 use crate::error::{Halt, Result, naming};
 use crate::solve::destination::Destination;
+use crate::solve::proof::Proof;
 use crate::solve::solver::Solver;
 use crate::solve::union::append;
 use crate::spec::Game;
@@ -85,8 +86,13 @@ impl Bounder {
         let work = match self.work.take() {
             Some(work) if work.reduction == reduction && work.n <= n => Work { n, ..work },
             _ => Work {
-                engine: HubEngine::new(&reduction.rules, options.threads, budget)?,
-                small_boards: SmallBoards::new(reduction.rules.bias),
+                engine: HubEngine::new(
+                    &reduction.rules,
+                    options.tuning.hubs,
+                    options.threads,
+                    budget,
+                )?,
+                small_boards: SmallBoards::new(reduction.rules.bias, &options.tuning.hubs),
                 reduction,
                 n,
             },
@@ -161,21 +167,24 @@ impl Bounder {
         let Some(work) = self.work.as_ref().filter(|_| bound.lower > 0) else {
             return Ok(());
         };
-        let is_crowded = bound.halt == Some(Halt::Memory);
-        if is_crowded {
+        if bound.halt == Some(Halt::Memory) {
             work.engine.make_room();
             release_free_memory();
         }
         let floors =
             (work.engine).prove(&work.task(game, bound.lower), &mut file.proof.out, budget)?;
         let (mut around_hubs, reduction) = (file.take(), work.reduction.clone());
-        if is_crowded {
+        let prove_floors = |proof: &mut Proof, budget: &Budget| {
+            (floors.iter()).try_for_each(|&floor| prove_floor(&reduction, floor, proof, budget))
+        };
+        let mut proved = prove_floors(&mut file.proof, budget);
+        if is_out_of_memory(&proved) {
             self.work = None;
+            file.take();
             release_free_memory();
+            proved = prove_floors(&mut file.proof, &budget.retry(100));
         }
-        for floor in floors {
-            prove_floor(&reduction, floor, &mut file.proof, budget)?;
-        }
+        proved?;
         file.proof.game(game)?;
         file.proof.note(Verdict::AtLeast(bound.lower));
         append(&mut around_hubs, &mut file.proof.out)

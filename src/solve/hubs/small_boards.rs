@@ -8,30 +8,27 @@ use crate::bounds::{Bounds, Score, Verdict};
 use crate::budget::{Budget, StepBudget, halt_of};
 use crate::engine::Options;
 use crate::engine::hubs::HubEngine;
+use crate::engine::tuning::HubTuning;
 use crate::error::{Error, Result};
 use crate::solve::proof::Proof;
 use crate::solve::session::{Goal, Session};
 
-/// The [`StepBudget`] of all small boards together, which is a few seconds. Positions would be no
-/// measure, since with a high bias a single one can take that long.
-const EFFORT: u64 = 80_000;
-/// Past this, a board that takes few positions to solve can still take long to certify.
-const LARGEST: usize = 32;
-
 /// The boards that have been solved, one size after another.
 pub(super) struct SmallBoards {
     next: usize,
+    largest: usize,
     lower: Score,
     step_budget: StepBudget,
 }
 
 impl SmallBoards {
     /// Steps get slower as Blue's `bias` rises, so there are fewer of them.
-    pub fn new(bias: u32) -> Self {
+    pub fn new(bias: u32, tuning: &HubTuning) -> Self {
         Self {
             next: 2,
+            largest: tuning.largest_small_board,
             lower: 0,
-            step_budget: StepBudget::new(EFFORT / u64::from(bias).pow(2)),
+            step_budget: StepBudget::new(tuning.small_board_steps / u64::from(bias).pow(2)),
         }
     }
 
@@ -44,7 +41,7 @@ impl SmallBoards {
         engine: &mut HubEngine,
         budget: &Budget,
     ) -> Result<()> {
-        let last = (6 + n / 8).min(n - reduction.rules.hubs).min(LARGEST);
+        let last = (6 + n / 8).min(n - reduction.rules.hubs).min(self.largest);
         while self.next <= last && !self.step_budget.is_spent() {
             let Some(game) = reduction.remainder(self.next)? else {
                 break;
