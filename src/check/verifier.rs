@@ -91,8 +91,9 @@ impl Verifier {
         with_file(path.as_ref(), |file| check(file, &budget, report))
     }
 
-    /// The same for the bytes of such a file, from any source.
-    pub fn verify_from(&self, source: impl Read) -> Result<Certified> {
+    /// The same for the bytes of such a file.
+    #[cfg(test)]
+    pub(crate) fn verify_from(&self, source: impl Read) -> Result<Certified> {
         replay(source, &Budget::start(self.limits.clone()), |_| Ok(()))
     }
 }

@@ -40,7 +40,9 @@ fn game_record() -> Vec<u8> {
 }
 
 fn verify(bytes: &[u8]) -> Result<Certified, Error> {
-    Verifier::new().verify_from(bytes)
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, bytes).unwrap();
+    Verifier::new().verify(&file)
 }
 
 #[track_caller]
