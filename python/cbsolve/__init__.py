@@ -20,6 +20,7 @@ Ctrl-C raises `Interrupted`, which holds the bounds so far. Bad input raises `Va
 from importlib.metadata import version as _version
 
 from ._board import END_TURN, Move, Player
+from ._duel import Duel, strategy
 from ._game import Game, Position
 from ._guarantee import AnyOf, Guarantee, Mistake, StrategyError, guarantee
 from ._job import Interrupted, Progress
@@ -46,6 +47,7 @@ __all__ = [
     "AnyOf",
     "Bounds",
     "Certificate",
+    "Duel",
     "Extremal",
     "Game",
     "Guarantee",
@@ -68,6 +70,7 @@ __all__ = [
     "least_n",
     "rado",
     "solve",
+    "strategy",
     "table",
     "verify",
 ]

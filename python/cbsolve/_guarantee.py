@@ -192,9 +192,9 @@ def guarantee(
 ) -> Guarantee:
     """The exact guarantee of a strategy for `red` or for `blue`, against every reply.
 
-    A strategy is "paper", "greedy" or "random", or a function that is given a `Position` for each
-    cell of its turns and returns a move, or `AnyOf` several. Its answer must follow from that
-    position alone, which includes `history` and `last_move`. The less of those it reads, the
+    A strategy is "paper", "sharp", "greedy" or "random", or a function that is given a `Position`
+    for each cell of its turns and returns a move, or `AnyOf` several. Its answer must follow from
+    that position alone, which includes `history` and `last_move`. The less of those it reads, the
     faster it is judged. An illegal move or an exception is a `StrategyError`.
 
     `symmetric=True` declares that it plays alike in positions that differ only by the labels of

@@ -21,7 +21,7 @@ mod _native {
     #[pymodule_export]
     use super::job::{Job, exit_as_interrupted};
     #[pymodule_export]
-    use super::questions::{bound, export, extremal, least_n, rado, solve, verify};
+    use super::questions::{bound, duel, export, extremal, least_n, rado, solve, verify};
     #[pymodule_export]
     use super::state::{Analysis, State};
     #[pymodule_export]

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use cbsolve::{AtomicFile, Bounds, ErrorKind, GameBuilder, Solution, Solver};
+use cbsolve::{AtomicFile, Bounds, ErrorKind, GameBuilder, Pattern, Solution, Solver};
 use pyo3::prelude::*;
 use serde_json::{Value, json};
 
@@ -85,6 +85,27 @@ pub fn extremal(py: Python, job: &Job, game: &Game) -> Result<String> {
 #[pyfunction]
 pub fn rado(py: Python, job: &Job, game: &Game) -> Result<String> {
     job.run(py, |solver| Ok(json!(solver.rado(&game.game)?).to_string()))
+}
+
+/// Of the `game` only H and F count, since n may be past the size of any game's board.
+#[pyfunction]
+pub fn duel(
+    py: Python,
+    job: &Job,
+    game: &Game,
+    n: usize,
+    players: [String; 2],
+    seed: u64,
+) -> Result<(String, String)> {
+    let ([Pattern::Graph(h)], [Pattern::Graph(f)]) = (game.game.counted(), game.game.forbidden())
+    else {
+        return Err(bad_input("count and forbid must be one graph each"));
+    };
+    let players = [players[0].parse()?, players[1].parse()?];
+    let duel = job.run(py, |solver| {
+        Ok(solver.duel(n, [h.clone(), f.clone()], players, seed)?)
+    })?;
+    Ok((json!(duel).to_string(), duel.to_string()))
 }
 
 /// The last game of the file, and what is proved.

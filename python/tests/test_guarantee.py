@@ -188,3 +188,19 @@ def test_ctrl_c_in_the_strategy_keeps_the_worst_line_so_far():
         guarantee(two_stars(9), red=constructor)
     result = caught.value.result
     assert (result.value, result.halted, result.upper) == (None, "interrupted", result.end.score)
+
+
+def test_the_sharp_strategies_play_large_boards_and_are_judged_on_small_ones():
+    pair = {"count": [(0, 1), (1, 2), (2, 3)], "forbid": "P5"}
+    duel = cbsolve.strategy(n=1200, **pair, constructor="sharp", blocker="sharp")
+    assert 0.168 * 1200**2 < duel.at_least <= duel.value <= duel.at_most < 0.175 * 1200**2
+    assert repr(duel).startswith(f"score = {duel.value} after {len(duel.moves)} moves")
+    stopped = cbsolve.strategy(n=10_000, **pair, blocker="random", time_limit=0)
+    assert (stopped.halted, stopped.value, stopped.at_most) == ("time", None, None)
+
+    game = Game(n=6, **pair)
+    red, blue = guarantee(game, red="sharp"), guarantee(game, blue="sharp")
+    assert red.value <= red.game_value <= blue.value
+    assert cbsolve.strategy(n=6, **pair, constructor="best", blocker="sharp").value == blue.value
+    with pytest.raises(ValueError, match="for H = P4 and F = P5"):
+        guarantee(two_stars(5), red="sharp")

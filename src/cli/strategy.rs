@@ -10,11 +10,13 @@ use super::solver_args::LimitArgs;
 
 const EXAMPLES: &str = "\
 The paper has strategies for H, F = P3, P4; P4, P5; K3, P5; and a tree H with a star F.
-A PLAYER is paper, greedy, random or best. On a small board, best finds the exact guarantee
-of the paper's strategy on the other side.
+A PLAYER is paper, sharp, greedy, random or best. For P4 and P5, sharp plays the strategies that
+prove the constant 3 - 2 sqrt(2). On a small board, best finds the exact guarantee of paper or
+sharp on the other side.
 
 Examples:
   cbsolve strategy -n 2000 -H P4 -F P5
+  cbsolve strategy -n 5000 -H P4 -F P5 --constructor sharp --blocker sharp
   cbsolve strategy -n 500 -H S2 -F S4 --blocker random --seed 7
   cbsolve strategy -n 7 -H P3 -F P4 --constructor best";
 

@@ -36,3 +36,9 @@ pub(crate) fn two_stars(n: usize) -> u64 {
         .iter()
         .sum()
 }
+
+/// ⌊(3 - 2√2)n²⌋ + 4n, which `constant_upper` in `lean/` proves to be at least g(n, P4, P5).
+pub(crate) fn double_stars_at_most(n: usize) -> u64 {
+    let square = (n * n) as u64;
+    3 * square - ((8 * square * square).isqrt() + 1) + 4 * n as u64
+}

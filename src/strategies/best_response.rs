@@ -25,7 +25,7 @@ impl Contestant {
     /// The others play only the games of a [duel](Solver::duel).
     pub fn guarantee(self, solver: &Solver, game: &Game, player: Player) -> Result<Guarantee> {
         if self == Self::Best {
-            refuse!("best is a response to a strategy; judge paper, greedy or random");
+            refuse!("best is a response to a strategy; judge paper, sharp, greedy or random");
         }
         if self == Self::Random {
             let any = Strategy::new(player, |now: &GameState| now.legal_moves().to_vec());
@@ -45,7 +45,7 @@ impl Contestant {
                 "the best response tries every reply, so its limit is {MOST_VERTICES} vertices"
             )));
         }
-        let theorem = Theorem::find(n, counted, forbidden)?;
+        let theorem = Theorem::between(n, [counted, forbidden], [self; 2])?;
         let board = SparseBoard::new(n, theorem.forbidden);
         let program = Program {
             start: theorem.mind(self, player, &board),

@@ -15,17 +15,25 @@ pub enum Contestant {
     Greedy,
     /// Claims a uniformly random edge.
     Random,
-    /// The best response to the paper's strategy, by trying every move. For small boards.
+    /// The best response to the paper's strategy or the sharp one, by trying every move. For small boards.
     Best,
+    /// The strategy that proves the constant of g(n, P4, P5), for that game only.
+    Sharp,
 }
 
 impl Contestant {
-    const NAMES: [(&str, Self); 4] = [
+    const NAMES: [(&str, Self); 5] = [
         ("paper", Self::Paper),
         ("greedy", Self::Greedy),
         ("random", Self::Random),
         ("best", Self::Best),
+        ("sharp", Self::Sharp),
     ];
+
+    /// Whether a proof says what it scores.
+    pub(super) fn is_proved(self) -> bool {
+        matches!(self, Self::Paper | Self::Sharp)
+    }
 
     pub(super) fn name(self) -> &'static str {
         Self::NAMES[self as usize].0

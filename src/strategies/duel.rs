@@ -59,10 +59,14 @@ impl Solver {
                 "the board is too large: the limit for strategies is {MOST_VERTICES} vertices"
             )));
         }
-        if contestants.contains(&Contestant::Best) && !contestants.contains(&Contestant::Paper) {
-            refuse!("best is a response to the paper's strategy; let the other side be paper");
+        if contestants.contains(&Contestant::Best) && !contestants.iter().any(|who| who.is_proved())
+        {
+            refuse!(
+                "best is a response to a proof's strategy; let the other side be paper or sharp"
+            );
         }
-        let (budget, theorem) = (self.budget(), Theorem::find(n, &graphs[0], &graphs[1])?);
+        let budget = self.budget();
+        let theorem = Theorem::between(n, graphs.each_ref(), contestants)?;
         let mut duel = Duel {
             n,
             graphs,
@@ -184,7 +188,7 @@ impl fmt::Display for Duel {
             if who == Contestant::Random {
                 write!(f, ", seed {}", self.seed)?;
             }
-            if who != Contestant::Paper {
+            if !who.is_proved() {
                 continue;
             }
             let verdict = match self.meets_count(side) {

@@ -1,4 +1,4 @@
-//! The strategies in the proofs of "The Constructor-Blocker Game", as programs.
+//! The strategies in the proofs of "The Constructor-Blocker Game", and two sharper ones, as programs.
 //!
 //! They run on their own sparse board, far beyond the sizes that can be solved.
 
@@ -10,6 +10,7 @@ mod double_star;
 mod duel;
 mod opponents;
 mod regular;
+mod sharp;
 #[cfg(test)]
 mod tests;
 mod theorem;

@@ -4,7 +4,7 @@ use super::board::{Advice, Ban, Edge, SparseBoard};
 use super::contestant::Contestant;
 use super::copies::CopyCounter;
 use super::opponents::Greedy;
-use super::{double_star, regular, triangles, two_stars};
+use super::{double_star, regular, sharp, triangles, two_stars};
 use crate::bounds::Score;
 use crate::budget::{Budget, PollCounter};
 use crate::error::{Error, Result, refuse};
@@ -35,6 +35,8 @@ pub(super) enum Mind {
     AgainstDoubleStar(double_star::Blocker),
     Triangles(triangles::Constructor),
     AgainstTriangles,
+    Sharp(sharp::Constructor),
+    AgainstSharp(sharp::Blocker),
     /// As Constructor it looks around its own last edge.
     Greedy(Box<Greedy>, Option<Edge>),
 }
@@ -54,6 +56,29 @@ pub(super) struct Theorem {
 }
 
 impl Theorem {
+    /// The paper's theorem, with the sharp strategy on each side where `who` asks for it.
+    pub(super) fn between(n: usize, [h, f]: [&Graph; 2], who: [Contestant; 2]) -> Result<Self> {
+        let theorem = Self::find(n, h, f);
+        if !who.contains(&Contestant::Sharp) {
+            return theorem;
+        }
+        let is_covered = |theorem: &Self| matches!(theorem.minds[0], Mind::DoubleStar(_));
+        let Some(mut theorem) = theorem.ok().filter(is_covered) else {
+            refuse!("the sharp strategies are for H = P4 and F = P5, not H = {h} and F = {f}");
+        };
+        theorem.statement = sharp::STATEMENT;
+        if who[0] == Contestant::Sharp {
+            let constructor = sharp::Constructor::new(n);
+            theorem.bounds[0] = constructor.count();
+            theorem.minds[0] = Mind::Sharp(constructor);
+        }
+        if who[1] == Contestant::Sharp {
+            theorem.bounds[1] = formulas::double_stars_at_most(n);
+            theorem.minds[1] = Mind::AgainstSharp(sharp::Blocker::new(n));
+        }
+        Ok(theorem)
+    }
+
     pub(super) fn find(n: usize, counted: &Graph, forbidden: &Graph) -> Result<Self> {
         let motif = |graph: &Graph| sole_motif(&[graph.clone().into()], n);
         let motifs = motif(counted).zip(motif(forbidden));
@@ -153,7 +178,7 @@ impl Theorem {
         Ok(gain.unwrap_or(0))
     }
 
-    /// How a contestant starts. Only the paper's strategies and the greedy one use it.
+    /// How a contestant starts. The random and the best one make no use of it.
     pub(super) fn mind(&self, who: Contestant, player: Player, board: &SparseBoard) -> Mind {
         match who {
             Contestant::Greedy => Mind::Greedy(Box::new(Greedy::new(board)), None),
@@ -176,6 +201,8 @@ impl Theorem {
             (Mind::TwoStars, _) => two_stars::pair_hubs(board),
             (Mind::DoubleStar(mind), _) => mind.advise(board),
             (Mind::Triangles(mind), _) => mind.advise(board),
+            (Mind::Sharp(mind), _) => mind.advise(board),
+            (Mind::AgainstSharp(mind), _) => mind.advise(board),
             (Mind::LastEdge { k }, _) => regular::blocker(board, *k),
             (Mind::AgainstTwoStars(mind), Some(last)) => mind.advise(board, last),
             (Mind::AgainstDoubleStar(mind), Some(last)) => mind.advise(board, last),

@@ -120,6 +120,46 @@ fn the_strategies_meet_on_two_thousand_vertices() {
 }
 
 #[test]
+fn the_sharp_strategies_meet_their_counts_against_every_opponent() {
+    for other in ["paper", "sharp", "greedy", "random"] {
+        for (n, players) in [9, 60, 401]
+            .into_iter()
+            .cartesian_product([["sharp", other], [other, "sharp"]])
+        {
+            let report = duel(n, "P4", "P5", players[0], players[1]);
+            let graph = red_graph(n, &report);
+            let (score, square) = (copies(&graph, "P4"), (n * n) as f64);
+            assert_eq!((copies(&graph, "P5"), &report["score"]), (0, &score.into()));
+            let limit = (3.0 - 8f64.sqrt()) * square;
+            for (side, meets) in [
+                ("constructor", score as f64 >= limit - 4.0 * n as f64),
+                ("blocker", score as f64 <= limit + 4.0 * n as f64),
+            ] {
+                let side = &report[side];
+                let is_kept =
+                    meets && side["meets_bound"] == true && side["fallbacks"][0].is_null();
+                assert!(
+                    is_kept || side["player"] != "sharp",
+                    "{n}, {players:?}: {score}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn the_sharp_strategies_are_judged_exactly_on_small_boards() {
+    for n in 4..=7 {
+        let value = cbsolve(&format!("solve -n {n} -H P4 -F P5 --json")).json()["value"].as_u64();
+        let [red, blue] =
+            [["sharp", "best"], ["best", "sharp"]].map(|[c, b]| duel(n, "P4", "P5", c, b));
+        let (least, most) = (&red["constructor"]["bound"], &blue["blocker"]["bound"]);
+        let [a, b, c, d] = [least, &red["guarantee"], &blue["guarantee"], most].map(Value::as_u64);
+        assert!(a.is_some() && [a, b, value, c, d].is_sorted(), "{n}");
+    }
+}
+
+#[test]
 fn exact_guarantees_bracket_the_value() {
     for (h, f, ..) in PROMISES {
         let guarantee = |c, b| duel(6, h, f, c, b)["guarantee"].as_u64().unwrap();
@@ -156,6 +196,7 @@ fn small_boards_give_legal_games_and_say_when_the_proof_runs_out() {
 #[test]
 fn what_cannot_be_played_is_refused() {
     cbsolve("strategy -n 9 -H K3 -F K4").fails(2, "no strategy");
+    cbsolve("strategy -n 9 -H K3 -F P5 --blocker sharp").fails(2, "for H = P4 and F = P5");
     cbsolve("strategy -n 9 -H S4 -F S3").fails(2, "no strategy");
     cbsolve("strategy -n 99999999 -H P3 -F P4").fails(2, "limit");
     cbsolve("strategy -n 20 -H P3 -F P4 --blocker best").fails(2, "16 vertices");
