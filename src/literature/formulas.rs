@@ -1,4 +1,4 @@
-//! The closed forms of the paper. They are shown beside results, and no engine reads them.
+//! The closed forms of known results. They are shown beside results, and no engine reads them.
 
 use crate::arithmetic::binomial;
 
@@ -36,6 +36,9 @@ pub(crate) fn two_stars(n: usize) -> u64 {
         .iter()
         .sum()
 }
+
+/// The limit of g(n, P4, P5) / n².
+pub(crate) const DOUBLE_STAR_CONSTANT: f64 = 3.0 - 2.0 * std::f64::consts::SQRT_2;
 
 /// ⌊(3 - 2√2)n²⌋ + 4n, which `constant_upper` in `lean/` proves to be at least g(n, P4, P5).
 pub(crate) fn double_stars_at_most(n: usize) -> u64 {

@@ -6,7 +6,9 @@ use itertools::Itertools;
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
-use super::formulas::{halves, star_extremal, star_game, two_stars};
+use super::formulas::{
+    DOUBLE_STAR_CONSTANT, double_stars_at_most, halves, star_extremal, star_game, two_stars,
+};
 use super::pair::{Pair, sole_motif};
 use crate::arithmetic::{binomial, gcd};
 use crate::bounds::{Bounds, Score};
@@ -14,6 +16,7 @@ use crate::graph::Motif;
 use crate::report::phrase::Phrase;
 use crate::spec::{Board, Equation, Game, Player, Rules};
 
+const LEAN: &str = "cbsolve, docs/constant.md, proved in Lean";
 const ICHIKAWA: &str = "Ichikawa, doi:10.5281/zenodo.24073982";
 const GAISER_HORN: &str = "Gaiser and Horn, arXiv 2309.09145";
 
@@ -29,18 +32,11 @@ pub(crate) enum Range {
     NoNumber,
 }
 
-/// As n grows, the value divided by n to this power ends up between two constants.
-#[derive(Clone, Copy, Debug, Serialize)]
+/// As n grows, the value divided by n to this power tends to this constant.
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Growth {
     pub(crate) power: u8,
-    pub(crate) lower: f64,
-    pub(crate) upper: f64,
-}
-
-impl Growth {
-    pub(crate) fn constants(self) -> impl Iterator<Item = f64> {
-        [self.lower, self.upper].into_iter().dedup()
-    }
+    pub(crate) constant: f64,
 }
 
 /// A published statement, evaluated for one game. It displays as its value or bounds.
@@ -77,13 +73,9 @@ impl Known {
         Self::new(&source, statement, range, stated)
     }
 
-    pub(super) fn growing(mut self, power: u8, [lower, upper]: [f64; 2]) -> Self {
-        self.growth = Some(Growth {
-            power,
-            lower,
-            upper,
-        });
-        self
+    pub(super) fn growing(self, power: u8, constant: f64) -> Self {
+        let growth = Some(Growth { power, constant });
+        Self { growth, ..self }
     }
 
     /// What it claims for this game, if only for large n. A leading term claims nothing.
@@ -230,19 +222,23 @@ pub(crate) fn value(game: &Game) -> Vec<Known> {
                 ),
             };
             let value = exactly(star_game(n, leaves, k));
-            vec![Known::paper("Theorem 1.3", statement, LargeN, value).growing(1, [constant; 2])]
+            vec![Known::paper("Theorem 1.3", statement, LargeN, value).growing(1, constant)]
         }
         Pair::P3P4 => {
             let statement = "$g(n,P3,P4) = C(floor((n-2)/2),2) + C(ceil((n-2)/2),2)$";
             let value = exactly(two_stars(n));
-            vec![Known::paper("Theorem 1.5", statement, LargeN, value).growing(2, [0.25; 2])]
+            vec![Known::paper("Theorem 1.5", statement, LargeN, value).growing(2, 0.25)]
         }
         Pair::P4P5 => {
+            let statement = "$g(n,P4,P5) = (3-2sqrt(2))n^2 + o(n^2)$";
+            let (square, most) = ((n * n) as Score, double_stars_at_most(n));
+            let term = Known::new(LEAN, statement, Asymptotic, exactly(most - 4 * n as Score));
+            let statement = "$g(n,P4,P5) <= (3-2sqrt(2))n^2 + 4n$";
+            let bound = Known::new(LEAN, statement, EveryN, Bounds::new(0, most));
             let statement = "$8n^2/49 - o(n^2) <= g(n,P4,P5) <= 4n^2/23 + o(n^2)$";
-            let square = (n * n) as Score;
             let terms = Bounds::new(8 * square / 49, (4 * square).div_ceil(23));
-            let known = Known::paper("Theorem 1.6", statement, Asymptotic, terms);
-            vec![known.growing(2, [8.0 / 49.0, 4.0 / 23.0])]
+            let paper = Known::paper("Theorem 1.6", statement, Asymptotic, terms);
+            vec![term.growing(2, DOUBLE_STAR_CONSTANT), bound, paper]
         }
         Pair::K3P4 => {
             let statement = "$g(n,K3,P4) = 0$";
@@ -253,7 +249,7 @@ pub(crate) fn value(game: &Game) -> Vec<Known> {
             let bound = Known::paper("Section 4", statement, EveryN, Bounds::new(0, quarter));
             let statement = "$g(n,K3,P5) = n/4 - o(n)$";
             let term = Known::paper("Theorem 1.7", statement, Asymptotic, exactly(quarter));
-            vec![bound, term.growing(1, [0.25; 2])]
+            vec![bound, term.growing(1, 0.25)]
         }
         Pair::TreeStar { .. } => Vec::new(),
     }

@@ -30,17 +30,17 @@ fn triangles(game: &Game) -> Option<Known> {
     };
     let term = exactly((n as Score).pow(power.into()) / divisor);
     let known = Known::new(BOISSON, statement, Range::Asymptotic, term);
-    Some(known.growing(power, [1.0 / divisor as f64; 2]))
+    Some(known.growing(power, 1.0 / divisor as f64))
 }
 
-/// The first paper's results on a game's value, and the later ones that give a number.
-pub(crate) fn with_paper(game: &Game) -> Vec<Known> {
+/// All the results on a game's value that give a number and need no computing.
+pub(crate) fn all_on_value(game: &Game) -> Vec<Known> {
     Vec::from_iter(known::value(game).into_iter().chain(triangles(game)))
 }
 
 /// How the value grows with n, and the result that says so.
 pub(crate) fn leading_term(game: &Game) -> Option<(Growth, Known)> {
-    (with_paper(game).into_iter()).find_map(|known| Some((known.growth?, known)))
+    (all_on_value(game).into_iter()).find_map(|known| Some((known.growth?, known)))
 }
 
 /// Whether the colours given to the first vertices extend to a proper colouring.

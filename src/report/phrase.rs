@@ -111,7 +111,8 @@ fn outer(text: &str, end: char) -> Option<usize> {
 }
 
 /// What stands before and after the argument of each function.
-const FUNCTIONS: [(&str, &str, &str); 7] = [
+const FUNCTIONS: [(&str, &str, &str); 8] = [
+    ("sqrt(", r"\sqrt{", "}"),
     ("floor(", r"\lfloor ", r"\rfloor "),
     ("ceil(", r"\lceil ", r"\rceil "),
     ("C(", "{", "}"),

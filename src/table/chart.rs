@@ -101,8 +101,8 @@ fn ratios(layout: &Layout, power: f64, row: &TableRow, x: f64) -> Vec<(String, P
     let proved = Point::exact(x, ratio(row, power));
     let mut points = vec![("proved lower bound".to_owned(), proved)];
     if let Some((growth, _)) = layout.constant(&row.game) {
-        let line = |y| (format!("published: {}", rounded(y)), Point::exact(x, y));
-        points.extend(growth.constants().map(line));
+        let name = format!("limit: {}", rounded(growth.constant));
+        points.push((name, Point::exact(x, growth.constant)));
     }
     points
 }

@@ -275,11 +275,10 @@ fn cells(layout: &Layout, row: &TableRow, citations: &mut Citations) -> Vec<(Col
         cells.push((number(Phrase { plain, latex }), rounded(ratio(row, power))));
     }
     if layout.has_constants {
-        let published = layout.constant(&row.game).map(|(growth, known)| {
-            let constants = growth.constants().map(rounded).join("..");
-            format!("{constants} {}", citations.mark(&known))
+        let limit = layout.constant(&row.game).map(|(growth, known)| {
+            format!("{} {}", rounded(growth.constant), citations.mark(&known))
         });
-        cells.push((words("published"), optional(published)));
+        cells.push((words("limit"), optional(limit)));
     }
     if table.known {
         cells.push((words("known"), citations.cite(&row.known)));

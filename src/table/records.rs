@@ -49,11 +49,11 @@ impl Layout<'_> {
             add("source", optional(known.map(|k| k.citation().plain)));
         }
         if let Some(power) = self.power {
-            let growth = self.constant(&row.game).map(|(growth, _)| growth);
+            let limit = self.constant(&row.game).map(|(growth, _)| growth.constant);
             add("power", power.to_string());
             add("ratio", ratio(row, power).to_string());
-            add("published_lower", optional(growth.map(|g| g.lower)));
-            add("published_upper", optional(growth.map(|g| g.upper)));
+            add("published_lower", optional(limit));
+            add("published_upper", optional(limit));
             add("construction", construction(row));
             add("halted", row.halt().is_some().to_string());
         }
@@ -119,11 +119,12 @@ impl Layout<'_> {
             json["restart"] = json!(bound.map(LowerBound::restarts));
             json["power"] = json!(power);
             json["ratio"] = json!(ratio(row, power));
-            json["published"] = Value::Null;
-            if let Some((growth, known)) = self.constant(game) {
-                json["published"] = json!(growth);
-                json["published"]["citation"] = json!(known.citation().plain);
-            }
+            json["published"] = json!(self.constant(game).map(|(growth, known)| json!({
+                "power": growth.power,
+                "lower": growth.constant,
+                "upper": growth.constant,
+                "citation": known.citation().plain,
+            })));
             json["construction"] = json!(construction(row));
             json["stages"] = json!(bound.map_or(&[][..], |bound| &bound.stages));
         }

@@ -119,7 +119,7 @@ impl Table {
     fn row(&self, solver: &Solver, game: &Game, mut answer: Answer) -> Result<TableRow> {
         let (mut known, known_extremal) = match (self.known, self.least_n) {
             (false, _) => (Vec::new(), None),
-            (true, false) => (later_results::with_paper(game), known::extremal(game)),
+            (true, false) => (later_results::all_on_value(game), known::extremal(game)),
             (true, true) => (Vec::from_iter(known::threshold(game)), known::rado(game)),
         };
         let is_compared = self.known && !self.least_n;

@@ -321,15 +321,12 @@ fn each_row_of_a_table_is_the_bound_of_its_game() {
         let ratio = lower as f64 / game.n().unwrap().pow(2) as f64;
         assert!((row["ratio"].as_f64().unwrap() - ratio).abs() < 1e-12);
     }
-    assert!((rows[25]["published"]["upper"].as_f64().unwrap() - 4.0 / 23.0).abs() < 1e-12);
+    assert!(
+        (rows[25]["published"]["upper"].as_f64().unwrap() - 0.171_572_875_253_81).abs() < 1e-12
+    );
     assert_eq!(rows[52]["published"], Value::Null);
     let plot = fs::read_to_string(folder.path().join("p.svg")).unwrap();
-    for text in [
-        "bound/n^2",
-        "published: 0.1633",
-        "published: 0.1739",
-        ">0.1<",
-    ] {
+    for text in ["bound/n^2", "limit: 0.1716", ">0.1<"] {
         assert!(plot.contains(text), "{text}");
     }
 }
@@ -343,7 +340,7 @@ fn a_table_divides_by_the_published_power_or_the_chosen_one() {
         .exits(0)
         .stdout
     };
-    assert!(table("").contains("bound/n  published") && table("").contains("1.500 [1]"));
+    assert!(table("").contains("bound/n  limit") && table("").contains("1.500 [1]"));
     assert!(table("--power 1.5").contains("bound/n^1.5  construction"));
     assert!(table("--format csv").contains(",power,ratio,published_lower,published_upper,"));
     assert!(table("--known").contains("149 [1]"));

@@ -125,7 +125,7 @@ fn a_leading_term_is_no_bound() {
     assert_eq!(fields, ["8", "", "", "13"]);
     assert!(table(game).contains("no bound at this n"));
     let plot = plot(game, 0);
-    assert!(plot.contains(">lower leading term<") && !plot.contains("h10m-5 0V"));
+    assert!(plot.contains(">leading term<") && !plot.contains("h10m-5 0V"));
 }
 
 #[test]

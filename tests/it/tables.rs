@@ -48,7 +48,7 @@ fn every_known_result_is_recognised_by_isomorphism() {
         ("-n 5 -H P3 -H S2 -F K1,4", "Theorem 1.3", 13, json!(13)),
         ("-n 5 -H P4 -F S3", "Theorem 1.4", 5, json!(5)),
         ("-n 7 -H K1,2 -F g6:Ch", "Theorem 1.5", 4, json!(4)),
-        ("-n 7 -H 0-2,2-1,1-3 -F P5", "Theorem 1.6", 8, json!(9)),
+        ("-n 7 -H 0-2,2-1,1-3 -F P5", "proved in Lean", 8, json!(8)),
         ("-n 5 -H C3 -F P4", "Section 1.1", 0, json!(0)),
         ("-n 5 -H triangle -F P5", "Section 4", 0, json!(1)),
         ("-n 5 -H P2 -F C4", "Observation 1.2", 3, json!(6)),
@@ -114,6 +114,16 @@ fn what_is_given_as_a_known_bound_holds_at_that_n() {
         json!([known["lower"], known["leading_lower"]]),
         json!([null, 6])
     );
+}
+
+#[test]
+fn the_constant_for_p4_and_p5_comes_with_a_bound_and_the_papers_terms() {
+    let game = "-n 7 -H P4 -F P5 --known";
+    let known = rows(game)[0]["known"].as_array().unwrap().clone();
+    assert_eq!(column(&known, "/upper"), json!([null, 36, null]));
+    assert_eq!(column(&known, "/leading_upper"), json!([8, null, 9]));
+    let latex = cbsolve(&format!("table {game} --format latex")).stdout;
+    assert!(latex.contains(r"(3-2\sqrt{2})n^2 + o(n^2)$"), "{latex}");
 }
 
 #[test]

@@ -1,8 +1,7 @@
 //! Constructor builds ever smaller double stars, each on the vertices that the last one left.
 
-use std::f64::consts::SQRT_2;
-
 use crate::bounds::Score;
+use crate::literature::formulas::DOUBLE_STAR_CONSTANT;
 use crate::strategies::board::{Advice, Edge, SparseBoard, Vertex};
 
 /// One hub gets 2ℓ leaves, and the other ℓ + r. That takes r ≤ 2ℓ, and more than 4ℓ + r isolated
@@ -23,7 +22,7 @@ pub(super) const BOTH: usize = 2;
 impl DoubleStar {
     /// The one for a supply of `m` vertices with both edges free, if that is enough for any.
     pub(super) fn on(m: usize) -> Option<Self> {
-        let (spare, best) = (m.checked_sub(1)?, (3.0 - 2.0 * SQRT_2) * m as f64);
+        let (spare, best) = (m.checked_sub(1)?, DOUBLE_STAR_CONSTANT * m as f64);
         let l = (best.round() as usize).min(spare / 4);
         let (r, leader) = ((spare - 4 * l).min(2 * l), None);
         (l > 0).then_some(Self { l, r, leader })
