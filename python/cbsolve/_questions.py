@@ -209,20 +209,23 @@ def export(
     """Writes the formula "Red reaches `at_least`", which in a win-or-lose game is 1 by default.
 
     `format` is "qdimacs", "qcir" or "dimacs". The default is the first, or the second for a file
-    that ends in .qcir. `encoding` and `counter` are as for the command.
+    that ends in .qcir. A further .gz compresses it. `encoding` and `counter` are as for the
+    command.
     """
     native, file = instance("game", game, Game)._native, game._output("output", output)
     k = threshold(1 if at_least is None and native.is_win_or_lose() else at_least)
     if k is None:
         raise ValueError("say which score to ask about, as in at_least=3")
+    if file.lower().endswith((".xz", ".bz2", ".zst", ".zip")):
+        raise ValueError("export compresses only with gzip; end the name with .gz")
     if format is None:
-        format = "qcir" if file.lower().endswith(".qcir") else "qdimacs"
+        format = "qcir" if file.lower().endswith((".qcir", ".qcir.gz")) else "qdimacs"
     for keyword, name in {"format": format, "encoding": encoding, "counter": counter}.items():
         if name is not None:
             instance(keyword, name, str)
 
     def work(job: _native.Job) -> None:
-        job.recipe(encoding, counter)
-        _native.export(job, native, k, format, file)
+        job.recipe(format, encoding, counter)
+        _native.export(job, native, k, file, file.lower().endswith(".gz"))
 
     run(work, **limits)

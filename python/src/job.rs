@@ -236,12 +236,17 @@ impl Job {
         self.set(|solver| solver.checkpoint(path));
     }
 
-    fn recipe(&mut self, encoding: Option<&str>, counter: Option<&str>) -> Result<()> {
+    fn recipe(
+        &mut self,
+        format: &str,
+        encoding: Option<&str>,
+        counter: Option<&str>,
+    ) -> Result<()> {
         let (encoding, counter) = (encoding.map(str::parse), counter.map(str::parse));
         let recipe = encoding
             .transpose()?
             .into_iter()
-            .fold(Recipe::new(), Recipe::encoding);
+            .fold(Recipe::new().format(format)?, Recipe::encoding);
         let recipe = counter
             .transpose()?
             .into_iter()

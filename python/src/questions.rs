@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use cbsolve::{AtomicFile, Bounds, ErrorKind, GameBuilder, Pattern, Solution, Solver};
+use flate2::{Compression, write::GzEncoder};
 use pyo3::prelude::*;
 use serde_json::{Value, json};
 
@@ -133,13 +134,18 @@ pub fn export(
     job: &Job,
     game: &Game,
     at_least: u64,
-    format: &str,
     path: PathBuf,
+    gzip: bool,
 ) -> Result<()> {
-    let format = format.parse()?;
     job.run(py, |solver| {
         let mut file = AtomicFile::create(path)?;
-        solver.export(&game.game, at_least, format, &mut file)?;
+        if gzip {
+            let mut packed = GzEncoder::new(&mut file, Compression::default());
+            solver.export(&game.game, at_least, &mut packed)?;
+            packed.finish().map_err(PyErr::from)?;
+        } else {
+            solver.export(&game.game, at_least, &mut file)?;
+        }
         Ok(file.commit()?)
     })
 }

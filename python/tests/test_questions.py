@@ -1,3 +1,4 @@
+import gzip
 import json
 from xml.etree import ElementTree
 
@@ -80,6 +81,10 @@ def test_export(tmp_path):
     before = (tmp_path / "game.qdimacs").read_text()
     assert "\np cnf " in before
     assert (tmp_path / "game.qcir").read_text().startswith("#QCIR")
+    cbsolve.export(game, tmp_path / "game.qcir.gz", at_least=1)
+    packed = tmp_path / "game.qcir.gz"
+    assert gzip.decompress(packed.read_bytes()) == (tmp_path / "game.qcir").read_bytes()
+    packed.unlink()
     with pytest.raises(ValueError, match="corrective"):
         cbsolve.export(
             Game(n=4, forbid="K3", rules="last-move"),
