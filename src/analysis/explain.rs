@@ -34,19 +34,9 @@ struct Played {
     from: Position,
 }
 
-impl Played {
-    fn remark(&self) -> String {
-        let forced = (self.forced == Some(true)).then(|| match self.has_twins {
-            true => "forced, up to symmetry".to_owned(),
-            false => "forced".to_owned(),
-        });
-        let blocks = (self.blocks.as_ref()).map(|target| format!("blocks {}", list(target)));
-        let remarks = Vec::from_iter(forced.into_iter().chain(blocks));
-        match remarks.is_empty() {
-            true => String::new(),
-            false => format!("  ({})", remarks.join("; ")),
-        }
-    }
+fn cell_names(model: &Model, cells: Vec<Cell>) -> Vec<String> {
+    let board = model.game().board();
+    cells.into_iter().map(|c| board.cell_name(c)).collect()
 }
 
 /// The whole target that decides a win-or-lose game, and who holds it.
@@ -54,32 +44,6 @@ impl Played {
 struct DecidingTarget {
     player: Player,
     cells: Vec<String>,
-}
-
-fn cell_names(model: &Model, cells: Vec<Cell>) -> Vec<String> {
-    let board = model.game().board();
-    cells.into_iter().map(|c| board.cell_name(c)).collect()
-}
-
-impl DecidingTarget {
-    fn find(model: &Model, end: &Position, poll: &mut PollCounter) -> Result<Option<Self>> {
-        let holders = [
-            (Player::Red, model.targets()),
-            (Player::Blue, model.blue_targets()),
-        ];
-        let racers = match model.rules() {
-            Rules::MakerMaker => 2,
-            Rules::LastMove => 0,
-            rules => rules.is_win_or_lose().into(),
-        };
-        for &(player, targets) in &holders[..racers] {
-            if let Some(cells) = targets.member_within(end.held(player), poll)? {
-                let cells = cell_names(model, cells);
-                return Ok(Some(Self { player, cells }));
-            }
-        }
-        Ok(None)
-    }
 }
 
 /// What one player holds at the end of the line.
@@ -94,6 +58,36 @@ struct Ending {
     red: FinalCells,
     blue: FinalCells,
     target: Option<DecidingTarget>,
+}
+
+impl Ending {
+    fn of(model: &Model, end: &Position, poll: &mut PollCounter) -> Result<Self> {
+        let mut target = None;
+        let holders = [
+            (Player::Red, model.targets()),
+            (Player::Blue, model.blue_targets()),
+        ];
+        let racers = match model.rules() {
+            Rules::MakerMaker => 2,
+            Rules::LastMove => 0,
+            rules => rules.is_win_or_lose().into(),
+        };
+        for &(player, targets) in &holders[..racers] {
+            if let Some(cells) = targets.member_within(end.held(player), poll)? {
+                let cells = cell_names(model, cells);
+                target.get_or_insert(DecidingTarget { player, cells });
+            }
+        }
+        let holding = |player| -> Result<FinalCells> {
+            let cells = cells_of(end.held(player));
+            let graph = |n| Graph::new(n, cells.clone().map(Cell::ends)).map(|g| g.to_graph6());
+            let graph6 = model.vertices().map(graph).transpose()?;
+            let cells = cell_names(model, cells.collect());
+            Ok(FinalCells { cells, graph6 })
+        };
+        let (red, blue) = (holding(Player::Red)?, holding(Player::Blue)?);
+        Ok(Self { red, blue, target })
+    }
 }
 
 /// The value of a position and of each move from it, an optimal line, and where that line ends.
@@ -157,31 +151,19 @@ impl Explanation {
         session.narrow(&position, &mut self.bounds, Goal::Value, budget)?;
         let value = self.bounds.lower;
         while let Some(step) = best_move(session, &position, value, budget)? {
-            let block = block(&model, &position, step, poll)?;
+            let (target, suffices) = block(&model, &position, step, poll)?.unzip();
             self.line.push(Played {
                 player: position.mover,
                 name: model.move_name(step),
-                forced: block.as_ref().is_some_and(|b| b.suffices).then_some(true),
-                blocks: block.map(|block| cell_names(&model, block.target)),
+                forced: suffices.filter(|&suffices| suffices),
+                blocks: target.map(|target| cell_names(&model, target)),
                 has_twins: false,
                 step,
                 from: position,
             });
             position = model.try_play(&position, step, poll)?;
         }
-        let holding = |player| -> Result<FinalCells> {
-            let cells = cells_of(position.held(player));
-            let graph = model
-                .vertices()
-                .map(|n| Graph::new(n, cells.clone().map(Cell::ends)));
-            Ok(FinalCells {
-                graph6: graph.transpose()?.as_ref().map(Graph::to_graph6),
-                cells: cells.map(|c| model.game().board().cell_name(c)).collect(),
-            })
-        };
-        let (red, blue) = (holding(Player::Red)?, holding(Player::Blue)?);
-        let target = DecidingTarget::find(&model, &position, poll)?;
-        self.ending = Some(Ending { red, blue, target });
+        self.ending = Some(Ending::of(&model, &position, poll)?);
         self.moves.compute(session, Some(value), budget)?;
         // The last moves are the cheapest, so a limit leaves the fewest open.
         for played in self.line.iter_mut().rev().filter(|p| p.forced.is_none()) {
@@ -253,7 +235,18 @@ impl fmt::Display for Explanation {
                 claims += 1;
                 write!(f, "\n{claims:4}. {role:11} {name}")?;
             }
-            f.write_str(&played.remark())?;
+            let forced = played
+                .forced
+                .filter(|&is| is)
+                .map(|_| match played.has_twins {
+                    true => "forced, up to symmetry".to_owned(),
+                    false => "forced".to_owned(),
+                });
+            let blocks = (played.blocks.iter()).map(|target| format!("blocks {}", list(target)));
+            let remarks = Vec::from_iter(forced.into_iter().chain(blocks));
+            if !remarks.is_empty() {
+                write!(f, "  ({})", remarks.join("; "))?;
+            }
         }
         let Some(Ending { red, blue, target }) = &self.ending else {
             return Ok(());

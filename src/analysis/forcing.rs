@@ -9,20 +9,14 @@ use crate::game::{Model, Move, Position, cells_of};
 use crate::solve::Session;
 use crate::spec::{Cell, Player, Rules};
 
-/// A target that the opponent would have completed with the cell that was claimed.
-pub(crate) struct Block {
-    pub(crate) target: Vec<Cell>,
-    /// Whether the mover can stop every such threat in this turn.
-    pub(crate) suffices: bool,
-}
-
-/// What `step` blocks, in a game that a whole target wins.
+/// In a game that a whole target wins: the target that the opponent would have completed with the
+/// cell of `step`, and whether the mover can stop every such threat in this turn.
 pub(crate) fn block(
     model: &Model,
     position: &Position,
     step: Move,
     poll: &mut PollCounter,
-) -> Result<Option<Block>> {
+) -> Result<Option<(Vec<Cell>, bool)>> {
     let targets = |player| match player {
         Player::Red => model.targets(),
         Player::Blue => model.blue_targets(),
@@ -49,7 +43,7 @@ pub(crate) fn block(
     }
     let suffices = threats.len() <= position.left as usize;
     let target = targets.member_through(held, cell, poll)?;
-    Ok(target.map(|target| Block { target, suffices }))
+    Ok(target.map(|target| (target, suffices)))
 }
 
 /// If there are other moves and each is worse for the mover: the number of moves that a symmetry

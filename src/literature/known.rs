@@ -170,29 +170,21 @@ fn pair(game: &Game) -> Option<(usize, Pair)> {
     Some((n, Pair::of(&counted?, &forbidden?)?))
 }
 
-fn is_standard(game: &Game, rules: Rules) -> bool {
-    (game.rules(), game.first(), game.bias().of(Player::Red)) == (rules, Player::Red, 1)
-}
-
-fn is_unbiased(game: &Game, rules: Rules) -> bool {
-    is_standard(game, rules) && game.bias().of(Player::Blue) == 1
-}
-
-/// The n and the graphs, if the game is g(n, H, F) for a pair that the paper treats.
-fn standard_pair(game: &Game) -> Option<(usize, Pair)> {
-    pair(game).filter(|_| is_unbiased(game, Rules::ConstructorBlocker))
+/// Whether both players claim one cell a turn.
+fn is_unbiased(game: &Game) -> bool {
+    [Player::Red, Player::Blue].map(|player| game.bias().of(player)) == [1, 1]
 }
 
 /// The same as [`motifs`], if the game is g(n, H, F).
 pub(crate) fn standard_motifs(game: &Game) -> Option<(usize, Option<Motif>, Option<Motif>)> {
-    motifs(game).filter(|_| is_unbiased(game, Rules::ConstructorBlocker))
+    let is_standard = (game.rules(), game.first()) == (Rules::ConstructorBlocker, Player::Red);
+    motifs(game).filter(|_| is_standard && is_unbiased(game))
 }
 
 /// Whether the game is the unbiased saturation game for one H and one F, with either starter.
 pub(crate) fn is_plain_saturation(game: &Game) -> bool {
-    game.rules() == Rules::Saturation
-        && [Player::Red, Player::Blue].map(|player| game.bias().of(player)) == [1, 1]
-        && matches!(motifs(game), Some((_, Some(_), Some(_))))
+    let is_plain = game.rules() == Rules::Saturation && is_unbiased(game);
+    is_plain && matches!(motifs(game), Some((_, Some(_), Some(_))))
 }
 
 /// The results on a game's value that need no computing, the most telling first.
@@ -208,7 +200,7 @@ pub(crate) fn value(game: &Game) -> Vec<Known> {
             ..threshold
         }];
     }
-    let Some((n, pair)) = standard_pair(game) else {
+    let Some((n, pair)) = standard_motifs(game).and(pair(game)) else {
         return Vec::new();
     };
     match pair {
@@ -257,7 +249,7 @@ pub(crate) fn value(game: &Game) -> Vec<Known> {
 
 /// The edges of the graph whose copies of H a formula of [`value`] counts, if it is so simple.
 pub(crate) fn counted_graph(game: &Game) -> Option<Vec<(usize, usize)>> {
-    match standard_pair(game)? {
+    match standard_motifs(game).and(pair(game))? {
         (n, Pair::P3P4) => Some((2..n).map(|leaf| (leaf % 2, leaf)).collect()),
         _ => None,
     }
@@ -346,7 +338,8 @@ fn summands(equation: &Equation) -> Option<Score> {
 
 /// The result on the least n that Maker wins.
 pub(crate) fn threshold(game: &Game) -> Option<Known> {
-    let is_covered = is_whole_game(game) && is_standard(game, Rules::MakerBreaker);
+    let conventions = (game.rules(), game.first(), game.bias().of(Player::Red));
+    let is_covered = is_whole_game(game) && conventions == (Rules::MakerBreaker, Player::Red, 1);
     let equation = game.equation().filter(|_| is_covered)?;
     let (bias, distinct) = (game.bias().of(Player::Blue), game.is_distinct());
     let (source, statement, least) = match (bias, summands(equation), difference(equation)) {

@@ -90,10 +90,8 @@ impl RowSolver<'_> {
 
     /// Goes on from a row's `earlier` answer and its checkpoint, and stores what comes of it.
     fn resume(&mut self, row: &StoredRow, earlier: Answer, game: &Game) -> Result<Answer> {
-        let (mut solver, checkpoint) = (
-            self.solver.clone().certificate(row.certificate()),
-            row.checkpoint(),
-        );
+        let checkpoint = row.checkpoint();
+        let mut solver = self.solver.clone().certificate(row.certificate());
         if self.bounder.is_none() && !self.table.least_n {
             solver = solver.checkpoint(&checkpoint);
         }
