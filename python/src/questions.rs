@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use cbsolve::{AtomicFile, Bounds, ErrorKind, GameBuilder, Pattern, Solution, Solver};
+use cbsolve::{AtomicFile, ErrorKind, GameBuilder, Pattern, Solution, Solver};
 use flate2::{Compression, write::GzEncoder};
 use pyo3::prelude::*;
 use serde_json::{Value, json};
