@@ -75,8 +75,10 @@ except {}:
 
 @pytest.mark.skipif(sys.platform == "win32", reason="no process ends by a signal there")
 @pytest.mark.parametrize(("caught", "code"), [("OSError", -signal.SIGINT), ("BaseException", 0)])
-def test_an_uncaught_interrupt_ends_the_process_as_ctrl_c_does(caught, code):
-    run = subprocess.run([sys.executable, "-c", SCRIPT.format(caught)], capture_output=True)
+def test_an_uncaught_interrupt_ends_the_process_as_ctrl_c_does(caught, code, tmp_path):
+    run = subprocess.run(
+        [sys.executable, "-c", SCRIPT.format(caught)], capture_output=True, cwd=tmp_path
+    )
     assert (run.returncode, run.stdout) == (code, b"flushed")
 
 
