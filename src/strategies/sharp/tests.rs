@@ -17,6 +17,11 @@ fn play(board: &mut SparseBoard, edge: Option<Edge>) {
     (board.play(edge, &mut PollCounter::new(&Budget::default()))).unwrap();
 }
 
+fn play_at_random(board: &mut SparseBoard, player: &mut Random) {
+    let edge = player.choose(board, &mut PollCounter::new(&Budget::default()));
+    play(board, edge.unwrap());
+}
+
 fn follow(board: &mut SparseBoard, advice: Advice) {
     match advice {
         Advice::Claim(edge) => play(board, Some(edge)),
@@ -78,7 +83,7 @@ fn blocker_keeps_her_invariant() {
         let n = rng.random_range(8..90);
         let mut board = SparseBoard::new(n, Ban::Path(5));
         let (mut blocker, mut sharp) = (Blocker::new(n), Constructor::new(n));
-        let mut anywhere = Random::new(&board, seed);
+        let [mut anywhere, mut idle] = [seed, !seed].map(|seed| Random::new(&board, seed));
         let [strays, joins, restarts, switches] =
             [0.2, 1.0, 0.1, 1.0].map(|most| most * rng.random::<f64>().powi(2));
         let (mut hubs, mut hub, mut h) = ((0..rng.random_range(2..5)).collect_vec(), 0, 0);
@@ -109,16 +114,17 @@ fn blocker_keeps_her_invariant() {
                     follow(&mut board, advice);
                 }
                 Some(edge) => play(&mut board, Some(edge)),
-                None => {
-                    let edge = anywhere.choose(&board, &mut PollCounter::new(&Budget::default()));
-                    play(&mut board, edge.unwrap());
-                }
+                None => play_at_random(&mut board, &mut anywhere),
             }
             if board.first_legal().is_none() {
                 break;
             }
             let (before, advice) = (blocker.clone(), blocker.advise(&board));
-            follow(&mut board, advice);
+            // Where any claim will do, a random one helps her least.
+            match advice {
+                Advice::Any => play_at_random(&mut board, &mut idle),
+                advice => follow(&mut board, advice),
+            }
             let retires = before != blocker;
             let (touched, slack) =
                 check_invariant(&board, &blocker.retired, (!retires).then_some(h));
@@ -130,7 +136,7 @@ fn blocker_keeps_her_invariant() {
         assert!(paths(&board) <= double_stars_at_most(n), "seed {seed}");
     }
     // The two hubs weigh only 1 each, which leaves a slack of 2.
-    assert!(retirements > 50 && tight > 100, "{retirements}, {tight}");
+    assert!(retirements > 50 && tight > 50, "{retirements}, {tight}");
 }
 
 /// Goes through all of Blocker's claims from here on, by what they do to the supply.
