@@ -101,7 +101,8 @@ impl Job {
     ) -> Result<T> {
         self.watch(py, answer, |reports, ask| {
             let show = move |now: &Progress| {
-                *lock(&reports) = Some((now.lower(), now.upper(), now.to_string()));
+                let bounds = now.bounds();
+                *lock(&reports) = Some((bounds.lower(), bounds.upper(), now.to_string()));
             };
             work(&self.solver.clone().on_progress(show), ask)
         })

@@ -90,19 +90,19 @@ fn solve(args: &Args, game: &Game, ranks: Option<&Ranks>) -> Result<Exit> {
         solution: &solution,
         at_least: args.at_least,
         bounds: solution.bounds(),
-        ceiling: None,
+        extremal_bound: None,
     };
     // After Ctrl-C, mpirun leaves its ranks only a second.
     if solution
         .halt()
         .is_some_and(|halt| ranks.is_none() || halt != Halt::Interrupted)
     {
-        let ceiling = solver.extremal_bound(game, solution.elapsed());
-        answer.ceiling = ceiling.filter(|&ex| solution.upper().is_none_or(|upper| ex < upper));
+        let bound = solver.extremal_bound(game, solution.elapsed());
+        answer.extremal_bound = bound.filter(|&ex| solution.upper().is_none_or(|upper| ex < upper));
     }
     // With a file, the bounds are those that the file proves.
-    if answer.ceiling.is_some() && !keeps_proof {
-        answer.bounds = Bounds::new(solution.lower(), answer.ceiling);
+    if answer.extremal_bound.is_some() && !keeps_proof {
+        answer.bounds = Bounds::new(solution.lower(), answer.extremal_bound);
     }
     let printed = match args.json {
         true => print_run(answer.json(), game, &solution),
@@ -135,7 +135,7 @@ struct Answer<'a> {
     at_least: Option<u64>,
     bounds: Bounds,
     /// An upper bound from the extremal number, if it beats that of a stopped search.
-    ceiling: Option<u64>,
+    extremal_bound: Option<u64>,
 }
 
 impl Answer<'_> {
@@ -148,8 +148,8 @@ impl Answer<'_> {
             answer["at_least"] = k.into();
             answer["reached"] = self.bounds.reaches(k).into();
         }
-        if let Some(ceiling) = self.ceiling {
-            answer["ceiling"] = ceiling.into();
+        if let Some(bound) = self.extremal_bound {
+            answer["ceiling"] = bound.into();
         }
         if self.solution.engine() == Engine::External {
             answer["uncertified"] = true.into();
@@ -173,9 +173,9 @@ impl Answer<'_> {
             text += " (uncertified: the answer of an external solver)";
         }
         text = with_conventions(self.game, text);
-        if let Some(ceiling) = self.ceiling {
-            text += &format!("\nEven with no opponent the score is at most {ceiling}.");
-            if bounds.upper() != self.ceiling {
+        if let Some(bound) = self.extremal_bound {
+            text += &format!("\nEven with no opponent the score is at most {bound}.");
+            if bounds.upper() != self.extremal_bound {
                 text += " The file does not prove that.";
             }
         }
