@@ -30,10 +30,8 @@ impl Checker {
     pub(super) fn arena(&self, arena: &Arena) -> Checked<Arena> {
         self.lemmas_apply()?;
         self.board().check_disjoint(&[&arena.red, &arena.open])?;
-        require(
-            !self.board().forbidden.occurs_in(&arena.red)?,
-            Flaw::ForbiddenArena,
-        )?;
+        let is_forbidden = self.board().forbidden.occurs_in(&arena.red)?;
+        require(!is_forbidden, Flaw::ForbiddenArena)?;
         Ok(arena.clone())
     }
 
@@ -55,10 +53,8 @@ impl Checker {
         let back = relabelling.inverse();
         let (red, open) = (back.set(&to.red), back.set(&to.open));
         require(to.rounds == after.rounds, Flaw::WrongRounds)?;
-        require(
-            red.is_subset(&after.red) && open.is_subset(&after.open),
-            Flaw::ExtraCell,
-        )?;
+        let is_inside = red.is_subset(&after.red) && open.is_subset(&after.open);
+        require(is_inside, Flaw::ExtraCell)?;
         if red != after.red || open != after.open {
             self.loses_nothing(&after, &red, &open)?;
         }
@@ -96,18 +92,13 @@ impl Checker {
         if suspects.is_empty() {
             return Ok(());
         }
-        let legal = dropped_open
-            .iter()
-            .filter(|&cell| suspects.contains(twins.least(cell)));
-        let targets = board
-            .targets
-            .within(&(&(&whole.red | open) | &legal.collect()));
+        let legal = &dropped_open - &twins.unlike(&dropped_open, &suspects);
+        let targets = board.targets.within(&(&(&whole.red | open) | &legal));
         for cell in twins.kinds(&suspects) {
             let is_alive = targets.any_through(cell, &mut |target| {
                 let missing = target - &whole.red;
-                Ok(!missing.is_empty()
-                    && fits(&missing, whole.rounds)
-                    && forbidden.admits(&missing)?)
+                let is_open = !missing.is_empty() && fits(&missing, whole.rounds);
+                Ok(is_open && forbidden.admits(&missing)?)
             })?;
             require(!is_alive, Flaw::DroppedTarget(cell))?;
         }
@@ -116,21 +107,19 @@ impl Checker {
 
     /// The missing cells of each target that is alive in an arena. Charges for one scan.
     pub(super) fn alive(&self, id: Id<Arena>) -> Checked<Rc<SetList>> {
-        let (board, (lists, words)) = (self.board(), &mut *self.alive.0.borrow_mut());
+        let (board, (lists, words)) = (self.board(), &mut *self.alive.borrow_mut());
         if !lists.contains_key(&id) {
             let arena = self.facts.get(id)?;
             let mut forbidden = board.forbidden.within(&arena.red);
             let mut list = SetList::new(board.all.end());
-            board
-                .targets
-                .within(&arena.red)
-                .any_new(&arena.open, &mut |target| {
-                    let missing = target - &arena.red;
-                    if fits(&missing, arena.rounds) && forbidden.admits(&missing)? {
-                        list.push(&missing)?;
-                    }
-                    Ok(false)
-                })?;
+            let mut targets = board.targets.within(&arena.red);
+            targets.any_new(&arena.open, &mut |target| {
+                let missing = target - &arena.red;
+                if fits(&missing, arena.rounds) && forbidden.admits(&missing)? {
+                    list.push(&missing)?;
+                }
+                Ok(false)
+            })?;
             if *words > CACHE_WORDS {
                 (*lists, *words) = Default::default();
             }

@@ -1,19 +1,20 @@
 //! What Blue can do against Red with a few claims a turn.
 
 use super::effort::Effort;
-use super::flaw::Checked;
+use super::flaw::{Checked, Flaw, require};
 use crate::certificate::{CellNumber, StatedSet};
 
-/// Whether some `claims` cells touch all the zones.
-pub(super) fn can_touch_all(
+/// No `claims` cells may touch all the zones.
+pub(super) fn require_unblockable(
     zones: &mut [&StatedSet],
     claims: u32,
     effort: &Effort,
-) -> Checked<bool> {
-    touches_all(zones, claims, StatedSet::default(), effort)
+) -> Checked {
+    let is_blockable = touches_all(zones, claims, StatedSet::default(), effort)?;
+    require(!is_blockable, Flaw::Blockable)
 }
 
-/// The same with no cell of `tried`. One of the cells must be in the smallest zone.
+/// Whether some do, none of them in `tried`. One of the cells must be in the smallest zone.
 fn touches_all(
     zones: &mut [&StatedSet],
     claims: u32,
@@ -25,15 +26,12 @@ fn touches_all(
         return Ok(true);
     };
     if claims <= 1 {
-        let common = zones
-            .iter()
-            .fold(first - &tried, |common, zone| &common & zone);
+        let untried = first - &tried;
+        let common = zones.iter().fold(untried, |common, zone| &common & zone);
         return Ok(claims == 1 && !common.is_empty());
     }
-    let choices = zones
-        .iter()
-        .map(|&zone| zone - &tried)
-        .min_by_key(StatedSet::len);
+    let untried = zones.iter().map(|&zone| zone - &tried);
+    let choices = untried.min_by_key(StatedSet::len);
     for cell in choices.unwrap_or_default().iter() {
         effort.spend(zones.len())?;
         let untouched = itertools::partition(&mut *zones, |zone| !zone.contains(cell));

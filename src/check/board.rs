@@ -1,5 +1,6 @@
 //! The cells, targets and forbidden sets of a game.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::effort::Effort;
@@ -9,7 +10,7 @@ use super::graph::{Relabelling, Twins, edge};
 use super::list::SetList;
 use super::numbers;
 use crate::certificate::{Permutation, StatedSet};
-use crate::spec::{self, Game};
+use crate::spec::{Board, Cell, Game};
 
 pub(super) struct CheckedBoard {
     /// Zero unless the cells are the pairs of vertices.
@@ -25,7 +26,7 @@ pub(super) struct CheckedBoard {
     pub(super) effort: Rc<Effort>,
 }
 
-pub(super) fn set_of(cells: &[spec::Cell]) -> StatedSet {
+pub(super) fn set_of(cells: &[Cell]) -> StatedSet {
     cells.iter().map(|cell| cell.index()).collect()
 }
 
@@ -33,31 +34,24 @@ impl CheckedBoard {
     pub(super) fn new(game: &Game, effort: Effort) -> Checked<Self> {
         let effort = Rc::new(effort);
         let (vertices, cells) = match game.board() {
-            spec::Board::Graph { n, .. } => (*n, n * (n - 1) / 2),
-            spec::Board::Equation { n, .. } | spec::Board::Progression { n, .. } => (0, *n),
-            spec::Board::Listed(board) => (0, board.cells.len()),
+            Board::Graph { n, .. } => (*n, n * (n - 1) / 2),
+            Board::Equation { n, .. } | Board::Progression { n, .. } => (0, *n),
+            Board::Listed(board) => (0, board.cells.len()),
         };
         let family = |sets| Family::listed(sets, cells, &effort);
-        let member = |set: &Vec<spec::Cell>| set.iter().map(|cell| cell.index() as u16).collect();
-        let listed = |sets: &[Vec<spec::Cell>]| family(sets.iter().map(member).collect());
+        let member = |set: &Vec<Cell>| set.iter().map(|cell| cell.index() as u16).collect();
+        let listed = |sets: &[Vec<Cell>]| family(sets.iter().map(member).collect());
         let all: StatedSet = (0..cells).collect();
-        let mut host = all.clone();
+        let host = match game.host() {
+            Some(host) => host.edges().iter().map(|&(u, v)| edge(u, v)).collect(),
+            None => all.clone(),
+        };
         let (targets, forbidden) = match game.board() {
-            spec::Board::Graph {
-                n,
-                host: graph,
-                count,
-                forbid,
-            } => {
-                if let Some(graph) = graph {
-                    host = graph.edges().iter().map(|&(u, v)| edge(u, v)).collect();
-                }
-                (
-                    Family::copies(count, *n, &effort)?,
-                    Family::copies(forbid, *n, &effort)?,
-                )
+            Board::Graph { n, .. } => {
+                let copies = |patterns| Family::copies(patterns, *n, &effort);
+                (copies(game.counted())?, copies(game.forbidden())?)
             }
-            spec::Board::Equation {
+            Board::Equation {
                 n,
                 equation,
                 distinct,
@@ -65,10 +59,10 @@ impl CheckedBoard {
                 let sets = numbers::solutions(equation, *n, *distinct, &effort)?;
                 (family(sets), listed(&[]))
             }
-            spec::Board::Progression { n, terms } => {
+            Board::Progression { n, terms } => {
                 (family(numbers::progressions(*n, *terms)), listed(&[]))
             }
-            spec::Board::Listed(board) => (listed(&board.targets), listed(&board.forbidden)),
+            Board::Listed(board) => (listed(&board.targets), listed(&board.forbidden)),
         };
         let blue_targets = game.script().map(|script| listed(&script.blue_targets));
         Ok(Self {
@@ -97,6 +91,24 @@ impl CheckedBoard {
             require(sets[..place].iter().all(|s| !s.meets(set)), Flaw::Overlap)?;
         }
         Ok(())
+    }
+
+    /// As [`list`](Self::list), unless the list is `known`. Charges for one scan.
+    pub(super) fn list_once<'a>(
+        &self,
+        known: &'a OnceCell<SetList>,
+        family: Option<&Family>,
+        cells: impl FnOnce() -> StatedSet,
+    ) -> Checked<&'a SetList> {
+        let list = match known.get() {
+            Some(list) => list,
+            None => {
+                let list = self.list(family, &cells())?;
+                known.get_or_init(|| list)
+            }
+        };
+        self.effort.spend(list.size())?;
+        Ok(list)
     }
 
     /// The members of `family` inside `cells`.

@@ -2,7 +2,7 @@
 
 use super::checker::Checker;
 use super::facts::CeilingFact;
-use super::flaw::{Checked, Flaw, require};
+use super::flaw::{Checked, Flaw, require, require_none};
 use crate::certificate::{Arena, Ceiling, CeilingReason, Id, Onward, StatedSet};
 
 impl Checker {
@@ -18,16 +18,11 @@ impl Checker {
         Ok(CeilingFact { arena, most })
     }
 
-    /// The cited ceiling must hold Red to `allowed` in `arena`.
-    pub(super) fn ceiling_holds(
-        &self,
-        arena: Id<Arena>,
-        cited: Id<Ceiling>,
-        allowed: u64,
-    ) -> Checked {
+    /// The cited ceiling must hold Red to `most` in `arena`.
+    pub(super) fn ceiling_holds(&self, arena: Id<Arena>, cited: Id<Ceiling>, most: u64) -> Checked {
         let cited = self.facts.get(cited)?;
         require(cited.arena == arena, Flaw::OtherArena)?;
-        require(cited.most <= allowed, Flaw::WeakBound)
+        require(cited.most <= most, Flaw::WeakBound)
     }
 
     fn fork(&self, id: Id<Arena>, most: u64, moves: &[Onward], rest: Option<&Onward>) -> Checked {
@@ -41,15 +36,9 @@ impl Checker {
             self.ceiling_holds(link.to, onward.ceiling, allowed)?;
             covered.insert(twins.least(cell));
         }
-        let open = arena.open.iter();
-        let others: StatedSet = open
-            .filter(|&cell| !covered.contains(twins.least(cell)))
-            .collect();
+        let others = twins.unlike(&arena.open, &covered);
         let Some(rest) = rest else {
-            return others
-                .iter()
-                .next()
-                .map_or(Ok(()), |cell| Err(Flaw::Unanswered(cell)));
+            return require_none(&others, Flaw::Unanswered);
         };
         let link = self.facts.get(rest.link)?;
         require(link.cell.is_none(), Flaw::WrongLink)?;

@@ -16,11 +16,8 @@ use crate::budget::Budget;
 use crate::certificate::{Arena, Id, State};
 use crate::spec::{Game, Player};
 
-/// The missing cells of the targets alive in some arenas.
-#[derive(Default)]
-pub(super) struct AliveCache(pub(super) RefCell<(Lists, usize)>);
-
-type Lists = FxHashMap<Id<Arena>, Rc<SetList>>;
+/// The missing cells of the targets alive in some arenas, and the size of those lists.
+type AliveCache = RefCell<(FxHashMap<Id<Arena>, Rc<SetList>>, usize)>;
 
 /// Checks the steps of one game, in order.
 pub(super) struct Checker {
@@ -36,10 +33,9 @@ pub(super) struct Checker {
 
 impl Checker {
     pub(super) fn new(game: &Game, budget: &Budget) -> Checked<Self> {
-        let board = CheckedBoard::new(game, Effort::new(budget.clone()))?;
         let referee = Referee {
             game: game.clone(),
-            board,
+            board: CheckedBoard::new(game, Effort::new(budget.clone()))?,
         };
         Ok(Self {
             start: referee.start()?,

@@ -42,11 +42,8 @@ impl Effort {
     #[inline]
     pub(super) fn spend(&self, units: usize) -> Checked {
         self.spent.set(self.spent.get() + units as u64);
-        if self.spent.get() < self.next_poll.get() {
-            Ok(())
-        } else {
-            self.poll()
-        }
+        let is_due = self.spent.get() >= self.next_poll.get();
+        if is_due { self.poll() } else { Ok(()) }
     }
 
     #[cold]

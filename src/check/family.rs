@@ -48,12 +48,8 @@ impl Family {
     }
 
     pub(super) fn copies(patterns: &[Pattern], n: usize, effort: &Rc<Effort>) -> Checked<Self> {
-        let shapes = patterns
-            .iter()
-            .map(|pattern| Sought::new(pattern, n, effort));
-        let shapes = shapes
-            .filter_map(Result::transpose)
-            .collect::<Checked<_>>()?;
+        let shape = |pattern| Sought::new(pattern, n, effort).transpose();
+        let shapes = patterns.iter().filter_map(shape).collect::<Checked<_>>()?;
         let (members, effort) = (Members::Copies(shapes, n), effort.clone());
         Ok(Self { members, effort })
     }
@@ -70,10 +66,9 @@ impl Family {
             Members::Copies(shapes, _) if !shapes.is_empty() => rows_of(cells),
             _ => [0; 64],
         };
-        let (family, cells) = (self, cells.clone());
         Within {
-            family,
-            cells,
+            family: self,
+            cells: cells.clone(),
             rows,
         }
     }

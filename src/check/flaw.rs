@@ -1,12 +1,16 @@
 //! The conditions that the checker tests, as the ways to break them.
 
-use crate::certificate::CellNumber;
+use crate::certificate::{CellNumber, StatedSet};
 use crate::error::Halt;
 
 pub(super) type Checked<T = ()> = Result<T, Flaw>;
 
 pub(super) fn require(condition: bool, flaw: Flaw) -> Checked {
     if condition { Ok(()) } else { Err(flaw) }
+}
+
+pub(super) fn require_none(cells: &StatedSet, flaw: fn(CellNumber) -> Flaw) -> Checked {
+    cells.iter().next().map_or(Ok(()), |cell| Err(flaw(cell)))
 }
 
 /// Why a record is not accepted.

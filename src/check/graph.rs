@@ -56,10 +56,8 @@ impl Relabelling {
     /// `vertices` is zero on a board that is not a graph, which leaves only the identity.
     pub(super) fn new(permutation: &Permutation, vertices: usize) -> Checked<Self> {
         let images = permutation.images();
-        let reached = images
-            .iter()
-            .filter(|&&v| v < 64)
-            .fold(0, |all, &v| all | 1 << v);
+        let in_range = images.iter().filter(|&&v| v < 64);
+        let reached = in_range.fold(0, |all, &v| all | 1 << v);
         let is_onto = images.len() == vertices && reached == first_vertices(vertices);
         require(images.is_empty() || is_onto, Flaw::BadPermutation)?;
         Ok(Self(permutation.clone()))
@@ -129,11 +127,14 @@ impl Twins {
         edge(first as usize, second as usize)
     }
 
+    /// The cells of `cells` whose least twin is not among `kinds`.
+    pub(super) fn unlike(&self, cells: &StatedSet, kinds: &StatedSet) -> StatedSet {
+        let is_unlike = |&cell: &CellNumber| !kinds.contains(self.least(cell));
+        cells.iter().filter(is_unlike).collect()
+    }
+
     /// One cell for each kind in `cells`, a set that the swaps preserve.
-    pub(super) fn kinds<'a>(
-        &'a self,
-        cells: &'a StatedSet,
-    ) -> impl Iterator<Item = CellNumber> + 'a {
+    pub(super) fn kinds(&self, cells: &StatedSet) -> impl Iterator<Item = CellNumber> {
         cells.iter().filter(|&cell| self.least(cell) == cell)
     }
 }

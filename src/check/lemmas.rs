@@ -1,6 +1,6 @@
 //! Plans and refutations in arenas, and the positions that they decide.
 
-use super::blocking::can_touch_all;
+use super::blocking::require_unblockable;
 use super::checker::Checker;
 use super::facts::{self, LemmaFact, PlanFact};
 use super::flaw::{Checked, Flaw, require};
@@ -21,12 +21,7 @@ pub(super) struct Tempo {
 
 impl Checker {
     pub(super) fn plan(&self, plan: &Plan) -> Checked<PlanFact> {
-        let Plan {
-            arena: id,
-            ref zone,
-            least,
-            ..
-        } = *plan;
+        let (id, zone, least) = (plan.arena, &plan.zone, plan.least);
         let arena = self.facts.get(id)?;
         require(zone.is_subset(&arena.open), Flaw::OutsideArena)?;
         let mut withstands = 0;
@@ -62,16 +57,9 @@ impl Checker {
     }
 
     pub(super) fn refutation(&self, refutation: &Refutation) -> Checked<LemmaFact> {
-        let Refutation {
-            arena: id,
-            ref core,
-            most,
-            ..
-        } = *refutation;
-        require(
-            core.is_subset(&self.facts.get(id)?.open),
-            Flaw::OutsideArena,
-        )?;
+        let (id, core, most) = (refutation.arena, &refutation.core, refutation.most);
+        let arena = self.facts.get(id)?;
+        require(core.is_subset(&arena.open), Flaw::OutsideArena)?;
         match &refutation.reason {
             RefutationReason::Moves(answers) => self.all_moves_fail(refutation, answers)?,
             RefutationReason::Image {
@@ -111,10 +99,8 @@ impl Checker {
         claims: u32,
     ) -> Checked {
         let needed = self.one_survives(link.to, plans, wanted, claims)?;
-        require(
-            link.relabelling.inverse().set(&needed).is_subset(zone),
-            Flaw::NotInside,
-        )
+        let needed = link.relabelling.inverse().set(&needed);
+        require(needed.is_subset(zone), Flaw::NotInside)
     }
 
     /// Some plan must still gain `wanted` in `arena` after any `claims` of Blue's (the waiting
@@ -136,10 +122,7 @@ impl Checker {
             needed = &needed | &lemma.cells;
             zones.push(&lemma.cells);
         }
-        require(
-            !can_touch_all(&mut zones, unmet, &self.board().effort)?,
-            Flaw::Blockable,
-        )?;
+        require_unblockable(&mut zones, unmet, &self.board().effort)?;
         Ok(needed)
     }
 
@@ -163,18 +146,15 @@ impl Checker {
     /// (the free zone fact).
     fn free_zone_gain(&self, arena: &Arena, zone: &StatedSet) -> Checked<u64> {
         let board = self.board();
-        require(
-            board.forbidden.within(&arena.red).admits(zone)?,
-            Flaw::ForbiddenZone,
-        )?;
+        let is_legal = board.forbidden.within(&arena.red).admits(zone)?;
+        require(is_legal, Flaw::ForbiddenZone)?;
         let targets = board.targets.within(&arena.red);
         let gains = zone.iter().map(|cell| targets.count_through(cell));
         let mut gains = gains.collect::<Checked<Vec<_>>>()?;
         gains.sort_unstable();
         let taken = gains.iter().rev().step_by(1 + self.blue_bias() as usize);
-        Ok(taken
-            .take(arena.rounds.map_or(usize::MAX, |r| r as usize))
-            .sum())
+        let rounds = arena.rounds.map_or(usize::MAX, |r| r as usize);
+        Ok(taken.take(rounds).sum())
     }
 
     fn image(
@@ -186,23 +166,14 @@ impl Checker {
     ) -> Checked {
         require(original.arena == id, Flaw::OtherArena)?;
         let (arena, symmetry) = (self.facts.get(id)?, self.board().relabelling(symmetry)?);
-        require(
-            symmetry.preserves(&[&arena.red, &arena.open]),
-            Flaw::NoSymmetry,
-        )?;
-        require(
-            symmetry.set(&original.cells).is_subset(cells),
-            Flaw::NotInside,
-        )
+        let is_symmetry = symmetry.preserves(&[&arena.red, &arena.open]);
+        require(is_symmetry, Flaw::NoSymmetry)?;
+        let image = symmetry.set(&original.cells);
+        require(image.is_subset(cells), Flaw::NotInside)
     }
 
     fn all_moves_fail(&self, refutation: &Refutation, answers: &[Answer]) -> Checked {
-        let Refutation {
-            arena: id,
-            ref core,
-            most,
-            ..
-        } = *refutation;
+        let (id, core, most) = (refutation.arena, &refutation.core, refutation.most);
         let (board, arena) = (self.board(), self.facts.get(id)?);
         let mut listed = StatedSet::default();
         for answer in answers {
@@ -215,10 +186,8 @@ impl Checker {
                 self.refutation_holds(link.to, cited, allowed, lacks, self.blue_bias())?;
             } else {
                 let (alive, held) = (self.alive(link.to)?, link.relabelling.set(core));
-                let potential = self
-                    .weights
-                    .bound(alive.avoiding(&held).map(|missing| missing.len()));
-                require(potential <= allowed, Flaw::LargePotential)?;
+                let sizes = alive.avoiding(&held).map(|missing| missing.len());
+                require(self.weights.bound(sizes) <= allowed, Flaw::LargePotential)?;
             }
             listed.insert(cell);
         }
@@ -229,22 +198,16 @@ impl Checker {
         }
         let twins = board.twins(&[&arena.red, &arena.open, core]);
         let covered: StatedSet = listed.iter().map(|cell| twins.least(cell)).collect();
-        let mut others: Vec<_> = twins
-            .kinds(&others)
-            .filter(|&c| !covered.contains(c))
-            .collect();
+        let mut others = Vec::from_iter(twins.kinds(&others).filter(|&c| !covered.contains(c)));
         if !others.is_empty() {
             let alive = self.alive(id)?;
-            let potential = self
-                .weights
-                .potential(alive.avoiding(core), board.all.end());
+            let missing = alive.avoiding(core);
+            let potential = self.weights.potential(missing, board.all.end());
             others.retain(|&cell| potential.bound_after(cell) > most);
         }
         for cell in others {
-            require(
-                board.forbidden.within(&arena.red).completes(cell)?,
-                Flaw::Unanswered(cell),
-            )?;
+            let is_illegal = board.forbidden.within(&arena.red).completes(cell)?;
+            require(is_illegal, Flaw::Unanswered(cell))?;
         }
         Ok(())
     }
@@ -262,14 +225,10 @@ impl Checker {
             (Clock::Time(time), Some(script)) => &script.turns[time as usize..],
             _ => return Err(Flaw::BadClock),
         };
-        let reds: Vec<_> = (0..turns.len())
-            .filter(|&t| turns[t] == Player::Red)
-            .collect();
+        let reds = Vec::from_iter((0..turns.len()).filter(|&t| turns[t] == Player::Red));
         let alternates = reds.windows(2).all(|pair| pair[1] == pair[0] + 2);
-        require(
-            alternates && self.referee.first_moves(clock).is_none(),
-            Flaw::NoLemmas,
-        )?;
+        let is_unrestricted = self.referee.first_moves(clock).is_none();
+        require(alternates && is_unrestricted, Flaw::NoLemmas)?;
         let blue_claims = reds.first().copied().unwrap_or(0) as u32;
         Ok(Tempo {
             blue_claims,
@@ -327,12 +286,7 @@ impl Checker {
             _ => return Err(Flaw::WeakBound),
         };
         let free = link.relabelling.set(&state.free);
-        self.refutation_holds(
-            link.to,
-            refutation,
-            allowed,
-            |cell| free.contains(cell),
-            claims,
-        )
+        let is_free = |cell| free.contains(cell);
+        self.refutation_holds(link.to, refutation, allowed, is_free, claims)
     }
 }

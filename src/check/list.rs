@@ -35,10 +35,7 @@ impl SetList {
     }
 
     /// The sets that have no cell in `cells`.
-    pub(super) fn avoiding<'a>(
-        &'a self,
-        cells: &StatedSet,
-    ) -> impl Iterator<Item = StatedSet> + use<'a> {
+    pub(super) fn avoiding(&self, cells: &StatedSet) -> impl Iterator<Item = StatedSet> + use<'_> {
         let cells = cells.clone();
         let avoids = move |set: &&[u64]| set.iter().zip(cells.words()).all(|(a, b)| a & b == 0);
         (self.words.chunks_exact(self.width).filter(avoids)).map(StatedSet::from_words)

@@ -2,11 +2,11 @@
 
 use super::checker::Checker;
 use super::facts;
-use super::flaw::{Checked, Flaw, require};
+use super::flaw::{Checked, Flaw, require, require_none};
 use super::settled::Judge;
 use crate::bounds::Verdict;
 use crate::certificate::{
-    Branch, CellNumber, Citation, Clock, Node, NodeReason, Permutation, State, StatedSet,
+    Branch, Citation, Clock, Node, NodeReason, Permutation, State, StatedSet,
 };
 use crate::spec::{Player, Rules};
 
@@ -58,19 +58,15 @@ impl Checker {
             Verdict::Below(_) => Player::Blue,
         };
         if self.referee.mover(state.clock) == Some(favoured) {
-            return require(
-                branches.len() == 1 && symmetries.is_empty(),
-                Flaw::NotOneMove,
-            );
+            let is_one_move = branches.len() == 1 && symmetries.is_empty();
+            return require(is_one_move, Flaw::NotOneMove);
         }
         let ends_turn = branches.iter().any(|branch| branch.cell.is_none());
         require(ends_turn || !moves.may_end_turn, Flaw::UnansweredEnd)?;
         let listed = branches.iter().filter_map(|branch| branch.cell).collect();
         let others = self.uncovered(state, &(&moves.cells - &listed), &listed, symmetries)?;
-        require_none(
-            &judge.undominated(state, &others, &listed)?,
-            Flaw::Unanswered,
-        )
+        let unanswered = judge.undominated(state, &others, &listed)?;
+        require_none(&unanswered, Flaw::Unanswered)
     }
 
     /// The cells of `others` that no symmetry of the position takes a `listed` one to.
@@ -103,10 +99,7 @@ impl Checker {
                 }
             }
         }
-        Ok(others
-            .iter()
-            .filter(|&cell| !covered.contains(twins.least(cell)))
-            .collect())
+        Ok(twins.unlike(others, &covered))
     }
 
     /// The cited node must give `bound` for `state`.
@@ -128,20 +121,14 @@ impl Checker {
 
     /// Whether `cited` has this clock, or is a win for Red with fewer rounds (the haste fact).
     fn keeps_time(&self, clock: Clock, cited: &facts::NodeFact) -> bool {
-        match (clock, cited.state.clock, cited.bound) {
-            (own, other, _) if own == other => true,
-            (
-                Clock::Turn { rounds, .. },
-                Clock::Turn {
-                    mover,
-                    due,
-                    rounds: Some(fewer),
-                },
-                Verdict::AtLeast(_),
-            ) => {
-                self.referee.allows_haste()
-                    && clock == Clock::Turn { mover, due, rounds }
-                    && rounds.is_none_or(|rounds| fewer < rounds)
+        match (clock, cited.state.clock) {
+            (own, other) if own == other => true,
+            (Clock::Turn { rounds: own, .. }, Clock::Turn { mover, due, rounds }) => {
+                let is_shorter = rounds.is_some_and(|fewer| own.is_none_or(|own| fewer < own));
+                let rounds = own;
+                let is_same_turn = clock == Clock::Turn { mover, due, rounds };
+                let is_win = matches!(cited.bound, Verdict::AtLeast(_));
+                self.referee.allows_haste() && is_win && is_same_turn && is_shorter
             }
             _ => false,
         }
@@ -166,10 +153,8 @@ impl Checker {
             self.fills(state, &free, &in_play)?;
             whole = &whole | &in_play;
         }
-        require(
-            red.is_subset(&whole) && blue.is_subset(&state.blue),
-            Flaw::OtherPosition,
-        )?;
+        let is_inside = red.is_subset(&whole) && blue.is_subset(&state.blue);
+        require(is_inside, Flaw::OtherPosition)?;
         let dropped = &(&whole - &red) | &(&state.blue - &blue);
         if is_banned {
             return self.banked([&whole, &state.blue], &dropped, &free);
@@ -193,15 +178,11 @@ impl Checker {
             && [Player::Red, Player::Blue].map(|player| game.bias().of(player)) == [1, 1]
             && game.rounds().is_none()
             && filled.len().is_multiple_of(2);
-        let forbidden = self
-            .board()
-            .forbidden
-            .within(&(&(&state.red | free) | filled));
+        let reachable = &(&state.red | free) | filled;
+        let forbidden = self.board().forbidden.within(&(reachable));
         for cell in filled.iter() {
-            require(
-                applies && !forbidden.completes(cell)?,
-                Flaw::DroppedCell(cell),
-            )?;
+            let is_sure = applies && !forbidden.completes(cell)?;
+            require(is_sure, Flaw::DroppedCell(cell))?;
         }
         Ok(())
     }
@@ -234,8 +215,4 @@ impl Checker {
             (_, banked) => Ok(banked),
         }
     }
-}
-
-fn require_none(cells: &StatedSet, flaw: fn(CellNumber) -> Flaw) -> Checked {
-    cells.iter().next().map_or(Ok(()), |cell| Err(flaw(cell)))
 }

@@ -1,6 +1,7 @@
 //! The targets on boards of numbers. The number `x` is cell `x - 1`.
 
 use rustc_hash::FxHashSet;
+use smallvec::smallvec;
 
 use super::effort::Effort;
 use super::family::Member;
@@ -12,9 +13,7 @@ const MAX_TARGETS: usize = 1 << 23;
 
 pub(super) fn progressions(n: usize, terms: usize) -> Vec<Member> {
     if terms == 1 {
-        return (0..n)
-            .map(|cell| Member::from_slice(&[cell as u16]))
-            .collect();
+        return (0..n as u16).map(|cell| smallvec![cell]).collect();
     }
     let from = |first: usize| {
         let gaps = 1..=(n - 1 - first) / (terms - 1);

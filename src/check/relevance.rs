@@ -3,7 +3,7 @@
 //! A pairing is the strategy of Hales and Jewett, except that some targets may be left without a pair,
 //! and that at bias 1:b a cell may have b partners.
 
-use super::blocking::can_touch_all;
+use super::blocking::require_unblockable;
 use super::checker::Checker;
 use super::facts::RelevanceFact;
 use super::flaw::{Checked, Flaw, require};
@@ -25,16 +25,12 @@ impl Checker {
     ) -> Checked<RelevanceFact> {
         let board = self.board();
         if self.nothing_forbidden.get().is_none() {
-            require(
-                !board.forbidden.occurs_in(&board.host)?,
-                Flaw::NoRelevanceLemmas,
-            )?;
+            let is_banned = board.forbidden.occurs_in(&board.host)?;
+            require(!is_banned, Flaw::NoRelevanceLemmas)?;
             self.nothing_forbidden.get_or_init(|| ());
         }
-        require(
-            held.is_subset(zone) && zone.is_subset(&board.host),
-            Flaw::OutsideArena,
-        )?;
+        let is_nested = held.is_subset(zone) && zone.is_subset(&board.host);
+        require(is_nested, Flaw::OutsideArena)?;
         let (held, zone) = (held.clone(), zone.clone());
         Ok(RelevanceFact { held, zone, score })
     }
@@ -51,12 +47,8 @@ impl Checker {
             let score = self.board().targets.count_in(&red, plan.least)?;
             require(score >= plan.least, Flaw::SmallGain)?;
         } else {
-            self.relevance_plans_hold(
-                &plan.plans,
-                (&red, &plan.zone),
-                plan.least,
-                self.blue_bias(),
-            )?;
+            let claims = self.blue_bias();
+            self.relevance_plans_hold(&plan.plans, (&red, &plan.zone), plan.least, claims)?;
         }
         Ok(lemma)
     }
@@ -73,17 +65,12 @@ impl Checker {
         for &plan in plans {
             let plan = self.facts.get(plan)?;
             require(plan.score >= least, Flaw::WeakBound)?;
-            require(
-                plan.held.is_subset(red) && plan.zone.is_subset(zone),
-                Flaw::NotInside,
-            )?;
+            let is_inside = plan.held.is_subset(red) && plan.zone.is_subset(zone);
+            require(is_inside, Flaw::NotInside)?;
             exposed.push(&plan.zone - red);
         }
         let mut zones: Vec<_> = exposed.iter().collect();
-        require(
-            !can_touch_all(&mut zones, claims, &self.board().effort)?,
-            Flaw::Blockable,
-        )
+        require_unblockable(&mut zones, claims, &self.board().effort)
     }
 
     /// Blue's own targets can only end the game sooner (the relaxation fact).
@@ -99,12 +86,7 @@ impl Checker {
         &self,
         refutation: &RelevanceRefutation,
     ) -> Checked<RelevanceFact> {
-        let RelevanceRefutation {
-            ref core,
-            ref zone,
-            most,
-            ..
-        } = *refutation;
+        let (core, zone, most) = (&refutation.core, &refutation.zone, refutation.most);
         self.refutations_apply()?;
         let lemma = self.relevance_lemma(core, zone, most)?;
         match &refutation.reason {
@@ -120,15 +102,11 @@ impl Checker {
             }
             RelevanceReason::Pairing(pairs) => self.pairing(refutation, pairs)?,
             RelevanceReason::Potential => {
-                let missing = self
-                    .all_targets()?
-                    .avoiding(core)
-                    .map(|target| &target & zone);
+                let alive = self.all_targets()?.avoiding(core);
+                let missing = alive.map(|target| &target & zone);
                 let potential = self.weights.potential(missing, self.board().all.end());
-                require(
-                    potential.bound_after_any_move() <= most,
-                    Flaw::LargePotential,
-                )?;
+                let bound = potential.bound_after_any_move();
+                require(bound <= most, Flaw::LargePotential)?;
             }
         }
         Ok(lemma)
@@ -145,10 +123,8 @@ impl Checker {
         let reply = self.facts.get(reply)?;
         require(reply.score <= most, Flaw::WeakBound)?;
         require(reply.zone.is_subset(zone), Flaw::NotInside)?;
-        require(
-            (&reply.held - blue).len() <= claims as usize,
-            Flaw::LongReply,
-        )?;
+        let lacking = (&reply.held - blue).len();
+        require(lacking <= claims as usize, Flaw::LongReply)?;
         Ok(reply)
     }
 
@@ -157,43 +133,30 @@ impl Checker {
         refutation: &RelevanceRefutation,
         pairs: &[(CellNumber, CellNumber)],
     ) -> Checked {
-        let (free, mut partners) = (
-            &refutation.zone - &refutation.core,
-            vec![0; refutation.zone.end()],
-        );
+        let free = &refutation.zone - &refutation.core;
+        let mut partners = vec![0; refutation.zone.end()];
         for (cell, partner) in pairs.iter().flat_map(|&(a, b)| [(a, b), (b, a)]) {
             require(free.contains(cell) && cell != partner, Flaw::BadPairs)?;
             partners[cell] += 1;
             require(partners[cell] <= self.blue_bias(), Flaw::BadPairs)?;
         }
         let has_pair = |t: &StatedSet| pairs.iter().any(|&(a, b)| t.contains(a) && t.contains(b));
-        let left = self
-            .all_targets()?
-            .avoiding(&refutation.core)
-            .filter(|t| !has_pair(t));
+        let alive = self.all_targets()?.avoiding(&refutation.core);
+        let left = alive.filter(|t| !has_pair(t));
         require(left.count() as u64 <= refutation.most, Flaw::Unpaired)
     }
 
     /// The targets inside the board. Charges for one scan.
     fn all_targets(&self) -> Checked<&SetList> {
         let board = self.board();
-        let list = match self.all_targets.get() {
-            Some(list) => list,
-            None => {
-                let list = board.list(Some(&board.targets), &board.host)?;
-                self.all_targets.get_or_init(|| list)
-            }
-        };
-        board.effort.spend(list.size())?;
-        Ok(list)
+        let host = || board.host.clone();
+        board.list_once(&self.all_targets, Some(&board.targets), host)
     }
 
     /// The position must lie on the board.
     fn relevance_entry(&self, state: &State) -> Checked<Tempo> {
-        require(
-            (&state.red | &state.free).is_subset(&self.board().host),
-            Flaw::OffBoard,
-        )?;
+        let usable = &state.red | &state.free;
+        require(usable.is_subset(&self.board().host), Flaw::OffBoard)?;
         self.tempo(state.clock)
     }
 
@@ -206,12 +169,8 @@ impl Checker {
         self.lemmas_apply()?;
         let (tempo, least) = (self.relevance_entry(state)?, self.targets_promised(bound)?);
         require(tempo.rounds.is_none(), Flaw::NoRelevanceLemmas)?;
-        self.relevance_plans_hold(
-            plans,
-            (&state.red, &(&state.red | &state.free)),
-            least,
-            tempo.blue_claims,
-        )
+        let zone = &state.red | &state.free;
+        self.relevance_plans_hold(plans, (&state.red, &zone), least, tempo.blue_claims)
     }
 
     pub(super) fn by_relevance_refutation(

@@ -42,10 +42,8 @@ impl Referee {
         });
         for player in [Red, Blue] {
             if let Some(banned) = self.banned_in(&start, player) {
-                require(
-                    !self.board.forbidden.occurs_in(&banned)?,
-                    Flaw::ForbiddenStart,
-                )?;
+                let is_forbidden = self.board.forbidden.occurs_in(&banned)?;
+                require(!is_forbidden, Flaw::ForbiddenStart)?;
             }
         }
         self.pass_if_stuck(start)
@@ -93,10 +91,8 @@ impl Referee {
 
     /// Whether Red builds and Blue only blocks.
     pub(super) fn blue_only_blocks(&self) -> bool {
-        matches!(
-            self.game.rules(),
-            Rules::ConstructorBlocker | Rules::MakerBreaker
-        )
+        let rules = self.game.rules();
+        matches!(rules, Rules::ConstructorBlocker | Rules::MakerBreaker)
     }
 
     fn turn_of(&self, mover: Player, rounds: Option<u32>) -> Clock {
@@ -161,25 +157,17 @@ impl Referee {
 
     /// Blue has targets only in maker-maker.
     pub(super) fn targets_of(&self, player: Player) -> Option<&Family> {
+        let reds = &self.board.targets;
         match (player, self.game.rules()) {
-            (Red, _) => Some(&self.board.targets),
-            (Blue, Rules::MakerMaker) => Some(
-                self.board
-                    .blue_targets
-                    .as_ref()
-                    .unwrap_or(&self.board.targets),
-            ),
+            (Red, _) => Some(reds),
+            (Blue, Rules::MakerMaker) => self.board.blue_targets.as_ref().or(Some(reds)),
             (Blue, _) => None,
         }
     }
 
     /// Whether this is maker-maker and `player` holds one of that side's targets.
     pub(super) fn has_won_race(&self, state: &State, player: Player) -> Checked<bool> {
-        let held = if player == Red {
-            &state.red
-        } else {
-            &state.blue
-        };
+        let held = player.select(&state.red, &state.blue);
         match (self.game.rules(), self.targets_of(player)) {
             (Rules::MakerMaker, Some(targets)) => targets.occurs_in(held),
             _ => Ok(false),
@@ -244,10 +232,8 @@ impl Referee {
     }
 
     fn is_stuck(&self, state: &State, player: Player) -> Checked<bool> {
-        let forbidden = self
-            .board
-            .forbidden
-            .within(&self.banned_in(state, player).unwrap_or_default());
+        let banned = self.banned_in(state, player).unwrap_or_default();
+        let forbidden = self.board.forbidden.within(&banned);
         for cell in state.free.iter() {
             if !forbidden.completes(cell)? {
                 return Ok(false);

@@ -76,11 +76,8 @@ impl<'a> Judge<'a> {
     /// Whether `bound` holds of the final number of Red's targets.
     fn bounds_targets(&self, state: &State, bound: Verdict) -> Checked<bool> {
         let (Verdict::AtLeast(k) | Verdict::Below(k)) = bound;
-        let score = self
-            .referee
-            .board
-            .targets
-            .count_in(&self.scored(state, Red), k)?;
+        let targets = &self.referee.board.targets;
+        let score = targets.count_in(&self.scored(state, Red), k)?;
         Ok(match bound {
             Verdict::AtLeast(_) => score >= k,
             Verdict::Below(_) => score < k && self.reach(state)? < k - score,
@@ -107,15 +104,9 @@ impl<'a> Judge<'a> {
         cells: &StatedSet,
     ) -> Checked<impl Iterator<Item = StatedSet> + use<'_>> {
         let (board, known) = (&self.referee.board, &self.targets[player as usize]);
-        let list = match known.get() {
-            Some(list) => list,
-            None => {
-                let usable = &self.scored(self.origin, player) | &self.origin.free;
-                let list = board.list(self.referee.targets_of(player), &usable)?;
-                known.get_or_init(|| list)
-            }
-        };
-        board.effort.spend(list.size())?;
+        let usable = || &self.scored(self.origin, player) | &self.origin.free;
+        let list = board.list_once(known, self.referee.targets_of(player), usable)?;
+
         Ok(list.avoiding(&(&board.all - cells)))
     }
 

@@ -115,9 +115,8 @@ impl Layout {
         {
             let vertex = [a, b].get(slots.len()).copied().unwrap_or(best);
             let is_joined = |&i: &usize| rows[vertex] >> slots[i].vertex & 1 != 0;
-            let joined = (0..slots.len())
-                .filter(is_joined)
-                .fold(0, |all, i| all | 1 << i);
+            let earlier = (0..slots.len()).filter(is_joined);
+            let joined = earlier.fold(0, |all, i| all | 1 << i);
             slots.push(Slot {
                 vertex,
                 joined,
@@ -280,13 +279,8 @@ fn grow_tree(
         let Some((u, v)) = exit.filter(|_| reached == everyone) else {
             return Ok(false);
         };
-        if grow_tree(
-            rows,
-            &tree.with(edge(u, v)),
-            (inside | 1 << v, everyone),
-            effort,
-            visit,
-        )? {
+        let (grown, spanned) = (tree.with(edge(u, v)), inside | 1 << v);
+        if grow_tree(rows, &grown, (spanned, everyone), effort, visit)? {
             return Ok(true);
         }
         toggle(&mut rows, (u, v));

@@ -1,5 +1,7 @@
 //! The queries of a game without their budget, for tests only.
 
+use std::collections::HashMap;
+
 use super::cell_set::{CellSet, cells_of};
 use super::family::Family;
 use super::model::Model;
@@ -42,5 +44,21 @@ impl Model {
 
     pub fn score(&self, position: &Position) -> Score {
         unlimited(|poll| self.try_score(position, poll))
+    }
+
+    pub fn minimax(&self, position: &Position, memo: &mut HashMap<Position, Score>) -> Score {
+        if let Some(&value) = memo.get(position) {
+            return value;
+        }
+        let moves = self.moves(position);
+        assert_eq!(moves.is_empty(), self.is_over(position));
+        let children = moves.iter().map(|&step| self.play(position, step));
+        let best = match children.map(|child| self.minimax(&child, memo)) {
+            values if position.mover == Player::Red => values.max(),
+            values => values.min(),
+        };
+        let value = best.unwrap_or_else(|| self.score(position));
+        memo.insert(*position, value);
+        value
     }
 }

@@ -5,38 +5,17 @@ use std::collections::{BTreeSet, HashMap};
 use itertools::Itertools;
 
 use super::*;
-use crate::bounds::Score;
+
 use crate::budget::Budget;
 use crate::oracle::{self, Set};
 use crate::random::Wanted;
-use crate::spec::{Cell, Game, Graph, Player};
-
-fn minimax(model: &Model, position: Position, memo: &mut HashMap<Position, Score>) -> Score {
-    if let Some(&value) = memo.get(&position) {
-        return value;
-    }
-    let moves = model.moves(&position);
-    assert_eq!(moves.is_empty(), model.is_over(&position));
-    let values = moves
-        .iter()
-        .map(|&step| minimax(model, model.play(&position, step), memo));
-    let best = if position.mover == Player::Red {
-        values.max()
-    } else {
-        values.min()
-    };
-    let value = best.unwrap_or_else(|| model.score(&position));
-    memo.insert(position, value);
-    value
-}
+use crate::spec::{Cell, Game, Graph};
 
 /// The members as the oracle writes them, sorted, with any repeats kept.
 fn listing(model: &Model, family: &Family, bit: impl Fn(Cell) -> usize) -> Vec<Set> {
-    let members = family
-        .list(model.board(), 1 << 20, &Budget::default())
-        .unwrap();
+    let members = family.list(model.board(), 1 << 20, &Budget::default());
     let set = |member: &Vec<Cell>| member.iter().map(|&cell| 1 << bit(cell)).sum();
-    members.iter().map(set).sorted().collect()
+    members.unwrap().iter().map(set).sorted().collect()
 }
 
 fn model(builder: crate::GameBuilder) -> Model {
@@ -55,24 +34,15 @@ fn families_and_rules_agree_with_the_oracle() {
             let name = case.game.board().cell_name(cell);
             case.names.iter().position(|other| *other == name).unwrap()
         };
-        assert_eq!(
-            listing(&model, model.targets(), bit),
-            case.plain.targets,
-            "{case}"
-        );
-        assert_eq!(
-            listing(&model, model.forbidden(), bit),
-            case.plain.forbidden,
-            "{case}"
-        );
+        let targets = listing(&model, model.targets(), bit);
+        assert_eq!(targets, case.plain.targets, "{case}");
+        let forbidden = listing(&model, model.forbidden(), bit);
+        assert_eq!(forbidden, case.plain.forbidden, "{case}");
         let count = model.targets().count(model.board());
         assert_eq!(count, case.plain.targets.len() as u64, "{case}");
         assert!(model.targets().fewest(model.board()) <= count, "{case}");
-        assert_eq!(
-            minimax(&model, model.start(), &mut HashMap::new()),
-            case.value(),
-            "{case}"
-        );
+        let value = model.minimax(&model.start(), &mut HashMap::new());
+        assert_eq!(value, case.value(), "{case}");
     });
 }
 
@@ -83,11 +53,8 @@ fn every_pattern_on_five_vertices_is_found_once_per_copy() {
         let graph = Graph::new(5, pattern.clone()).unwrap();
         let model = model(Game::builder().n(6).count(graph.into()));
         let expected = Vec::from_iter(oracle::copies(6, &board, 5, &pattern));
-        assert_eq!(
-            listing(&model, model.targets(), Cell::index),
-            expected,
-            "{pattern:?}"
-        );
+        let found = listing(&model, model.targets(), Cell::index);
+        assert_eq!(found, expected, "{pattern:?}");
     }
 }
 
@@ -115,19 +82,15 @@ fn symmetric_patterns_are_counted_once_per_copy() {
 /// A search would notice that its time is up, so the refusal comes from none.
 #[test]
 fn too_many_copies_of_a_large_pattern_are_refused_without_a_search() {
-    let time = Some(std::time::Duration::ZERO);
     let spent = Budget::start(crate::budget::Limits {
-        time,
+        time: Some(std::time::Duration::ZERO),
         ..Default::default()
     });
     let model = model(Game::builder().n(40).count("K20".parse().unwrap()));
     assert_eq!(model.targets().fewest(model.board()), 137_846_528_820);
     for set in [*model.board(), (5..780).collect()] {
-        let refusal = model
-            .targets()
-            .count_up_to(&set, 1 << 24, &spent)
-            .unwrap_err();
-        assert_eq!(refusal.kind(), crate::ErrorKind::TooLarge);
+        let count = model.targets().count_up_to(&set, 1 << 24, &spent);
+        assert_eq!(count.unwrap_err().kind(), crate::ErrorKind::TooLarge);
     }
 }
 
@@ -141,21 +104,14 @@ fn equations_in_many_variables_agree_with_trying_every_assignment() {
         (&[7, 7, 7, 7, 7, 7], 147),
         (&[-4], -12),
     ];
-    for ((coefficients, constant), distinct) in
-        equations.into_iter().cartesian_product([false, true])
-    {
-        let terms = coefficients
-            .iter()
-            .enumerate()
-            .map(|(i, c)| format!("{c:+}x{i}"))
-            .join("");
+    let cases = equations.into_iter().cartesian_product([false, true]);
+    for ((coefficients, constant), distinct) in cases {
+        let term = |(i, c)| format!("{c:+}x{i}");
+        let terms = coefficients.iter().enumerate().map(term).join("");
         let equation = format!("{terms}={constant}").parse().unwrap();
         let model = model(Game::builder().n(7).equation(equation).distinct(distinct));
         let found = BTreeSet::from_iter(listing(&model, model.targets(), Cell::index));
-        assert_eq!(
-            found,
-            oracle::solutions(7, coefficients, constant, distinct),
-            "{terms}"
-        );
+        let expected = oracle::solutions(7, coefficients, constant, distinct);
+        assert_eq!(found, expected, "{terms}");
     }
 }

@@ -17,19 +17,19 @@ pub enum Player {
 impl Player {
     /// The other player.
     pub fn opponent(self) -> Self {
-        match self {
-            Self::Red => Self::Blue,
-            Self::Blue => Self::Red,
-        }
+        self.select(Self::Blue, Self::Red)
+    }
+
+    /// The one of two things that goes with this player.
+    #[inline]
+    pub(crate) fn select<T>(self, for_red: T, for_blue: T) -> T {
+        if self == Self::Red { for_red } else { for_blue }
     }
 }
 
 impl fmt::Display for Player {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Red => "red",
-            Self::Blue => "blue",
-        })
+        f.pad(self.select("red", "blue"))
     }
 }
 
@@ -57,10 +57,7 @@ impl Bias {
 
     /// The number of cells that `player` claims in a turn.
     pub fn of(self, player: Player) -> u32 {
-        match player {
-            Player::Red => self.red,
-            Player::Blue => self.blue,
-        }
+        player.select(self.red, self.blue)
     }
 }
 
@@ -134,7 +131,7 @@ impl Rules {
             Self::AvoiderEnforcer | Self::AvoiderEnforcerMonotone => ("Avoider", "Enforcer"),
             Self::LastMove | Self::MakerMaker => ("Red", "Blue"),
         };
-        if player == Player::Red { red } else { blue }
+        player.select(red, blue)
     }
 
     /// What a value above 0 means, or else what 0 means, such as "Maker wins" or "Max does not

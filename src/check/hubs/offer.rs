@@ -33,6 +33,12 @@ pub(super) struct HubOffer {
 pub(super) type Excludes<'a> = &'a dyn Fn(u32, u32) -> Checked<bool>;
 
 impl HubOffer {
+    pub(super) fn without_pair(&self, pair: usize) -> Self {
+        let mut after = self.clone();
+        after.pairs &= !(1 << pair);
+        after
+    }
+
     /// One vertex of the batch at `place` loses its free edge to `hub`, and is joined to `joined`.
     pub(super) fn without_spoke(&self, place: usize, hub: usize, joined: u32) -> Self {
         let mut after = self.clone();

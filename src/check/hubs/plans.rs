@@ -19,7 +19,7 @@ use crate::check::graph::{edge, ends};
 use crate::spec::{Game, Player};
 
 /// Red's graph, with the size of every group.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct RedGraph {
     hubs: u32,
     pairs: u32,
@@ -29,15 +29,19 @@ pub(super) struct RedGraph {
 impl RedGraph {
     /// The step's groups are sets of at most [`MAX_HUBS`] hubs.
     pub(super) fn of(step: &HubGraph) -> Self {
-        let mut groups = [0; 1 << MAX_HUBS];
+        let mut graph = Self::of_hubs(step.hubs, step.pairs);
         for &(joined, size) in &step.groups {
-            groups[joined as usize] = size;
+            graph.groups[joined as usize] = size;
         }
-        let HubGraph { hubs, pairs, .. } = *step;
+        graph
+    }
+
+    /// The graph with no edge but those between hubs.
+    fn of_hubs(hubs: u32, pairs: u32) -> Self {
         Self {
             hubs,
             pairs,
-            groups,
+            groups: [0; 1 << MAX_HUBS],
         }
     }
 
@@ -171,11 +175,7 @@ impl HubChecker {
 
     fn check_graph(&self, step: &HubGraph) -> Checked<HubFact> {
         require((1..=MAX_HUBS).contains(&step.hubs), Flaw::BadCounts)?;
-        let mut graph = RedGraph {
-            hubs: step.hubs,
-            pairs: step.pairs,
-            ..RedGraph::default()
-        };
+        let mut graph = RedGraph::of_hubs(step.hubs, step.pairs);
         require(graph.pairs <= graph.all_pairs(), Flaw::BadCounts)?;
         let mut last = 0;
         for &(joined, size) in &step.groups {
@@ -211,9 +211,8 @@ impl HubChecker {
         match (&step.reason, step.turn) {
             (HubReason::Copies, _) => require(copies >= step.least, Flaw::SmallGain)?,
             (HubReason::Restart(cited), 0) => {
-                let Some(&HubFact::Remainder { n, least }) =
-                    self.facts.get(cited.number() as usize)
-                else {
+                let fact = self.facts.get(cited.number() as usize);
+                let Some(&HubFact::Remainder { n, least }) = fact else {
                     return Err(Flaw::WrongKind);
                 };
                 require(self.census.may_restart, Flaw::NoRestart)?;
@@ -246,12 +245,8 @@ impl HubChecker {
         require(step.clean as usize <= self.census.n, Flaw::BadCounts)?;
         let (mut left, mut last) = (graph.groups, (0, 0));
         left[0] = self.census.n as u32;
-        for &Batch {
-            joined,
-            free,
-            count,
-        } in &step.batches
-        {
+        for batch in &step.batches {
+            let (joined, free, count) = (batch.joined, batch.free, batch.count);
             let is_type = free != 0 && free & joined == 0 && free | joined <= graph.all_hubs();
             require(is_type && last < (joined, free), Flaw::BadCounts)?;
             let left = &mut left[joined as usize];
@@ -262,17 +257,12 @@ impl HubChecker {
     }
 
     fn check_replies(&self, plan: &PlanFact, cited: &[Id<HubPlan>]) -> Checked {
-        let turn = if plan.turn == self.census.bias {
-            0
-        } else {
-            plan.turn + 1
-        };
+        let is_last_claim = plan.turn == self.census.bias;
+        let turn = if is_last_claim { 0 } else { plan.turn + 1 };
         let cited = cited.iter().map(|&id| self.plan(id, turn, plan.least));
         let cited: Vec<_> = cited.try_collect()?;
-        require(
-            cited.iter().all(|next| next.graph == plan.graph),
-            Flaw::OtherPosition,
-        )?;
+        let keep_the_graph = cited.iter().all(|next| next.graph == plan.graph);
+        require(keep_the_graph, Flaw::OtherPosition)?;
         let outcomes = self.blue_claims(plan)?;
         // A claim elsewhere is read as one of these, so there must be one.
         require(!outcomes.is_empty(), Flaw::GameOver)?;
@@ -296,13 +286,7 @@ impl HubChecker {
                 ..needs.clone()
             });
         }
-        for pair in ones(needs.pairs.into()) {
-            let pairs = needs.pairs & !(1 << pair);
-            outcomes.push(HubOffer {
-                pairs,
-                ..needs.clone()
-            });
-        }
+        outcomes.extend(ones(needs.pairs.into()).map(|pair| needs.without_pair(pair)));
         for (place, &Batch { joined, free, .. }) in needs.batches.iter().enumerate() {
             for hub in ones(free.into()) {
                 let is_single = |batch: &Batch| (batch.joined, batch.free) == (joined, 1 << hub);
@@ -326,11 +310,9 @@ impl HubChecker {
             self.check_start(plan, n, Player::Red, least)?;
         } else {
             self.effort.spend(64 * earlier.len())?;
-            let mut enough = earlier
-                .iter()
-                .filter(|proved| proved.bounds().lower >= least);
-            let is_proved =
-                enough.any(|proved| self.census.is_remainder(proved.game(), n as usize));
+            let gives_enough = |proved: &&Certified| proved.bounds().lower >= least;
+            let mut games = earlier.iter().filter(gives_enough).map(Certified::game);
+            let is_proved = games.any(|game| self.census.is_remainder(game, n as usize));
             require(is_proved, Flaw::UnprovedRemainder)?;
         }
         Ok(HubFact::Remainder { n, least })
@@ -360,19 +342,10 @@ impl HubChecker {
 fn claim(mut graph: RedGraph, offer: &HubOffer, edge: HubEdge) -> Checked<(RedGraph, HubOffer)> {
     match edge {
         HubEdge::Pair(pair) => {
-            require(
-                ones(offer.pairs.into()).contains(&(pair as usize)),
-                Flaw::IllegalMove,
-            )?;
+            let is_free = ones(offer.pairs.into()).contains(&(pair as usize));
+            require(is_free, Flaw::IllegalMove)?;
             graph.pairs |= 1 << pair;
-            let pairs = offer.pairs & !(1 << pair);
-            Ok((
-                graph,
-                HubOffer {
-                    pairs,
-                    ..offer.clone()
-                },
-            ))
+            Ok((graph, offer.without_pair(pair as usize)))
         }
         HubEdge::Spoke { batch, hub } => {
             let (place, hub) = (batch as usize, hub as usize);
@@ -398,11 +371,7 @@ fn renamed(
     let set = |set: u32| ones(set.into()).map(|hub| 1 << images[hub]).sum::<u32>();
     let pair = |(g, h): (usize, usize)| 1 << edge(images[g].into(), images[h].into());
     let pairs = |pairs: u32| ones(pairs.into()).map(ends).map(pair).sum::<u32>();
-    let mut image = RedGraph {
-        hubs: graph.hubs,
-        pairs: pairs(graph.pairs),
-        ..RedGraph::default()
-    };
+    let mut image = RedGraph::of_hubs(graph.hubs, pairs(graph.pairs));
     for joined in 1..=graph.all_hubs() {
         image.groups[set(joined) as usize] = graph.groups[joined as usize];
     }

@@ -8,8 +8,7 @@ use super::census::PatternCensus;
 use super::plans::HubChecker;
 use crate::budget::Budget;
 use crate::certificate::{
-    Batch, HubClaim, HubEdge, HubGraph, HubPlan, HubReason, Id, Permutation, Record, Remainder,
-    Step, ones,
+    HubClaim, HubEdge, HubGraph, HubPlan, HubReason, Id, Permutation, Record, Remainder, Step, ones,
 };
 use crate::check::effort::Effort;
 use crate::check::flaw::{Checked, Flaw};
@@ -25,29 +24,18 @@ fn copies_are_those_that_the_oracle_lists() {
     for seed in 0..400 {
         let case = HubCase::draw(seed, [7; 4]);
         let rng = &mut SmallRng::seed_from_u64(seed);
-        let edges = case
-            .host()
-            .into_iter()
-            .filter(|_| rng.random_bool(0.7))
-            .collect_vec();
+        let mut edges = case.host();
+        edges.retain(|_| rng.random_bool(0.7));
         let (plain, host) = (case.plain(&edges), BlowUp::of(&edges).unwrap());
         let census = PatternCensus::new(&case.choices().build().unwrap()).unwrap();
         let copies = inside(&plain.targets, u64::MAX);
-        assert_eq!(
-            census.copies(&host, &effort),
-            Ok(copies),
-            "{case:?} {edges:?}"
-        );
+        let found = census.copies(&host, &effort);
+        assert_eq!(found, Ok(copies), "{case:?} {edges:?}");
         let is_forbidden = !plain.forbidden.is_empty();
-        assert_eq!(
-            census.is_forbidden(&host, &effort),
-            Ok(is_forbidden),
-            "{case:?} {edges:?}"
-        );
-        totals = [
-            totals[0] + u32::from(copies > 0),
-            totals[1] + u32::from(is_forbidden),
-        ];
+        let found = census.is_forbidden(&host, &effort);
+        assert_eq!(found, Ok(is_forbidden), "{case:?} {edges:?}");
+        totals[0] += u32::from(copies > 0);
+        totals[1] += u32::from(is_forbidden);
     }
     assert!(totals.iter().all(|&total| total > 100), "{totals:?}");
 }
@@ -56,10 +44,8 @@ fn copies_are_those_that_the_oracle_lists() {
 fn decoded(case: &HubCase) -> (Vec<Certified>, Vec<Step>) {
     let folder = tempfile::tempdir().unwrap();
     let (path, game) = (folder.path().join("proof"), case.choices().build().unwrap());
-    let bound = Solver::new()
-        .certificate(&path)
-        .bound(&game, case.hubs, true)
-        .unwrap();
+    let solver = Solver::new().certificate(&path);
+    let bound = solver.bound(&game, case.hubs, true).unwrap();
     let mut steps = Vec::new();
     let receive = |record| {
         match record {
@@ -133,16 +119,9 @@ fn mutate(step: &mut Step, here: usize, rng: &mut SmallRng) {
             plan.batches.retain(|&batch| Some(batch) != doomed);
         }
         (Step::HubPlan(plan), kind @ 6..9) => {
-            if let Some(Batch {
-                joined,
-                free,
-                count,
-            }) = plan.batches.choose_mut(rng)
-            {
-                nudge(
-                    [joined, free, count].into_iter().nth(kind - 6).unwrap(),
-                    rng,
-                );
+            if let Some(batch) = plan.batches.choose_mut(rng) {
+                let numbers = [&mut batch.joined, &mut batch.free, &mut batch.count];
+                nudge(numbers[kind - 6], rng);
             }
         }
         (Step::HubPlan(plan), kind) => match (&mut plan.reason, kind) {
@@ -153,18 +132,16 @@ fn mutate(step: &mut Step, here: usize, rng: &mut SmallRng) {
                 images.shuffle(rng);
                 *permutation = Permutation::new(&images);
             }
-            (
-                HubReason::Move {
-                    edge: HubEdge::Pair(number) | HubEdge::Spoke { hub: number, .. },
-                    ..
-                },
-                _,
-            ) => nudge(number, rng),
+            (HubReason::Move { edge, .. }, _) => {
+                let (HubEdge::Pair(number) | HubEdge::Spoke { hub: number, .. }) = edge;
+                nudge(number, rng);
+            }
             (HubReason::Replies(plans), 9) => _ = plans.pop(),
-            (HubReason::Replies(plans), 10) => plans
-                .iter_mut()
-                .take(1)
-                .for_each(|id| recite(id, here, rng)),
+            (HubReason::Replies(plans), 10) => {
+                if let Some(first) = plans.first_mut() {
+                    recite(first, here, rng);
+                }
+            }
             (reason @ HubReason::Replies(_), _) => *reason = HubReason::Copies,
             (reason, _) => *reason = HubReason::Replies(Vec::new()),
         },
@@ -195,13 +172,10 @@ fn judge(case: &HubCase, steps: &[Step], step: &Step) -> bool {
         Step::HubClaim(claim) => (board(case.n, case.first == Player::Red), claim.least),
         _ => return false,
     };
-    let judged = plain.inspect(|plain| {
-        assert!(
-            plain.allows(plain.red, 0) && plain.value() >= least,
-            "{step:?} in {case:?}"
-        );
-    });
-    judged.is_some()
+    let Some(plain) = plain else { return false };
+    let is_true = plain.allows(plain.red, 0) && plain.value() >= least;
+    assert!(is_true, "{step:?} in {case:?}");
+    true
 }
 
 #[test]
@@ -264,10 +238,8 @@ fn no_proof_of_another_game_gives_a_false_step() {
 fn proved(game: GameBuilder) -> Certified {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("proof");
-    Solver::new()
-        .certificate(&path)
-        .solve(&game.build().unwrap())
-        .unwrap();
+    let solver = Solver::new().certificate(&path);
+    solver.solve(&game.build().unwrap()).unwrap();
     Verifier::new().verify(&path).unwrap()
 }
 
@@ -292,26 +264,21 @@ fn restart_at_once() -> [Step; 4] {
         batches: Vec::new(),
         reason: HubReason::Restart(Id::new(1)),
     };
-    [
-        HubGraph {
-            hubs: 1,
-            pairs: 0,
-            groups: Vec::new(),
-        }
-        .into(),
-        Remainder {
-            n: 4,
-            least,
-            plan: None,
-        }
-        .into(),
-        plan.into(),
-        HubClaim {
-            least,
-            plan: Id::new(2),
-        }
-        .into(),
-    ]
+    let empty = HubGraph {
+        hubs: 1,
+        pairs: 0,
+        groups: Vec::new(),
+    };
+    let remainder = Remainder {
+        n: 4,
+        least,
+        plan: None,
+    };
+    let claim = HubClaim {
+        least,
+        plan: Id::new(2),
+    };
+    [empty.into(), remainder.into(), plan.into(), claim.into()]
 }
 
 #[test]

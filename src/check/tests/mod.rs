@@ -9,12 +9,13 @@ mod playing;
 use std::fmt::Debug;
 
 use super::checker::Checker;
-use super::flaw::Flaw;
-use crate::bounds::Verdict;
+use super::flaw::Flaw::{self, *};
+use crate::bounds::Verdict::{self, AtLeast, Below};
 use crate::budget::Budget;
 use crate::certificate::{CellNumber, Clock, Id, Node, NodeReason, Record, State, StatedSet, Step};
-use crate::spec::{self, Player};
-use crate::{Engine, Game, GameBuilder, Hypergraph, Solver};
+use crate::spec;
+use crate::spec::Player::{self, Blue, Red};
+use crate::{Bias, Engine, Game, GameBuilder, Hypergraph, Rules, Solver};
 
 /// Cells named by letters, as in `"abd"`, or edges by pairs of digits, as in `"01 12"`.
 fn set(text: &str) -> StatedSet {
@@ -62,6 +63,23 @@ fn node(red: &str, free: &str, mover: Player, bound: Verdict, reason: NodeReason
     }
 }
 
+fn with_red(cells: &str) -> impl FnOnce(&mut Node) {
+    |node| node.state.red = set(cells)
+}
+
+fn with_free(cells: &str) -> impl FnOnce(&mut Node) {
+    |node| node.state.free = set(cells)
+}
+
+/// Starts a turn of one claim, with no bound on rounds.
+fn with_mover(mover: Player) -> impl FnOnce(&mut Node) {
+    move |node| node.state.clock = turn(mover, 1, None)
+}
+
+fn with_reason(reason: NodeReason) -> impl FnOnce(&mut Node) {
+    |node| node.reason = reason
+}
+
 /// A checker that is fed one step at a time.
 struct Trial {
     checker: Checker,
@@ -76,11 +94,8 @@ impl Trial {
 
     #[track_caller]
     fn accepts<T: Into<Step> + Clone + Debug>(&mut self, step: &T) -> Id<T> {
-        assert_eq!(
-            self.checker.accept(&step.clone().into()),
-            Ok(()),
-            "{step:?}"
-        );
+        let verdict = self.checker.accept(&step.clone().into());
+        assert_eq!(verdict, Ok(()), "{step:?}");
         self.steps += 1;
         Id::new(self.steps - 1)
     }
@@ -109,11 +124,8 @@ impl Trial {
 fn decoded_proof(game: &Game, engine: Engine) -> (Vec<Step>, Vec<Id<Node>>) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("proof");
-    Solver::new()
-        .engine(engine)
-        .certificate(&path)
-        .solve(game)
-        .unwrap();
+    let solver = Solver::new().engine(engine).certificate(&path);
+    solver.solve(game).unwrap();
     let (mut steps, mut claims) = (Vec::new(), Vec::new());
     let receive = |record| {
         match record {
@@ -131,7 +143,7 @@ fn decoded_proof(game: &Game, engine: Engine) -> (Vec<Step>, Vec<Id<Node>>) {
 
 fn holds(bound: Verdict, value: u64) -> bool {
     match bound {
-        Verdict::AtLeast(k) => value >= k,
-        Verdict::Below(k) => value < k,
+        AtLeast(k) => value >= k,
+        Below(k) => value < k,
     }
 }

@@ -1,11 +1,9 @@
 //! A true proof is bent towards a false claim, and then patched at random where it fails.
 //! However that goes, the checker must never accept the claim.
 
-use rand::rngs::SmallRng;
-use rand::{Rng, SeedableRng};
+use rand::prelude::*;
 
 use super::*;
-use crate::Bias;
 use crate::certificate::{
     CeilingReason, Citation, Onward, Permutation, PlanReason, RefutationReason, RelevanceReason,
 };
@@ -85,7 +83,7 @@ impl Mutator {
     }
 
     fn node(&mut self, node: &mut Node) {
-        let (Verdict::AtLeast(k) | Verdict::Below(k)) = &mut node.bound;
+        let (AtLeast(k) | Below(k)) = &mut node.bound;
         match (self.pick(10), &mut node.reason) {
             (0, _) => self.number(k),
             (1, _) => self.set(&mut node.state.red),
@@ -182,21 +180,15 @@ impl Mutator {
 /// Makes a step promise its side one more than it did.
 fn overstate(step: &mut Step) {
     match step {
-        Step::Node(Node {
-            bound: Verdict::AtLeast(k),
-            ..
-        }) => *k += 1,
-        Step::Node(Node {
-            bound: Verdict::Below(k),
-            ..
-        }) => *k = k.saturating_sub(1),
+        Step::Node(node) => match &mut node.bound {
+            AtLeast(k) => *k += 1,
+            Below(k) => *k = k.saturating_sub(1),
+        },
         Step::Plan(plan) => plan.least += 1,
         Step::Refutation(refutation) => refutation.most = refutation.most.saturating_sub(1),
         Step::Ceiling(ceiling) => ceiling.most = ceiling.most.saturating_sub(1),
         Step::RelevancePlan(plan) => plan.least += 1,
-        Step::RelevanceRefutation(refutation) => {
-            refutation.most = refutation.most.saturating_sub(1)
-        }
+        Step::RelevanceRefutation(lemma) => lemma.most = lemma.most.saturating_sub(1),
         _ => {}
     }
 }
@@ -205,39 +197,23 @@ fn overstate(step: &mut Step) {
 fn neighbours(case: &Case) -> Vec<(Game, u64)> {
     let (game, plain) = (&case.game, &case.plain);
     let (builder, (red, blue)) = (|| GameBuilder::from(game), plain.bias);
+    let variant = |builder: GameBuilder, change: &dyn Fn(&mut Plain)| {
+        let mut plain = plain.clone();
+        change(&mut plain);
+        Some((builder.build().ok()?, plain.value()))
+    };
+    let biased = |red, blue| {
+        let builder = builder().bias(Bias::new(red, blue).unwrap());
+        variant(builder, &|plain| plain.bias = (red, blue))
+    };
+    let swapped = builder().first(game.first().opponent());
     let variants = [
-        (
-            builder().first(game.first().opponent()),
-            Plain {
-                red_first: !plain.red_first,
-                ..plain.clone()
-            },
-        ),
-        (
-            builder().bias(Bias::new(red, blue + 1).unwrap()),
-            Plain {
-                bias: (red, blue + 1),
-                ..plain.clone()
-            },
-        ),
-        (
-            builder().bias(Bias::new(red + 1, blue).unwrap()),
-            Plain {
-                bias: (red + 1, blue),
-                ..plain.clone()
-            },
-        ),
-        (
-            builder().rounds(1),
-            Plain {
-                rounds: Some(1),
-                ..plain.clone()
-            },
-        ),
+        variant(swapped, &|plain| plain.red_first = !plain.red_first),
+        biased(red, blue + 1),
+        biased(red + 1, blue),
+        variant(builder().rounds(1), &|plain| plain.rounds = Some(1)),
     ];
-    let built =
-        |(builder, plain): (GameBuilder, Plain)| Some((builder.build().ok()?, plain.value()));
-    variants.into_iter().filter_map(built).collect()
+    variants.into_iter().flatten().collect()
 }
 
 /// Retries each failing step with random changes. Gives the number of claims accepted.
@@ -249,15 +225,14 @@ fn patch_and_claim(
     seed: u64,
 ) -> usize {
     let mut checker = Checker::new(game, &Budget::default()).unwrap();
-    let (rng, cells) = (SmallRng::seed_from_u64(seed), game.board().numbered_cells());
     let mut mutator = Mutator {
-        rng,
-        cells,
+        rng: SmallRng::seed_from_u64(seed),
+        cells: game.board().numbered_cells(),
         here: 0,
     };
     let filler = Node {
         state: checker.start.clone(),
-        bound: Verdict::AtLeast(0),
+        bound: AtLeast(0),
         reason: NodeReason::Settled,
     };
     for (here, original) in (0..).zip(steps) {
@@ -301,10 +276,7 @@ fn no_false_claim_is_accepted(wanted: Wanted, engine: Engine) {
             accepted += patch_and_claim(&game, value, &steps, &claims, case.seed);
         }
     });
-    assert!(
-        accepted > 500,
-        "only {accepted} mutants got as far as a claim"
-    );
+    assert!(accepted > 500, "only {accepted} mutants reached a claim");
 }
 
 #[test]
@@ -353,8 +325,6 @@ fn mutated_ceilings_and_waiting_plans_prove_nothing_false() {
             accepted += patch_and_claim(&harder.0, harder.1, &steps, &claims, seed);
         }
     }
-    assert!(
-        forks > 10 && waits > 10 && accepted > 50,
-        "{forks} {waits} {accepted}"
-    );
+    let are_enough = forks > 10 && waits > 10 && accepted > 50;
+    assert!(are_enough, "{forks} {waits} {accepted}");
 }

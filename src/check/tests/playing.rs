@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::*;
 use crate::certificate::{
-    Citation, Link, Permutation, PlanReason, RefutationReason, RelevanceReason,
+    Branch, Citation, Link, Permutation, PlanReason, RefutationReason, RelevanceReason,
 };
 use crate::game::{Model, Move, Position};
 use crate::random::Wanted;
@@ -26,9 +26,17 @@ impl Cursor {
     }
 
     fn relabel(&mut self, images: &[u8]) {
-        self.labels
-            .iter_mut()
-            .for_each(|cell| *cell = image(*cell, images));
+        for cell in &mut self.labels {
+            *cell = image(*cell, images);
+        }
+    }
+
+    fn follow(&mut self, citation: Option<&Citation>) {
+        self.steps.clear();
+        if let Some(citation) = citation {
+            self.relabel(citation.permutation.images());
+            self.at(&[citation.node]);
+        }
     }
 
     fn real(&self, label: CellNumber) -> CellNumber {
@@ -93,30 +101,12 @@ impl<'a> Table<'a> {
         }
     }
 
-    fn minimax(&mut self, position: &Position) -> u64 {
-        if let Some(&value) = self.values.get(position) {
-            return value;
-        }
-        let (model, moves) = (self.model, self.model.moves(position));
-        let values = moves
-            .iter()
-            .map(|&step| self.minimax(&model.play(position, step)));
-        let best = if position.mover == Player::Red {
-            values.max()
-        } else {
-            values.min()
-        };
-        let value = best.unwrap_or_else(|| model.score(position));
-        self.values.insert(*position, value);
-        value
-    }
-
     fn play(&mut self, position: &Position, mut cursor: Cursor) {
         let moves = self.model.moves(position);
-        let is_own = matches!(self.bound, Verdict::AtLeast(_)) == (position.mover == Player::Red);
+        let is_own = matches!(self.bound, AtLeast(_)) == (position.mover == Red);
         self.resolve(&mut cursor);
         if moves.is_empty() || cursor.steps.is_empty() {
-            let value = self.minimax(position);
+            let value = self.model.minimax(position, &mut self.values);
             assert!(holds(self.bound, value), "{value} in {}", self.model.game());
         } else if !is_own {
             for step in moves {
@@ -140,7 +130,7 @@ impl<'a> Table<'a> {
                 Step::Node(node) => match &node.reason {
                     NodeReason::Moves { .. } => return,
                     NodeReason::Settled => cursor.steps.clear(),
-                    NodeReason::Same(citation) => Self::follow(Some(citation), cursor),
+                    NodeReason::Same(citation) => cursor.follow(Some(citation)),
                     NodeReason::Plans { link, plans } => self.cross(*link, plans, cursor),
                     NodeReason::Refutation { link, refutation } => {
                         self.cross(*link, &[*refutation], cursor)
@@ -164,14 +154,6 @@ impl<'a> Table<'a> {
         }
     }
 
-    fn follow(citation: Option<&Citation>, cursor: &mut Cursor) {
-        cursor.steps.clear();
-        if let Some(citation) = citation {
-            cursor.relabel(citation.permutation.images());
-            cursor.at(&[citation.node]);
-        }
-    }
-
     fn cross<T>(&self, link: Id<Link>, lemmas: &[Id<T>], cursor: &mut Cursor) {
         cursor.relabel(self.link(link).permutation.images());
         cursor.at(lemmas);
@@ -184,11 +166,8 @@ impl<'a> Table<'a> {
             Step::RelevancePlan(plan) => cursor.touches(&position.blue, &plan.zone) == 0,
             _ => true,
         };
-        let step = cursor
-            .steps
-            .iter()
-            .map(|&number| self.step(number))
-            .find(is_whole);
+        let mut steps = cursor.steps.iter().map(|&number| self.step(number));
+        let step = steps.find(is_whole);
         let take_from = |cursor: &Cursor, cells: &StatedSet| {
             let mut wanted = cells.iter().map(|label| claim(cursor.real(label)));
             wanted.find(|step| moves.contains(step)).or(Some(moves[0]))
@@ -198,10 +177,9 @@ impl<'a> Table<'a> {
                 reason: NodeReason::Moves { branches, .. },
                 ..
             }) => {
-                let step = branches[0]
-                    .cell
-                    .map_or(Move::EndTurn, |label| claim(cursor.real(label)));
-                Self::follow(branches[0].next.as_ref(), cursor);
+                let Branch { cell, next } = &branches[0];
+                let step = cell.map_or(Move::EndTurn, |label| claim(cursor.real(label)));
+                cursor.follow(next.as_ref());
                 return Some(step);
             }
             Step::Plan(lemma) => match &lemma.reason {
@@ -239,9 +217,8 @@ impl<'a> Table<'a> {
         let n = self.model.vertices().unwrap_or(0);
         let label = cursor.labels[cell];
         let (images, place) = (0..n as u8).permutations(n).find_map(|images| {
-            let place = listed
-                .iter()
-                .position(|&cell| cell == Some(image(label, &images)))?;
+            let moved = Some(image(label, &images));
+            let place = listed.iter().position(|&cell| cell == moved)?;
             let keeps =
                 |set: &&StatedSet| set.iter().all(|cell| set.contains(image(cell, &images)));
             sets.iter().all(keeps).then_some((images, place))
@@ -257,31 +234,20 @@ impl<'a> Table<'a> {
             Move::EndTurn => None,
         };
         match (self.step(cursor.steps[0]), cell) {
-            (
-                Step::Node(Node {
-                    state,
-                    reason: NodeReason::Moves { branches, .. },
-                    ..
-                }),
-                _,
-            ) => {
+            (Step::Node(Node { state, reason, .. }), _) => {
+                let NodeReason::Moves { branches, .. } = reason else {
+                    return;
+                };
                 let listed = branches.iter().map(|branch| branch.cell).collect_vec();
+                let sets = [&state.red, &state.blue, &state.free];
                 let place = match cell {
                     None => listed.iter().position(Option::is_none),
                     // A dropped cell is as good as a pass, so any move may be imagined instead.
                     Some(cell) if !state.free.contains(cursor.labels[cell]) => Some(0),
-                    Some(cell) => self.match_up(
-                        cell,
-                        &listed,
-                        &[&state.red, &state.blue, &state.free],
-                        cursor,
-                    ),
+                    Some(cell) => self.match_up(cell, &listed, &sets, cursor),
                 };
                 // What is left is a dominated move, for which minimax answers.
-                Self::follow(
-                    place.and_then(|place| branches[place].next.as_ref()),
-                    cursor,
-                );
+                cursor.follow(place.and_then(|place| branches[place].next.as_ref()));
             }
             (Step::Refutation(refutation), Some(cell)) => {
                 let (Step::Arena(arena), RefutationReason::Moves(answers)) =
@@ -290,15 +256,11 @@ impl<'a> Table<'a> {
                     panic!("{refutation:?} is no strategy")
                 };
                 if arena.open.contains(cursor.labels[cell]) {
-                    let listed = answers
-                        .iter()
-                        .map(|answer| self.link(answer.link).cell)
-                        .collect_vec();
+                    let links = answers.iter().map(|answer| self.link(answer.link));
+                    let listed = links.map(|link| link.cell).collect_vec();
                     let sets = [&arena.red, &arena.open, &refutation.core];
-                    match self
-                        .match_up(cell, &listed, &sets, cursor)
-                        .map(|place| &answers[place])
-                    {
+                    let place = self.match_up(cell, &listed, &sets, cursor);
+                    match place.map(|place| &answers[place]) {
                         Some(answer) => {
                             self.cross(answer.link, answer.refutation.as_slice(), cursor)
                         }
@@ -309,10 +271,8 @@ impl<'a> Table<'a> {
             (Step::RelevanceRefutation(refutation), Some(cell)) => match &refutation.reason {
                 RelevanceReason::Replies(replies) => {
                     let is_whole = |reply: &&Id<_>| matches!(self.step(reply.number()), Step::RelevanceRefutation(r) if !r.zone.contains(cell));
-                    cursor.at(&[*replies
-                        .iter()
-                        .find(is_whole)
-                        .expect("Red touched every reply")]);
+                    let whole = replies.iter().find(is_whole);
+                    cursor.at(&[*whole.expect("Red touched every reply")]);
                 }
                 _ => cursor.steps.clear(),
             },
@@ -336,10 +296,8 @@ fn strategies_hold_the_value(wanted: Wanted, engine: Engine) {
             let Step::Node(Node { bound, .. }) = steps[claim.number() as usize] else {
                 panic!()
             };
-            assert!(
-                [Verdict::AtLeast(value), Verdict::Below(value + 1)].contains(&bound),
-                "{case}"
-            );
+            let tight = [AtLeast(value), Below(value + 1)];
+            assert!(tight.contains(&bound), "{case}");
             let mut table = Table {
                 model: &model,
                 steps: &steps,
@@ -348,13 +306,8 @@ fn strategies_hold_the_value(wanted: Wanted, engine: Engine) {
                 read: 0,
             };
             let labels = (0..case.game.board().numbered_cells()).collect();
-            table.play(
-                &model.start(),
-                Cursor {
-                    steps: vec![claim.number()],
-                    labels,
-                },
-            );
+            let steps = vec![claim.number()];
+            table.play(&model.start(), Cursor { steps, labels });
             read += table.read;
         }
     });

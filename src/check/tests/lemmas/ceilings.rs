@@ -3,24 +3,23 @@
 use super::*;
 use crate::certificate::{Ceiling, CeilingReason, Onward};
 
+fn few(arena: Id<Arena>, most: u64) -> Ceiling {
+    Ceiling {
+        arena,
+        most,
+        reason: CeilingReason::FewTargets,
+    }
+}
+
 #[test]
 fn ceilings() {
     // Red may hold `a` or `b`, and `c`.
     let mut t = Trial::new(listed(3, "a b c", "ab").rules(Rules::ConstructorBlocker));
-    let [all, a, bc, c] = [
-        arena("", "abc"),
-        arena("a", "c"),
-        arena("", "bc"),
-        arena("", "c"),
-    ]
-    .map(|arena| t.accepts(&arena));
-    let few = |arena, most| Ceiling {
-        arena,
-        most,
-        reason: CeilingReason::FewTargets,
-    };
-    t.breaks(&few(all, 3), |c| c.most = 2, Flaw::WeakBound);
-    let mut onward = |from, cell, to, most| Onward {
+    let [all, a, bc, c] = [("", "abc"), ("a", "c"), ("", "bc"), ("", "c")]
+        .map(|(red, open)| t.accepts(&arena(red, open)));
+
+    t.breaks(&few(all, 3), |c| c.most = 2, WeakBound);
+    let onward = |(from, cell, to, most)| Onward {
         link: t.accepts(&link(from, cell, to)),
         ceiling: t.accepts(&few(to, most)),
     };
@@ -31,7 +30,7 @@ fn ceilings() {
         (c, "", c, 1),
         (all, "", all, 3),
     ]
-    .map(|(from, cell, to, most)| onward(from, cell, to, most));
+    .map(onward);
     let fork = |claim: &Onward, rest: Option<&Onward>| CeilingReason::Fork {
         moves: vec![claim.clone()],
         rest: rest.cloned(),
@@ -46,12 +45,12 @@ fn ceilings() {
         ..rest
     };
     for (reason, flaw) in [
-        (fork(&loose, Some(&rest)), Flaw::WeakBound),
-        (fork(&claim, None), Flaw::Unanswered(cell("b"))),
-        (fork(&claim, Some(&too_little)), Flaw::OtherArena),
-        (fork(&claim, Some(&too_much)), Flaw::WeakBound),
-        (fork(&claim, Some(&claim)), Flaw::WrongLink),
-        (fork(&claim, Some(&elsewhere)), Flaw::OtherArena),
+        (fork(&loose, Some(&rest)), WeakBound),
+        (fork(&claim, None), Unanswered(cell("b"))),
+        (fork(&claim, Some(&too_little)), OtherArena),
+        (fork(&claim, Some(&too_much)), WeakBound),
+        (fork(&claim, Some(&claim)), WrongLink),
+        (fork(&claim, Some(&elsewhere)), OtherArena),
     ] {
         t.breaks(&good, |c| c.reason = reason, flaw);
     }
@@ -60,8 +59,8 @@ fn ceilings() {
         reason,
         ..refutation(all, "", 2, &[])
     };
-    t.breaks(&good, |r| r.most = 1, Flaw::WeakBound);
-    t.breaks(&good, |r| r.arena = bc, Flaw::OtherArena);
+    t.breaks(&good, |r| r.most = 1, WeakBound);
+    t.breaks(&good, |r| r.arena = bc, OtherArena);
 }
 
 #[test]
@@ -69,37 +68,23 @@ fn a_ceiling_may_take_back_cells_that_red_has_time_to_claim_again() {
     let mut t = Trial::new(listed(3, "ab", "bc").rules(Rules::ConstructorBlocker));
     let mut from = |other: Arena, most| {
         let arena = t.accepts(&other);
-        let ceiling = t.accepts(&Ceiling {
-            arena,
-            most,
-            reason: CeilingReason::FewTargets,
-        });
-        let rest = Some(Onward {
-            link: t.accepts(&link(arena, "", arena)),
-            ceiling,
-        });
+        let ceiling = t.accepts(&few(arena, most));
+        let link = t.accepts(&link(arena, "", arena));
         CeilingReason::Fork {
             moves: Vec::new(),
-            rest,
+            rest: Some(Onward { link, ceiling }),
         }
     };
-    let one_round = |red, open| Arena {
-        rounds: Some(1),
-        ..arena(red, open)
-    };
+
     let reason = from(arena("", "ab"), 1);
     let unsound =
-        [one_round("", "ab"), arena("", "b"), arena("ac", "b")].map(|other| from(other, 0));
+        [bounded("", "ab", 1), arena("", "b"), arena("ac", "b")].map(|other| from(other, 0));
     let good = Ceiling {
-        arena: t.accepts(&one_round("a", "b")),
+        arena: t.accepts(&bounded("a", "b", 1)),
         most: 1,
         reason,
     };
     for reason in unsound {
-        t.breaks(
-            &good,
-            |c| (c.most, c.reason) = (0, reason),
-            Flaw::OtherArena,
-        );
+        t.breaks(&good, |c| (c.most, c.reason) = (0, reason), OtherArena);
     }
 }

@@ -4,18 +4,22 @@ mod ceilings;
 mod relevance;
 
 use super::*;
-use crate::bounds::Verdict::{AtLeast, Below};
 use crate::certificate::{
     Answer, Arena, Link, Permutation, Plan, PlanReason, Refutation, RefutationReason,
 };
-use crate::spec::Player::{Blue, Red};
-use crate::{Bias, Rules};
 
 fn arena(red: &str, open: &str) -> Arena {
     Arena {
         red: set(red),
         open: set(open),
         rounds: None,
+    }
+}
+
+fn bounded(red: &str, open: &str, rounds: u32) -> Arena {
+    Arena {
+        rounds: Some(rounds),
+        ..arena(red, open)
     }
 }
 
@@ -37,6 +41,11 @@ fn plan(arena: Id<Arena>, zone: &str, least: u64, reason: PlanReason) -> Plan {
     }
 }
 
+fn by_move(link: Id<Link>, plans: &[Id<Plan>]) -> PlanReason {
+    let plans = plans.to_vec();
+    PlanReason::Move { link, plans }
+}
+
 fn refutation(arena: Id<Arena>, core: &str, most: u64, answers: &[Answer]) -> Refutation {
     Refutation {
         arena,
@@ -46,28 +55,13 @@ fn refutation(arena: Id<Arena>, core: &str, most: u64, answers: &[Answer]) -> Re
     }
 }
 
-/// The targets `ab` and `ac`, with the arenas before and after Red's claim of `a`.
-struct Fork {
-    t: Trial,
-    start: Id<Arena>,
-    after: Id<Arena>,
-    claim: Id<Link>,
-    /// The plans of `after` that take `b` and `c`.
-    plans: [Id<Plan>; 2],
-}
-
-fn fork(game: GameBuilder) -> Fork {
-    let mut t = Trial::new(game);
+/// On `fork_board`: the arenas before and after Red's claim of `a`, that claim, and the plans
+/// that then take `b` and `c`.
+fn fork(t: &mut Trial) -> ([Id<Arena>; 2], Id<Link>, [Id<Plan>; 2]) {
     let [start, after] = [arena("", "abc"), arena("a", "bc")].map(|arena| t.accepts(&arena));
     let claim = t.accepts(&link(start, "a", after));
     let plans = ["b", "c"].map(|zone| t.accepts(&plan(after, zone, 1, PlanReason::FreeZone)));
-    Fork {
-        t,
-        start,
-        after,
-        claim,
-        plans,
-    }
+    ([start, after], claim, plans)
 }
 
 fn fork_board() -> GameBuilder {
@@ -77,28 +71,21 @@ fn fork_board() -> GameBuilder {
 #[test]
 fn arenas() {
     let mut t = Trial::new(listed(3, "ab", "ac"));
-    t.breaks(&arena("a", "b"), |a| a.open = set("d"), Flaw::OffBoard);
-    t.breaks(&arena("a", "b"), |a| a.open = set("ab"), Flaw::Overlap);
-    t.breaks(
-        &arena("a", "b"),
-        |a| a.red = set("ac"),
-        Flaw::ForbiddenArena,
-    );
+    t.breaks(&arena("a", "b"), |a| a.open = set("d"), OffBoard);
+    t.breaks(&arena("a", "b"), |a| a.open = set("ab"), Overlap);
+    t.breaks(&arena("a", "b"), |a| a.red = set("ac"), ForbiddenArena);
     for game in [
         fork_board().bias(Bias::new(2, 1).unwrap()),
         fork_board().rules(Rules::SharedBan),
     ] {
-        Trial::new(game).rejects(arena("a", "b"), Flaw::NoLemmas);
+        Trial::new(game).rejects(arena("a", "b"), NoLemmas);
     }
 }
 
 #[test]
 fn a_link_makes_a_legal_move() {
     let mut t = Trial::new(listed(4, "ab", "ac"));
-    let bounded = |red, open, rounds| Arena {
-        rounds: Some(rounds),
-        ..arena(red, open)
-    };
+
     let [from, spent, to, late, more_red, more_open] = [
         bounded("a", "bc", 1),
         bounded("a", "bc", 0),
@@ -109,17 +96,14 @@ fn a_link_makes_a_legal_move() {
     ]
     .map(|arena| t.accepts(&arena));
     let good = link(from, "b", to);
-    t.breaks(&good, |l| l.from = spent, Flaw::NoRound);
-    t.breaks(&good, |l| l.cell = Some(cell("c")), Flaw::IllegalMove);
-    t.breaks(&good, |l| l.cell = Some(cell("d")), Flaw::IllegalMove);
-    t.breaks(&good, |l| l.to = late, Flaw::WrongRounds);
-    t.breaks(&good, |l| l.to = more_red, Flaw::ExtraCell);
-    t.breaks(&good, |l| l.to = more_open, Flaw::ExtraCell);
-    t.breaks(
-        &good,
-        |l| l.permutation = Permutation::new(&[0]),
-        Flaw::BadPermutation,
-    );
+    t.breaks(&good, |l| l.from = spent, NoRound);
+    t.breaks(&good, |l| l.cell = Some(cell("c")), IllegalMove);
+    t.breaks(&good, |l| l.cell = Some(cell("d")), IllegalMove);
+    t.breaks(&good, |l| l.to = late, WrongRounds);
+    t.breaks(&good, |l| l.to = more_red, ExtraCell);
+    t.breaks(&good, |l| l.to = more_open, ExtraCell);
+    let short = Permutation::new(&[0]);
+    t.breaks(&good, |l| l.permutation = short, BadPermutation);
 }
 
 #[test]
@@ -133,59 +117,35 @@ fn a_link_drops_only_what_no_longer_matters() {
         arena("", "b"),
     ]
     .map(|arena| t.accepts(&arena));
-    t.breaks(
-        &link(from, "", to),
-        |l| l.to = no_b,
-        Flaw::DroppedTarget(cell("b")),
-    );
-    t.breaks(
-        &link(from, "", to),
-        |l| l.to = no_a,
-        Flaw::DroppedTarget(cell("a")),
-    );
+    let good = link(from, "", to);
+    t.breaks(&good, |l| l.to = no_b, DroppedTarget(cell("b")));
+    t.breaks(&good, |l| l.to = no_a, DroppedTarget(cell("a")));
     let [barred, only_f] = [arena("f", "b"), arena("f", "")].map(|arena| t.accepts(&arena));
-    t.breaks(
-        &link(barred, "", only_f),
-        |l| l.to = no_a,
-        Flaw::DroppedForbidden(cell("f")),
-    );
+    let good = link(barred, "", only_f);
+    t.breaks(&good, |l| l.to = no_a, DroppedForbidden(cell("f")));
 }
 
 #[test]
 fn a_plan_by_a_move() {
-    let Fork {
-        mut t,
-        start,
-        after,
-        claim,
-        plans,
-    } = fork(fork_board());
-    let by = |link, plans: &[_]| PlanReason::Move {
-        link,
-        plans: plans.to_vec(),
-    };
-    let good = plan(start, "abc", 1, by(claim, &plans));
-    t.breaks(&good, |p| p.zone = set("abcd"), Flaw::OutsideArena);
-    t.breaks(&good, |p| p.zone = set("bc"), Flaw::MoveOutsideZone);
-    t.breaks(&good, |p| p.zone = set("ab"), Flaw::NotInside);
-    t.breaks(&good, |p| p.least = 2, Flaw::WeakBound);
-    t.breaks(
-        &good,
-        |p| p.reason = by(claim, &plans[..1]),
-        Flaw::Blockable,
-    );
-    t.breaks(&good, |p| p.reason = by(claim, &[]), Flaw::Blockable);
-    let (own, stay) = (t.accepts(&good), t.accepts(&link(start, "", start)));
-    t.breaks(
-        &good,
-        |p| p.reason = by(claim, &[plans[0], own]),
-        Flaw::OtherArena,
-    );
-    t.breaks(&good, |p| p.reason = by(stay, &[own]), Flaw::WrongLink);
-    t.rejects(plan(after, "bc", 1, by(claim, &plans)), Flaw::OtherArena);
+    let mut t = Trial::new(fork_board());
+    let ([start, after], claim, plans) = fork(&mut t);
 
-    let mut biased = fork(fork_board().bias(Bias::new(1, 2).unwrap()));
-    biased.t.rejects(good, Flaw::Blockable);
+    let good = plan(start, "abc", 1, by_move(claim, &plans));
+    t.breaks(&good, |p| p.zone = set("abcd"), OutsideArena);
+    t.breaks(&good, |p| p.zone = set("bc"), MoveOutsideZone);
+    t.breaks(&good, |p| p.zone = set("ab"), NotInside);
+    t.breaks(&good, |p| p.least = 2, WeakBound);
+    t.breaks(&good, |p| p.reason = by_move(claim, &plans[..1]), Blockable);
+    t.breaks(&good, |p| p.reason = by_move(claim, &[]), Blockable);
+    let (own, stay) = (t.accepts(&good), t.accepts(&link(start, "", start)));
+    let mixed = by_move(claim, &[plans[0], own]);
+    t.breaks(&good, |p| p.reason = mixed, OtherArena);
+    t.breaks(&good, |p| p.reason = by_move(stay, &[own]), WrongLink);
+    t.rejects(plan(after, "bc", 1, by_move(claim, &plans)), OtherArena);
+
+    let mut biased = Trial::new(fork_board().bias(Bias::new(1, 2).unwrap()));
+    fork(&mut biased);
+    biased.rejects(good, Blockable);
 }
 
 #[test]
@@ -199,11 +159,11 @@ fn a_plan_that_waits() {
         plans: plans.to_vec(),
     };
     let good = plan(after, "bc", 1, waits(1, &[b, c]));
-    t.breaks(&good, |p| p.reason = waits(2, &[b, c]), Flaw::Blockable);
-    t.breaks(&good, |p| p.reason = waits(0, &[]), Flaw::Blockable);
-    t.breaks(&good, |p| p.zone = set("b"), Flaw::NotInside);
-    t.breaks(&good, |p| p.least = 2, Flaw::WeakBound);
-    t.breaks(&good, |p| p.arena = start, Flaw::OtherArena);
+    t.breaks(&good, |p| p.reason = waits(2, &[b, c]), Blockable);
+    t.breaks(&good, |p| p.reason = waits(0, &[]), Blockable);
+    t.breaks(&good, |p| p.zone = set("b"), NotInside);
+    t.breaks(&good, |p| p.least = 2, WeakBound);
+    t.breaks(&good, |p| p.arena = start, OtherArena);
 
     let pairs = [("bc", [b, c]), ("bd", [b, d]), ("cd", [c, d])];
     let [bc, bd, cd] =
@@ -212,32 +172,24 @@ fn a_plan_that_waits() {
         plan: cd,
         symmetry: Permutation::default(),
     };
-    let (cd, link) = (
-        t.accepts(&plan(after, "cd", 1, image)),
-        t.accepts(&link(start, "a", after)),
-    );
-    let by = |plans: &[_]| PlanReason::Move {
-        link,
-        plans: plans.to_vec(),
-    };
+    let cd = t.accepts(&plan(after, "cd", 1, image));
+    let link = t.accepts(&link(start, "a", after));
+    let by = |plans: &[_]| by_move(link, plans);
     let good = plan(start, "abcd", 1, by(&[bc, bd, cd]));
-    t.breaks(&good, |p| p.reason = by(&[bc, bd]), Flaw::Blockable);
+    t.breaks(&good, |p| p.reason = by(&[bc, bd]), Blockable);
     // The least patient of the plans counts.
-    t.breaks(&good, |p| p.reason = by(&[bc, d]), Flaw::Blockable);
+    t.breaks(&good, |p| p.reason = by(&[bc, d]), Blockable);
 }
 
 #[test]
 fn a_plan_by_a_free_zone() {
     let mut t = Trial::new(listed(4, "a b c d", "cd").rules(Rules::ConstructorBlocker));
     let all = t.accepts(&arena("", "abcd"));
-    let short = t.accepts(&Arena {
-        rounds: Some(1),
-        ..arena("", "abcd")
-    });
+    let short = t.accepts(&bounded("", "abcd", 1));
     let good = plan(all, "abc", 2, PlanReason::FreeZone);
-    t.breaks(&good, |p| p.zone = set("acd"), Flaw::ForbiddenZone);
-    t.breaks(&good, |p| p.zone = set("ab"), Flaw::SmallGain);
-    t.breaks(&good, |p| p.arena = short, Flaw::SmallGain);
+    t.breaks(&good, |p| p.zone = set("acd"), ForbiddenZone);
+    t.breaks(&good, |p| p.zone = set("ab"), SmallGain);
+    t.breaks(&good, |p| p.arena = short, SmallGain);
 }
 
 #[test]
@@ -251,10 +203,10 @@ fn images() {
         symmetry: Permutation::new(images),
     };
     let good = plan(path, "13", 1, image(&[3, 2, 1, 0]));
-    t.breaks(&good, |p| p.reason = image(&[1, 0, 3, 2]), Flaw::NoSymmetry);
-    t.breaks(&good, |p| p.zone = set("02"), Flaw::NotInside);
-    t.breaks(&good, |p| p.least = 2, Flaw::WeakBound);
-    t.breaks(&good, |p| p.arena = other, Flaw::OtherArena);
+    t.breaks(&good, |p| p.reason = image(&[1, 0, 3, 2]), NoSymmetry);
+    t.breaks(&good, |p| p.zone = set("02"), NotInside);
+    t.breaks(&good, |p| p.least = 2, WeakBound);
+    t.breaks(&good, |p| p.arena = other, OtherArena);
 
     let original = t.accepts(&refutation(path, "02", 1, &[]));
     let reason = RefutationReason::Image {
@@ -265,47 +217,30 @@ fn images() {
         reason,
         ..refutation(path, "13", 1, &[])
     };
-    t.breaks(&good, |r| r.most = 0, Flaw::WeakBound);
-    t.breaks(&good, |r| r.core = set("02"), Flaw::NotInside);
+    t.breaks(&good, |r| r.most = 0, WeakBound);
+    t.breaks(&good, |r| r.core = set("02"), NotInside);
 }
 
 #[test]
 fn a_refutation_by_moves() {
-    let Fork {
-        mut t,
-        start,
-        after,
-        claim,
-        ..
-    } = fork(fork_board());
-    let [blocked, weak] = [
-        refutation(after, "bc", 0, &[]),
-        refutation(after, "bc", 1, &[]),
-    ]
-    .map(|refutation| t.accepts(&refutation));
-    let answer = |refutation| {
-        [Answer {
-            link: claim,
-            refutation,
-        }]
+    let mut t = Trial::new(fork_board());
+    let ([start, after], claim, _) = fork(&mut t);
+    let [blocked, weak] = [0, 1].map(|most| t.accepts(&refutation(after, "bc", most, &[])));
+    let answer = |refutation| Answer {
+        link: claim,
+        refutation,
     };
-    let by = |refutation| RefutationReason::Moves(answer(refutation).to_vec());
-    let good = refutation(start, "b", 0, &answer(Some(blocked)));
-    t.breaks(&good, |r| r.core = set("bd"), Flaw::OutsideArena);
-    t.breaks(&good, |r| r.core = set(""), Flaw::LongReply);
-    t.breaks(&good, |r| r.reason = by(Some(weak)), Flaw::WeakBound);
+    let by = |refutation| RefutationReason::Moves(vec![answer(refutation)]);
+    let good = refutation(start, "b", 0, &[answer(Some(blocked))]);
+    t.breaks(&good, |r| r.core = set("bd"), OutsideArena);
+    t.breaks(&good, |r| r.core = set(""), LongReply);
+    t.breaks(&good, |r| r.reason = by(Some(weak)), WeakBound);
     let own = t.accepts(&good);
-    t.breaks(&good, |r| r.reason = by(Some(own)), Flaw::OtherArena);
-    t.breaks(
-        &refutation(start, "b", 0, &answer(None)),
-        |r| r.core = set(""),
-        Flaw::LargePotential,
-    );
-    t.breaks(
-        &refutation(start, "b", 0, &[]),
-        |r| r.core = set(""),
-        Flaw::Unanswered(cell("a")),
-    );
+    t.breaks(&good, |r| r.reason = by(Some(own)), OtherArena);
+    let by_potential = refutation(start, "b", 0, &[answer(None)]);
+    t.breaks(&by_potential, |r| r.core = set(""), LargePotential);
+    let unlisted = refutation(start, "b", 0, &[]);
+    t.breaks(&unlisted, |r| r.core = set(""), Unanswered(cell("a")));
 
     // A move that itself gains too much has no answer.
     let done = t.accepts(&arena("ab", "c"));
@@ -313,89 +248,61 @@ fn a_refutation_by_moves() {
         link: t.accepts(&link(after, "b", done)),
         refutation: None,
     };
-    t.breaks(
-        &refutation(after, "c", 1, &[scoring]),
-        |r| r.most = 0,
-        Flaw::WeakBound,
-    );
+    let gains_one = refutation(after, "c", 1, &[scoring]);
+    t.breaks(&gains_one, |r| r.most = 0, WeakBound);
 }
 
 #[test]
 fn a_position_by_lemmas() {
-    let Fork {
-        mut t,
-        after,
-        claim,
-        plans,
-        ..
-    } = fork(fork_board());
+    let mut t = Trial::new(fork_board());
+    let ([_, after], claim, plans) = fork(&mut t);
     let stay = t.accepts(&link(after, "", after));
     let by = |link, plans: &[_]| NodeReason::Plans {
         link,
         plans: plans.to_vec(),
     };
     let wins = node("a", "bc", Blue, AtLeast(1), by(stay, &plans));
-    t.breaks(&wins, |n| n.reason = by(claim, &plans), Flaw::WrongLink);
-    t.breaks(&wins, |n| n.reason = by(stay, &plans[..1]), Flaw::Blockable);
-    t.breaks(&wins, |n| n.state.free = set("b"), Flaw::NotInside);
-    t.breaks(&wins, |n| n.state.red = set(""), Flaw::OtherPosition);
-    t.breaks(&wins, |n| n.bound = Below(1), Flaw::WeakBound);
+    t.breaks(&wins, with_reason(by(claim, &plans)), WrongLink);
+    t.breaks(&wins, with_reason(by(stay, &plans[..1])), Blockable);
+    t.breaks(&wins, with_free("b"), NotInside);
+    t.breaks(&wins, with_red(""), OtherPosition);
+    t.breaks(&wins, |n| n.bound = Below(1), WeakBound);
     let two = t.accepts(&arena("abc", ""));
-    let full = node(
-        "abc",
-        "",
-        Red,
-        AtLeast(1),
-        by(t.accepts(&link(two, "", two)), &[]),
-    );
-    t.breaks(&full, |n| n.bound = AtLeast(2), Flaw::WeakBound);
+    let no_plans = by(t.accepts(&link(two, "", two)), &[]);
+    let full = node("abc", "", Red, AtLeast(1), no_plans);
+    t.breaks(&full, |n| n.bound = AtLeast(2), WeakBound);
 
     let blocked = t.accepts(&refutation(after, "bc", 0, &[]));
-    let loses = node(
-        "a",
-        "b",
-        Blue,
-        Below(1),
-        NodeReason::Refutation {
-            link: stay,
-            refutation: blocked,
-        },
-    );
-    t.breaks(
-        &loses,
-        |n| n.state.clock = turn(Red, 1, None),
-        Flaw::LongReply,
-    );
-    t.breaks(&loses, |n| n.state.free = set("bc"), Flaw::LongReply);
-    t.breaks(&loses, |n| n.bound = Below(0), Flaw::WeakBound);
+    let reason = NodeReason::Refutation {
+        link: stay,
+        refutation: blocked,
+    };
+    let loses = node("a", "b", Blue, Below(1), reason);
+    t.breaks(&loses, with_mover(Red), LongReply);
+    t.breaks(&loses, with_free("bc"), LongReply);
+    t.breaks(&loses, |n| n.bound = Below(0), WeakBound);
     let narrow = t.accepts(&arena("a", "b"));
     let reason = NodeReason::Refutation {
         link: t.accepts(&link(narrow, "", narrow)),
         refutation: t.accepts(&refutation(narrow, "b", 0, &[])),
     };
-    t.breaks(
-        &Node { reason, ..loses },
-        |n| n.state.free = set("bc"),
-        Flaw::OtherPosition,
-    );
+    t.breaks(&Node { reason, ..loses }, with_free("bc"), OtherPosition);
 
     // An arena with no bound on rounds says nothing of a bounded game.
-    let mut bounded = fork(fork_board().rounds(2));
-    bounded.t.accepts(&link(after, "", after));
+    let mut bounded = Trial::new(fork_board().rounds(2));
+    fork(&mut bounded);
+    bounded.accepts(&link(after, "", after));
     let mut late = wins;
     late.state.clock = turn(Blue, 1, Some(0));
-    bounded.t.rejects(late, Flaw::OtherPosition);
+    bounded.rejects(late, OtherPosition);
 }
 
 #[test]
 fn lemmas_need_a_listed_order_to_alternate() {
-    for (black, outcome) in [("1 3", Ok(())), ("1 2", Err(Flaw::NoLemmas))] {
+    for (black, outcome) in [("1 3", Ok(())), ("1 2", Err(NoLemmas))] {
         let pg = format!("#times\n1 2 3\n#blackturns\n{black}\n#positions\na b\n#blackwins\na\n");
         let mut t = Trial::new(Game::builder().hypergraph(pg.parse().unwrap()));
-        let start = t.accepts(&Arena {
-            rounds: Some(2),
-            ..arena("", "ab")
-        });
+        let start = t.accepts(&bounded("", "ab", 2));
         let reason = NodeReason::Plans {
             link: t.accepts(&link(start, "", start)),
             plans: vec![t.accepts(&plan(start, "a", 1, PlanReason::FreeZone))],
