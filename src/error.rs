@@ -100,6 +100,10 @@ impl Error {
         }
     }
 
+    pub(crate) fn at_line(self, number: impl Display) -> Self {
+        self.at(format_args!("line {number}"))
+    }
+
     /// Puts a setting in front of the message, by its name or as the option that sets it.
     pub(crate) fn at_setting(self, name: impl Display, option: impl Display) -> Self {
         let with_options = format!("{option}: {}", self.command_line_message());

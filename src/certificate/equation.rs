@@ -22,10 +22,8 @@ pub(super) fn read_equation(text: &str) -> Result<Equation> {
         variables: Vec::new(),
     };
     let Some(mut difference) = scan.equation() else {
-        refuse!(
-            "{} is not a linear equation as certificates spell it",
-            quoted(text)
-        );
+        let text = quoted(text);
+        refuse!("{text} is not a linear equation as certificates spell it");
     };
     let constant = -difference.remove(&None).unwrap_or(0);
     let coefficients = difference.into_values().collect_vec();

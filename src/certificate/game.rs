@@ -143,18 +143,11 @@ fn bias(text: &str) -> Result<Bias> {
 fn cells_by_name(board: &Board) -> FxHashMap<String, Vec<Cell>> {
     let pairs = |n| (0..n).flat_map(|v| (0..v).map(move |u| (u, v)));
     let names: Vec<Option<String>> = match board {
-        Board::Graph { n, host: None, .. } => {
-            pairs(*n).map(|(u, v)| Some(format!("{u}-{v}"))).collect()
-        }
-        Board::Graph {
-            n,
-            host: Some(host),
-            ..
-        } => {
-            let labels = host.labels();
-            let name = |(u, v)| {
-                host.has_edge(u, v)
-                    .then(|| format!("{}-{}", labels[u], labels[v]))
+        Board::Graph { n, host, .. } => {
+            let name = |(u, v)| match host {
+                None => Some(format!("{u}-{v}")),
+                Some(host) if !host.has_edge(u, v) => None,
+                Some(host) => Some(format!("{}-{}", host.labels()[u], host.labels()[v])),
             };
             pairs(*n).map(name).collect()
         }
@@ -191,23 +184,17 @@ mod tests {
 
     #[test]
     fn both_readings_agree_on_every_kind_of_name() {
-        let series = "KPCSM"
-            .chars()
-            .cartesian_product(3..=9)
-            .map(|(letter, n)| format!("{letter}{n}"));
+        let sizes = "KPCSM".chars().cartesian_product(3..=9);
+        let series = sizes.map(|(letter, n)| format!("{letter}{n}"));
         let others =
             "k2 p2 s1 m1 K1,1 k_{2,3} K3,1,2 K1000 triangle claw paw diamond bowtie petersen";
-        let singles = series
-            .chain(others.split(' ').map(String::from))
-            .collect_vec();
+        let singles = Vec::from_iter(series.chain(others.split(' ').map(String::from)));
         let copies = (singles.iter().filter(|name| *name != "K1000"))
             .flat_map(|name| [format!("1{name}"), format!("03{name}")]);
         let rest = "g6:A_ g6:A~ g6:~??Bw g6:~~?????Bw g6:>>graph6<<Cx s6::An g6::BcN g6::Cdv g6::Fa@x^ \
             g6::Ab hamilton-cycle hamilton-path perfect-matching spanning-tree cycles odd-cycles a-b,b-c";
-        for name in copies
-            .chain(singles.clone())
-            .chain(rest.split(' ').map(String::from))
-        {
+        let rest = rest.split(' ').map(String::from);
+        for name in copies.chain(singles.clone()).chain(rest) {
             let pattern = name.parse().unwrap();
             assert_read_alike(&Game::builder().n(4).count(pattern).build().unwrap());
         }
@@ -217,10 +204,8 @@ mod tests {
     fn both_readings_agree_on_mutants_of_equations_and_codes() {
         use rand::prelude::*;
         let mut rng = SmallRng::seed_from_u64(1);
-        let pieces = "x y z é x₁ x_{2} 𝑥 0 2 07 + + - - * · ( ) _"
-            .split(' ')
-            .chain([" "])
-            .collect_vec();
+        let mut pieces = Vec::from_iter("x y z é x₁ x_{2} 𝑥 0 2 07 + + - - * · ( ) _".split(' '));
+        pieces.push(" ");
         let mut read = [0, 0];
         for _ in 0..30_000 {
             let mut side = || {
@@ -235,19 +220,11 @@ mod tests {
             let body = (0..rng.random_range(0..4))
                 .map(|_| rng.random_range('?'..='~'))
                 .join("");
-            let code = format!(
-                "g6:{}{}{body}",
-                [":", ""][rng.random_range(0..2)],
-                rng.random_range('@'..='P')
-            );
+            let mark = [":", ""][rng.random_range(0..2)];
+            let code = format!("g6:{mark}{}{body}", rng.random_range('@'..='P'));
             if let Ok(host) = code.parse() {
-                assert_read_alike(
-                    &Game::builder()
-                        .host(host)
-                        .count(Pattern::Cycles)
-                        .build()
-                        .unwrap(),
-                );
+                let game = Game::builder().host(host).count(Pattern::Cycles);
+                assert_read_alike(&game.build().unwrap());
                 read[1] += 1;
             }
         }
@@ -257,63 +234,32 @@ mod tests {
     #[test]
     fn only_the_written_spelling_is_read() {
         let graphs = Game::builder().n(5).count("P4".parse().unwrap()).red("0-1");
-        let numbers = Game::builder()
-            .n(5)
-            .equation("x+y=z".parse().unwrap())
-            .red("3");
+        let equation = "x+y=z".parse().unwrap();
+        let numbers = Game::builder().n(5).equation(equation).red("3");
         for (game, written, others) in [
             (
                 &graphs,
-                "\"P4\"",
-                &[
-                    "p4",
-                    "P_4",
-                    "P04",
-                    "P₄",
-                    " P4",
-                    "0-1,1-2,2-3",
-                    "s6::Cdv",
-                    "cycle",
-                    "C2",
-                ][..],
+                "P4",
+                "p4|P_4|P04|P₄| P4|0-1,1-2,2-3|s6::Cdv|cycle|C2",
             ),
-            (
-                &graphs,
-                "\"0-1\"",
-                &["1-0", "0 - 1", "00-1", "0-1,1-2", "(0,1)"],
-            ),
-            (&graphs, "\"constructor-blocker\"", &["Constructor Blocker"]),
-            (&graphs, "\"1:1\"", &["1: 1", "+1:1", "(1:1)"]),
-            (
-                &numbers,
-                "\"x+y=z\"",
-                &[
-                    "x + y = z",
-                    "x+y==z",
-                    "x_1+y=z",
-                    "xy=z",
-                    "x+y=x",
-                    "x+X=z",
-                    "x+𝑥=z",
-                    "x+y=z)",
-                ],
-            ),
-            (&numbers, "\"3\"", &["03", "3,4", "6"]),
+            (&graphs, "0-1", "1-0|0 - 1|00-1|0-1,1-2|(0,1)"),
+            (&graphs, "constructor-blocker", "Constructor Blocker"),
+            (&graphs, "1:1", "1: 1|+1:1|(1:1)"),
+            (&numbers, "x+y=z", "x + y = z|x+y==z|x_1+y=z|xy=z"),
+            (&numbers, "x+y=z", "x+y=x|x+X=z|x+𝑥=z|x+y=z)"),
+            (&numbers, "3", "03|3,4|6"),
         ] {
-            let json = serde_json::to_string(&game.build().unwrap()).unwrap();
-            for other in others {
-                let changed = json.replace(written, &format!("\"{other}\""));
-                assert!(
-                    read_game(changed.as_bytes(), MAX_VERTICES).is_err(),
-                    "{changed}"
-                );
+            for other in others.split('|') {
+                assert_refused(game, &format!("\"{written}\""), &format!("\"{other}\""));
             }
         }
-        let json = serde_json::to_string(&graphs.build().unwrap()).unwrap();
-        let changed = json.replace("\"first\":\"red\"", "\"first\":\"maker\"");
-        assert!(
-            read_game(changed.as_bytes(), MAX_VERTICES).is_err(),
-            "{changed}"
-        );
+        assert_refused(&graphs, r#""first":"red""#, r#""first":"maker""#);
+    }
+
+    fn assert_refused(game: &GameBuilder, written: &str, other: &str) {
+        let json = serde_json::to_string(&game.build().unwrap()).unwrap();
+        let changed = json.replace(written, other);
+        let read = read_game(changed.as_bytes(), MAX_VERTICES);
+        assert!(read.is_err(), "{changed}");
     }
 }

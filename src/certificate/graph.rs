@@ -14,10 +14,8 @@ pub(super) fn named_graph(name: String) -> Result<Graph> {
         None => copies(&name),
     };
     let Some((n, edges)) = expansion else {
-        refuse!(
-            "{} is not the name of a graph as certificates spell it",
-            quoted(&name)
-        );
+        let name = quoted(&name);
+        refuse!("{name} is not the name of a graph as certificates spell it");
     };
     Ok(Graph::new(n, edges)?.named(name))
 }

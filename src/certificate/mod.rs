@@ -9,7 +9,6 @@ mod game;
 mod graph;
 mod hubs;
 mod id;
-
 mod permutation;
 mod reader;
 mod set;

@@ -1,5 +1,6 @@
 //! Collects records and saves them as a file, as often as asked.
 
+use std::env::temp_dir;
 use std::io::{self, Read, Seek, Write};
 
 use flate2::Compression;
@@ -8,7 +9,6 @@ use tempfile::SpooledTempFile;
 
 use super::codec::{CLAIM, END, Encoder, Field, GAME, MAGIC, OPENING, VERSION};
 use super::id::Id;
-
 use super::step::{Node, Step};
 use crate::error::{Error, Result};
 use crate::files::AtomicFile;
@@ -27,7 +27,6 @@ pub(crate) struct Writer {
     /// Records not yet compressed.
     pending: Vec<u8>,
     body: Vec<u8>,
-
     /// The number of steps of the current game.
     steps: u32,
 }
@@ -35,9 +34,7 @@ pub(crate) struct Writer {
 impl Writer {
     /// A writer whose overflow goes beside `destination`, where there must be room for it anyway.
     pub(crate) fn beside(destination: &AtomicFile) -> Self {
-        let folder = destination
-            .folder()
-            .map_or_else(std::env::temp_dir, Into::into);
+        let folder = destination.folder().map_or_else(temp_dir, Into::into);
         Self::spooling(tempfile::spooled_tempfile_in(SPOOL_BYTES, folder))
     }
 
@@ -80,7 +77,6 @@ impl Writer {
     /// Citations keep their distances, so copy all of that game's steps, in order and together.
     pub(crate) fn copy(&mut self, step: &Step, was: u32) -> Result<u32> {
         let number = self.steps;
-
         self.steps = (number.checked_add(1))
             .ok_or_else(|| Error::too_large("the certificate has too many steps"))?;
         self.record(was, |out| step.put(out))?;

@@ -4,8 +4,9 @@ use itertools::{Itertools, iproduct};
 
 use super::report::{Comparison, Row};
 use crate::budget::{Budget, halt_of};
-use crate::encode::{Counter, Encoder, Encoding, Question, Recipe, expand};
+use crate::encode::{Counter, Encoder, Encoding, Question, expand};
 use crate::engine::external::OutsideSolver;
+
 use crate::engine::{self, Options, qbf};
 use crate::error::{Halt, Result};
 use crate::formula::{Census, Size, Source};
@@ -48,13 +49,12 @@ impl Comparison {
             _ => OutsideSolver::new(name).map(Contender::Outside),
         };
         let names = or_all(solvers, &["qbf", "expand"]).iter();
+        let named = names.map(|&name| contender(name).map(|it| (name, it)));
         let plan = Plan {
             at_least,
             encodings: or_all(encodings, Encoding::ALL),
             counters: or_all(counters, Counter::ALL),
-            contenders: names
-                .map(|&name| contender(name).map(|it| (name, it)))
-                .try_collect()?,
+            contenders: named.try_collect()?,
         };
         let mut rows = Vec::new();
         let mut run = || {
@@ -85,11 +85,7 @@ impl Plan<'_> {
             None => known.lower.max(1)..=known.lower + 1,
         };
         for (k, (name, contender)) in iproduct!(thresholds, &self.contenders) {
-            let question = Question {
-                model: &model,
-                position: model.start(),
-                k,
-            };
+            let question = Question::new(&model, model.start(), k);
             let recipes = match contender {
                 Contender::Expand => vec![None],
                 _ => iproduct!(self.encodings, self.counters)
@@ -99,29 +95,27 @@ impl Plan<'_> {
             };
             for choice in recipes {
                 let (encoding, counter) = choice.unzip();
-                let recipe = Recipe {
-                    encoding,
-                    counter: counter.unwrap_or_default(),
-                    ..solver.options.recipe
-                };
+                let mut options = solver.options.clone();
+                options.recipe.encoding = encoding;
+                options.recipe.counter = counter.unwrap_or_default();
                 let budget = solver.budget();
                 budget.show_bounds(known);
                 let mut size = None;
-                let outcome = match contender.decide(&question, &recipe, &mut size, &budget) {
+                let outcome = match contender.decide(&question, &options, &mut size, &budget) {
                     Err(error) if error.halt() == Some(Halt::Interrupted) => return Err(error),
                     outcome => outcome,
                 };
-                let (game, solver, expected) = (game.clone(), name.to_string(), known.reaches(k));
+
                 rows.push(Row {
-                    game,
+                    game: game.clone(),
                     k,
                     encoding,
                     counter,
-                    solver,
+                    solver: name.to_string(),
                     size,
                     time: budget.elapsed(),
                     outcome,
-                    expected,
+                    expected: known.reaches(k),
                 });
             }
         }
@@ -137,27 +131,27 @@ impl Contender {
     fn decide(
         &self,
         question: &Question,
-        recipe: &Recipe,
+        options: &Options,
         size: &mut Option<Size>,
         budget: &Budget,
     ) -> Result<bool> {
         budget.check()?;
         if let Contender::Expand = self {
-            let cnf = expand(question, recipe, budget)?;
-            let (variables, clauses) = (cnf.variables as u64, cnf.clauses.len() as u64);
+            let cnf = expand(question, &options.recipe, budget)?;
+
             *size = Some(Size {
-                variables,
-                clauses,
+                variables: cnf.variables as u64,
+                clauses: cnf.clauses.len() as u64,
                 alternations: 0,
             });
             return engine::expand::solve(&cnf, budget);
         }
-        let encoder = Encoder::new(*question, recipe, budget)?;
+        let encoder = Encoder::new(*question, &options.recipe, budget)?;
         let census = Census::take(&encoder, budget)?;
         *size = Some(census.size());
         match self {
             Contender::Outside(solver) => solver.solve(&census, budget),
-            _ => Ok(qbf::solve(&encoder.to_qbf(budget)?, budget)?.is_true),
+            _ => Ok(qbf::solve(&encoder.to_qbf(budget)?, options.tuning.qbf, budget)?.is_true),
         }
     }
 }

@@ -14,6 +14,9 @@ use crate::report::plot::{Plot, Point, Scale, Series};
 use crate::report::sheet::{Align, Column, Sheet, TableFormat};
 use crate::spec::Game;
 
+/// A logarithmic axis has no place for zero.
+const SHORTEST: Duration = Duration::from_micros(1);
+
 /// The keys of a row that tables show.
 const COLUMNS: [&str; 10] = [
     "n",
@@ -186,32 +189,21 @@ impl Comparison {
     /// A cactus plot in SVG: for each contender, the times of the questions it settled, in order.
     pub fn plot(&self) -> String {
         let series = |name: String| {
-            let settled = self
-                .rows
-                .iter()
-                .filter(|row| row.contender() == name && row.reached().is_some());
-            let times = settled
-                .map(|row| row.time.max(Duration::from_micros(1)))
-                .sorted();
-            let points = (1..)
-                .zip(times)
-                .map(|(nth, time)| Point::exact(nth.into(), time.as_secs_f64()))
-                .collect();
+            let is_settled = |row: &&Row| row.contender() == name && row.reached().is_some();
+            let times = self.rows.iter().filter(is_settled).map(|row| row.time);
+            let seconds = times.sorted().map(|time| time.max(SHORTEST).as_secs_f64());
+            let point = |(nth, seconds): (u32, f64)| Point::exact(nth.into(), seconds);
+            let points = (1..).zip(seconds).map(point).collect();
             Series { name, points }
         };
+        let contenders = self.rows.iter().map(Row::contender).unique();
         let plot = Plot {
             x_names: Vec::new(),
             title: "Time to settle each question, fastest first".to_owned(),
             x_label: "questions settled".to_owned(),
             y_label: "seconds".to_owned(),
             y_scale: Scale::Logarithmic,
-            series: self
-                .rows
-                .iter()
-                .map(Row::contender)
-                .unique()
-                .map(series)
-                .collect(),
+            series: contenders.map(series).collect(),
         };
         plot.to_svg()
     }

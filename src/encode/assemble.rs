@@ -122,10 +122,9 @@ fn check_size(
         Encoding::Direct => direct::turn_literals(turn, cells, bulk),
         _ => corrective::turn_literals(turn, cells),
     };
-    let pairing = if encoding.is_exact() {
-        0.0
-    } else {
-        pairing::literals(cells)
+    let pairing = match encoding {
+        Encoding::Pairing => pairing::literals(cells),
+        _ => 0.0,
     };
     let goal = bulk.forbidden.cells
         + 2.0 * bulk.targets.cells

@@ -1,7 +1,5 @@
 //! A choice of Blue's, written in as few universal variables as it takes.
 
-use std::fmt::Arguments;
-
 use crate::formula::{Bit, Circuit, Quantifier};
 
 /// Every assignment names exactly one option, so Blue has no way to cheat.
@@ -12,7 +10,7 @@ pub(super) fn width(options: usize) -> usize {
 }
 
 impl Number {
-    pub(super) fn new(circuit: &mut Circuit, options: usize, label: Arguments) -> Number {
+    pub(super) fn new(circuit: &mut Circuit, options: usize, label: &str) -> Number {
         let bit = |bit| circuit.choice(Quantifier::Forall, format_args!("{label}, bit {bit}"));
         Number((0..width(options)).map(bit).collect())
     }

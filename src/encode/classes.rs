@@ -1,7 +1,5 @@
 //! Telling which positions are the same game.
 
-use itertools::Itertools;
-
 use crate::game::{CellSet, Model, Position, cells_of};
 use crate::graph::{Labeller, Labelling, image, rows_of};
 use crate::spec::{Player, Rules};
@@ -86,13 +84,6 @@ impl<'a> PositionClasses<'a> {
     /// The automorphisms that only permute twins: a lower bound on all of them, and usually close.
     pub(super) fn symmetries(&mut self, position: &Position) -> f64 {
         let layers = self.layers(position);
-        let twins = self
-            .label(&layers)
-            .map(|l| l.twins.iter().copied().collect_vec());
-        let factors = twins
-            .into_iter()
-            .flatten()
-            .flat_map(|class| 1..=class.count_ones());
-        factors.map(f64::from).product()
+        self.label(&layers).map_or(1.0, Labelling::twin_swaps)
     }
 }

@@ -3,8 +3,6 @@
 //! *Positional Games and QBF: The Corrective Encoding* (SAT 2020).
 //! `encodings/clauses.md` explains it, and numbers its clause families as here.
 
-use std::fmt::Arguments;
-
 use itertools::Itertools;
 
 use super::binary::{Number, width};
@@ -34,13 +32,8 @@ pub(super) fn turn_literals(turn: &Turn, cells: f64) -> f64 {
 
 /// The cells worth claiming. Since Red may pass, those are the free cells of targets.
 pub(super) fn useful_cells(encoder: &Encoder) -> Vec<Cell> {
-    let wanted: CellSet = encoder
-        .sets
-        .targets
-        .iter()
-        .flatten()
-        .map(|cell| cell.index())
-        .collect();
+    let cells = encoder.sets.targets.iter().flatten();
+    let wanted: CellSet = cells.map(|cell| cell.index()).collect();
     cells_of(&(wanted - encoder.opening.always_taken())).collect()
 }
 
@@ -69,24 +62,16 @@ impl<'a> CorrectivePlay<'a> {
             recent: Vec::new(),
             open: start.blue.into_iter().map(|held| !held).collect(),
         };
-        for &Turn {
-            player,
-            quota,
-            number,
-            ..
-        } in &encoder.turns
-        {
-            if player == Player::Red {
-                let claims = play.red_claims(circuit, format_args!("turn {number} red claims"));
+        for turn in &encoder.turns {
+            let Turn { quota, number, .. } = *turn;
+            if turn.player == Player::Red {
+                let claims = play.red_claims(circuit, &format!("turn {number} red claims"));
                 at_most(circuit, &claims, quota); // C5
             } else {
                 let options = play.cells.len();
                 for nth in 1..=quota.min(options) {
-                    play.recent.push(Number::new(
-                        circuit,
-                        options,
-                        format_args!("turn {number} blue claim {nth}"),
-                    ));
+                    let label = format!("turn {number} blue claim {nth}");
+                    play.recent.push(Number::new(circuit, options, &label));
                 }
             }
             circuit.check()?;
@@ -95,7 +80,7 @@ impl<'a> CorrectivePlay<'a> {
     }
 
     /// Lets Red claim any free cells. The claims come in the order of `cells`.
-    pub(super) fn red_claims(&mut self, circuit: &mut Circuit, label: Arguments) -> Vec<Bit> {
+    pub(super) fn red_claims(&mut self, circuit: &mut Circuit, label: &str) -> Vec<Bit> {
         if self.recent.len() > RECENT {
             for index in 0..self.cells.len() {
                 let open = circuit.helper();
@@ -106,10 +91,8 @@ impl<'a> CorrectivePlay<'a> {
         }
         let board = self.encoder.question.model.game().board();
         let claim = |&cell: &Cell| {
-            circuit.choice(
-                Quantifier::Exists,
-                format_args!("{label} {}", board.cell_name(cell)),
-            )
+            let name = board.cell_name(cell);
+            circuit.choice(Quantifier::Exists, format_args!("{label} {name}"))
         };
         let claims = self.cells.iter().map(claim).collect_vec();
         for (index, &claim) in claims.iter().enumerate() {

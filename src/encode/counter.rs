@@ -82,11 +82,10 @@ pub(super) fn at_most(circuit: &mut Circuit, bits: &[Bit], k: usize) {
 }
 
 /// Sums the bits in binary with full adders (Warners), and compares the sum with `k`.
-fn adder(circuit: &mut Circuit, bits: Vec<Bit>, k: usize) -> Bit {
+fn adder(circuit: &mut Circuit, bits: Vec<Bit>, mut k: usize) -> Bit {
     let mut column = VecDeque::from(bits);
     // Whether the digits so far are worth at least those of `k`.
     let mut enough = Bit::TRUE;
-    let mut k = k;
     while !column.is_empty() {
         let mut carries = VecDeque::new();
         while column.len() > 1 {

@@ -10,15 +10,11 @@ use crate::error::Result;
 use crate::formula::Polarity::{self, Both, Negative, Positive};
 use crate::formula::{Bit, Circuit, Quantifier};
 use crate::game::cells_of;
-use crate::spec::{Player, Rules};
+use crate::spec::{Cell, Player, Rules};
 
 /// About how many literals a turn takes.
 pub(super) fn turn_literals(turn: &Turn, cells: f64, bulk: &Families<Bulk>) -> f64 {
-    let blue_wins = if turn.player == Player::Blue {
-        bulk.blue_targets.cells * 3.0
-    } else {
-        0.0
-    };
+    let blue_wins = turn.player.select(0.0, bulk.blue_targets.cells * 3.0);
     cells * (30.0 + 14.0 * turn.quota as f64)
         + 2.0 * (bulk.forbidden.squares + bulk.forbidden.cells)
         + blue_wins
@@ -42,11 +38,8 @@ pub(super) fn build(encoder: &Encoder, start: Holdings, circuit: &mut Circuit) -
 }
 
 fn either(circuit: &mut Circuit, first: &[Bit], second: &[Bit]) -> Vec<Bit> {
-    first
-        .iter()
-        .zip(second)
-        .map(|(&a, &b)| circuit.any(Both, [a, b]))
-        .collect()
+    let pairs = first.iter().zip(second);
+    pairs.map(|(&a, &b)| circuit.any(Both, [a, b])).collect()
 }
 
 struct DirectPlay<'a> {
@@ -60,6 +53,10 @@ struct DirectPlay<'a> {
 impl DirectPlay<'_> {
     fn rules(&self) -> Rules {
         self.encoder.question.model.rules()
+    }
+
+    fn may_be_free(&self, cell: &Cell) -> bool {
+        self.union[cell.index()] != Bit::TRUE
     }
 
     /// The cells that the player must keep free of forbidden sets.
@@ -79,11 +76,7 @@ impl DirectPlay<'_> {
         // D1
         let now = either(circuit, &self.union, &claims);
         let before = std::mem::replace(&mut self.union, now);
-        let own = if player == Player::Red {
-            &mut self.held.red
-        } else {
-            &mut self.held.blue
-        };
+        let own = player.select(&mut self.held.red, &mut self.held.blue);
         *own = either(circuit, own, &claims);
 
         let mut faults = Faults {
@@ -95,17 +88,9 @@ impl DirectPlay<'_> {
             faults.add(circuit, [claim, taken]); // D2
         }
         let is_monotone = self.rules() == Rules::AvoiderEnforcerMonotone;
-        let open: Vec<Bit> = claims
-            .into_iter()
-            .filter(|&claim| claim != Bit::FALSE)
-            .collect();
-        let count = unary(
-            circuit,
-            Both,
-            &open,
-            quota,
-            quota + usize::from(!is_monotone),
-        );
+        let open = Vec::from_iter(claims.into_iter().filter(|&claim| claim != Bit::FALSE));
+        let most = quota + usize::from(!is_monotone);
+        let count = unary(circuit, Both, &open, quota, most);
         if !is_monotone {
             faults.add(circuit, [count[quota + 1]]); // D3
         }
@@ -114,7 +99,7 @@ impl DirectPlay<'_> {
                 faults.add(circuit, bits_of(set, held)); // D4
             }
         }
-        let could_go_on = self.could_go_on(turn, faults.polarity(), circuit);
+        let could_go_on = self.could_go_on(turn, player.select(Negative, Positive), circuit);
         faults.add(circuit, [!count[quota], could_go_on]); // D5
         self.excused = circuit.any(Positive, faults.blues); // D6
 
@@ -135,18 +120,12 @@ impl DirectPlay<'_> {
     fn claims(&self, turn: &Turn, circuit: &mut Circuit) -> Vec<Bit> {
         let Turn { player, number, .. } = *turn;
         let model = self.encoder.question.model;
-        let quantifier = if player == Player::Red {
-            Quantifier::Exists
-        } else {
-            Quantifier::Forall
-        };
+        let quantifier = player.select(Quantifier::Exists, Quantifier::Forall);
         let mut claims = vec![Bit::FALSE; self.union.len()];
-        for cell in cells_of(model.board()).filter(|cell| self.union[cell.index()] != Bit::TRUE) {
+        for cell in cells_of(model.board()).filter(|cell| self.may_be_free(cell)) {
             let name = model.game().board().cell_name(cell);
-            claims[cell.index()] = circuit.choice(
-                quantifier,
-                format_args!("turn {number} {player} claims {name}"),
-            );
+            let label = format!("turn {number} {player} claims {name}");
+            claims[cell.index()] = circuit.choice(quantifier, label);
         }
         claims
     }
@@ -162,10 +141,7 @@ impl DirectPlay<'_> {
         let mut needs: Vec<Vec<Bit>> = self.union.iter().map(|&taken| vec![!taken]).collect();
         if let Some(held) = ban {
             for set in &self.encoder.sets.forbidden {
-                for cell in set
-                    .iter()
-                    .filter(|cell| self.union[cell.index()] != Bit::TRUE)
-                {
+                for cell in set.iter().filter(|cell| self.may_be_free(cell)) {
                     let others = set.iter().filter(|&other| other != cell);
                     let has_gap = circuit.any(polarity, others.map(|other| !held[other.index()]));
                     needs[cell.index()].push(has_gap);
@@ -204,14 +180,6 @@ struct Faults {
 }
 
 impl Faults {
-    fn polarity(&self) -> Polarity {
-        if self.player == Player::Red {
-            Negative
-        } else {
-            Positive
-        }
-    }
-
     /// It is a fault for all of `bits` to be true.
     fn add(&mut self, circuit: &mut Circuit, bits: impl IntoIterator<Item = Bit>) {
         match self.player {

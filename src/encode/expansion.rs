@@ -35,6 +35,7 @@ pub(crate) fn expand(question: &Question, recipe: &Recipe, budget: &Budget) -> R
         poll: PollCounter::new(budget),
         classes,
         known: FxHashMap::default(),
+        open: Vec::new(),
         cnf: Cnf::default(),
     };
     if let Some(reached) = question.settled(&question.position, &mut expansion.poll)? {
@@ -64,6 +65,8 @@ struct Expansion<'a> {
     poll: PollCounter,
     classes: PositionClasses<'a>,
     known: FxHashMap<PositionKey, Lit>,
+    /// The positions whose variables are not defined yet.
+    open: Vec<(Position, Lit)>,
     cnf: Cnf,
 }
 
@@ -97,36 +100,28 @@ impl Expansion<'_> {
     }
 
     fn run(&mut self) -> Result<Lit> {
-        let mut open = Vec::new();
-        let root = self.variable(self.question.position, &mut open);
-        while let Some((position, wins)) = open.pop() {
+        let root = self.variable(self.question.position);
+        while let Some((position, wins)) = self.open.pop() {
             self.budget.check()?;
             self.budget.add_work(1, 0);
             if self.known.len() > MAX_POSITIONS {
                 return Err(too_large(self.known.len() as f64));
             }
-            self.define(&position, wins, &mut open)?;
+            self.define(&position, wins)?;
         }
         Ok(root)
     }
 
-    fn variable(&mut self, position: Position, open: &mut Vec<(Position, Lit)>) -> Lit {
-        *self
-            .known
-            .entry(self.classes.key(&position))
-            .or_insert_with(|| {
-                let wins = self.cnf.new_var().positive();
-                open.push((position, wins));
-                wins
-            })
+    fn variable(&mut self, position: Position) -> Lit {
+        let key = self.classes.key(&position);
+        *self.known.entry(key).or_insert_with(|| {
+            let wins = self.cnf.new_var().positive();
+            self.open.push((position, wins));
+            wins
+        })
     }
 
-    fn define(
-        &mut self,
-        position: &Position,
-        wins: Lit,
-        open: &mut Vec<(Position, Lit)>,
-    ) -> Result<()> {
+    fn define(&mut self, position: &Position, wins: Lit) -> Result<()> {
         let (model, is_reds) = (self.question.model, position.mover == Player::Red);
         let mut unsettled = Vec::new();
         for step in model.try_moves(position, &mut self.poll)? {
@@ -144,7 +139,7 @@ impl Expansion<'_> {
         let mut children = Vec::new();
         for child in unsettled {
             self.poll.step()?;
-            children.push(self.variable(child, open));
+            children.push(self.variable(child));
         }
         children.sort_unstable();
         children.dedup();

@@ -76,17 +76,13 @@ impl Opening {
 
     /// The cells that are no longer free, however the opening went.
     pub(super) fn always_taken(&self) -> CellSet {
-        self.leaves()
-            .iter()
-            .map(Position::union)
-            .reduce(|a, b| a & b)
-            .unwrap_or_default()
+        let taken = self.leaves().iter().map(Position::union);
+        taken.reduce(|a, b| a & b).unwrap_or_default()
     }
 
     fn leaves(&self) -> &[Position] {
-        self.layers
-            .last()
-            .map_or(std::slice::from_ref(&self.root), |layer| &layer.positions)
+        let root = std::slice::from_ref(&self.root);
+        self.layers.last().map_or(root, |layer| &layer.positions)
     }
 
     fn next_layer(
@@ -138,10 +134,8 @@ impl Opening {
         }
         let mut holdings = |player| {
             let cell = |cell| {
-                let holds = self
-                    .leaves()
-                    .iter()
-                    .map(|leaf| leaf.held(player).contains(cell));
+                let leaves = self.leaves().iter();
+                let holds = leaves.map(|leaf| leaf.held(player).contains(cell));
                 if let Ok(always) = holds.clone().all_equal_value() {
                     return Bit::Known(always);
                 }
@@ -151,9 +145,8 @@ impl Opening {
                 }
                 bit
             };
-            (0..model.game().board().numbered_cells())
-                .map(cell)
-                .collect()
+            let cells = model.game().board().numbered_cells();
+            (0..cells).map(cell).collect()
         };
         Holdings {
             red: holdings(Player::Red),
@@ -170,25 +163,19 @@ impl Layer {
         let Turn { player, number, .. } = self.turn;
         let widest = self.children.iter().map(Vec::len).max().unwrap_or(1);
         let pick = (player == Player::Blue)
-            .then(|| Number::new(circuit, widest, format_args!("turn {number} blue picks")));
+            .then(|| Number::new(circuit, widest, &format!("turn {number} blue picks")));
         let board = model.game().board();
         let position = |position: &Position| {
             let [red, blue] = [position.red, position.blue]
                 .map(|held| cells_of(&held).map(|cell| board.cell_name(cell)).join(","));
-            circuit.choice(
-                Quantifier::Exists,
-                format_args!("turn {number} reaches red {red} blue {blue}"),
-            )
+            let label = format!("turn {number} reaches red {red} blue {blue}");
+            circuit.choice(Quantifier::Exists, label)
         };
         let reached = self.positions.iter().map(position).collect_vec();
         for (&parent, children) in parents.iter().zip(&self.children) {
             let Some(pick) = &pick else {
-                circuit.clause(
-                    children
-                        .iter()
-                        .map(|&child| reached[child])
-                        .chain([!parent]),
-                ); // O1
+                let options = children.iter().map(|&child| reached[child]);
+                circuit.clause(options.chain([!parent])); // O1
                 continue;
             };
             for (index, &child) in children.iter().enumerate() {

@@ -22,18 +22,14 @@ pub(super) fn build(encoder: &Encoder, start: Holdings, circuit: &mut Circuit) -
     let mut play = CorrectivePlay::new(encoder, start, circuit)?;
     let (board, cells) = (encoder.question.model.game().board(), play.cells.len());
     let partner = |&cell: &Cell| {
-        Number::new(
-            circuit,
-            cells,
-            format_args!("partner of {}", board.cell_name(cell)),
-        )
+        let label = format!("partner of {}", board.cell_name(cell));
+        Number::new(circuit, cells, &label)
     };
     let partners = play.cells.iter().map(partner).collect_vec();
-    let claims = play.red_claims(circuit, format_args!("afterwards red claims")); // P1
+    let claims = play.red_claims(circuit, "afterwards red claims"); // P1
     for (a, b) in (0..cells).tuple_combinations() {
-        let unpaired = partners[a]
-            .differs(b, cells)
-            .chain(partners[b].differs(a, cells));
+        let differs = |a: usize, b| partners[a].differs(b, cells);
+        let unpaired = differs(a, b).chain(differs(b, a));
         circuit.clause(unpaired.chain([!claims[a], !claims[b]])); // P2
     }
     play.goal(circuit)

@@ -14,7 +14,11 @@ pub(crate) struct Question<'a> {
     pub k: Score,
 }
 
-impl Question<'_> {
+impl<'a> Question<'a> {
+    pub(crate) fn new(model: &'a Model, position: Position, k: Score) -> Self {
+        Self { model, position, k }
+    }
+
     /// Whether play can only raise the score, so that k once reached is reached for good.
     pub(super) fn score_only_grows(&self) -> bool {
         let rules = self.model.rules();

@@ -88,11 +88,9 @@ impl Encoding {
     pub(crate) fn accepts(self, model: &Model) -> Result<()> {
         let rules = model.rules();
         let has_long_turns = || {
-            let mut reds = (0..model
-                .turn_limit()
-                .filter(|_| model.game().script().is_some())
-                .unwrap_or(2))
-                .filter(|&turn| model.mover(turn) == Player::Red);
+            let listed = model.game().script().and(model.turn_limit());
+            let mut reds =
+                (0..listed.unwrap_or(2)).filter(|&turn| model.mover(turn) == Player::Red);
             reds.any(|turn| model.quota(turn) > Some(1))
         };
         let reason = match self {

@@ -49,37 +49,28 @@ pub(super) fn turns(question: &Question, budget: &Budget) -> Result<Vec<Turn>> {
             until(&|red, blue| red + blue >= claims)
         }
         Rules::OwnBan => {
-            let most = (
-                longest(Player::Red, None, free)?,
-                longest(Player::Blue, None, free)?,
-            );
-            until(&|red, blue| red >= most.0 && blue >= most.1)
+            let reds = longest(Player::Red, None, free)?;
+            let blues = longest(Player::Blue, None, free)?;
+            until(&|red, blue| red >= reds && blue >= blues)
         }
     };
-    let blue_matters = matches!(
-        model.rules(),
-        Rules::Saturation | Rules::OwnBan | Rules::LastMove
-    );
+    let rules = model.rules();
+    let blue_matters = matches!(rules, Rules::Saturation | Rules::OwnBan | Rules::LastMove);
     turns.pop_if(|last| last.player == Player::Blue && !blue_matters);
     Ok(turns)
 }
 
 /// The turns until the game stops or `done` accepts the claims due to Red and to Blue so far.
 fn turns_until(question: &Question, done: &dyn Fn(usize, usize) -> bool) -> Vec<Turn> {
-    let Question {
-        model, position, ..
-    } = *question;
+    let (model, position) = (question.model, question.position);
     let free = model.free(&position).len();
     let (mut turns, mut red, mut blue) = (Vec::new(), 0, 0);
     for turn in position.turn.. {
         let Some(quota) = model.quota(turn).filter(|_| !done(red, blue)) else {
             break;
         };
-        let owed = if turn == position.turn {
-            position.left
-        } else {
-            quota
-        };
+        let is_begun = turn == position.turn;
+        let owed = if is_begun { position.left } else { quota };
         let (player, quota) = (model.mover(turn), (owed as usize).min(free + 1));
         turns.push(Turn {
             player,
@@ -87,11 +78,7 @@ fn turns_until(question: &Question, done: &dyn Fn(usize, usize) -> bool) -> Vec<
             free: free.saturating_sub(red + blue),
             number: turn - position.turn + 1,
         });
-        *(if player == Player::Red {
-            &mut red
-        } else {
-            &mut blue
-        }) += quota;
+        *player.select(&mut red, &mut blue) += quota;
     }
     turns
 }
@@ -122,10 +109,7 @@ fn longest_play(
             effort -= 1;
             budget.check()?;
             let mut next = position;
-            match player {
-                Player::Red => next.red.insert(cell.index()),
-                Player::Blue => next.blue.insert(cell.index()),
-            }
+            next.give(player, cell);
             if seen.insert(classes.key(&next)) {
                 let reached = match goal {
                     Some(k) => Some(model.try_score(&next, poll)? >= k),

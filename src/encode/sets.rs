@@ -5,7 +5,7 @@ use crate::budget::{Budget, PollCounter};
 use crate::error::{Error, Result};
 use crate::formula::{Bit, Circuit, Polarity};
 use crate::game::{CellSet, Family, cell_set};
-use crate::spec::{Cell, Rules};
+use crate::spec::{Cell, Player, Rules};
 
 /// The most members that one family may have.
 const MAX_SETS: u64 = 2_000_000;
@@ -44,10 +44,8 @@ impl Question<'_> {
         };
         let unless = |unused: bool, cells| if unused { CellSet::EMPTY } else { cells };
         let targets = unless(model.rules() == Rules::LastMove, targets);
-        let for_blue = unless(
-            model.rules() != Rules::MakerMaker,
-            board - self.position.red,
-        );
+        let for_blue = board - self.position.red;
+        let for_blue = unless(model.rules() != Rules::MakerMaker, for_blue);
         Ok(Families {
             targets: make(model.targets(), &targets, "targets")?,
             forbidden: make(model.forbidden(), &forbidden, "forbidden sets")?,
@@ -81,15 +79,11 @@ impl Question<'_> {
         // Except under own-ban, a target lies in a set that stays free of forbidden ones.
         let model = self.model;
         if model.rules() != Rules::OwnBan && !sets.forbidden.is_empty() {
-            let held = model
-                .ban(&self.position, crate::spec::Player::Red)
-                .unwrap_or_default();
+            let held = model.ban(&self.position, Player::Red).unwrap_or_default();
             let poll = &mut PollCounter::new(budget);
             for target in std::mem::take(&mut sets.targets) {
-                if !model
-                    .forbidden()
-                    .try_any_within(&(held | cell_set(&target)), poll)?
-                {
+                let completed = held | cell_set(&target);
+                if !model.forbidden().try_any_within(&completed, poll)? {
                     sets.targets.push(target);
                 }
             }
@@ -105,9 +99,8 @@ pub(super) fn bits_of<'a>(set: &'a [Cell], bits: &'a [Bit]) -> impl Iterator<Ite
 
 /// For each set, a bit of positive polarity that says that all its cells are held.
 pub(super) fn indicators(circuit: &mut Circuit, sets: &Sets, held: &[Bit]) -> Vec<Bit> {
-    sets.iter()
-        .map(|set| circuit.all(Polarity::Positive, bits_of(set, held)))
-        .collect()
+    let is_held = |set: &Vec<Cell>| circuit.all(Polarity::Positive, bits_of(set, held));
+    sets.iter().map(is_held).collect()
 }
 
 /// Demands that no set be wholly held, unless `excuse` is true.

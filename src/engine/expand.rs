@@ -49,15 +49,8 @@ impl Expand {
     }
 
     fn expand(&mut self, position: Position, k: Score, budget: &Budget) -> Result<Cnf> {
-        let cnf = expand(
-            &Question {
-                model: &self.model,
-                position,
-                k,
-            },
-            &self.recipe,
-            budget,
-        )?;
+        let question = Question::new(&self.model, position, k);
+        let cnf = expand(&question, &self.recipe, budget)?;
         self.positions += cnf.variables as u64;
         self.clauses += cnf.clauses.len() as u64;
         Ok(cnf)

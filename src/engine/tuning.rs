@@ -183,6 +183,14 @@ tables! {
         largest_small_board: usize = 32,
     }
 
+    /// For `qbf`.
+    qbf: QbfTuning {
+        /// The clauses that all the look-aheads of a formula may hold together.
+        look_ahead_clauses: usize = 20_000_000,
+        /// Nor may they hold more copies of the formula, or many blocks would cost their square.
+        look_ahead_copies: usize = 64,
+    }
+
     /// For `portfolio`. A member waits so many milliseconds for its first time slice, which has so
     /// many. Each later wait and slice is longer by the third number, as a factor.
     auto: PortfolioTuning {

@@ -3,7 +3,7 @@
 //! Nothing is stored here. Each piece is simplified and handed to a [`Sink`], which may count it,
 //! print it or keep it, so a file can be written by building the formula more than once.
 
-use std::fmt::Arguments;
+use std::fmt::Display;
 use std::ops::Not;
 
 use itertools::Itertools;
@@ -71,7 +71,7 @@ pub(super) trait Sink {
     /// The next variable: a choice, or with no quantifier a gate's output.
     fn variable(&mut self, _var: Var, _quantifier: Option<Quantifier>) {}
 
-    fn label(&mut self, _var: Var, _label: Arguments) -> Result<()> {
+    fn label(&mut self, _var: Var, _label: &dyn Display) -> Result<()> {
         Ok(())
     }
 
@@ -90,14 +90,8 @@ impl Gate<'_> {
                 .try_for_each(|&input| emit(&[!self.output, input]))?;
         }
         if self.polarity != Polarity::Positive {
-            emit(
-                &self
-                    .inputs
-                    .iter()
-                    .map(|&l| !l)
-                    .chain([self.output])
-                    .collect_vec(),
-            )?;
+            let negated = self.inputs.iter().map(|&input| !input);
+            emit(&negated.chain([self.output]).collect_vec())?;
         }
         Ok(())
     }
@@ -177,9 +171,9 @@ impl Circuit<'_> {
     }
 
     /// A new variable, quantified inside all before it, with its line in the variable map.
-    pub(crate) fn choice(&mut self, quantifier: Quantifier, label: Arguments) -> Bit {
+    pub(crate) fn choice(&mut self, quantifier: Quantifier, label: impl Display) -> Bit {
         let var = self.variable(Some(quantifier));
-        self.emit(|sink, _| sink.label(var, label));
+        self.emit(|sink, _| sink.label(var, &label));
         Bit::Lit(var.positive())
     }
 

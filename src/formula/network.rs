@@ -77,7 +77,7 @@ impl Network {
         for wire in self.outermost_first() {
             let Need { demanded, helps } = needs[wire];
             let Some(inputs) = self.inputs(wire) else {
-                let bit = circuit.choice(self.quantifiers[wire], format_args!(""));
+                let bit = circuit.choice(self.quantifiers[wire], "");
                 for (demand, _) in [!bit, bit].into_iter().zip(demanded).filter(|pair| pair.1) {
                     circuit.clause([demand]);
                 }
@@ -102,9 +102,7 @@ impl Network {
             Bit::Lit(lit) => Some(lit.var()),
             Bit::Known(_) => None,
         };
-        bits[..self.quantifiers.len()]
-            .iter()
-            .filter_map(variable)
-            .collect()
+        let choices = &bits[..self.quantifiers.len()];
+        choices.iter().filter_map(variable).collect()
     }
 }

@@ -18,9 +18,8 @@ fn statements(text: &str) -> impl Iterator<Item = (u64, &str)> {
 
 /// Q-sage leaves out the line `#QCIR-G14`, so the first statement tells.
 pub(super) fn is_qcir(text: &str) -> bool {
-    let head = statements(text)
-        .next()
-        .and_then(|(_, line)| line.split_once('('));
+    let first = statements(text).next();
+    let head = first.and_then(|(_, line)| line.split_once('('));
     head.is_some_and(|(word, _)| {
         let words = ["free", "exists", "forall", "output"];
         words.iter().any(|w| word.trim().eq_ignore_ascii_case(w))
@@ -38,16 +37,15 @@ pub(super) fn read(text: &str, budget: &Budget) -> Result<Formula> {
             check_room(budget, 3 * gates * size_of::<(&str, Definition)>())?;
         }
         last = number;
-        (reader.statement(number, line)).map_err(|e| e.at(format_args!("line {number}")))?;
+        (reader.statement(number, line)).map_err(|e| e.at_line(number))?;
     }
     reader.wire_gates(budget)?;
-    (reader.finish(budget)).map_err(|e| e.at(format_args!("line {last}")))
+    (reader.finish(budget)).map_err(|e| e.at_line(last))
 }
 
 fn items(list: &str) -> impl DoubleEndedIterator<Item = &str> {
-    list.split(',')
-        .map(str::trim)
-        .filter(move |_| !list.trim().is_empty())
+    let is_empty = list.trim().is_empty();
+    list.split(',').map(str::trim).filter(move |_| !is_empty)
 }
 
 /// A gate as the file states it.
@@ -76,10 +74,8 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     fn statement(&mut self, number: u64, line: &'a str) -> Result<()> {
         let Some((head, list)) = line.strip_suffix(')').and_then(|l| l.split_once('(')) else {
-            refuse!(
-                "expected a statement such as `g = and(a, -b)`, found {}",
-                quoted(line)
-            );
+            let found = quoted(line);
+            refuse!("expected a statement such as `g = and(a, -b)`, found {found}");
         };
         if let Some((name, kind)) = head.split_once('=') {
             return self.note_gate(number, name.trim(), kind.trim(), list);
@@ -124,10 +120,7 @@ impl<'a> Reader<'a> {
         kind: &'a str,
         inputs: &'a str,
     ) -> Result<()> {
-        if ["exists", "forall"]
-            .iter()
-            .any(|word| kind.eq_ignore_ascii_case(word))
-        {
+        if kind.eq_ignore_ascii_case("exists") || kind.eq_ignore_ascii_case("forall") {
             refuse!(
                 "a quantifier among the gates; only prenex QCIR can be read, so move it to the top"
             );
@@ -150,26 +143,17 @@ impl<'a> Reader<'a> {
     /// Gives each gate a wire after its inputs, which the file may define later. The search has
     /// its own stack, since a circuit may be deep.
     fn wire_gates(&mut self, budget: &Budget) -> Result<()> {
-        let mut stack = self
-            .gates
-            .iter()
-            .rev()
-            .map(|&name| (name, false))
-            .collect_vec();
+        let mut stack = Vec::from_iter(self.gates.iter().rev().map(|&name| (name, false)));
         while let Some((name, is_ready)) = stack.pop() {
             budget.check()?;
-            let unwired = self
-                .definitions
-                .get_mut(name)
-                .filter(|_| !self.wires.contains_key(name));
+            let is_wired = self.wires.contains_key(name);
+            let unwired = self.definitions.get_mut(name).filter(|_| !is_wired);
             let Some(gate) = unwired else { continue };
-            let Definition {
-                line, kind, inputs, ..
-            } = *gate;
+            let (line, kind, inputs) = (gate.line, gate.kind, gate.inputs);
             if is_ready {
                 let wire = self.gate(&kind.to_ascii_lowercase(), inputs);
                 let defined = wire.and_then(|wire| self.define(name, wire));
-                defined.map_err(|e| e.at(format_args!("line {line}")))?;
+                defined.map_err(|e| e.at_line(line))?;
             } else if std::mem::replace(&mut gate.is_open, true) {
                 refuse!("line {line}: the gate {} depends on itself", quoted(name));
             } else {
@@ -231,14 +215,11 @@ impl<'a> Reader<'a> {
             refuse!("there is no line `output(LITERAL)`; was the file cut short?");
         };
         let Some(output) = self.wire(output) else {
-            refuse!(
-                "the output {} is never defined; was the file cut short?",
-                quoted(output)
-            );
+            let output = quoted(output);
+            refuse!("the output {output} is never defined; was the file cut short?");
         };
-        let quantifiers = self.variables.iter().map(|&(q, _)| q).collect();
         let network = Network {
-            quantifiers,
+            quantifiers: self.variables.iter().map(|&(q, _)| q).collect(),
             conjunctions: self.conjunctions,
             output,
         };

@@ -17,13 +17,11 @@ pub(super) fn read(text: &str, budget: &Budget) -> Result<Formula> {
             "%" if reader.has_all_clauses() => break,
             line => reader
                 .line(line, &mut poll)
-                .map_err(|e| e.at(format_args!("line {number}")))?,
+                .map_err(|e| e.at_line(number))?,
         }
         last = number;
     }
-    reader
-        .finish()
-        .map_err(|e| e.at(format_args!("line {last}")))
+    reader.finish().map_err(|e| e.at_line(last))
 }
 
 #[derive(Clone, Copy)]
@@ -108,10 +106,8 @@ impl Reader {
                 self.quantifiers.push(quantifier);
             }
             None if self.has_all_clauses() => {
-                refuse!(
-                    "more clauses than the {} that the header states",
-                    header.clauses
-                )
+                let stated = header.clauses;
+                refuse!("more clauses than the {stated} that the header states")
             }
             None if number == 0 => {
                 self.qbf.clauses.push(&self.clause);
@@ -173,8 +169,6 @@ fn parse_header(line: &str) -> Result<Header> {
         }
         return Ok(Header { variables, clauses });
     }
-    refuse!(
-        "expected the header `p cnf VARIABLES CLAUSES`, found {}",
-        quoted(line)
-    )
+    let found = quoted(line);
+    refuse!("expected the header `p cnf VARIABLES CLAUSES`, found {found}")
 }

@@ -3,7 +3,7 @@
 //! A header needs counts, and a strict file has no idle variable. So the formula is built once for
 //! a [`Census`], once for the variable map and once for its body, and no clause is ever stored.
 
-use std::fmt::{Arguments, Display};
+use std::fmt::Display;
 use std::io::Write;
 
 use itertools::Itertools;
@@ -52,17 +52,16 @@ impl Sink for Tally {
 impl Tally {
     fn count(&mut self, clause: &[Lit]) -> Result<()> {
         self.clauses += 1;
-        clause
-            .iter()
-            .for_each(|lit| self.used[lit.var().index()] = true);
+        for lit in clause {
+            self.used[lit.var().index()] = true;
+        }
         Ok(())
     }
 
     fn ends_universally(&self) -> bool {
         let mut inwards = self.quantifiers.iter().zip(&self.used);
-        inwards
-            .rfind(|&(_, &used)| used)
-            .is_some_and(|(q, _)| *q == Some(Quantifier::Forall))
+        let last = inwards.rfind(|&(_, &used)| used);
+        last.is_some_and(|(q, _)| *q == Some(Quantifier::Forall))
     }
 }
 
@@ -151,46 +150,35 @@ impl<'a> Census<'a> {
     }
 
     fn print(&self, out: &mut Text, part: Part) -> Result<()> {
-        let mut printer = Printer {
-            out,
-            numbers: &self.numbers,
-            part,
-        };
-        Circuit::run(
-            |circuit| self.source.build(circuit),
-            &mut printer,
-            self.budget,
-        )
+        let numbers = &self.numbers;
+        let mut printer = Printer { out, numbers, part };
+        let build = |circuit: &mut Circuit| self.source.build(circuit);
+        Circuit::run(build, &mut printer, self.budget)
     }
 
     pub(crate) fn write_qdimacs(&self, comments: &[String], out: &mut dyn Write) -> Result<()> {
-        let out = &mut Text::new(out, 'c');
+        let out = &mut Text::new(out, &QDIMACS);
         comments.iter().try_for_each(|line| out.comment(line))?;
         self.print(out, Part::Map)?;
         let size = self.size();
         out.line(format_args!("p cnf {} {}", size.variables, size.clauses))?;
-        out.prefix(
-            &self.prefix(Some(Quantifier::Exists)),
-            ["e ", "a "],
-            " ",
-            " 0",
-        )?;
+        out.prefix(&self.prefix(Some(Quantifier::Exists)))?;
         self.print(out, Part::Clauses)?;
         out.flush()
     }
 
     /// Each clause becomes a gate, numbered after the variables, and the output joins them.
     pub(crate) fn write_qcir(&self, comments: &[String], out: &mut dyn Write) -> Result<()> {
-        let out = &mut Text::new(out, '#');
+        let out = &mut Text::new(out, &QCIR);
         let first = self.size().variables as i32 + 1;
         let output = first + self.tally.demands as i32;
         out.line(format_args!("#QCIR-G14 {output}"))?;
         comments.iter().try_for_each(|line| out.comment(line))?;
         self.print(out, Part::Map)?;
-        out.prefix(&self.prefix(None), ["exists(", "forall("], ", ", ")")?;
+        out.prefix(&self.prefix(None))?;
         out.line(format_args!("output({output})"))?;
         self.print(out, Part::Gates { next: first })?;
-        out.list(format_args!("{output} = and("), first..output, ", ", ")")?;
+        out.list(format_args!("{output} = and("), first..output)?;
         out.flush()
     }
 }
@@ -201,18 +189,15 @@ pub(crate) fn write_dimacs(
     out: &mut dyn Write,
     budget: &Budget,
 ) -> Result<()> {
-    let out = &mut Text::new(out, 'c');
+    let out = &mut Text::new(out, &QDIMACS);
     comments.iter().try_for_each(|line| out.comment(line))?;
-    out.line(format_args!(
-        "p cnf {} {}",
-        cnf.variables,
-        cnf.clauses.len()
-    ))?;
+    let (variables, clauses) = (cnf.variables, cnf.clauses.len());
+    out.line(format_args!("p cnf {variables} {clauses}"))?;
     for (index, clause) in cnf.clauses.iter().enumerate() {
         if index.is_multiple_of(4096) {
             budget.check()?;
         }
-        out.list("", clause.iter().map(|lit| lit.to_dimacs()), " ", " 0")?;
+        out.list("", clause.iter().map(|lit| lit.to_dimacs()))?;
     }
     out.flush()
 }
@@ -237,7 +222,7 @@ fn renumber(numbers: &[i32], lit: Lit) -> i32 {
 }
 
 impl Sink for Printer<'_, '_> {
-    fn label(&mut self, var: Var, label: Arguments) -> Result<()> {
+    fn label(&mut self, var: Var, label: &dyn Display) -> Result<()> {
         match (&self.part, self.numbers[var.index()]) {
             (Part::Map, number @ 1..) => self.out.comment(&format!("var {number} {label}")),
             _ => Ok(()),
@@ -248,11 +233,10 @@ impl Sink for Printer<'_, '_> {
         let numbers = clause.iter().map(|&lit| renumber(self.numbers, lit));
         match &mut self.part {
             Part::Map => Ok(()),
-            Part::Clauses => self.out.list("", numbers, " ", " 0"),
+            Part::Clauses => self.out.list("", numbers),
             Part::Gates { next } => {
                 *next += 1;
-                self.out
-                    .list(format_args!("{} = or(", *next - 1), numbers, ", ", ")")
+                self.out.list(format_args!("{} = or(", *next - 1), numbers)
             }
         }
     }
@@ -263,29 +247,45 @@ impl Sink for Printer<'_, '_> {
         }
         let output = renumber(self.numbers, gate.output);
         let (name, sign) = if output > 0 { ("and", 1) } else { ("or", -1) };
-        let inputs = gate
-            .inputs
-            .iter()
-            .map(|&lit| sign * renumber(self.numbers, lit));
-        self.out.list(
-            format_args!("{} = {name}(", output.abs()),
-            inputs,
-            ", ",
-            ")",
-        )
+        let number = |&lit| sign * renumber(self.numbers, lit);
+        let inputs = gate.inputs.iter().map(number);
+        let output = output.abs();
+        self.out.list(format_args!("{output} = {name}("), inputs)
     }
 }
+
+/// How a format writes comments, quantifier blocks and lists of numbers.
+struct Syntax {
+    comment: char,
+    /// What opens an existential block, and a universal one.
+    blocks: [&'static str; 2],
+    between: &'static str,
+    end: &'static str,
+}
+
+const QDIMACS: Syntax = Syntax {
+    comment: 'c',
+    blocks: ["e ", "a "],
+    between: " ",
+    end: " 0",
+};
+const QCIR: Syntax = Syntax {
+    comment: '#',
+    blocks: ["exists(", "forall("],
+    between: ", ",
+    end: ")",
+};
 
 /// Buffered lines of text.
 struct Text<'a> {
     out: std::io::BufWriter<&'a mut dyn Write>,
-    comment_mark: char,
+    syntax: &'static Syntax,
 }
 
 impl<'a> Text<'a> {
-    fn new(out: &'a mut dyn Write, comment_mark: char) -> Self {
+    fn new(out: &'a mut dyn Write, syntax: &'static Syntax) -> Self {
         let out = std::io::BufWriter::with_capacity(1 << 16, out);
-        Text { out, comment_mark }
+        Text { out, syntax }
     }
 
     fn line(&mut self, text: impl Display) -> Result<()> {
@@ -294,31 +294,19 @@ impl<'a> Text<'a> {
 
     /// A line break in a user's name for a cell must not end the comment.
     fn comment(&mut self, text: &str) -> Result<()> {
-        let (mark, text) = (self.comment_mark, text.replace(char::is_control, " "));
+        let (mark, text) = (self.syntax.comment, text.replace(char::is_control, " "));
         self.line(format_args!("{mark} {text}"))
     }
 
-    fn list(
-        &mut self,
-        head: impl Display,
-        numbers: impl Iterator<Item = i32>,
-        between: &str,
-        tail: &str,
-    ) -> Result<()> {
-        self.line(format_args!("{head}{}{tail}", numbers.format(between)))
+    fn list(&mut self, head: impl Display, numbers: impl Iterator<Item = i32>) -> Result<()> {
+        let Syntax { between, end, .. } = self.syntax;
+        self.line(format_args!("{head}{}{end}", numbers.format(between)))
     }
 
-    /// `heads` open an existential and a universal block.
-    fn prefix(
-        &mut self,
-        prefix: &Prefix,
-        heads: [&str; 2],
-        between: &str,
-        tail: &str,
-    ) -> Result<()> {
+    fn prefix(&mut self, prefix: &Prefix) -> Result<()> {
         prefix.blocks().iter().try_for_each(|(quantifier, vars)| {
             let numbers = vars.iter().map(|var| var.positive().to_dimacs());
-            self.list(heads[*quantifier as usize], numbers, between, tail)
+            self.list(self.syntax.blocks[*quantifier as usize], numbers)
         })
     }
 

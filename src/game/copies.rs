@@ -70,10 +70,8 @@ impl Copies {
                 count * u128::saturating_sub(clique, i) / (i + 1)
             })
         };
-        let each = self
-            .motifs
-            .iter()
-            .map(|(motif, _)| subsets(motif.order() as u128) as Score);
+        let orders = self.motifs.iter().map(|(motif, _)| motif.order() as u128);
+        let each = orders.map(|order| subsets(order) as Score);
         each.fold(0, Score::saturating_add)
     }
 
@@ -138,10 +136,9 @@ impl EachCopy for Walk<'_, '_> {
     fn step(&mut self) -> ControlFlow<()> {
         self.steps = self.steps.wrapping_add(1);
         if self.steps.is_multiple_of(POLL_PERIOD) {
-            (self.visit)(None)
-        } else {
-            Continue(())
+            (self.visit)(None)?;
         }
+        Continue(())
     }
 
     fn copy(&mut self, edges: impl Iterator<Item = (usize, usize)>) -> ControlFlow<()> {
@@ -165,12 +162,10 @@ impl Walk<'_, '_> {
         wanted: Cycles,
     ) -> ControlFlow<()> {
         if at == goal {
-            let is_wanted = wanted.includes(self.copy.len());
-            return if is_wanted {
-                (self.visit)(Some(&self.copy))
-            } else {
-                Continue(())
-            };
+            if wanted.includes(self.copy.len()) {
+                (self.visit)(Some(&self.copy))?;
+            }
+            return Continue(());
         }
         self.step()?;
         for next in bits(rows[at] & reach(rows, 1 << goal, unused)) {

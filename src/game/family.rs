@@ -101,7 +101,7 @@ impl Family {
                 steps =
                     steps.saturating_sub(member.map_or(POLL_PERIOD, |cells| cells.len() as u32));
                 let is_done = steps == 0 || one_is_enough && member.is_some();
-                if is_done { Break(()) } else { Continue(()) }
+                go_on_if(!is_done)
             })
         })?;
         Ok(steps > 0)
@@ -162,11 +162,7 @@ impl Family {
             if outcome.is_ok() && (member.is_none() || calls.is_multiple_of(1024)) {
                 outcome = budget.check().map_err(Error::from);
             }
-            if outcome.is_ok() {
-                Continue(())
-            } else {
-                Break(())
-            }
+            go_on_if(outcome.is_ok())
         });
         outcome
     }
@@ -205,6 +201,10 @@ impl Family {
     }
 }
 
+fn go_on_if(condition: bool) -> ControlFlow<()> {
+    if condition { Continue(()) } else { Break(()) }
+}
+
 fn sorted(member: &[Cell]) -> Vec<Cell> {
     member.iter().copied().sorted_unstable().collect()
 }
@@ -233,16 +233,11 @@ fn try_count(
     outcome?;
     let _ = search(&mut |member| {
         count += Score::from(member.is_some());
-        outcome = if member.is_some() {
-            poll.step()
-        } else {
-            poll.check()
+        outcome = match member {
+            Some(_) => poll.step(),
+            None => poll.check(),
         };
-        if outcome.is_ok() && count < enough {
-            Continue(())
-        } else {
-            Break(())
-        }
+        go_on_if(outcome.is_ok() && count < enough)
     });
     outcome.map(|()| count)
 }

@@ -71,10 +71,8 @@ fn spread(count: i64, distinct: bool) -> i64 {
 
 /// The variables with large coefficients first, since those have the fewest choices.
 fn variables(equation: &Equation, n: i64, distinct: bool) -> Vec<Variable> {
-    let sorted = equation
-        .coefficients()
-        .iter()
-        .sorted_by_key(|&&c| (c.abs(), c));
+    let coefficients = equation.coefficients().iter();
+    let sorted = coefficients.sorted_by_key(|&&c| (c.abs(), c));
     let (mut variables, mut rest, mut divisor) = (Vec::new(), (0, 0), 0);
     for (count, &coefficient) in sorted.dedup_with_count() {
         let count = count as i64;
@@ -88,10 +86,8 @@ fn variables(equation: &Equation, n: i64, distinct: bool) -> Vec<Variable> {
             divisor = gcd(divisor, coefficient);
         }
         let spread = spread(count, distinct);
-        let (small, large) = (
-            coefficient * (count + spread),
-            coefficient * (count * n - spread),
-        );
+        let small = coefficient * (count + spread);
+        let large = coefficient * (count * n - spread);
         rest = (rest.0 + small.min(large), rest.1 + small.max(large));
     }
     variables.reverse();
@@ -129,12 +125,7 @@ impl SolutionLister<'_> {
                 self.seen.insert(state);
             }
         }
-        let &Variable {
-            coefficient,
-            equals,
-            divisor,
-            ..
-        } = variable;
+        let (coefficient, divisor) = (variable.coefficient, variable.divisor);
         let (least, most) = self.range(variable, remainder);
         let mut value = least.max(floor);
         while value <= most && (remainder - coefficient * value) % divisor != 0 {
@@ -145,11 +136,8 @@ impl SolutionLister<'_> {
         while value <= most {
             self.spend(1)?;
             let remainder = remainder - coefficient * value;
-            let floor = if equals > 0 {
-                value + i64::from(self.distinct)
-            } else {
-                1
-            };
+            let next = value + i64::from(self.distinct);
+            let floor = if variable.equals > 0 { next } else { 1 };
             let cell = Cell::new(value as usize - 1);
             match self.values.binary_search(&cell) {
                 Ok(_) if self.distinct => {}
@@ -167,21 +155,14 @@ impl SolutionLister<'_> {
 
     /// Bounds on a variable, given that its equals lie between it and n.
     fn range(&self, variable: &Variable, remainder: i64) -> (i64, i64) {
-        let &Variable {
-            coefficient,
-            equals,
-            rest,
-            ..
-        } = variable;
+        let (coefficient, equals, rest) = (variable.coefficient, variable.equals, variable.rest);
         let (low, high) = match coefficient {
             1.. => (remainder - rest.1, remainder - rest.0),
             _ => (rest.0 - remainder, rest.1 - remainder),
         };
         // The values of the variable and its equals add up to between these two.
-        let (low, high) = (
-            -(-low).div_euclid(coefficient.abs()),
-            high.div_euclid(coefficient.abs()),
-        );
+        let low = -(-low).div_euclid(coefficient.abs());
+        let high = high.div_euclid(coefficient.abs());
         let least = low - (equals * self.n - spread(equals, self.distinct));
         let most = (high - spread(equals + 1, self.distinct)).div_euclid(equals + 1);
         (least, most.min(self.n - equals * i64::from(self.distinct)))

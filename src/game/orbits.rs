@@ -10,26 +10,22 @@ use crate::cells::bits;
 use crate::error::Halt;
 use crate::graph::{IDENTITY, Labeller, Labelling, Permutation, image, rows_of};
 
-/// Red's graph, Blue's graph and the board, as adjacency matrices.
-fn layers(model: &Model, position: &Position) -> Option<[Vec<u64>; 3]> {
+/// Labels Red's graph, Blue's graph and the board together, and reads the result.
+fn labelled<T>(model: &Model, position: &Position, read: fn(&Labelling) -> T) -> Option<T> {
     let n = model.vertices()?;
-    let matrix = |set: CellSet| rows_of(set)[..n].to_vec();
-    Some([position.red, position.blue, *model.board()].map(matrix))
+    let layers = [position.red, position.blue, *model.board()].map(rows_of);
+    let layers = layers.each_ref().map(|rows| &rows[..n]);
+    Some(read(Labeller::default().label(&layers)))
 }
 
 /// The relabelling that takes symmetric positions, with their host, to the same graphs.
 pub(crate) fn canonical(model: &Model, position: &Position) -> Option<Permutation> {
-    let layers = layers(model, position)?;
-    let layers = layers.each_ref().map(Vec::as_slice);
-    Some(Labeller::default().label(&layers).canonical)
+    labelled(model, position, |labelling| labelling.canonical)
 }
 
 /// Generators of the group that keeps both players' edges and the host.
 pub(crate) fn symmetries(model: &Model, position: &Position) -> Vec<Permutation> {
-    let Some(layers) = layers(model, position) else {
-        return Vec::new();
-    };
-    generators(Labeller::default().label(&layers.each_ref().map(Vec::as_slice)))
+    labelled(model, position, generators).unwrap_or_default()
 }
 
 /// Generators of the whole group of what was labelled.

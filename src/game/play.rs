@@ -17,11 +17,7 @@ impl Model {
     /// Whose turn this is. Turns count from 0 and always alternate.
     pub fn mover(&self, turn: u32) -> Player {
         let first = self.game.first();
-        if turn.is_multiple_of(2) {
-            first
-        } else {
-            first.opponent()
-        }
+        [first, first.opponent()][turn as usize % 2]
     }
 
     /// The number of turns, of both players, after which the game stops.
@@ -50,10 +46,7 @@ impl Model {
             return Some(rounds.saturating_sub(self.rounds_ended(position.turn)));
         }
         let turns = self.turn_limit()?.saturating_sub(position.turn);
-        Some(match position.mover {
-            Player::Red => turns.div_ceil(2),
-            Player::Blue => turns / 2,
-        })
+        Some(position.mover.select(turns.div_ceil(2), turns / 2))
     }
 
     /// Red's turns before this turn.
@@ -163,10 +156,7 @@ impl Model {
             return Ok(self.next_turn(*position));
         };
         let mut next = *position;
-        match next.mover {
-            Player::Red => next.red.insert(cell.index()),
-            Player::Blue => next.blue.insert(cell.index()),
-        }
+        next.give(next.mover, cell);
         next.left = next.left.saturating_sub(1);
         if next.left == 0 && self.rules() != Rules::AvoiderEnforcerMonotone {
             next = self.next_turn(next);
@@ -174,14 +164,11 @@ impl Model {
         self.pass_if_stuck(next, poll)
     }
 
-    fn next_turn(&self, position: Position) -> Position {
-        let (mover, turn) = (position.mover.opponent(), position.turn + 1);
-        Position {
-            mover,
-            turn,
-            left: self.quota(turn).unwrap_or(0),
-            ..position
-        }
+    fn next_turn(&self, mut position: Position) -> Position {
+        position.mover = position.mover.opponent();
+        position.turn += 1;
+        position.left = self.quota(position.turn).unwrap_or(0);
+        position
     }
 
     pub(super) fn pass_if_stuck(
@@ -189,14 +176,13 @@ impl Model {
         position: Position,
         poll: &mut PollCounter,
     ) -> Result<Position, Halt> {
-        let passes = self.rules() == Rules::OwnBan
+        if self.rules() == Rules::OwnBan
             && self.is_stuck(&position, position.mover, poll)?
-            && !self.try_is_over(&position, poll)?;
-        Ok(if passes {
-            self.next_turn(position)
-        } else {
-            position
-        })
+            && !self.try_is_over(&position, poll)?
+        {
+            return Ok(self.next_turn(position));
+        }
+        Ok(position)
     }
 
     pub fn try_is_over(&self, position: &Position, poll: &mut PollCounter) -> Result<bool, Halt> {

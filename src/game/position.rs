@@ -18,10 +18,13 @@ pub(crate) struct Position {
 
 impl Position {
     pub fn held(&self, player: Player) -> &CellSet {
-        match player {
-            Player::Red => &self.red,
-            Player::Blue => &self.blue,
-        }
+        player.select(&self.red, &self.blue)
+    }
+
+    /// Adds to the player's cells, and leaves the turn as it is.
+    pub fn give(&mut self, player: Player, cell: Cell) {
+        let held = player.select(&mut self.red, &mut self.blue);
+        held.insert(cell.index());
     }
 
     /// The cells of both players.

@@ -8,7 +8,7 @@ use super::family::Family;
 use super::model::Model;
 use super::numbers;
 use super::position::Position;
-use super::sets::Sets;
+
 use crate::budget::{Budget, PollCounter};
 use crate::error::{Error, Result, refuse};
 use crate::spec::{Board, Cell, Game, Player, Rules};
@@ -24,38 +24,25 @@ impl Model {
         let size = game.board().numbered_cells();
         let listed =
             |sets: &[Vec<Cell>]| Family::listed(sets.iter().map(Vec::as_slice).collect(), size);
+        let copies = |n, patterns| Family::copies(Copies::new(n, patterns));
+        let alone = |targets| (Family::listed(targets, size), listed(&[]));
         let (targets, forbidden) = match game.board() {
-            Board::Graph {
-                n, count, forbid, ..
-            } => (
-                Family::copies(Copies::new(*n, count)),
-                Family::copies(Copies::new(*n, forbid)),
-            ),
-            Board::Equation {
-                n,
-                equation,
-                distinct,
-            } => (
-                Family::listed(numbers::solutions(equation, *n, *distinct, poll)?, size),
-                listed(&[]),
-            ),
-            Board::Progression { n, terms } => (
-                Family::listed(numbers::progressions(*terms, *n, poll)?, size),
-                listed(&[]),
-            ),
+            Board::Graph { n, .. } => (copies(*n, game.counted()), copies(*n, game.forbidden())),
+            Board::Equation { n, equation, .. } => {
+                alone(numbers::solutions(equation, *n, game.is_distinct(), poll)?)
+            }
+            Board::Progression { n, terms } => alone(numbers::progressions(*terms, *n, poll)?),
             Board::Listed(board) => (listed(&board.targets), listed(&board.forbidden)),
         };
         let blue_targets = match game.script() {
             Some(script) => Some(listed(&script.blue_targets)),
-            None => {
-                (game.rules() != Rules::MakerMaker).then(|| Family::listed(Sets::default(), size))
-            }
+            None => (game.rules() != Rules::MakerMaker).then(|| listed(&[])),
         };
         let listed_turns = game.script().map(|script| {
             let runs = script.turns.iter().dedup_with_count();
             runs.map(|(length, _)| length as u32).collect()
         });
-        let board = game.board().cells().map(Cell::index).collect();
+
         let start = Position {
             red: cell_set(game.start(Player::Red)),
             blue: cell_set(game.start(Player::Blue)),
@@ -66,7 +53,7 @@ impl Model {
         let mut model = Self {
             start,
             game: game.clone(),
-            board,
+            board: game.cells().map(Cell::index).collect(),
             targets,
             forbidden,
             blue_targets,
@@ -99,10 +86,8 @@ impl Model {
         }
         for held in red.into_iter().chain(blue) {
             if let Some(member) = self.forbidden.member_within(&held, poll)? {
-                let names = member
-                    .iter()
-                    .map(|&cell| self.game.board().cell_name(cell))
-                    .join(",");
+                let name = |&cell| self.game.board().cell_name(cell);
+                let names = member.iter().map(name).join(",");
                 refuse!("the start position contains a forbidden set: {names}");
             }
         }

@@ -9,20 +9,19 @@ impl Model {
     pub fn state(&self, position: &Position) -> State {
         let [red, blue, free] =
             [position.red, position.blue, self.free(position)].map(|set| set.iter().collect());
-        let clock = self.clock(position.turn, position.left);
+
         State {
             red,
             blue,
             free,
-            clock,
+            clock: self.clock(position.turn, position.left),
         }
     }
 
     /// The step that states a verdict about the position.
     pub fn node(&self, position: &Position, bound: Verdict, reason: NodeReason) -> Node {
-        let state = self.state(position);
         Node {
-            state,
+            state: self.state(position),
             bound,
             reason,
         }
@@ -39,14 +38,10 @@ impl Model {
             return Clock::Time(turns.iter().take(turn as usize + 1).sum::<u32>() - left);
         }
         let mover = self.mover(turn);
-        let due = self
-            .quota(turn)
-            .map_or(self.game.bias().of(mover), |_| left);
-        let ended = self.rounds_ended(turn);
-        let rounds = self
-            .game
-            .rounds()
-            .map(|rounds| rounds.saturating_sub(ended));
+        let bias = self.game.bias().of(mover);
+        let due = self.quota(turn).map_or(bias, |_| left);
+        let remaining = |rounds: u32| rounds.saturating_sub(self.rounds_ended(turn));
+        let rounds = self.game.rounds().map(remaining);
         Clock::Turn { mover, due, rounds }
     }
 }

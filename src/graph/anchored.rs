@@ -85,11 +85,8 @@ impl Anchored {
     /// The placements of a search for all copies, which meets each exactly once.
     pub(super) fn nowhere(rows: &[u64]) -> Vec<Placement> {
         let all = all_vertices(rows.len());
-        let busiest = |among: u64| {
-            bits(among)
-                .max_by_key(|&v| rows[v].count_ones())
-                .unwrap_or(0)
-        };
+        let degree = |&v: &usize| rows[v].count_ones();
+        let busiest = |among: u64| bits(among).max_by_key(degree).unwrap_or(0);
         let order = visiting_order(rows, busiest(all), busiest(rows[busiest(all)]));
         Self::new(rows, &order, 0).0
     }

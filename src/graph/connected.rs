@@ -19,18 +19,16 @@ impl Graph {
             );
         }
         let mut labeller = Labeller::default();
-        let connected = (0..order)
-            .tuple_combinations()
-            .powerset()
-            .filter_map(|edges| {
-                let mut rows = vec![0; order];
-                for &(u, v) in &edges {
-                    rows[u] |= 1 << v;
-                    rows[v] |= 1 << u;
-                }
-                let all = all_vertices(order);
-                (reach(&rows, 1, all) == all).then_some((rows, edges))
-            });
+        let graphs = (0..order).tuple_combinations().powerset();
+        let connected = graphs.filter_map(|edges| {
+            let mut rows = vec![0; order];
+            for &(u, v) in &edges {
+                rows[u] |= 1 << v;
+                rows[v] |= 1 << u;
+            }
+            let all = all_vertices(order);
+            (reach(&rows, 1, all) == all).then_some((rows, edges))
+        });
         let classes = connected.unique_by(|(rows, edges)| {
             let to = labeller.label(&[rows]).canonical;
             let image = |&(u, v): &(usize, usize)| (to[u].min(to[v]), to[u].max(to[v]));

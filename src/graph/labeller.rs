@@ -26,16 +26,19 @@ pub(crate) struct Labelling {
 }
 
 impl Labelling {
+    /// The number of automorphisms that only permute twins.
+    pub(crate) fn twin_swaps(&self) -> f64 {
+        let factors = self.twins.iter().flat_map(|class| 1..=class.count_ones());
+        factors.map(f64::from).product()
+    }
+
     /// The vertices to which automorphisms take `vertex`.
     pub(super) fn orbit(&self, vertex: usize) -> u64 {
         let (mut orbit, mut seen) = (1 << vertex, 0);
         while let Some(v) = bits(orbit & !seen).next() {
             seen |= 1 << v;
-            orbit |= self
-                .twins
-                .iter()
-                .filter(|&class| class >> v & 1 == 1)
-                .sum::<u64>();
+            let own = self.twins.iter().filter(|&class| class >> v & 1 == 1);
+            orbit |= own.sum::<u64>();
             self.generators.iter().for_each(|to| orbit |= 1 << to[v]);
         }
         orbit
@@ -68,6 +71,7 @@ impl Labelling {
 }
 
 /// Labels one graph after another, reusing its buffers.
+#[derive(Default)]
 pub(crate) struct Labeller {
     tree: Tree,
     /// The classes of twins, each as its least vertex, with an invariant.
@@ -78,17 +82,13 @@ pub(crate) struct Labeller {
 /// The number of twins, the layers that join them, and a hash of their surroundings.
 type Invariant = (u8, u8, u64);
 
-impl Default for Labeller {
+impl Default for Labelling {
     fn default() -> Self {
         Self {
-            tree: Tree::default(),
-            merged: Vec::new(),
-            result: Labelling {
-                canonical: IDENTITY,
-                twins: Vec::new(),
-                generators: Vec::new(),
-                generated_order: 1.0,
-            },
+            canonical: IDENTITY,
+            twins: Vec::new(),
+            generators: Vec::new(),
+            generated_order: 1.0,
         }
     }
 }

@@ -94,10 +94,8 @@ impl Motif {
     /// The same graph in labels that isomorphic motifs share.
     pub fn canonical(&self) -> Self {
         let mut labeller = Labeller::default();
-        Self(relabelled_rows(
-            &self.0,
-            &labeller.label(&[&self.0]).canonical,
-        ))
+        let labelling = labeller.label(&[&self.0]);
+        Self(relabelled_rows(&self.0, &labelling.canonical))
     }
 
     /// The first motif of each isomorphism class, in order.

@@ -118,10 +118,9 @@ impl<const W: usize> Relabel<W> {
 
     #[inline(always)]
     pub(crate) fn cell(&self, cell: usize) -> usize {
-        if self.order == 0 {
-            cell
-        } else {
-            self.edge(cell)
+        match self.order {
+            0 => cell,
+            _ => self.edge(cell),
         }
     }
 

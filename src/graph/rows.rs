@@ -135,10 +135,8 @@ pub(crate) fn all_vertices(order: usize) -> u64 {
 }
 
 pub(crate) fn vertices_of<const W: usize>(edges: Mask<W>) -> u64 {
-    let order = edges
-        .end()
-        .checked_sub(1)
-        .map_or(0, |last| ends(last).1 + 1);
+    let last = edges.end().checked_sub(1);
+    let order = last.map_or(0, |last| ends(last).1 + 1);
     (1..order).fold(0, |all, v| {
         let earlier = earlier_neighbours(&edges, v);
         all | earlier | u64::from(earlier != 0) << v

@@ -5,9 +5,7 @@ use std::io::Write;
 use std::process::{Command, Stdio};
 
 use itertools::Itertools;
-use rand::rngs::SmallRng;
-use rand::seq::SliceRandom;
-use rand::{Rng, SeedableRng};
+use rand::prelude::*;
 
 use super::*;
 use crate::budget::{Budget, PollCounter};
@@ -38,17 +36,19 @@ fn image(layers: &[Vec<u64>], permutation: &Permutation) -> Vec<Vec<u64>> {
     layers.iter().map(relabel).collect()
 }
 
+/// It also asserts that each generator is an automorphism.
+fn canonical_form(labeller: &mut Labeller, layers: &[Vec<u64>]) -> Vec<Vec<u64>> {
+    let labelling = labeller.label(&layers.iter().map(Vec::as_slice).collect_vec());
+    for generator in &labelling.generators {
+        assert_eq!(image(layers, generator), layers);
+    }
+    image(layers, &labelling.canonical)
+}
+
 fn count_classes(order: usize, colours: usize) -> usize {
     let mut labeller = Labeller::default();
     let graphs = (colours + 1).pow((order * (order - 1) / 2) as u32);
-    let canonical = |code| {
-        let layers = decode(order, colours, code);
-        let labelling = labeller.label(&layers.iter().map(Vec::as_slice).collect_vec());
-        for generator in &labelling.generators {
-            assert_eq!(image(&layers, generator), layers);
-        }
-        image(&layers, &labelling.canonical)
-    };
+    let canonical = |code| canonical_form(&mut labeller, &decode(order, colours, code));
     (0..graphs).map(canonical).collect::<HashSet<_>>().len()
 }
 
@@ -69,14 +69,8 @@ fn disjoint_cycles_get_one_label_in_any_order() {
         }
         let mut shuffle = IDENTITY;
         shuffle[..order].shuffle(&mut rng);
-        let [first, second] = [image(&layers, &shuffle), layers].map(|layers| {
-            let labelling = labeller.label(&layers.iter().map(Vec::as_slice).collect_vec());
-            for generator in &labelling.generators {
-                assert_eq!(image(&layers, generator), layers);
-            }
-            image(&layers, &labelling.canonical)
-        });
-        assert_eq!(first, second);
+        let shuffled = canonical_form(&mut labeller, &image(&layers, &shuffle));
+        assert_eq!(shuffled, canonical_form(&mut labeller, &layers));
     }
 }
 
@@ -114,13 +108,10 @@ fn summary(rows: &[u64]) -> (Box<[u64]>, f64, usize) {
         (0..rows.len()).for_each(|v| joins[v] |= 1 << generator[v]);
     }
     let orbits = (0..rows.len()).map(|v| reach(&joins, 1 << v, u64::MAX));
-    let swaps = labelling
-        .twins
-        .iter()
-        .flat_map(|class| 1..=class.count_ones());
+
     (
         relabelled_rows(rows, &labelling.canonical),
-        labelling.generated_order * swaps.map(f64::from).product::<f64>(),
+        labelling.generated_order * labelling.twin_swaps(),
         orbits.unique().count(),
     )
 }
@@ -180,15 +171,11 @@ fn paths_and_stars_are_found_as_any_other_pattern_is() {
                     rows.toggle(pair);
                 }
             }
-            let inner = (0..12)
-                .filter(|&v| rows[v].count_ones() > 1)
-                .map(|v| 1 << v)
-                .sum();
-            let [own, general] = shapes.each_ref().map(|shape| {
-                shape
-                    .has_copy(&rows, inner, (0, 1), all_vertices(12) & !3, poll)
-                    .unwrap()
-            });
+            let is_inner = |&v: &usize| rows[v].count_ones() > 1;
+            let inner = (0..12).filter(is_inner).map(|v| 1 << v).sum();
+            let others = all_vertices(12) & !3;
+            let has_copy = |shape: &Shape| shape.has_copy(&rows, inner, (0, 1), others, poll);
+            let [own, general] = shapes.each_ref().map(has_copy).map(Result::unwrap);
             assert_eq!(own, general, "{name} in {:?}", &rows[..12]);
             found += usize::from(own);
         }
@@ -246,14 +233,10 @@ fn regular_graphs_have_the_groups_that_nauty_finds() {
         let stated = stated.lines().filter(|line| line.starts_with("Graph"));
         for (line, (order, orbits)) in stated.zip_eq(groups) {
             let numbers = line.split(';').map(|part| part.rsplit('=').next().unwrap());
-            let (a, o) = numbers
-                .map(|n| n.parse::<f64>().unwrap())
-                .collect_tuple()
-                .unwrap();
-            assert!(
-                (order / a - 1.0).abs() < 1e-6 && o == orbits as f64,
-                "{source}: {line}"
-            );
+            let numbers = numbers.map(|n| n.parse::<f64>().unwrap());
+            let (a, o) = numbers.collect_tuple().unwrap();
+            let agree = (order / a - 1.0).abs() < 1e-6 && o == orbits as f64;
+            assert!(agree, "{source}: {line}");
         }
     }
 }

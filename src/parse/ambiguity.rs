@@ -25,9 +25,8 @@ impl<'a> Edge<'a> {
 
     /// The labels that are not in quotes.
     fn bare_fields(&self) -> impl Iterator<Item = &'a str> {
-        self.fields
-            .into_iter()
-            .filter(|&field| unquoted(field) == field)
+        let is_bare = |&field: &&str| unquoted(field) == field;
+        self.fields.into_iter().filter(is_bare)
     }
 }
 
@@ -75,24 +74,18 @@ impl<'a> EdgeRows<'a> {
     /// A title names no vertex. Above labels that are words, it must also read as a sentence.
     fn title(&self, title: &Row) -> Result<()> {
         let words = title.line.words().map(unquoted).collect_vec();
-        let vertices = words
-            .iter()
-            .filter(|word| self.is_vertex(word))
-            .collect_vec();
+        let vertices = Vec::from_iter(words.iter().filter(|word| self.is_vertex(word)));
         let is_parted_alike = title.delimiter == self.edges[0].row.delimiter;
+        let is_phrase = |field: &str| field.split(' ').count() > 2;
         let is_sentence = match title.delimiter {
-            Some(_) => title
-                .filled()
-                .take(1)
-                .any(|field| field.split(' ').count() > 2),
+            Some(_) => title.filled().take(1).any(is_phrase),
             None => words.len() > if is_parted_alike { 3 } else { 2 },
         };
         let is_plain =
             self.has_header || title.line.is_title() && self.edges.iter().all(Edge::is_numeric);
+        let is_by_chance = |word: &str| is_number(word) || word.len() == 1 && is_sentence;
         if 2 * vertices.len() <= words.len()
-            && vertices
-                .iter()
-                .all(|word| is_number(word) || word.len() == 1 && is_sentence)
+            && vertices.iter().all(|word| is_by_chance(word))
             && (is_plain || is_sentence && words.iter().any(|word| word.len() > 3))
         {
             return Ok(());
@@ -121,11 +114,9 @@ impl<'a> EdgeRows<'a> {
         let pairs: FxHashSet<_> = rest.iter().map(unordered).collect();
         let labels: FxHashSet<_> = rest.iter().flat_map(|edge| edge.ends).collect();
         let counts = |n: usize, m: usize| {
-            let fits = |low| {
-                labels
-                    .iter()
-                    .all(|v| v.parse().is_ok_and(|v: usize| v >= low && v - low < n))
-            };
+            let is_from =
+                |low, label: &str| label.parse().is_ok_and(|v: usize| v >= low && v - low < n);
+            let fits = |low| labels.iter().all(|label| is_from(low, label));
             // If every other edge is listed both ways round, an edge would be too.
             let is_mirrored = rest.len() == 2 * pairs.len() && !pairs.contains(&unordered(first));
             (m == rest.len() || m == pairs.len() && is_mirrored)
@@ -164,10 +155,8 @@ impl<'a> EdgeRows<'a> {
         let (rows, last) = (self.edges.len(), &self.edges[self.edges.len() - 1]);
         let are_numbers = 2 * count(|edge| edge.is_numeric()) >= rows;
         let are_delimited = 2 * count(|edge| edge.row.delimiter.is_some()) >= rows;
-        let negatives = self
-            .mentions
-            .keys()
-            .filter(|end| is_number(end) && end.starts_with('-'));
+        let labels = self.mentions.keys();
+        let negatives = labels.filter(|end| is_number(end) && end.starts_with('-'));
         let has_end_mark = negatives.eq([&"-1"]) && count(|edge| edge.ends[0] == "-1") == 0;
         let is_new = |field: &str| self.mentions.get(field) == Some(&1) && !is_number(field);
         let is_odd = |edge: &&Edge| {
@@ -176,14 +165,12 @@ impl<'a> EdgeRows<'a> {
                 .any(|field| is_unlike && is_new(field) || has_end_mark && field == "-1")
         };
         let is_total = ["total", "sum", "count", "edges"].contains(&&*last.ends[0].to_lowercase());
+        let earlier = self.edges[..rows - 1].iter().flat_map(|edge| edge.ends);
         let is_footer = is_total && is_new(last.ends[0])
             || !self.has_header
                 && !are_delimited
                 && last.bare_fields().count() == 2
-                && is_foreign(
-                    last.ends,
-                    self.edges[..rows - 1].iter().flat_map(|edge| edge.ends),
-                );
+                && is_foreign(last.ends, earlier);
         if let Some(edge) = self.edges.iter().find(is_odd) {
             return edge.row.line.refuse(
                 "is unlike the other edges; if it is no edge, start it with #, and if it is one, \
@@ -216,10 +203,8 @@ impl<'a> EdgeRows<'a> {
 
     /// A sign may start a comment or belong to a label: `hall,Room #1`, `a b#old` or `#red,ann`.
     fn comment_signs(&self, comments: &[TextLine]) -> Result<()> {
-        let uncut = self
-            .edges
-            .iter()
-            .filter(|edge| edge.row.line.comment.is_empty());
+        let is_uncut = |edge: &&Edge| edge.row.line.comment.is_empty();
+        let uncut = self.edges.iter().filter(is_uncut);
         let whole: FxHashSet<&str> = uncut.flat_map(|edge| edge.ends).collect();
         let is_glued = |field: &str| {
             let mut cuts = SIGNS.iter().filter_map(|sign| field.split_once(sign));
@@ -246,11 +231,8 @@ impl<'a> EdgeRows<'a> {
                 self.is_vertex(u) || is_new && self.is_vertex(v) && !is_number(v)
             })
         };
-        let edges = self
-            .edges
-            .iter()
-            .filter(is_doubtful)
-            .map(|edge| edge.row.line);
+        let doubtful = self.edges.iter().filter(is_doubtful);
+        let edges = doubtful.map(|edge| edge.row.line);
         let first = edges.chain(comments.iter().filter(hides_edge)).next();
         first.map_or(Ok(()), |line| {
             line.refuse(

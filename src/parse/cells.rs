@@ -79,13 +79,12 @@ impl Board {
             }
         } else {
             let items = text.split([',', ';']).map(str::trim);
-            let words = |item: &str| match self.find(item) {
-                Some(_) => vec![item.to_owned()],
-                None => (plain(item)
-                    .replace(['{', '}', '[', ']'], " ")
-                    .split_whitespace())
-                .map(str::to_owned)
-                .collect(),
+            let words = |item: &str| {
+                if self.find(item).is_some() {
+                    return vec![item.to_owned()];
+                }
+                let bare = plain(item).replace(['{', '}', '[', ']'], " ");
+                bare.split_whitespace().map(str::to_owned).collect()
             };
             items.flat_map(words).collect()
         };
@@ -121,18 +120,13 @@ impl Board {
     fn extent(&self) -> String {
         match self {
             Self::Graph { n, host: None, .. } => {
-                format!(
-                    "whose edges join different vertices from 0 to {}",
-                    n.saturating_sub(1)
-                )
+                let last = n.saturating_sub(1);
+                format!("whose edges join different vertices from 0 to {last}")
             }
             Self::Equation { n, .. } | Self::Progression { n, .. } => format!("which is 1..{n}"),
             _ => {
-                let some = self
-                    .cells()
-                    .take(4)
-                    .map(|cell| quoted(&self.cell_name(cell)))
-                    .join(", ");
+                let name = |cell| quoted(&self.cell_name(cell));
+                let some = self.cells().take(4).map(name).join(", ");
                 format!("whose first cells are {some}")
             }
         }

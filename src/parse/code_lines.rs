@@ -1,6 +1,6 @@
 //! One graph a line, in graph6 or sparse6 or by name, perhaps below a title.
 
-use super::lines::TextLine;
+use super::lines::{Found, TextLine};
 use super::{graph_name, graph6};
 use crate::error::Result;
 use crate::spec::Graph;
@@ -8,10 +8,9 @@ use crate::spec::Graph;
 /// The line without the padding and quotes of a spreadsheet, and without the prefix `g6:`.
 fn word<'a>(line: &TextLine<'a>) -> &'a str {
     let text = line.text.trim();
-    let text = if text == ";" {
-        text
-    } else {
-        text.trim_end_matches([',', ';', '\t']).trim_matches('"')
+    let text = match text {
+        ";" => text,
+        _ => text.trim_end_matches([',', ';', '\t']).trim_matches('"'),
     };
     text.strip_prefix("g6:").unwrap_or(text)
 }
@@ -55,7 +54,7 @@ pub(super) fn is_code_lines(lines: &[TextLine]) -> bool {
     !sample.is_empty() && (opens_with_graphs || is_half_codes || is_all_code)
 }
 
-pub(super) fn read(lines: &[TextLine], found: &mut dyn FnMut(Graph) -> Result<()>) -> Result<()> {
+pub(super) fn read(lines: &[TextLine], found: Found) -> Result<()> {
     let mut body = lines.iter().skip_while(|line| is_title(line));
     body.try_for_each(|line| found(graph(line)?))
 }

@@ -9,7 +9,7 @@
 
 use itertools::Itertools;
 
-use super::lines::{TextLine, is_gap};
+use super::lines::{Found, TextLine, is_gap};
 use crate::error::{Result, refuse};
 use crate::spec::{Graph, check_order};
 
@@ -20,9 +20,8 @@ const PACE: [&str; 8] = ["tw", "td", "tdp", "tww", "cep", "ds", "vc", "gr"];
 type Pair = (usize, usize);
 
 fn starts_with(line: &TextLine, mark: &str) -> bool {
-    line.words()
-        .take(1)
-        .any(|word| word.eq_ignore_ascii_case(mark))
+    let first = line.words().next();
+    first.is_some_and(|word| word.eq_ignore_ascii_case(mark))
 }
 
 fn two_numbers<'a>(mut words: impl Iterator<Item = &'a str>) -> Option<Pair> {
@@ -31,11 +30,8 @@ fn two_numbers<'a>(mut words: impl Iterator<Item = &'a str>) -> Option<Pair> {
 
 /// The word after `p`, if the line is a header. `p q` and `p tw` are edges.
 fn format(line: &TextLine) -> Option<String> {
-    let format = line
-        .words()
-        .nth(1)
-        .filter(|_| starts_with(line, "p"))?
-        .to_lowercase();
+    let word = line.words().nth(1).filter(|_| starts_with(line, "p"))?;
+    let format = word.to_lowercase();
     let is_counted =
         format.starts_with(char::is_alphabetic) && two_numbers(line.words().skip(2)).is_some();
     let is_dimacs =
@@ -53,10 +49,7 @@ pub(super) fn is_dimacs(lines: &[TextLine]) -> bool {
     first.and_then(format).is_some() || lines.iter().filter_map(format).any(is_known)
 }
 
-pub(super) fn read_dimacs(
-    lines: &[TextLine],
-    found: &mut dyn FnMut(Graph) -> Result<()>,
-) -> Result<()> {
+pub(super) fn read_dimacs(lines: &[TextLine], found: Found) -> Result<()> {
     let is_title = |line: &&TextLine| {
         line.starts_with_word() && !starts_with(line, "e") && format(line).is_none()
     };
@@ -98,20 +91,14 @@ pub(super) fn is_listg(lines: &[TextLine]) -> bool {
             .all(|pair| pair.split(' ').count() == 2 && two_numbers(pair.split(' ')).is_some())
     };
     let has_counts = |line: &TextLine| two_numbers(line.words()).is_some_and(|(n, _)| n > 0);
+    let is_marked = |line: &TextLine| is_title(line) || line.words().count() > 2;
+    let header = lines.iter().find(|line| !is_title(line));
     lines.iter().all(|line| is_title(line) || has_pairs(line))
-        && lines
-            .iter()
-            .any(|line| is_title(line) || line.words().count() > 2)
-        && lines
-            .iter()
-            .find(|line| !is_title(line))
-            .is_some_and(has_counts)
+        && lines.iter().any(is_marked)
+        && header.is_some_and(has_counts)
 }
 
-pub(super) fn read_listg(
-    lines: &[TextLine],
-    found: &mut dyn FnMut(Graph) -> Result<()>,
-) -> Result<()> {
+pub(super) fn read_listg(lines: &[TextLine], found: Found) -> Result<()> {
     let mut pairs = lines.iter().flat_map(|line| {
         let numbers = line.words().map_while(|word| word.parse().ok());
         numbers.tuples().map(move |pair: Pair| (line, pair))

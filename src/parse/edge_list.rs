@@ -21,10 +21,8 @@ impl EdgeList {
     pub fn add(&mut self, u: &str, v: &str) -> Result<[usize; 2]> {
         let edge = (self.vertex(u)?, self.vertex(v)?);
         if edge.0 == edge.1 {
-            refuse!(
-                "there is a loop at vertex {}; graphs must be simple",
-                quoted(u)
-            );
+            let u = quoted(u);
+            refuse!("there is a loop at vertex {u}; graphs must be simple");
         }
         self.edges.insert(edge);
         Ok(edge.into())
@@ -40,13 +38,8 @@ impl EdgeList {
             refuse!("{} marks a missing value, not a vertex", quoted(label));
         }
         // Spreadsheets turn 1 into 1.0, and NumPy into 1.000e+00.
-        let number = label
-            .parse::<f64>()
-            .ok()
-            .filter(|_| label.contains(['.', '+']));
-        let whole = number
-            .filter(|x| x.fract() == 0.0 && x.abs() < 1e15)
-            .map(|x| x.to_string());
+        let is_whole = |x: &f64| label.contains(['.', '+']) && x.fract() == 0.0 && x.abs() < 1e15;
+        let whole = label.parse().ok().filter(is_whole).map(|x| x.to_string());
         let label = whole.as_deref().unwrap_or(label);
         let key = key(label);
         if let Some(&vertex) = self.index.get(&key) {
@@ -76,10 +69,8 @@ impl EdgeList {
         for (vertex, seen) in seen.into_iter().enumerate() {
             place[seen] = vertex;
         }
-        Graph::labelled(
-            labels,
-            self.edges.iter().map(|&(u, v)| (place[u], place[v])),
-        )
+        let edges = self.edges.iter().map(|&(u, v)| (place[u], place[v]));
+        Graph::labelled(labels, edges)
     }
 }
 

@@ -58,16 +58,12 @@ fn may_be_title(row: &Row, last: &Row) -> bool {
 }
 
 pub(super) fn read(rows: &[Row], comments: &[TextLine], budget: &Budget) -> Result<Graph> {
-    let top = || {
-        rows.iter()
-            .take(PREAMBLE)
-            .take_while(|row| !row.is_numeric())
-    };
-    let header = (0..top().count()).find_map(|at| Some((at, header::at(rows, at)?)));
+    let is_text = |row: &&Row| !row.is_numeric();
+    let top = rows.iter().take(PREAMBLE).take_while(is_text).count();
+    let header = (0..top).find_map(|at| Some((at, header::at(rows, at)?)));
     let last = &rows[rows.len() - 1];
-    let titles = top()
-        .take(rows.len() - 1)
-        .take_while(|row| may_be_title(row, last));
+    let titles = rows[..top.min(rows.len() - 1)].iter();
+    let titles = titles.take_while(|row| may_be_title(row, last));
     let (titles, body) = rows.split_at(header.map_or(titles.count(), |(at, _)| at));
     let body = &body[usize::from(header.is_some())..];
     if body.is_empty() {
@@ -75,25 +71,23 @@ pub(super) fn read(rows: &[Row], comments: &[TextLine], budget: &Budget) -> Resu
     }
     let has_weights = (body.iter()).any(|row| row.filled().nth(2).is_some_and(is_decimal));
     let (mut list, mut edges) = (EdgeList::default(), Vec::new());
-    for row in body {
+    for row @ Row { line, .. } in body {
         budget.check()?;
         let fields = match header.map(|(at, columns)| (&rows[at].fields, columns)) {
             Some((names, _)) if *names == row.fields => {
-                return row
-                    .line
-                    .refuse("is the header again; give each edge list a file of its own");
+                return line.refuse("is the header again; give each edge list a file of its own");
             }
             Some((names, _)) if row.fields.len() > names.len() => {
-                return row.line.refuse("has more columns than the header");
+                return line.refuse("has more columns than the header");
             }
             Some((_, columns)) => Some(columns.map(|at| *row.fields.get(at).unwrap_or(&""))),
             None => bare_ends(row, has_weights),
         };
         let Some(fields) = fields.filter(|fields| !fields.map(unquoted).contains(&"")) else {
-            return row.line.refuse(NO_EDGE);
+            return line.refuse(NO_EDGE);
         };
         let mut add = || list.add(&label(fields[0])?, &label(fields[1])?);
-        edges.push((row, fields, add().map_err(|e| row.line.place(e))?));
+        edges.push((row, fields, add().map_err(|e| line.place(e))?));
     }
     let graph = list.finish()?;
     let edge = |(row, fields, ends): (_, _, [usize; 2])| Edge {

@@ -18,9 +18,8 @@ impl FromStr for Equation {
             variables: Vec::new(),
             depth: 0,
         };
-        parser
-            .equation()
-            .map_err(|e| e.at(format_args!("equation {}", quoted(text))))
+        let equation = parser.equation();
+        equation.map_err(|e| e.at(format_args!("equation {}", quoted(text))))
     }
 }
 
@@ -31,10 +30,8 @@ type Form = Vec<i64>;
 fn add_multiple(mut sum: Form, factor: i64, form: &[i64]) -> Result<Form> {
     sum.resize(sum.len().max(form.len()), 0);
     for (entry, &term) in sum.iter_mut().zip(form) {
-        *entry = bounded(
-            term.checked_mul(factor)
-                .and_then(|term| term.checked_add(*entry)),
-        )?;
+        let multiple = term.checked_mul(factor);
+        *entry = bounded(multiple.and_then(|term| term.checked_add(*entry)))?;
     }
     Ok(sum)
 }
@@ -170,18 +167,15 @@ impl<'a> Parser<'a> {
     }
 
     fn expect(&mut self, wanted: char) -> Result<()> {
-        if self.eat(wanted) {
-            Ok(())
-        } else {
-            Err(self.expected(&format!("'{wanted}'")))
+        match self.eat(wanted) {
+            true => Ok(()),
+            false => Err(self.expected(&format!("'{wanted}'"))),
         }
     }
 
     fn column(&self) -> usize {
-        self.text[..self.text.len() - self.rest.len()]
-            .chars()
-            .count()
-            + 1
+        let read = &self.text[..self.text.len() - self.rest.len()];
+        read.chars().count() + 1
     }
 
     fn expected(&mut self, what: &str) -> Error {
@@ -191,9 +185,7 @@ impl<'a> Parser<'a> {
             Some(c @ ('^' | '²' | '³')) => format!("{c:?}; the equation must be linear"),
             Some(c) => format!("{c:?}"),
         };
-        Error::bad_input(format_args!(
-            "column {}: expected {what}, found {found}",
-            self.column()
-        ))
+        let column = self.column();
+        Error::bad_input(format!("column {column}: expected {what}, found {found}"))
     }
 }

@@ -23,10 +23,8 @@ impl<'a> Row<'a> {
         let mask = masked(text);
         let mask = without_attributes(mask.trim_end_matches(is_gap));
         let inner = mask.trim_start_matches(is_gap);
-        let delimiter = usual
-            .into_iter()
-            .chain(DELIMITERS)
-            .find(|&c| inner.contains(c));
+        let mut candidates = usual.into_iter().chain(DELIMITERS);
+        let delimiter = candidates.find(|&c| inner.contains(c));
         let (mut fields, mut start) = (Vec::with_capacity(2), 0);
         let is_cut = |c| delimiter.map_or(is_gap(c), |delimiter| c == delimiter);
         for (end, cut) in mask.match_indices(is_cut).chain([(mask.len(), "")]) {
@@ -56,10 +54,8 @@ impl<'a> Row<'a> {
 
 /// NetworkX writes each edge's attributes after it, as `{}` or `{'weight': 2}`.
 fn without_attributes(mask: &str) -> &str {
-    match mask
-        .strip_suffix('}')
-        .and_then(|open| open.rsplit_once('{'))
-    {
+    let unclosed = mask.strip_suffix('}');
+    match unclosed.and_then(|open| open.rsplit_once('{')) {
         Some((edge, _)) if words(edge).count() > 1 && edge.ends_with(is_gap) => {
             edge.trim_end_matches(is_gap)
         }
@@ -68,11 +64,7 @@ fn without_attributes(mask: &str) -> &str {
 }
 
 pub(super) fn unquoted(field: &str) -> &str {
-    let inner = |(open, close)| {
-        field
-            .strip_prefix::<char>(open)?
-            .strip_suffix::<char>(close)
-    };
+    let inner = |(open, close): (char, char)| field.strip_prefix(open)?.strip_suffix(close);
     let quotes = [('"', '"'), ('\'', '\''), ('‘', '’')];
     quotes.into_iter().find_map(inner).map_or(field, str::trim)
 }
@@ -91,21 +83,18 @@ pub(super) fn label(field: &str) -> Result<Cow<'_, str>> {
         return Ok(inner.replace("\"\"", "\"").into());
     }
     let is_tuple = ["()", "[]", "{}"].contains(&&*marks);
+    let joiners = ["\"", "->", "--", "<-", ": "];
     let is_words = !mask.starts_with(|c| OPENERS.contains(&c) || "'‘`".contains(c))
         && mask.matches(OPENERS).count() == mask.matches(CLOSERS).count()
         && mask.contains('<') == mask.contains('>')
         && !field.chars().all(|c| c.is_ascii_punctuation())
-        && !["\"", "->", "--", "<-", ": "]
-            .iter()
-            .any(|mark| mask.contains(mark))
+        && !joiners.iter().any(|mark| mask.contains(mark))
         && !mask.ends_with(':');
     let is_several = mask.contains(' ')
         && (words(&mask)).all(|word| is_number(word) || word.chars().exactly_one().is_ok());
     if field.bytes().all(|byte| byte.is_ascii_alphabetic()) {
-        refuse!(
-            "{} may mark a missing value; if it is a vertex, put it in quotes",
-            quoted(field)
-        );
+        let field = quoted(field);
+        refuse!("{field} may mark a missing value; if it is a vertex, put it in quotes");
     } else if field.starts_with('"') && !field[1..].contains('"') {
         refuse!("a quote is not closed on its line");
     } else if !is_tuple && (!is_words || is_several) {

@@ -72,26 +72,17 @@ fn order(sextets: &[u8]) -> Result<(usize, &[u8])> {
     Ok((n, rest))
 }
 
-fn pairs(n: usize) -> impl Iterator<Item = (usize, usize)> {
-    (0..n).flat_map(|v| (0..v).map(move |u| (u, v)))
-}
-
 fn decode_dense(sextets: &[u8]) -> Result<Graph> {
     let (n, body) = order(sextets)?;
     let (found, needed) = (body.len(), (n * n.saturating_sub(1) / 2).div_ceil(6));
     if found != needed {
-        let fault = if found < needed {
-            "cut short"
-        } else {
-            "too long"
-        };
+        let is_short = found < needed;
+        let fault = if is_short { "cut short" } else { "too long" };
         refuse!("the code is {fault}: {n} vertices need {needed} more characters, not {found}");
     }
-    let edges = pairs(n).zip(bits(body));
-    Graph::new(
-        n,
-        edges.filter_map(|(pair, is_edge)| is_edge.then_some(pair)),
-    )
+    let pairs = (0..n).flat_map(|v| (0..v).map(move |u| (u, v)));
+    let edges = pairs.zip(bits(body)).filter(|&(_, is_edge)| is_edge);
+    Graph::new(n, edges.map(|(pair, _)| pair))
 }
 
 fn decode_sparse(sextets: &[u8]) -> Result<Graph> {

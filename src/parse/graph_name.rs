@@ -45,9 +45,8 @@ pub(super) fn parse(text: &str) -> Result<Option<Graph>> {
     check_order(copies.saturating_mul(order))?;
     let edges = (0..copies).cartesian_product(single.edges());
     let edges = edges.map(|(copy, (u, v))| (copy * order + u, copy * order + v));
-    Ok(Some(
-        Graph::new(copies * order, edges)?.named(format!("{copies}{single}")),
-    ))
+    let graph = Graph::new(copies * order, edges)?;
+    Ok(Some(graph.named(format!("{copies}{single}"))))
 }
 
 /// Digits as a number. One that overflows is as good as any other that is too large.
@@ -65,11 +64,8 @@ fn series(name: &str) -> Result<Option<Graph>> {
         return Ok(None);
     }
     let sizes = sizes.split(',').map(number).collect_vec();
-    check_order(
-        sizes
-            .iter()
-            .fold(sizes.len() - 1, |sum, &size| sum.saturating_add(size)),
-    )?;
+    let add = |sum: usize, &size| sum.saturating_add(size);
+    check_order(sizes.iter().fold(sizes.len() - 1, add))?;
     let name = format!("{}{}", letter.to_uppercase(), sizes.iter().join(","));
     let graph = match (letter, &sizes[..]) {
         ("c", &[0..=2]) => refuse!("there is no graph {name}: a cycle has at least 3 vertices"),
@@ -103,17 +99,12 @@ fn near_miss(text: &str) -> Option<String> {
         ("clique", "k"),
         ("matching", "m"),
     ];
+    let typed = text.trim().to_lowercase();
     let by_letter = series.iter().find_map(|&(word, letter)| {
-        let size = (folded.strip_prefix(word).or(folded.strip_suffix(word))).or(text
-            .trim()
-            .to_lowercase()
-            .starts_with(&format!("{letter}-"))
-            .then(|| &folded[1..]))?;
-        Some(format!(
-            "{}{}",
-            letter.to_uppercase(),
-            size.parse::<u16>().ok()?
-        ))
+        let is_hyphenated = typed.starts_with(&format!("{letter}-"));
+        let size = folded.strip_prefix(word).or(folded.strip_suffix(word));
+        let size: u16 = size.or(is_hyphenated.then(|| &folded[1..]))?.parse().ok()?;
+        Some(format!("{}{size}", letter.to_uppercase()))
     });
     let families = FAMILIES.iter().map(|(name, _)| *name);
     let words = SPORADIC.iter().map(|(name, _)| *name).chain(families);

@@ -19,9 +19,8 @@ const END_NAMES: &str = "source,target source,destination source,dest source,sin
 pub(super) fn end_columns(row: &Row) -> Option<[usize; 2]> {
     let name = |field: &&str| {
         let name = fold(unquoted(field));
-        name.trim_end_matches("id")
-            .trim_end_matches("node")
-            .to_owned()
+        let stem = name.trim_end_matches("id").trim_end_matches("node");
+        stem.to_owned()
     };
     let names = row.fields.iter().map(name).collect_vec();
     let column = |wanted: &str| names.iter().position(|name| name == wanted);
@@ -31,18 +30,16 @@ pub(super) fn end_columns(row: &Row) -> Option<[usize; 2]> {
     let has_third =
         |&[u, _]: &[usize; 2]| column(&names[u].replace('1', "3")).is_some_and(|third| third != u);
     let is_weighted = names.len() == 3 && names[2] == "weight";
-    known
-        .filter(|columns| !has_third(columns))
-        .or(is_weighted.then_some([0, 1]))
+    let known = known.filter(|columns| !has_third(columns));
+    known.or(is_weighted.then_some([0, 1]))
 }
 
 /// The same for the row at this place, unless it is an edge: `node1 node2` above `node2 node3`.
 pub(super) fn at(rows: &[Row], place: usize) -> Option<[usize; 2]> {
     let (columns, names) = (end_columns(&rows[place])?, &rows[place].fields);
     let ends = columns.map(|column| series(unquoted(names[column])));
-    let others = rows
-        .iter()
-        .filter(|row| row.fields != *names && row.fields.len() == names.len());
+    let is_other = |row: &&Row| row.fields != *names && row.fields.len() == names.len();
+    let others = rows.iter().filter(is_other);
     let mut labels = others.flat_map(|row| columns.map(|column| unquoted(row.fields[column])));
     let has_third_name = names.get(2).is_some_and(|third| !is_number(third));
     (has_third_name || !labels.any(|label| ends.contains(&series(label)))).then_some(columns)
@@ -50,9 +47,7 @@ pub(super) fn at(rows: &[Row], place: usize) -> Option<[usize; 2]> {
 
 /// The header's delimiter. Below it, any other is part of a field.
 pub(super) fn delimiter(lines: &[TextLine]) -> Option<char> {
-    let mut top = lines
-        .iter()
-        .take(PREAMBLE)
-        .map(|line| Row::new(line, line.text, None));
+    let top = lines.iter().take(PREAMBLE);
+    let mut top = top.map(|line| Row::new(line, line.text, None));
     top.find(|row| end_columns(row).is_some())?.delimiter
 }

@@ -26,12 +26,10 @@ pub(super) fn is_inline(text: &str) -> bool {
     match inline_pairs(&text).as_deref() {
         Ok([(u, v)]) => {
             let are_tuples = u.starts_with(OPENERS) && v.starts_with(OPENERS);
-            let are_letters = [u, v]
-                .iter()
-                .all(|end| end.len() == 1 && !end.contains(is_digit));
+            let is_letter = |end: &str| end.len() == 1 && !end.contains(is_digit);
             let stems = [u, v].map(|end| end.trim_end_matches(is_digit));
             are_tuples
-                || are_letters
+                || is_letter(u) && is_letter(v)
                 || stems[0] == stems[1] && !["K", "P", "C", "S", "M"].contains(&stems[0])
         }
         _ => true,
@@ -63,6 +61,10 @@ impl SyntaxError<'_> {
 }
 
 const NO_EDGE: &str = "is not an edge; write edges as in 0-1,1-2";
+const ARROW: &str = "has an arrow; graphs must be undirected, as in 0-1,1-2";
+const NO_VERTEX: &str = "is not a vertex; put a label with a hyphen in quotes";
+const UNCLOSED: &str = "starts with a bracket that is not closed";
+const UNOPENED: &str = "starts with a bracket that was never opened";
 
 /// Every string is a slice of the text that was read.
 #[derive(Default)]
@@ -75,17 +77,13 @@ pub(super) struct InlineEdges<'a> {
 impl<'a> InlineEdges<'a> {
     pub fn read(text: &'a str) -> Result<Self, SyntaxError<'a>> {
         let mut edges = Self::default();
-        edges.text(text)?;
-        Ok(edges)
+        edges.text(text).map(|()| edges)
     }
 
     fn text(&mut self, mut text: &'a str) -> Result<(), SyntaxError<'a>> {
         let terms = terms(&mut text, 0)?;
         if !text.is_empty() {
-            return Err(SyntaxError(
-                text,
-                "starts with a bracket that was never opened",
-            ));
+            return Err(SyntaxError(text, UNOPENED));
         }
         match &terms[..] {
             [u, v] if u.is_word() && v.is_word() => self.pair(u, v),
@@ -142,10 +140,7 @@ impl<'a> InlineEdges<'a> {
     fn pair(&mut self, u: &Term<'a>, v: &Term<'a>) -> Result<(), SyntaxError<'a>> {
         for end in [u, v] {
             if end.text.is_empty() || matches!(end.form, TermForm::Joined(_)) {
-                return Err(SyntaxError(
-                    end.text,
-                    "is not a vertex; put a label with a hyphen in quotes",
-                ));
+                return Err(SyntaxError(end.text, NO_VERTEX));
             }
         }
         self.pairs.push([u.text, v.text]);
@@ -209,17 +204,11 @@ fn terms<'a>(rest: &mut &'a str, depth: usize) -> Result<Vec<Term<'a>>, SyntaxEr
         while let Some(after) = rest.trim_start().strip_prefix('-') {
             *rest = after.strip_prefix('-').unwrap_or(after).trim_start();
             if rest.starts_with('>') || term.text.ends_with('<') {
-                return Err(SyntaxError(
-                    start,
-                    "has an arrow; graphs must be undirected, as in 0-1,1-2",
-                ));
+                return Err(SyntaxError(start, ARROW));
             }
-            let next = operand(rest, depth).map_err(|error| {
-                if error.1 == NO_EDGE {
-                    SyntaxError(start, NO_EDGE)
-                } else {
-                    error
-                }
+            let next = operand(rest, depth).map_err(|error| match error.1 {
+                NO_EDGE => SyntaxError(start, NO_EDGE),
+                _ => error,
             })?;
             joined.push(std::mem::replace(&mut term, next));
         }
@@ -245,10 +234,7 @@ fn operand<'a>(rest: &mut &'a str, depth: usize) -> Result<Term<'a>, SyntaxError
         }
         *rest = &start[1..];
         let form = TermForm::Group(terms(rest, depth + 1)?);
-        *rest = (rest.strip_prefix(CLOSERS[kind])).ok_or(SyntaxError(
-            start,
-            "starts with a bracket that is not closed",
-        ))?;
+        *rest = (rest.strip_prefix(CLOSERS[kind])).ok_or(SyntaxError(start, UNCLOSED))?;
         let text = &start[..start.len() - rest.len()];
         return Ok(Term { text, form });
     }
@@ -256,10 +242,8 @@ fn operand<'a>(rest: &mut &'a str, depth: usize) -> Result<Term<'a>, SyntaxError
         let (text, after) = (start[1..].split_once(first))
             .ok_or(SyntaxError(start, "starts with a quote that is not closed"))?;
         *rest = after;
-        return Ok(Term {
-            text: text.trim(),
-            form: TermForm::Quoted,
-        });
+        let (text, form) = (text.trim(), TermForm::Quoted);
+        return Ok(Term { text, form });
     }
     let is_negative = first == '-' && start[1..].starts_with(|c: char| c.is_ascii_digit());
     let in_word = |c: char| !is_separator(c) && !"()[]{}-".contains(c);

@@ -26,9 +26,8 @@ pub(super) fn read(rows: &[Row], budget: &Budget) -> Result<Option<Graph>> {
         return Ok(None);
     };
     let items = || body.iter().flat_map(Row::filled).map(unquoted);
-    let are_pairs = body
-        .iter()
-        .all(|row| row.filled().count() == 2 && could_be_edge(row));
+    let is_pair = |row: &Row| row.filled().count() == 2 && could_be_edge(row);
+    let are_pairs = body.iter().all(is_pair);
     let are_plain = items().all(is_plain_edge);
     let are_names = body.len() > 1 && !items().all(|item| item.starts_with(OPENERS));
     if are_pairs && (!items().map(key).all_unique() || are_names && !are_plain) {

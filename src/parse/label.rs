@@ -89,10 +89,8 @@ pub(super) fn is_foreign<'a>(
 
 /// Whether it reads as an edge, as `0-1` and `a-b` do and `node-1` does not.
 pub(super) fn is_plain_edge(label: &str) -> bool {
-    let ends = label
-        .split('-')
-        .map(str::trim)
-        .filter(|end| !end.is_empty());
+    let pieces = label.split('-').map(str::trim);
+    let ends = pieces.filter(|end| !end.is_empty());
     let is_plain = |(u, v)| {
         series(u) == series(v) && matches!(series(u), Series::Number | Series::Letter { .. })
     };

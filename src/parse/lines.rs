@@ -9,12 +9,16 @@ use super::graph6;
 use super::label::{is_missing_value, is_number};
 use crate::budget::Budget;
 use crate::error::{Error, Result, quoted};
+use crate::spec::Graph;
 use crate::text_file::check_room;
 
 const MAX_LINES: usize = 1_000_000;
 pub(super) const SIGNS: [&str; 3] = ["#", "%", "//"];
 /// What parts fields, besides spaces. The first that a line has does so.
 pub(super) const DELIMITERS: [char; 4] = ['\t', ';', '|', ','];
+
+/// Takes each graph of a file as it is read.
+pub(super) type Found<'a> = &'a mut dyn FnMut(Graph) -> Result<()>;
 
 /// A line that is not blank.
 pub(super) struct TextLine<'a> {
@@ -28,7 +32,7 @@ pub(super) struct TextLine<'a> {
 
 impl<'a> TextLine<'a> {
     pub fn place(&self, error: Error) -> Error {
-        error.at(format_args!("line {}", self.number))
+        error.at_line(self.number)
     }
 
     /// Fails with a remark that goes on from the line's number and text.
@@ -43,12 +47,8 @@ impl<'a> TextLine<'a> {
 
     /// Whether it starts with a word.
     pub fn starts_with_word(&self) -> bool {
-        let first = self
-            .words()
-            .next()
-            .unwrap_or_default()
-            .trim_matches(['"', ':']);
-        !is_number(first) && self.text.contains(char::is_alphabetic)
+        let first = self.words().next().unwrap_or_default();
+        !is_number(first.trim_matches(['"', ':'])) && self.text.contains(char::is_alphabetic)
     }
 
     /// Whether it reads as a title among numbers. `hub: 1 2` and `hub 1 2` may be neighbours.

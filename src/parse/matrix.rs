@@ -7,12 +7,14 @@
 //!
 //! An entry is 0 or 1, however it is spelled. Brackets and missing spaces do not matter.
 
+use std::iter::{once, repeat};
+
 use itertools::Itertools;
 
 use super::fields::{Row, unquoted};
 use super::header::PREAMBLE;
 use super::label::{CLOSERS, is_number};
-use super::lines::{TextLine, is_gap};
+use super::lines::{Found, TextLine, is_gap};
 use crate::budget::Budget;
 use crate::error::{Result, refuse};
 use crate::spec::{Graph, check_order};
@@ -30,16 +32,10 @@ pub(super) fn bracketed_rows<'a>(
         return Ok(None);
     };
     // A row in brackets of its own may run over several lines.
-    let is_nested = lines
-        .iter()
-        .flat_map(|line| line.text.matches(['[', '{']))
-        .count()
-        > 1;
+    let openers = lines.iter().flat_map(|line| line.text.matches(['[', '{']));
+    let is_nested = openers.count() > 1;
     let (mut rows, mut fields) = (Vec::new(), Vec::new());
-    for (line, start) in lines
-        .iter()
-        .zip([start].into_iter().pad_using(lines.len(), |_| 0))
-    {
+    for (line, start) in lines.iter().zip(once(start).chain(repeat(0))) {
         budget.check()?;
         for piece in line.text[start..].split_inclusive([']', '}', ';']) {
             let words = piece.split(|c| is_gap(c) || "[]{})".contains(c));
@@ -48,11 +44,10 @@ pub(super) fn bracketed_rows<'a>(
                 if fields.len() < 3 || !fields.iter().all(|field| is_number(field)) {
                     return Ok(None);
                 }
-                let (fields, delimiter) = (std::mem::take(&mut fields), None);
                 rows.push(Row {
                     line,
-                    fields,
-                    delimiter,
+                    fields: std::mem::take(&mut fields),
+                    delimiter: None,
                 });
             }
         }
@@ -64,13 +59,11 @@ pub(super) fn bracketed_rows<'a>(
 fn entries(row: &Row, skipped: usize) -> Option<Vec<f64>> {
     let fields = row.filled().skip(skipped).map(unquoted).collect_vec();
     let number = |field: &&str| field.parse().ok().filter(|_| is_number(field));
+    let bit = |digit| b"01".contains(&digit).then(|| f64::from(digit - b'0'));
     match fields[..] {
-        [digits] if digits.bytes().all(|digit| digit == b'0' || digit == b'1') => Some(
-            digits
-                .bytes()
-                .map(|digit| f64::from(digit - b'0'))
-                .collect(),
-        ),
+        [digits] if digits.bytes().all(|digit| bit(digit).is_some()) => {
+            digits.bytes().map(bit).collect()
+        }
         _ => fields.iter().map(number).collect(),
     }
 }
@@ -82,33 +75,22 @@ fn is_binary(entries: &[f64]) -> bool {
 /// The names of the columns and those of the rows, if `rows` open with a matrix that has the former.
 fn names<'a>(rows: &[Row<'a>]) -> Option<(Vec<&'a str>, Option<Vec<&'a str>>)> {
     let (top, rest) = rows.split_first()?;
-    let (names, width) = (
-        top.filled().map(unquoted).collect_vec(),
-        rest.first()?.filled().count(),
-    );
+    let names = top.filled().map(unquoted).collect_vec();
+    let width = rest.first()?.filled().count();
     [1, 0].into_iter().find_map(|skipped| {
-        let least = if skipped == 1 && names.len() == 2 {
-            2
-        } else {
-            3
-        };
+        let may_be_pair = skipped == 1 && names.len() == 2;
+        let least = if may_be_pair { 2 } else { 3 };
         let n = width.checked_sub(skipped).filter(|&n| n >= least)?;
         // The column of names may have a name itself.
         let columns = &names[names.len().checked_sub(n).filter(|&more| more <= skipped)?..];
         let fits =
             |row: &&Row| entries(row, skipped).is_some_and(|row| row.len() == n && is_binary(&row));
         let rows = rest.get(..n).filter(|_| columns.iter().all_unique())?;
-        let own = rows
-            .iter()
-            .flat_map(|row| row.filled().take(1))
-            .map(unquoted)
-            .collect_vec();
+        let own = rows.iter().flat_map(|row| row.filled().take(1));
+        let own = own.map(unquoted).collect_vec();
+        let are_short = names.iter().all(|name| name.len() < 3);
         let is_named = match skipped {
-            0 => {
-                top.delimiter.is_some()
-                    || top.is_numeric()
-                    || names.iter().all(|name| name.len() < 3)
-            }
+            0 => top.delimiter.is_some() || top.is_numeric() || are_short,
             _ => own.iter().all_unique() && (n > 2 || own == columns),
         };
         // A damaged row is refused later, by its line.
@@ -119,10 +101,8 @@ fn names<'a>(rows: &[Row<'a>]) -> Option<(Vec<&'a str>, Option<Vec<&'a str>>)> {
 
 /// Whether the file is of this kind, damaged or not. Two columns are a list of edges.
 pub(super) fn is_matrix(rows: &[Row]) -> bool {
-    let top = rows
-        .iter()
-        .take(2 * PREAMBLE)
-        .filter_map(|row| entries(row, 0));
+    let top = rows.iter().take(2 * PREAMBLE);
+    let top = top.filter_map(|row| entries(row, 0));
     let top = top.filter(|entries| entries.len() > 1).collect_vec();
     let wide = top.iter().filter(|entries| entries.len() > 2).count();
     // With weights, three rows of three could pass for edges.
@@ -133,10 +113,7 @@ pub(super) fn is_matrix(rows: &[Row]) -> bool {
         let is_long = |field: &str| field.len() > 1 && !field.contains('.');
         row.is_numeric() && row.filled().count() == 2 && row.filled().map(unquoted).any(is_long)
     };
-    let has_order = rows[0]
-        .line
-        .order()
-        .is_some_and(|n| rows.get(1).and_then(width) == Some(n) && rows[1].filled().count() != 2);
+    let has_order = starts_with_order(rows) && rows[1].filled().count() != 2;
     is_weighted
         || (wide > 2 || has_order)
             && top.iter().all(|row| is_binary(row))
@@ -144,28 +121,26 @@ pub(super) fn is_matrix(rows: &[Row]) -> bool {
         || (0..rows.len().min(PREAMBLE)).any(|at| names(&rows[at..]).is_some())
 }
 
+/// Whether the first row is the number of entries in the second.
+fn starts_with_order(rows: &[Row]) -> bool {
+    let order = rows[0].line.order();
+    order.is_some_and(|n| rows.get(1).and_then(width) == Some(n))
+}
+
 /// The number of entries, if it is a row of a matrix, damaged or not.
 fn width(row: &Row) -> Option<usize> {
-    let numbers = row
-        .filled()
-        .map(unquoted)
-        .filter(|field| is_number(field))
-        .count();
-    let is_damaged = 2 * numbers > row.fields.len();
+    let numbers = row.filled().filter(|field| is_number(unquoted(field)));
+    let is_damaged = 2 * numbers.count() > row.fields.len();
     (entries(row, 0).map(|entries| entries.len())).or(is_damaged.then_some(row.fields.len()))
 }
 
-pub(super) fn read(mut rows: &[Row], found: &mut dyn FnMut(Graph) -> Result<()>) -> Result<()> {
+pub(super) fn read(mut rows: &[Row], found: Found) -> Result<()> {
     while let [first, rest @ ..] = rows {
-        let is_order = first
-            .line
-            .order()
-            .is_some_and(|n| rest.first().and_then(width) == Some(n));
         let (body, columns, own) = match (names(rows), width(first)) {
             (Some((columns, own)), _) => {
                 (rest, columns.into_iter().map(String::from).collect(), own)
             }
-            (None, Some(n)) if !is_order => {
+            (None, Some(n)) if !starts_with_order(rows) => {
                 check_order(n).map_err(|e| first.line.place(e))?;
                 (rows, (0..n).map(|v| v.to_string()).collect_vec(), None)
             }
@@ -186,12 +161,10 @@ pub(super) fn read(mut rows: &[Row], found: &mut dyn FnMut(Graph) -> Result<()>)
         let places = own.iter().flatten().filter_map(column).collect_vec();
         found(match own {
             None => graph(matrix, columns, 0, &[])?,
-            Some(own) if places.is_empty() || places.len() == n => graph(
-                matrix,
-                own.into_iter().map(String::from).collect(),
-                1,
-                &places,
-            )?,
+            Some(own) if places.is_empty() || places.len() == n => {
+                let labels = own.into_iter().map(String::from).collect();
+                graph(matrix, labels, 1, &places)?
+            }
             Some(_) => {
                 refuse!("line {number}: give the rows and columns of the matrix the same names")
             }

@@ -14,20 +14,17 @@ use super::edge_list::EdgeList;
 use super::fields::{Row, label, unquoted};
 use super::header::PREAMBLE;
 use super::label::{is_number, series};
-use super::lines::{TextLine, is_gap, masked, words};
+use super::lines::{Found, TextLine, is_gap, masked, words};
 use crate::budget::Budget;
 use crate::error::{Result, quoted, refuse};
-use crate::spec::Graph;
 
 /// The vertex, and the text of its neighbours. `12:30,13:00` and `https://a b` are no lists.
 fn list<'a>(line: &TextLine<'a>) -> Option<(&'a str, &'a str)> {
     let text = line.text.trim();
     let mask = text.contains(':').then(|| masked(text))?;
     let (head, rest) = mask.split(':').collect_tuple()?;
-    let (vertex, tail) = (
-        text[..head.len()].trim(),
-        text[head.len() + 1..].trim_matches(is_gap),
-    );
+    let vertex = text[..head.len()].trim();
+    let mut tail = text[head.len() + 1..].trim_matches(is_gap);
     let is_apart = rest.is_empty()
         || rest.starts_with(|c| is_gap(c) || c == '[' || c == '{')
         || is_number(vertex) && words(rest).all(is_number);
@@ -35,11 +32,9 @@ fn list<'a>(line: &TextLine<'a>) -> Option<(&'a str, &'a str)> {
         "()" => !vertex.starts_with('('),
         brackets => brackets == "[]" || brackets == "{}",
     };
-    let tail = if is_bracketed {
-        &tail[1..tail.len() - 1]
-    } else {
-        tail
-    };
+    if is_bracketed {
+        tail = &tail[1..tail.len() - 1];
+    }
     (is_apart && words(head).count() == 1).then_some((vertex, tail))
 }
 
@@ -56,17 +51,10 @@ pub(super) fn is_lists(lines: &[TextLine]) -> bool {
             && lists().any(|(_, tail)| !tail.is_empty())
 }
 
-pub(super) fn read(
-    lines: &[TextLine],
-    budget: &Budget,
-    found: &mut dyn FnMut(Graph) -> Result<()>,
-) -> Result<()> {
+pub(super) fn read(lines: &[TextLine], budget: &Budget, found: Found) -> Result<()> {
     // Among lists of numbers, a line of words is a title, even with a colon.
-    let mut numbered = lines
-        .iter()
-        .filter(|line| is_numbered(line))
-        .filter_map(list)
-        .peekable();
+    let numbered = lines.iter().filter(|line| is_numbered(line));
+    let mut numbered = numbered.filter_map(list).peekable();
     let are_numbers =
         numbered.peek().is_some() && numbered.all(|(_, tail)| !tail.contains(char::is_alphabetic));
     let (mut block, mut is_below_title, mut rest) = (Lists::default(), false, lines);
@@ -74,9 +62,8 @@ pub(super) fn read(
         budget.check()?;
         let is_foreign = are_numbers && line.starts_with_word();
         let Some((vertex, tail)) = list(line).filter(|_| !is_foreign) else {
-            let order = line
-                .order()
-                .filter(|_| rest.first().is_some_and(is_numbered));
+            let is_above_list = rest.first().is_some_and(is_numbered);
+            let order = line.order().filter(|_| is_above_list);
             let is_head = |word| lines.iter().filter_map(list).any(|list| list.0 == word);
             let is_sentence = || {
                 line.number <= PREAMBLE
@@ -99,19 +86,13 @@ pub(super) fn read(
         // `listg` indents what runs over, and ends each list with a semicolon.
         let runs_over =
             |line: &&TextLine| line.text.starts_with(' ') && line.words().all(is_number);
-        let more = rest
-            .iter()
-            .take_while(runs_over)
-            .position(|line| line.text.ends_with(';'));
+        let mut overflow = rest.iter().take_while(runs_over);
+        let more = overflow.position(|line| line.text.ends_with(';'));
         if let Some(last) = more.filter(|_| !line.text.ends_with(';')) {
             neighbours.extend(rest[..=last].iter().flat_map(TextLine::words));
             rest = &rest[last + 1..];
         }
-        if block
-            .lists
-            .iter()
-            .any(|list| block.edges.label(list.1) == unquoted(vertex))
-        {
+        if block.heads().any(|head| head == unquoted(vertex)) {
             if !(line.follows_gap || is_below_title || block.one_way().next().is_none()) {
                 return line.refuse(
                     "is a second list of its vertex; join the two, or if it starts another graph, \
@@ -120,9 +101,8 @@ pub(super) fn read(
             }
             std::mem::take(&mut block).finish(found)?;
         }
-        block
-            .add(line, vertex, &neighbours)
-            .map_err(|e| line.place(e))?;
+        let added = block.add(line, vertex, &neighbours);
+        added.map_err(|e| line.place(e))?;
         is_below_title = false;
     }
     block.finish(found)
@@ -157,6 +137,11 @@ impl<'a> Lists<'a> {
         Ok(())
     }
 
+    /// The vertices that have a list.
+    fn heads(&self) -> impl Iterator<Item = &str> {
+        self.lists.iter().map(|list| self.edges.label(list.1))
+    }
+
     /// The lines with a neighbour that does not list them in turn, once for each such neighbour.
     fn one_way(&self) -> impl Iterator<Item = &TextLine<'a>> {
         self.lists.iter().flat_map(move |&(line, u, ref ends)| {
@@ -170,7 +155,7 @@ impl<'a> Lists<'a> {
     /// or a vertex with its weight.
     fn is_mark(&self, end: usize) -> bool {
         let label = self.edges.label(end);
-        let heads = || self.lists.iter().map(|list| self.edges.label(list.1));
+
         let mut lists = self.lists.iter().map(|list| &list.2);
         let ends_all = lists.len() > 1 && lists.clone().all(|list| list.last() == Some(&end));
         match label.parse::<i64>() {
@@ -182,14 +167,16 @@ impl<'a> Lists<'a> {
                 ends_all && !labels.any(|label| label.parse() == Ok(number - 1))
             }
             Err(_) => {
-                heads().all(is_number)
-                    || heads().any(|head| label.split(['(', '[', '=']).next() == Some(head))
-                    || ends_all && !heads().any(|head| series(head) == series(label))
+                self.heads().all(is_number)
+                    || self
+                        .heads()
+                        .any(|head| label.split(['(', '[', '=']).next() == Some(head))
+                    || ends_all && !self.heads().any(|head| series(head) == series(label))
             }
         }
     }
 
-    fn finish(self, found: &mut dyn FnMut(Graph) -> Result<()>) -> Result<()> {
+    fn finish(self, found: Found) -> Result<()> {
         let listed: FxHashSet<usize> = self.lists.iter().map(|list| list.1).collect();
         if let Some((line, order)) = self.order.filter(|&(_, order)| order != listed.len()) {
             return line.refuse(format_args!(
@@ -201,10 +188,8 @@ impl<'a> Lists<'a> {
             return Ok(());
         };
         for (line, _, ends) in &self.lists {
-            if let Some(&end) = ends
-                .last()
-                .filter(|end| !listed.contains(end) && self.is_mark(**end))
-            {
+            let unlisted = ends.last().filter(|end| !listed.contains(end));
+            if let Some(&end) = unlisted.filter(|&&end| self.is_mark(end)) {
                 return line.refuse(format_args!(
                     "ends with {}, which may be an end mark or a weight; delete it, or if it is a vertex, give \
                      it a list of its own",
@@ -213,23 +198,17 @@ impl<'a> Lists<'a> {
             }
         }
         // Lists may give every edge once or every edge twice. A mixture suggests a cut file.
-        if let Some(line) = self
-            .one_way()
-            .next()
-            .filter(|_| self.one_way().count() < self.arcs.len())
-        {
+        let is_mixed = self.one_way().count() < self.arcs.len();
+        if let Some(line) = self.one_way().next().filter(|_| is_mixed) {
             return line.refuse(
                 "has a neighbour that does not list it in turn; list every edge from both ends, or \
                  every edge from one",
             );
         }
-        let is_linked = |list: &(_, usize, Vec<usize>)| {
-            series(self.edges.label(list.1)) == series(self.edges.label(*own))
-                || list
-                    .2
-                    .iter()
-                    .chain([&list.1])
-                    .any(|v| v == own || ends.contains(v))
+        let is_linked = |(_, head, others): &(_, usize, Vec<usize>)| {
+            let mut named = others.iter().chain([head]);
+            series(self.edges.label(*head)) == series(self.edges.label(*own))
+                || named.any(|v| v == own || ends.contains(v))
         };
         if listed.len() > 1 && !ends.is_empty() && !self.lists[1..].iter().any(is_linked) {
             return first.refuse(

@@ -9,34 +9,21 @@ use crate::budget::Budget;
 use crate::error::{Error, Result, quoted, refuse};
 use crate::spec::{Cell, CellIndex, Hypergraph, Player, Script, family};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Section {
-    Version,
-    Times,
-    BlackTurns,
-    Positions,
-    BlackWins,
-    WhiteWins,
-    BlackInitials,
-    WhiteInitials,
-    FirstMoves,
-}
-
-const SECTIONS: [(&str, Section); 9] = [
-    ("#version", Section::Version),
-    ("#times", Section::Times),
-    ("#blackturns", Section::BlackTurns),
-    ("#positions", Section::Positions),
-    ("#blackwins", Section::BlackWins),
-    ("#whitewins", Section::WhiteWins),
-    ("#blackinitials", Section::BlackInitials),
-    ("#whiteinitials", Section::WhiteInitials),
-    ("#firstmoves", Section::FirstMoves),
+const SECTIONS: [&str; 9] = [
+    "#version",
+    "#times",
+    "#blackturns",
+    "#positions",
+    "#blackwins",
+    "#whitewins",
+    "#blackinitials",
+    "#whiteinitials",
+    "#firstmoves",
 ];
 
 /// A line that holds at least one word.
 struct SectionLine<'a> {
-    section: Section,
+    section: &'static str,
     number: usize,
     text: &'a str,
 }
@@ -44,10 +31,6 @@ struct SectionLine<'a> {
 impl<'a> SectionLine<'a> {
     fn words(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         self.text.split_whitespace()
-    }
-
-    fn place(&self, error: Error) -> Error {
-        error.at(format_args!("line {}", self.number))
     }
 }
 
@@ -57,11 +40,14 @@ fn lines<'a>(text: &'a str, budget: &Budget) -> Result<Vec<SectionLine<'a>>> {
         budget.check()?;
         let mut text = line.split('%').next().unwrap_or_default().trim();
         if let Some(header) = text.strip_prefix('#').map(str::trim_start) {
-            let (name, rest) = header
-                .split_once(char::is_whitespace)
-                .unwrap_or((header, ""));
-            let section = keyword("section", &format!("#{name}"), &SECTIONS);
-            current = Some(section.map_err(|e| e.at(format_args!("line {number}")))?);
+            let split = header.split_once(char::is_whitespace);
+            let (name, rest) = split.unwrap_or((header, ""));
+            let section = keyword(
+                "section",
+                &format!("#{name}"),
+                &SECTIONS.map(|name| (name, name)),
+            );
+            current = Some(section.map_err(|e| e.at_line(number))?);
             text = rest;
         }
         match current {
@@ -83,20 +69,19 @@ fn lines<'a>(text: &'a str, budget: &Budget) -> Result<Vec<SectionLine<'a>>> {
 
 pub(super) fn parse(text: &str, budget: &Budget) -> Result<Hypergraph> {
     let lines = lines(text, budget)?;
-    let section = |wanted| lines.iter().filter(move |line| line.section == wanted);
+    let section = |wanted: &'static str| lines.iter().filter(move |line| line.section == wanted);
     let words = |wanted| section(wanted).flat_map(SectionLine::words).unique();
 
-    let index = CellIndex::new(words(Section::Positions))?;
-    let names = words(Section::Positions).map(str::to_owned).collect_vec();
-    if section(Section::Positions).next().is_none() {
+    let index = CellIndex::new(words("#positions"))?;
+    let names = words("#positions").map(str::to_owned).collect_vec();
+    if section("#positions").next().is_none() {
         refuse!("the file lists no #positions");
     }
     let cell =
         |name: &str| (index.get(name)).or_else(|e| respelled(&names, name).map(Cell::new).ok_or(e));
     let set = |line: &SectionLine| -> Result<Vec<Cell>> {
-        line.words()
-            .map(|name| cell(name).map_err(|e| line.place(e)))
-            .collect()
+        let cells: Result<_> = line.words().map(cell).collect();
+        cells.map_err(|e| e.at_line(line.number))
     };
     let cells = |wanted| -> Result<Vec<Cell>> {
         let listed = section(wanted).map(set).flatten_ok();
@@ -104,7 +89,7 @@ pub(super) fn parse(text: &str, budget: &Budget) -> Result<Hypergraph> {
     };
 
     let (mut times, mut black) = (FxHashSet::default(), FxHashSet::default());
-    for line in section(Section::Times) {
+    for line in section("#times") {
         // Each time is one move, so dropping a repeat and keeping it give different games.
         if let Some(time) = line.words().find(|time| !times.insert(key(time))) {
             let (number, time) = (line.number, quoted(time));
@@ -113,40 +98,34 @@ pub(super) fn parse(text: &str, budget: &Budget) -> Result<Hypergraph> {
             );
         }
     }
-    for line in section(Section::BlackTurns) {
+    for line in section("#blackturns") {
         if let Some(time) = line.words().find(|time| !times.contains(&key(time))) {
-            refuse!(
-                "line {}: {} is not among the #times",
-                line.number,
-                quoted(time)
-            );
+            let (number, time) = (line.number, quoted(time));
+            refuse!("line {number}: {time} is not among the #times");
         }
         black.extend(line.words().map(key));
     }
-    let sets = |what, wanted| {
+    let sets = |wanted| {
         let sets = section(wanted)
             .map(|line| budget.check().map_err(Error::from).and_then(|()| set(line)));
-        family(what, sets).map(|(sets, _)| sets)
+        family(&format!("{wanted} set"), sets).map(|(sets, _)| sets)
     };
-    let mover = |time| {
-        if black.contains(&key(time)) {
-            Player::Red
-        } else {
-            Player::Blue
-        }
+    let mover = |time| match black.contains(&key(time)) {
+        true => Player::Red,
+        false => Player::Blue,
     };
 
     Ok(Hypergraph {
         cells: names.clone(),
-        targets: sets("#blackwins set", Section::BlackWins)?,
+        targets: sets("#blackwins")?,
         repeated: None,
         forbidden: Default::default(),
         script: Some(Script {
-            turns: words(Section::Times).map(mover).collect(),
-            blue_targets: sets("#whitewins set", Section::WhiteWins)?,
-            first_moves: cells(Section::FirstMoves)?,
-            red: cells(Section::BlackInitials)?,
-            blue: cells(Section::WhiteInitials)?,
+            turns: words("#times").map(mover).collect(),
+            blue_targets: sets("#whitewins")?,
+            first_moves: cells("#firstmoves")?,
+            red: cells("#blackinitials")?,
+            blue: cells("#whiteinitials")?,
         }),
     })
 }

@@ -92,22 +92,19 @@ fn latex_letter(letter: char) -> Option<String> {
         |table: &'static str, c: char| table.split(' ').find_map(|pair| pair.strip_prefix(c));
     let parts = letter.nfd().collect_vec();
     let (&base, marks) = parts.split_first()?;
-    let accents: Vec<_> = marks
-        .iter()
-        .map(|&mark| find(ACCENTS, mark))
-        .collect::<Option<_>>()?;
+    let accents = marks.iter().map(|&mark| find(ACCENTS, mark));
+    let accents: Vec<_> = accents.collect::<Option<_>>()?;
     let bare = match find(LETTERS, base).or(find(T1_LETTERS, base)) {
         Some(command) => format!("\\{command}{{}}"),
         None if base == 'i' && !["d", "k"].contains(accents.first()?) => r"\i".to_owned(),
         None => base.is_ascii_alphabetic().then(|| base.to_string())?,
     };
     let text = (accents.iter()).fold(bare, |inner, accent| format!("\\{accent}{{{inner}}}"));
-    Some(
-        match accents.contains(&"k") || find(T1_LETTERS, base).is_some() {
-            true => format!("{{\\fontencoding{{T1}}\\selectfont{text}}}"),
-            false => text,
-        },
-    )
+    let needs_t1 = accents.contains(&"k") || find(T1_LETTERS, base).is_some();
+    Some(match needs_t1 {
+        true => format!("{{\\fontencoding{{T1}}\\selectfont{text}}}"),
+        false => text,
+    })
 }
 
 /// For Markdown, also inside a table.

@@ -175,14 +175,10 @@ mod tests {
             phrase.latex,
             r"if $g(n,K_{3},S_{k+1}) \le  {\lfloor (n-2)/2\rfloor  \choose 2}n^{3/2}$\_"
         );
-        assert_eq!(
-            Phrase::equation("2*(x1-x2)=3y").latex,
-            r"$2\cdot (x_{1}-x_{2})=3y$"
-        );
-        assert_eq!(
-            Phrase::graphs("{2K2,3, Paw, K$}").latex,
-            r"\{$2K_{2,3}$, Paw, K\$\}"
-        );
+        let equation = Phrase::equation("2*(x1-x2)=3y");
+        assert_eq!(equation.latex, r"$2\cdot (x_{1}-x_{2})=3y$");
+        let graphs = Phrase::graphs("{2K2,3, Paw, K$}");
+        assert_eq!(graphs.latex, r"\{$2K_{2,3}$, Paw, K\$\}");
         assert_eq!(Phrase::equation("x$=y").latex, r"x\$=y");
     }
 }

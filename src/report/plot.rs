@@ -93,10 +93,9 @@ impl Axis {
                 .collect(),
             Scale::Linear | Scale::Close => {
                 // No step is so small that the labels of two ticks would be the same.
-                let finest = if scale == Scale::Close && most > 0.0 {
-                    most.log10().floor() as i32 - 4
-                } else {
-                    0
+                let finest = match scale {
+                    Scale::Close if most > 0.0 => most.log10().floor() as i32 - 4,
+                    _ => 0,
                 };
                 let step = (finest..20)
                     .flat_map(|exponent| [1.0, 2.0, 5.0].map(|m| m * 10f64.powi(exponent)))
@@ -158,10 +157,8 @@ impl Plot {
             body += &draw(series, index, aside, &x, &y);
         }
         let letters = |text: &str| text.chars().count() as f64 * LETTER;
-        let legend = self
-            .series
-            .iter()
-            .map(|s| x.span.1 + 70.0 + letters(&s.name));
+        let entry_end = |series: &Series| x.span.1 + 70.0 + letters(&series.name);
+        let legend = self.series.iter().map(entry_end);
         let width = legend.fold((LEFT + letters(&self.title)).max(x.span.1 + 20.0), f64::max);
         let height =
             (BOTTOM + 50.0 + self.slant(&x)).max(TOP + LEGEND_ROW * (self.series.len() + 1) as f64);
@@ -205,12 +202,8 @@ impl Plot {
         out += &format!(
             "<path d=\"M{LEFT} {TOP}V{BOTTOM}H{right}\" fill=\"none\" stroke=\"black\"/>\n"
         );
-        out += &text(
-            (LEFT + right) / 2.0,
-            BOTTOM + 40.0 + slant,
-            centred,
-            &self.x_label,
-        );
+        let middle = (LEFT + right) / 2.0;
+        out += &text(middle, BOTTOM + 40.0 + slant, centred, &self.x_label);
         let upright = format!("{centred} transform=\"rotate(-90)\"");
         out + &text(-(TOP + BOTTOM) / 2.0, 18.0, &upright, &self.y_label)
     }
@@ -224,11 +217,8 @@ fn draw(series: &Series, index: usize, aside: Option<f64>, x: &Axis, y: &Axis) -
     let mut marks = format!("M{} {legend_y}{marker}", legend_x + 18.0);
     let mut pen = 'M';
     for (place, point) in series.points.iter().enumerate() {
-        let (at, low, high) = (
-            x.place(point.x + aside.unwrap_or(0.0)),
-            y.place(point.low),
-            y.place(point.high),
-        );
+        let at = x.place(point.x + aside.unwrap_or(0.0));
+        let (low, high) = (y.place(point.low), y.place(point.high));
         if point.low == point.high {
             line += &format!("{pen}{at:.1} {low:.1}");
             if pen == 'M' || place % series.points.len().div_ceil(MOST_MARKERS) == 0 {

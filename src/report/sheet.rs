@@ -104,9 +104,8 @@ impl Sheet {
     }
 
     pub fn line(&self, cells: &[String]) -> String {
-        self.phrases(&Vec::from_iter(
-            cells.iter().map(|cell| cell.as_str().into()),
-        ))
+        let phrases = cells.iter().map(|cell| cell.as_str().into());
+        self.phrases(&phrases.collect_vec())
     }
 
     pub fn phrases(&self, cells: &[Phrase]) -> String {

@@ -1,8 +1,7 @@
 use std::time::Duration;
 
 use itertools::Itertools;
-use rand::rngs::SmallRng;
-use rand::{Rng, SeedableRng};
+use rand::prelude::*;
 
 use super::*;
 use crate::budget::Limits;
@@ -93,10 +92,8 @@ fn the_budget_ends_a_hopeless_call_and_the_solver_lives_on() {
         assert_eq!(sat.solve(&[escape.negative()], &short), Err(Halt::Time));
         let crowded = [sits(0, 0), sits(1, 0)];
         assert_eq!(sat.solve(&crowded, &Budget::default()), Ok(false));
-        assert_eq!(
-            sat.solve(&[escape.positive()], &Budget::default()),
-            Ok(true)
-        );
+        let escaped = sat.solve(&[escape.positive()], &Budget::default());
+        assert_eq!(escaped, Ok(true));
     }
 }
 

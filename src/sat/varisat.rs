@@ -5,7 +5,7 @@
 //! That leaves the solver unusable, and it is rebuilt from a copy of its clauses.
 
 use std::cell::{Cell, RefCell};
-use std::io::{self, Write};
+use std::io::{self, ErrorKind::TimedOut, Write};
 use std::rc::Rc;
 
 use varisat::{ExtendFormula, ProofFormat, Solver, solver::SolverError};
@@ -29,12 +29,10 @@ impl<W: Write> Write for Watch<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if let Some(Err(halt)) = self.0.budget.borrow().as_ref().map(Budget::check) {
             self.0.halt.set(Some(halt));
-            return Err(io::ErrorKind::TimedOut.into());
+            return Err(TimedOut.into());
         }
         if let Some(left) = self.0.proof_limit.get() {
-            let left = left
-                .checked_sub(bytes.len())
-                .ok_or(io::ErrorKind::TimedOut)?;
+            let left = left.checked_sub(bytes.len()).ok_or(TimedOut)?;
             self.0.proof_limit.set(Some(left));
         }
         self.1.write(bytes)

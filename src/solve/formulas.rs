@@ -46,11 +46,7 @@ impl Solver {
     ) -> Result<()> {
         let (recipe, budget) = (&self.options.recipe, self.budget());
         let model = Model::try_new(game, &budget)?;
-        let question = Question {
-            model: &model,
-            position: model.start(),
-            k,
-        };
+        let question = Question::new(&model, model.start(), k);
         let meaning = match recipe.encoding_for(&model)?.is_exact() {
             true => format!("true means that Red reaches {k}, and false that he does not"),
             false => format!("false means that Red does not reach {k}, and true proves nothing"),
@@ -84,7 +80,7 @@ impl Solver {
     /// With the truth value come winning literals for the outermost block, numbered as in the
     /// file, if its owner wins.
     pub fn solve_formula(&self, formula: &Formula) -> Result<(bool, Vec<i32>)> {
-        let answer = qbf::solve(&formula.qbf, &self.budget())?;
+        let answer = qbf::solve(&formula.qbf, self.options.tuning.qbf, &self.budget())?;
         let number = |lit: &Lit| formula.numbers[lit.var().index()] * lit.to_dimacs().signum();
         let stated = answer
             .witness

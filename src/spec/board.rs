@@ -44,9 +44,8 @@ impl Board {
 
     /// The cells that exist, in order.
     pub fn cells(&self) -> impl Iterator<Item = Cell> {
-        (0..self.numbered_cells())
-            .map(Cell::new)
-            .filter(|&cell| self.has(cell))
+        let numbered = (0..self.numbered_cells()).map(Cell::new);
+        numbered.filter(|&cell| self.has(cell))
     }
 
     /// Whether the cell exists on this board.
@@ -116,27 +115,18 @@ impl fmt::Display for Board {
                 n,
                 equation,
                 distinct,
-            } => {
-                let values = if *distinct {
-                    "distinct values"
-                } else {
-                    "values may repeat"
-                };
-                write!(f, "1..{n}, {equation}, {values}")
-            }
+            } => match distinct {
+                true => write!(f, "1..{n}, {equation}, distinct values"),
+                false => write!(f, "1..{n}, {equation}, values may repeat"),
+            },
             Self::Progression { n, terms } => write!(f, "1..{n}, {terms}-term progressions"),
-            Self::Listed(Hypergraph {
-                cells,
-                targets,
-                forbidden,
-                ..
-            }) => {
-                let (cells, targets, forbidden) = (cells.len(), targets.len(), forbidden.len());
-                write!(
-                    f,
-                    "a listed board (cells: {cells}, targets: {targets}, forbidden: {forbidden})"
-                )
-            }
+            Self::Listed(board) => write!(
+                f,
+                "a listed board (cells: {}, targets: {}, forbidden: {})",
+                board.cells.len(),
+                board.targets.len(),
+                board.forbidden.len()
+            ),
         }
     }
 }

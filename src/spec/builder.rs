@@ -7,7 +7,7 @@ use super::cell::Cell;
 use super::equation::Equation;
 use super::game::Game;
 use super::graph::Graph;
-use super::hypergraph::Hypergraph;
+use super::hypergraph::{Hypergraph, Script};
 use super::limits::{MAX_CELLS, MAX_VERTICES};
 use super::pattern::{FamilyWeight, Pattern};
 use super::rules::{Bias, Player, Rules};
@@ -153,10 +153,8 @@ impl GameBuilder {
             );
         }
 
-        let (red, blue) = (
-            self.start(&board, Player::Red, lookup)?,
-            self.start(&board, Player::Blue, lookup)?,
-        );
+        let red = self.start(&board, Player::Red, lookup)?;
+        let blue = self.start(&board, Player::Blue, lookup)?;
         if let Some(&cell) = red.iter().find(|cell| blue.contains(cell)) {
             let name = quoted(&board.cell_name(cell));
             refuse!("the start position overlaps: both Red and Blue hold {name}");
@@ -171,22 +169,20 @@ impl GameBuilder {
         if let Board::Listed(listed) = &mut board
             && let Some(target) = listed.repeated.take().filter(|_| !rules.is_win_or_lose())
         {
-            let names = target
-                .iter()
-                .map(|cell| &listed.cells[cell.index()])
-                .join(", ");
+            let name = |cell: &Cell| &listed.cells[cell.index()];
+            let names = target.iter().map(name).join(", ");
             refuse!(
                 "the target {} is listed twice, and {rules} could count it once or twice; list it once",
                 quoted(&names)
             );
         }
-        let (bias, rounds) = (self.bias.unwrap_or_default(), self.rounds);
+
         Ok(Game {
             board,
             rules,
             first,
-            bias,
-            rounds,
+            bias: self.bias.unwrap_or_default(),
+            rounds: self.rounds,
             red,
             blue,
         })
@@ -218,9 +214,8 @@ impl GameBuilder {
                 "distinct" => "--distinct", "an equation" => "--equation"));
         }
         if let Some(equation) = self.equation.clone() {
-            let n = self.size(MAX_CELLS, "numbers")?;
             Ok(Board::Equation {
-                n,
+                n: self.size(MAX_CELLS, "numbers")?,
                 equation,
                 distinct: self.distinct,
             })
@@ -228,10 +223,8 @@ impl GameBuilder {
             if terms == 0 {
                 refuse!("a progression needs at least 1 term");
             }
-            Ok(Board::Progression {
-                n: self.size(MAX_CELLS, "numbers")?,
-                terms,
-            })
+            let n = self.size(MAX_CELLS, "numbers")?;
+            Ok(Board::Progression { n, terms })
         } else if let Some(hypergraph) = &self.hypergraph {
             if self.n.is_some() {
                 return Err(naming!(BadInput, "{} lists its own cells; leave out {}",
@@ -298,10 +291,8 @@ impl GameBuilder {
                 Board::Graph { .. } => Rules::ConstructorBlocker,
                 _ => Rules::MakerBreaker,
             };
-            return Ok((
-                self.rules.unwrap_or(usual),
-                self.first.unwrap_or(Player::Red),
-            ));
+            let first = self.first.unwrap_or(Player::Red);
+            return Ok((self.rules.unwrap_or(usual), first));
         };
         let options = [
             (self.rules.is_some(), "rules"),
@@ -328,16 +319,11 @@ impl GameBuilder {
     }
 
     fn start(&self, board: &Board, player: Player, lookup: Lookup) -> Result<Vec<Cell>> {
-        let (lists, listed) = match player {
-            Player::Red => (&self.red, board.script().map(|script| &script.red)),
-            Player::Blue => (&self.blue, board.script().map(|script| &script.blue)),
-        };
-        let mut cells = listed.cloned().unwrap_or_default();
-        for list in lists {
-            cells.extend(
-                lookup(board, list)
-                    .map_err(|e| e.at_setting(player, format_args!("--{player}")))?,
-            );
+        let listed = |script: &Script| player.select(&script.red, &script.blue).clone();
+        let mut cells = board.script().map(listed).unwrap_or_default();
+        let place = |e: Error| e.at_setting(player, format_args!("--{player}"));
+        for list in player.select(&self.red, &self.blue) {
+            cells.extend(lookup(board, list).map_err(place)?);
         }
         cells.sort_unstable();
         cells.dedup();
@@ -348,33 +334,22 @@ impl GameBuilder {
 impl From<&Game> for GameBuilder {
     /// The choices that make this game, to be varied.
     fn from(game: &Game) -> Self {
-        let mut builder = Self {
+        let has_bias = game.script().is_none();
+        Self {
+            n: game.n(),
+            host: game.host().cloned(),
+            count: game.counted().to_vec(),
+            forbid: game.forbidden().to_vec(),
+            equation: game.equation().cloned(),
+            distinct: game.is_distinct(),
+            progression: game.progression(),
+            hypergraph: game.hypergraph().cloned(),
+            rules: has_bias.then_some(game.rules),
+            first: has_bias.then_some(game.first),
+            bias: has_bias.then_some(game.bias),
+            rounds: game.rounds,
             red: game.start_names(Player::Red),
             blue: game.start_names(Player::Blue),
-            rounds: game.rounds,
-            n: game.n(),
-            ..Self::default()
-        };
-        if game.script().is_none() {
-            builder = builder.rules(game.rules).first(game.first).bias(game.bias);
-        }
-        match game.board.clone() {
-            Board::Graph {
-                host,
-                count,
-                forbid,
-                ..
-            } => Self {
-                host,
-                count,
-                forbid,
-                ..builder
-            },
-            Board::Equation {
-                equation, distinct, ..
-            } => builder.equation(equation).distinct(distinct),
-            Board::Progression { terms, .. } => builder.progression(terms),
-            Board::Listed(hypergraph) => builder.hypergraph(hypergraph),
         }
     }
 }

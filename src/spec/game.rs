@@ -140,24 +140,18 @@ impl Game {
     /// `g(n, H, F)`, if this is the game that the notation stands for: Constructor-Blocker on
     /// an empty K_n, with Constructor first, bias 1:1 and no bound on rounds.
     pub fn notation(&self) -> Option<String> {
-        let Board::Graph {
-            n,
-            host: None,
-            count,
-            forbid,
-        } = &self.board
-        else {
+        let Board::Graph { n, host: None, .. } = self.board else {
             return None;
         };
-        let standard = (
-            Rules::ConstructorBlocker,
-            Player::Red,
-            Bias::default(),
-            None,
-        );
+        let is_standard = (self.rules, self.first) == (Rules::ConstructorBlocker, Player::Red)
+            && (self.bias, self.rounds) == (Bias::default(), None);
         let is_empty = self.red.is_empty() && self.blue.is_empty();
-        (is_empty && (self.rules, self.first, self.bias, self.rounds) == standard)
-            .then(|| format!("g({n}, {}, {})", family_name(count), family_name(forbid)))
+        let families = || {
+            [self.counted(), self.forbidden()]
+                .map(family_name)
+                .join(", ")
+        };
+        (is_standard && is_empty).then(|| format!("g({n}, {})", families()))
     }
 
     /// Whether the board has too many vertices for its cells to be numbered.
@@ -194,10 +188,7 @@ impl Game {
 
     /// The cells that `player` holds at the start, sorted.
     pub fn start(&self, player: Player) -> &[Cell] {
-        match player {
-            Player::Red => &self.red,
-            Player::Blue => &self.blue,
-        }
+        player.select(&self.red[..], &self.blue)
     }
 
     /// The least n whose board holds the start position.
@@ -250,23 +241,16 @@ impl Game {
 
     /// The names of the cells that `player` holds at the start.
     pub(super) fn start_names(&self, player: Player) -> Vec<String> {
-        self.start(player)
-            .iter()
-            .map(|&cell| self.board.cell_name(cell))
-            .collect()
+        let name = |&cell| self.board.cell_name(cell);
+        self.start(player).iter().map(name).collect()
     }
 }
 
 impl fmt::Display for Game {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let role = |player| self.rules.role(player);
-        write!(
-            f,
-            "{} on {}; {} first",
-            self.rules,
-            self.board,
-            role(self.first)
-        )?;
+        let first = role(self.first);
+        write!(f, "{} on {}; {first} first", self.rules, self.board)?;
         match self.script() {
             Some(script) => write!(f, ", {} moves in the file's order", script.turns.len())?,
             None => write!(f, ", bias {}", self.bias)?,

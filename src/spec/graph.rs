@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::graph6;
 use super::limits::check_order;
 use crate::error::{Result, quoted, refuse};
 
@@ -56,15 +55,11 @@ impl Graph {
         let mut edges = (edges.into_iter().map(|(u, v)| (u.min(v), u.max(v)))).collect_vec();
         for &(u, v) in &edges {
             if v >= labels.len() {
-                refuse!(
-                    "the edge {u}-{v} leaves a graph on {} vertices",
-                    labels.len()
-                );
+                let order = labels.len();
+                refuse!("the edge {u}-{v} leaves a graph on {order} vertices");
             } else if u == v {
-                refuse!(
-                    "there is a loop at vertex {}; graphs must be simple",
-                    quoted(&labels[u])
-                );
+                let u = quoted(&labels[u]);
+                refuse!("there is a loop at vertex {u}; graphs must be simple");
             }
         }
         edges.sort_unstable();
@@ -76,11 +71,9 @@ impl Graph {
         })
     }
 
-    pub(crate) fn named(self, name: String) -> Self {
-        Self {
-            name: Some(name),
-            ..self
-        }
+    pub(crate) fn named(mut self, name: String) -> Self {
+        self.name = Some(name);
+        self
     }
 
     /// The number of vertices, isolated ones included.
@@ -109,7 +102,19 @@ impl Graph {
 
     /// The graph in graph6, without a prefix or a line end.
     pub fn to_graph6(&self) -> String {
-        graph6::encode(self.vertices(), |u, v| self.has_edge(u, v))
+        let n = self.vertices();
+        let size = match n {
+            0..63 => vec![n],
+            _ => vec![63, n >> 12, n >> 6 & 63, n & 63],
+        };
+        let pairs = (0..n).flat_map(|v| (0..v).map(move |u| (u, v)));
+        let chunks = pairs.map(|(u, v)| self.has_edge(u, v)).chunks(6);
+        let body = chunks.into_iter().map(|bits| {
+            let bits = bits.pad_using(6, |_| false);
+            bits.fold(0, |sum, bit| 2 * sum + usize::from(bit))
+        });
+        let letter = |sextet| char::from(sextet as u8 + 63);
+        size.into_iter().chain(body).map(letter).collect()
     }
 }
 
@@ -126,10 +131,9 @@ impl fmt::Display for Graph {
             Some(name) => f.write_str(name),
             None if !is_listable() => write!(f, "g6:{}", self.to_graph6()),
             None => {
-                let edges = self.edges.iter().format_with(",", |&(u, v), write| {
-                    write(&format_args!("{}-{}", self.labels[u], self.labels[v]))
-                });
-                write!(f, "{edges}")
+                let name =
+                    |&(u, v): &(usize, usize)| format!("{}-{}", self.labels[u], self.labels[v]);
+                f.write_str(&self.edges.iter().map(name).join(","))
             }
         }
     }

@@ -117,10 +117,8 @@ pub(crate) fn family(
     };
     let mut family = sets.enumerate().map(tidy).collect::<Result<Vec<_>>>()?;
     family.sort_unstable();
-    let repeated = family
-        .windows(2)
-        .find(|pair| pair[0] == pair[1])
-        .map(|pair| pair[0].clone());
+    let twice = family.windows(2).find(|pair| pair[0] == pair[1]);
+    let repeated = twice.map(|pair| pair[0].clone());
     family.dedup();
     Ok((Arc::new(family), repeated))
 }

@@ -6,7 +6,6 @@ mod cell;
 mod equation;
 mod game;
 mod graph;
-mod graph6;
 mod hypergraph;
 mod limits;
 mod listing;

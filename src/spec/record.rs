@@ -2,7 +2,7 @@
 //!
 //! `parse` reads it back for users, and `certificate` by itself and strictly for the checker.
 
-use serde::ser::SerializeStruct;
+use serde::ser::{SerializeMap, SerializeStruct};
 use serde::{Serialize, Serializer};
 
 use super::board::Board;
@@ -25,56 +25,37 @@ pub(crate) fn check_version(version: u32) -> Result<()> {
 }
 
 /// The keys of other boards are left out.
-#[derive(Serialize)]
-struct GameRecord<'a> {
-    version: u32,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    n: Option<usize>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    host: Option<&'a Graph>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    count: Option<&'a [Pattern]>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    forbid: Option<&'a [Pattern]>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    equation: Option<&'a Equation>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    distinct: Option<bool>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    progression: Option<usize>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    hypergraph: Option<&'a Hypergraph>,
-    /// Null for a `.pg` game, as are `first` and `bias`: the hypergraph holds its turn order.
-    rules: Option<Rules>,
-    first: Option<Player>,
-    bias: Option<Bias>,
-    rounds: Option<u32>,
-    red: Vec<String>,
-    blue: Vec<String>,
-}
-
 impl Serialize for Game {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let on_graph = matches!(self.board, Board::Graph { .. });
+        let mut record = serializer.serialize_map(None)?;
+        record.serialize_entry("version", &VERSION)?;
+        if let Some(n) = self.n() {
+            record.serialize_entry("n", &n)?;
+        }
+        if let Some(host) = self.host() {
+            record.serialize_entry("host", host)?;
+        }
+        match &self.board {
+            Board::Graph { count, forbid, .. } => {
+                record.serialize_entry("count", count)?;
+                record.serialize_entry("forbid", forbid)?;
+            }
+            Board::Equation { equation, .. } => {
+                record.serialize_entry("equation", equation)?;
+                record.serialize_entry("distinct", &self.is_distinct())?;
+            }
+            Board::Progression { terms, .. } => record.serialize_entry("progression", terms)?,
+            Board::Listed(hypergraph) => record.serialize_entry("hypergraph", hypergraph)?,
+        }
+        // These three are null for a `.pg` game, whose hypergraph holds its turn order.
         let has_bias = self.script().is_none();
-        let record = GameRecord {
-            version: VERSION,
-            n: self.n(),
-            host: self.host(),
-            count: on_graph.then(|| self.counted()),
-            forbid: on_graph.then(|| self.forbidden()),
-            equation: self.equation(),
-            distinct: self.equation().map(|_| self.is_distinct()),
-            progression: self.progression(),
-            hypergraph: self.hypergraph(),
-            rules: has_bias.then_some(self.rules),
-            first: has_bias.then_some(self.first),
-            bias: has_bias.then_some(self.bias),
-            rounds: self.rounds,
-            red: self.start_names(Player::Red),
-            blue: self.start_names(Player::Blue),
-        };
-        record.serialize(serializer)
+        record.serialize_entry("rules", &has_bias.then_some(self.rules))?;
+        record.serialize_entry("first", &has_bias.then_some(self.first))?;
+        record.serialize_entry("bias", &has_bias.then_some(self.bias))?;
+        record.serialize_entry("rounds", &self.rounds)?;
+        record.serialize_entry("red", &self.start_names(Player::Red))?;
+        record.serialize_entry("blue", &self.start_names(Player::Blue))?;
+        record.end()
     }
 }
 

@@ -8,13 +8,11 @@ mod transcript;
 
 use std::sync::Arc;
 
-use super::{Decider, Options};
-use crate::bounds::{Score, Verdict};
+use super::{Decider, Options, qbf};
 use crate::budget::Budget;
-use crate::encode::{Question, Recipe};
 use crate::error::{Error, Result, naming, quoted, refuse};
 use crate::formula::Census;
-use crate::game::{Model, Position};
+use crate::game::Model;
 
 /// A command line. It is split into words as a shell would, but no shell ever sees it.
 pub(crate) struct OutsideSolver {
@@ -30,10 +28,8 @@ impl OutsideSolver {
             false => shlex::split(command),
         };
         let Some(mut arguments) = words else {
-            refuse!(
-                "the solver command {} has an unclosed quote",
-                quoted(command)
-            );
+            let command = quoted(command);
+            refuse!("the solver command {command} has an unclosed quote");
         };
         if arguments.is_empty() {
             return Err(
@@ -47,16 +43,9 @@ impl OutsideSolver {
 
     /// Writes the formula to a temporary file, whose path is the command's last argument.
     pub(crate) fn solve(&self, formula: &Census, budget: &Budget) -> Result<bool> {
-        let unwritable = |e| {
-            Error::failed(format_args!(
-                "cannot write a temporary file for the solver: {e}"
-            ))
-        };
+        let unwritable = |e| Error::failed(e).at("cannot write a temporary file for the solver");
         // A folder also catches whatever the solver writes beside its input.
-        let folder = tempfile::Builder::new()
-            .prefix("cbsolve-")
-            .tempdir()
-            .map_err(unwritable)?;
+        let folder = tempfile::TempDir::with_prefix("cbsolve-").map_err(unwritable)?;
         // Some solvers choose their parser by the file's extension.
         let path = folder.path().join("formula.qdimacs");
         let mut file = std::fs::File::create(&path).map_err(unwritable)?;
@@ -80,38 +69,5 @@ pub(super) fn start(model: &Arc<Model>, options: &Options) -> Result<Box<dyn Dec
             naming!(BadInput, "the engine external needs a QBF solver to run, {}", "such as depqbf" => "as in --solver depqbf"),
         );
     };
-    options.recipe.encoding_for(model)?;
-    let (model, solver) = (Arc::clone(model), OutsideSolver::new(command)?);
-    Ok(Box::new(External {
-        model,
-        recipe: options.recipe,
-        solver,
-        formulas: 0,
-    }))
-}
-
-struct External {
-    model: Arc<Model>,
-    recipe: Recipe,
-    solver: OutsideSolver,
-    formulas: u64,
-}
-
-impl Decider for External {
-    fn decide(&mut self, &position: &Position, k: Score, budget: &Budget) -> Result<Verdict> {
-        let question = Question {
-            model: &self.model,
-            position,
-            k,
-        };
-        let reached = question.decide(&self.recipe, budget, |encoder| {
-            self.formulas += 1;
-            self.solver.solve(&Census::take(encoder, budget)?, budget)
-        })?;
-        Ok(Verdict::plain(reached, k))
-    }
-
-    fn stats(&self) -> Vec<(&'static str, u64)> {
-        vec![("formulas", self.formulas)]
-    }
+    qbf::start(model, options, Some(command))
 }

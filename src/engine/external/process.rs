@@ -72,10 +72,8 @@ fn drain(pipe: Option<impl Read + Send + 'static>, lines: SyncSender<Vec<u8>>) -
             }
         }
     };
-    thread::Builder::new()
-        .spawn(read)
-        .map(drop)
-        .map_err(Error::failed)
+    thread::Builder::new().spawn(read).map_err(Error::failed)?;
+    Ok(())
 }
 
 /// A program and its descendants. Dropping it ends them all.

@@ -68,23 +68,17 @@ impl Transcript {
 /// `UNSAT` contains `SAT`.
 fn answer(line: &str) -> Option<Said> {
     let mut words = line.split_whitespace();
-    let word = match [
-        words.next()?,
-        words.next().unwrap_or(""),
-        words.next().unwrap_or(""),
-    ] {
+    let word = match [(); 3].map(|()| words.next().unwrap_or("")) {
         ["s", "cnf", "1"] => return Some(Said::True),
         ["s", "cnf", "0"] => return Some(Said::False),
         ["s", "cnf", _] => return Some(Said::Unknown),
         [word, "", _] | ["s" | "r" | "c", word, ""] => word,
         _ => return None,
     };
-    let is_one_of = |names: [&str; 3]| names.iter().any(|name| name.eq_ignore_ascii_case(word));
-    [
-        (["sat", "satisfiable", "true"], Said::True),
-        (["unsat", "unsatisfiable", "false"], Said::False),
-        (["unknown", "undef", "timeout"], Said::Unknown),
-    ]
-    .into_iter()
-    .find_map(|(names, said)| is_one_of(names).then_some(said))
+    match word.to_ascii_lowercase().as_str() {
+        "sat" | "satisfiable" | "true" => Some(Said::True),
+        "unsat" | "unsatisfiable" | "false" => Some(Said::False),
+        "unknown" | "undef" | "timeout" => Some(Said::Unknown),
+        _ => None,
+    }
 }

@@ -69,7 +69,7 @@ fn alone(engine: Engine, model: &Arc<Model>, options: &Options) -> Result<Box<dy
     match engine {
         Engine::Cegar => cegar::start(model, options),
         Engine::Search | Engine::Auto => Ok(alphabeta::start(model, options)),
-        Engine::Qbf => qbf::start(model, options),
+        Engine::Qbf => qbf::start(model, options, None),
         Engine::Expand => expand::start(model, options),
         Engine::External => external::start(model, options),
     }

@@ -4,7 +4,7 @@
 //! with each that has its negation, then whatever the earlier variables are, some value of v
 //! satisfies them all. The clauses of a Tseitin gate are like that.
 
-use super::matrix::{Matrix, PartId};
+use super::matrix::{Matrix, MatrixBlock, PartId};
 use crate::formula::Lit;
 
 /// A definition's smaller side has at most this many clauses, which keeps the search linear.
@@ -26,11 +26,11 @@ impl Definitions {
             };
             let (sides, own) = (&mut of[last.var().index()], usize::from(last.is_positive()));
             let clashes = |&other: &PartId| {
-                let (short, long) =
-                    match matrix.part(clause).lits.len() < matrix.part(other).lits.len() {
-                        true => (clause, other),
-                        false => (other, clause),
-                    };
+                let size = |id| matrix.part(id).lits.len();
+                let (short, long) = match size(clause) < size(other) {
+                    true => (clause, other),
+                    false => (other, clause),
+                };
                 let is_opposed = |lit: Lit| lit.var() != last.var() && matrix.contains(long, !lit);
                 matrix.literals(short).any(is_opposed)
             };
@@ -41,18 +41,11 @@ impl Definitions {
             }
             fits
         };
-        let mut constraints = |clauses: &[PartId]| {
-            clauses
-                .iter()
-                .copied()
-                .filter(|&clause| !defines(clause))
-                .collect()
+        let others = |block: &MatrixBlock| {
+            let clauses = block.clauses.iter().copied();
+            clauses.filter(|&clause| !defines(clause)).collect()
         };
-        let constraints = matrix
-            .blocks
-            .iter()
-            .map(|block| constraints(&block.clauses))
-            .collect();
+        let constraints = matrix.blocks.iter().map(others).collect();
         Definitions { of, constraints }
     }
 }

@@ -13,11 +13,6 @@ use crate::error::Halt;
 use crate::formula::{ClauseSink, Lit, Var};
 use crate::sat::{Backend, Sat};
 
-/// The clauses that all the look-aheads of a formula may hold together.
-const LOOK_AHEAD_CLAUSES: usize = 20_000_000;
-/// Nor may they hold more than this many copies of the formula, or many blocks would cost their square.
-const LOOK_AHEAD_COPIES: usize = 64;
-
 pub(super) struct Exists {
     level: Level,
     sat: Sat,
@@ -34,6 +29,7 @@ impl Exists {
     pub(super) fn new(
         matrix: &Matrix,
         level: Level,
+        look_ahead: usize,
         backend: Backend,
         budget: &Budget,
     ) -> Result<Exists, Halt> {
@@ -47,9 +43,7 @@ impl Exists {
         };
         let own = matrix.blocks[level].clauses.iter();
         let inner = matrix.blocks[level + 1..].iter().flat_map(|b| &b.clauses);
-        let room = LOOK_AHEAD_CLAUSES.min(LOOK_AHEAD_COPIES * matrix.clauses);
-        let look_ahead = inner.take(room / matrix.blocks.len());
-        for (index, &clause) in own.chain(look_ahead).enumerate() {
+        for (index, &clause) in own.chain(inner.take(look_ahead)).enumerate() {
             if index.is_multiple_of(4096) {
                 budget.check()?;
             }

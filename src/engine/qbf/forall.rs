@@ -49,10 +49,8 @@ impl Forall {
             return broken;
         }
         for lit in &part.lits {
-            let var = *self
-                .own
-                .entry(lit.var())
-                .or_insert_with(|| self.sat.new_var());
+            let entry = self.own.entry(lit.var());
+            let var = *entry.or_insert_with(|| self.sat.new_var());
             self.sat.add_clause(&[!broken, !var.lit(lit.is_positive())]);
         }
         if let Some(outer) = part.outer {

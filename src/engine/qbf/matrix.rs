@@ -36,8 +36,6 @@ pub(super) struct MatrixBlock {
 pub(super) struct Matrix {
     /// They alternate, and the last is existential.
     pub blocks: Vec<MatrixBlock>,
-    /// The number of clauses in the formula.
-    pub clauses: usize,
     parts: Vec<Part>,
     level_of: Vec<Level>,
     /// For each literal, how many parts have it at their own level.
@@ -81,7 +79,6 @@ impl Matrix {
         };
         Matrix {
             blocks: prefix.into_iter().map(block).collect(),
-            clauses: qbf.clauses.len(),
             parts: Vec::new(),
             occurrences: vec![Default::default(); level_of.len()],
             level_of,
@@ -122,10 +119,8 @@ impl Matrix {
     pub(super) fn home(&self, lits: &[Lit]) -> Level {
         let first = usize::from(!self.is_existential(0));
         let levels = lits.iter().map(|lit| self.level(lit.var()));
-        levels
-            .filter(|&level| self.is_existential(level))
-            .max()
-            .unwrap_or(first)
+        let existential = levels.filter(|&level| self.is_existential(level));
+        existential.max().unwrap_or(first)
     }
 
     pub(super) fn is_existential(&self, level: Level) -> bool {

@@ -32,21 +32,11 @@ impl<'a> Planner<'a> {
         inner: Vec<PartId>,
         assignment: &Assignment,
     ) -> Vec<PartId> {
-        let Planner {
-            matrix,
-            definitions,
-            pinned,
-        } = self;
-        let (here, mut plan): (Vec<_>, Vec<_>) = inner
-            .into_iter()
-            .partition(|&id| matrix.part(id).level == level);
-        let true_literals = |id| {
-            matrix
-                .part(id)
-                .lits
-                .iter()
-                .filter(|&&lit| assignment.holds(lit))
-        };
+        let (matrix, definitions, pinned) = (self.matrix, &self.definitions, &mut self.pinned);
+        let is_here = |&id: &PartId| matrix.part(id).level == level;
+        let (here, mut plan): (Vec<_>, Vec<_>) = inner.into_iter().partition(is_here);
+        let is_true = |&&lit: &&Lit| assignment.holds(lit);
+        let true_literals = |id| matrix.part(id).lits.iter().filter(is_true);
         let mut justify = |id: PartId, pinned: &mut [bool]| {
             let merit = |&&lit: &&Lit| (pinned[lit.var().index()], matrix.occurrences(lit));
             match true_literals(id).max_by_key(merit) {

@@ -15,6 +15,7 @@ use super::forall::Forall;
 use super::matrix::{Assignment, Level, Matrix, PartId};
 use super::plan::Planner;
 use crate::budget::Budget;
+use crate::engine::tuning::QbfTuning;
 use crate::error::Halt;
 use crate::formula::{Lit, Qbf};
 use crate::sat::Backend;
@@ -26,14 +27,21 @@ pub(crate) struct QbfAnswer {
     pub lemmas: u64,
 }
 
-pub(crate) fn solve(qbf: &Qbf, backend: Backend, budget: &Budget) -> Result<QbfAnswer, Halt> {
+pub(crate) fn solve(
+    qbf: &Qbf,
+    tuning: QbfTuning,
+    backend: Backend,
+    budget: &Budget,
+) -> Result<QbfAnswer, Halt> {
     let matrix = Matrix::new(qbf, budget)?;
+    let copies = tuning.look_ahead_copies.saturating_mul(qbf.clauses.len());
     let mut run = Run {
         matrix: &matrix,
         assignment: Assignment::new(qbf.prefix.variables()),
         planner: Planner::new(&matrix),
         exists: Vec::new(),
         forall: Vec::new(),
+        look_ahead: tuning.look_ahead_clauses.min(copies) / matrix.blocks.len(),
         backend,
         budget,
     };
@@ -52,12 +60,10 @@ pub(crate) fn solve(qbf: &Qbf, backend: Backend, budget: &Budget) -> Result<QbfA
     };
     let owner_wins = is_true == matrix.is_existential(0);
     let outermost = matrix.blocks[0].vars.iter().filter(|_| owner_wins);
-    let witness = outermost
-        .map(|&var| run.assignment.true_literal(var))
-        .collect();
+    let witness = outermost.map(|&var| run.assignment.true_literal(var));
     Ok(QbfAnswer {
         is_true,
-        witness,
+        witness: witness.collect(),
         lemmas,
     })
 }
@@ -77,6 +83,8 @@ struct Run<'a> {
     /// The blocks reached so far. They alternate, so level `l` is at `l / 2` in its list.
     exists: Vec<Exists>,
     forall: Vec<Forall>,
+    /// The clauses of inner blocks that an existential block may hold.
+    look_ahead: usize,
     backend: Backend,
     budget: &'a Budget,
 }
@@ -86,27 +94,25 @@ impl Run<'_> {
         let (matrix, budget) = (self.matrix, self.budget);
         if matrix.is_existential(level) {
             if self.exists.len() == level / 2 {
-                self.exists
-                    .push(Exists::new(matrix, level, self.backend, budget)?);
+                let block = Exists::new(matrix, level, self.look_ahead, self.backend, budget)?;
+                self.exists.push(block);
             }
-            Ok(
-                match self.exists[level / 2].choose(&mut self.assignment, budget)? {
-                    Some(clause) => self.refuted(level, clause),
-                    None if level + 1 == matrix.blocks.len() => self.won(level, Vec::new()),
-                    None => Next::Inwards,
-                },
-            )
+            let refutation = self.exists[level / 2].choose(&mut self.assignment, budget)?;
+            Ok(match refutation {
+                Some(clause) => self.refuted(level, clause),
+                None if level + 1 == matrix.blocks.len() => self.won(level, Vec::new()),
+                None => Next::Inwards,
+            })
         } else {
             if self.forall.len() == level / 2 {
                 self.forall.push(Forall::new(level, self.backend));
             }
-            Ok(
-                match self.forall[level / 2].choose(matrix, &mut self.assignment, budget)? {
-                    Some(_) if level == 0 => Next::Done(true),
-                    Some(plan) => self.won(level - 1, plan),
-                    None => Next::Inwards,
-                },
-            )
+            let plan = self.forall[level / 2].choose(matrix, &mut self.assignment, budget)?;
+            Ok(match plan {
+                Some(_) if level == 0 => Next::Done(true),
+                Some(plan) => self.won(level - 1, plan),
+                None => Next::Inwards,
+            })
         }
     }
 

@@ -3,7 +3,9 @@ use rand::prelude::*;
 
 use super::refine::solve;
 use crate::budget::Budget;
-use crate::formula::{Lit, Qbf, Quantifier, Var};
+use crate::engine::tuning::Tuning;
+use crate::formula::Quantifier::{Exists, Forall};
+use crate::formula::{Lit, Qbf, Var};
 use crate::sat::Backend;
 
 /// Clauses may be empty, tautological, repetitive or wholly universal.
@@ -12,14 +14,8 @@ fn random_formula(rng: &mut SmallRng) -> Qbf {
     let variables = rng.random_range(1..=12);
     for index in 0..variables {
         let is_universal = rng.random_bool(0.35);
-        qbf.prefix.push(
-            if is_universal {
-                Quantifier::Forall
-            } else {
-                Quantifier::Exists
-            },
-            Var::new(index),
-        );
+        let quantifier = if is_universal { Forall } else { Exists };
+        qbf.prefix.push(quantifier, Var::new(index));
     }
     for _ in 0..rng.random_range(0..=2 * variables) {
         let length = if rng.random_bool(0.02) {
@@ -39,12 +35,10 @@ fn evaluate(qbf: &Qbf, set: &mut Vec<Lit>) -> bool {
     let mut order =
         blocks.flat_map(|(quantifier, vars)| vars.iter().map(move |&var| (*quantifier, var)));
     let Some((quantifier, var)) = order.nth(set.len()) else {
-        return qbf
-            .clauses
-            .iter()
-            .all(|clause| clause.iter().any(|lit| set[lit.var().index()] == *lit));
+        let holds = |lit: &Lit| set[lit.var().index()] == *lit;
+        return qbf.clauses.iter().all(|clause| clause.iter().any(holds));
     };
-    let wanted = quantifier == Quantifier::Exists;
+    let wanted = quantifier == Exists;
     let mut wins = |value| {
         set.push(var.lit(value));
         let outcome = evaluate(qbf, set);
@@ -61,20 +55,16 @@ fn answers_and_witnesses_agree_with_trying_everything() {
         let qbf = random_formula(&mut SmallRng::seed_from_u64(seed));
         let expected = evaluate(&qbf, &mut Vec::new());
         true_formulas += u32::from(expected);
-        let backend = if seed % 3 == 0 {
-            Backend::STRONGEST
-        } else {
-            Backend::Varisat
+        let backend = match seed % 3 {
+            0 => Backend::STRONGEST,
+            _ => Backend::Varisat,
         };
-        let mut answer = solve(&qbf, backend, &Budget::default()).unwrap();
+        let mut answer = solve(&qbf, Tuning::default().qbf, backend, &Budget::default()).unwrap();
         assert_eq!(answer.is_true, expected, "seed {seed}");
         let (quantifier, outermost) = &qbf.prefix.blocks()[0];
-        let owner_wins = expected == (*quantifier == Quantifier::Exists);
-        assert_eq!(
-            answer.witness.len(),
-            if owner_wins { outermost.len() } else { 0 },
-            "seed {seed}"
-        );
+        let owner_wins = expected == (*quantifier == Exists);
+        let length = if owner_wins { outermost.len() } else { 0 };
+        assert_eq!(answer.witness.len(), length, "seed {seed}");
         assert_eq!(evaluate(&qbf, &mut answer.witness), expected, "seed {seed}");
     }
     assert!((600..2400).contains(&true_formulas), "{true_formulas}");

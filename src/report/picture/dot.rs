@@ -10,10 +10,8 @@ fn style(claim: Claim) -> String {
         Some(Player::Blue) => "penwidth=1.4, style=dashed",
         None => "penwidth=0.6",
     };
-    format!(
-        "color=\"#{}\", {line}",
-        claim.owner.map_or("BBBBBB", colour)
-    )
+    let colour = claim.owner.map_or("BBBBBB", colour);
+    format!("color=\"#{colour}\", {line}")
 }
 
 pub(super) fn render(scene: &Scene) -> String {

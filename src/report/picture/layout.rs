@@ -29,11 +29,10 @@ pub(super) fn scene(game: &Game, line: &[(Player, Cell)], title: &str) -> Scene 
             let shown = cells.filter(|(_, claim)| claim.owner.is_some() || host.is_some());
             on_circle((0..*n).map(|v| board.vertex_name(v)).collect(), shown)
         }
-        _ => in_rows(
-            cells
-                .map(|(cell, claim)| (board.cell_name(cell), claim))
-                .collect(),
-        ),
+        _ => {
+            let named = cells.map(|(cell, claim)| (board.cell_name(cell), claim));
+            in_rows(named.collect())
+        }
     };
     Scene {
         size,
@@ -53,9 +52,8 @@ fn in_rows(cells: Vec<(String, Claim)>) -> (Pixel, Vec<Plate>, Vec<Chord>) {
     let widths = cells.iter().map(|(name, _)| half_width(name));
     let half_width = widths.fold(NODE + 5.0, f64::max);
     let pitch = [2.0 * half_width + 12.0, 2.0 * (NODE + BADGE) + 18.0];
-    let columns = ((720.0 / pitch[0]) as usize)
-        .clamp(1, 10)
-        .min(cells.len().max(1));
+    let fitting = (720.0 / pitch[0]) as usize;
+    let columns = fitting.min(cells.len()).clamp(1, 10);
     let rows = cells.len().div_ceil(columns);
     let node = |(i, (name, claim)): (usize, (String, Claim))| Plate {
         name,
@@ -66,15 +64,9 @@ fn in_rows(cells: Vec<(String, Claim)>) -> (Pixel, Vec<Plate>, Vec<Chord>) {
         half_width,
         claim: Some(claim),
     };
-    let size = [
-        2.0 * MARGIN + columns as f64 * pitch[0],
-        MARGIN + rows as f64 * pitch[1],
-    ];
-    (
-        size,
-        cells.into_iter().enumerate().map(node).collect(),
-        Vec::new(),
-    )
+    let width = 2.0 * MARGIN + columns as f64 * pitch[0];
+    let nodes = cells.into_iter().enumerate().map(node).collect();
+    ([width, MARGIN + rows as f64 * pitch[1]], nodes, Vec::new())
 }
 
 fn on_circle(
@@ -89,14 +81,11 @@ fn on_circle(
     let mut links = edges.map(link).collect_vec();
     links.sort_by_key(|link| link.claim.owner.map(Player::opponent));
     let n = names.len();
-    let widest = names
-        .iter()
-        .map(|name| half_width(name))
-        .fold(NODE, f64::max);
+    let widths = names.iter().map(|name| half_width(name));
+    let widest = widths.fold(NODE, f64::max);
     let for_vertices = n as f64 * (2.0 * widest + 50.0) / TAU;
-    let radius = for_vertices
-        .max(42.0 * (links.len() as f64).sqrt())
-        .max(90.0);
+    let for_links = 42.0 * (links.len() as f64).sqrt();
+    let radius = for_vertices.max(for_links).max(90.0);
     let centre = [MARGIN + widest + radius, MARGIN + NODE + radius];
     let node = |(name, seat): (String, usize)| {
         let (sin, cos) = (TAU * seat as f64 / n as f64).sin_cos();
@@ -107,11 +96,8 @@ fn on_circle(
             claim: None,
         }
     };
-    let nodes = names
-        .into_iter()
-        .zip(seats(n, &links))
-        .map(node)
-        .collect_vec();
+    let seated = names.into_iter().zip(seats(n, &links));
+    let nodes = seated.map(node).collect_vec();
     place_numbers(&nodes, &mut links);
     (centre.map(|half| 2.0 * half), nodes, links)
 }
@@ -162,10 +148,8 @@ fn along([a, b]: [Pixel; 2], share: f64) -> Pixel {
 
 fn distance_to_segment(p: Pixel, [a, b]: [Pixel; 2]) -> f64 {
     let dot: f64 = (0..2).map(|i| (p[i] - a[i]) * (b[i] - a[i])).sum();
-    distance(
-        p,
-        along([a, b], (dot / distance(a, b).powi(2)).clamp(0.0, 1.0)),
-    )
+    let share = (dot / distance(a, b).powi(2)).clamp(0.0, 1.0);
+    distance(p, along([a, b], share))
 }
 
 /// Puts each number where it is clear of the other numbers, the vertices and the other edges,

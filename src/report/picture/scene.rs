@@ -51,10 +51,7 @@ pub(super) const LETTER: f64 = 8.0;
 
 /// Dark red and light blue differ in grey too.
 pub(super) fn colour(player: Player) -> &'static str {
-    match player {
-        Player::Red => "B2182B",
-        Player::Blue => "2B7BBA",
-    }
+    player.select("B2182B", "2B7BBA")
 }
 
 /// Where the number of a cell that is not an edge goes.

@@ -30,15 +30,11 @@ fn point([x, y]: Pixel) -> String {
 
 pub(super) fn render(scene: &Scene) -> String {
     let unit = unit(scene);
-    let mut out = format!(
-        "% {}\n% Needs \\usepackage{{tikz}}.\n",
-        plain(&scene.description())
-    );
+    let description = plain(&scene.description());
+    let mut out = format!("% {description}\n% Needs \\usepackage{{tikz}}.\n");
     for player in [Player::Red, Player::Blue] {
-        out += &format!(
-            "\\definecolor{{cb{player}}}{{HTML}}{{{}}}%\n",
-            colour(player)
-        );
+        let colour = colour(player);
+        out += &format!("\\definecolor{{cb{player}}}{{HTML}}{{{colour}}}%\n");
     }
     out += &format!("\\begin{{tikzpicture}}[x={unit:.3}pt, y=-{unit:.3}pt,\n{STYLES}");
     for link in &scene.links {
@@ -60,10 +56,8 @@ pub(super) fn render(scene: &Scene) -> String {
         out += &format!("  \\node[{player} move] at {} {{{number}}};\n", point(at));
     }
     for (player, x) in [(Player::Red, 16.0), (Player::Blue, 170.0)] {
-        let (from, role) = (
-            point([x, scene.size[1] + 6.0]),
-            scene.roles[player as usize],
-        );
+        let from = point([x, scene.size[1] + 6.0]);
+        let role = scene.roles[player as usize];
         out += &format!("  \\draw[{player} cell] {from} -- +(36,0) node[right=4pt] {{{role}}};\n");
     }
     for (i, line) in scene.caption().iter().enumerate() {
