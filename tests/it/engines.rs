@@ -197,3 +197,13 @@ fn the_speed_suite_searches_its_recorded_positions() {
     }
     assert_eq!(found, recorded);
 }
+
+#[test]
+fn tuning_changes_the_work_and_not_the_value() {
+    let solve = |more: &str| cbsolve(&format!("solve -n 7 -H K2 -F C4 --threads 1 --json {more}"));
+    let [usual, tuned] = ["", "--tune cegar.shrink=false"].map(|more| solve(more).exits(0).json());
+    assert_eq!((&usual["value"], &tuned["value"]), (&8.into(), &8.into()));
+    assert_ne!(usual["stats"]["positions"], tuned["stats"]["positions"]);
+    solve("--tune shrink=false").fails(2, "cegar.shrink");
+    solve("--tune cegar.shrink=3").fails(2, "expected a boolean");
+}
