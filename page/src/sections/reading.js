@@ -116,7 +116,7 @@ export class Reading {
         ],
         {
           [`option-${opponent(side)}`]: "moves that the case covers",
-          latest: "the first of them, and the answer",
+          latest: "the first move named, and the answer to it",
         },
       );
       const heading = html(

@@ -21,7 +21,7 @@ export function sampleWords({ rules, sides }) {
   if (sides.length === 2) return "Both players follow their strategies.";
   const { roles } = rules.game;
   const [side] = sides;
-  return `${roles[side]} follows ${PRONOUNS[side].his} strategy. Nothing is proved for ${roles[opponent(side)]}, who plays greedily.`;
+  return `${roles[side]} follows ${PRONOUNS[side].his} strategy. Nothing is proved for ${roles[opponent(side)]}, who plays greedily: each move is the one that looks best at once.`;
 }
 
 export class Replay {

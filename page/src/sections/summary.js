@@ -33,7 +33,7 @@ export function resultSection(end, go) {
     {},
     html("p", {}, resultWords(proof), ...typeset(proof.about.notation ? NOTATION : [])),
     aside(
-      "A computer search found this, and a separate checker has confirmed every case. The reasons on this page say what each move does; that it is enough rests on those cases.",
+      "The proof is a case analysis, found by computer and confirmed by a separate checker. The comments on this page describe what each move does; they are not the proof.",
     ),
     ...proof.about.known.map((known) => publishedNote(proof, known)),
   );

@@ -7,7 +7,9 @@ import {
   PRONOUNS,
   capital,
   cellCount,
+  cellWord,
   moveName,
+  plural,
   sentences,
   series,
   takes,
@@ -66,7 +68,7 @@ export function caseWords(match, side, found) {
 function coverageWords({ proof: { rules }, state }, { options, covered }) {
   if (options[0].moves.length > 1) {
     return rules.vertices > 0 || !rules.forbidden.isEmpty
-      ? "Other turns that come to the same are not listed."
+      ? `Not listed are the turns that differ only ${rules.vertices > 0 ? "by renaming vertices, or " : ""}in ${plural(cellWord(rules))} that ${rules.game.roles.red} could not use.`
       : "";
   }
   const more = covered & ~claimedBy(options.flatMap(({ moves }) => moves));

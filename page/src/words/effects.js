@@ -106,13 +106,13 @@ function blockingEffect(claim) {
   if (rules.breach(before, "red", cell)) return `${roles.red} could not have claimed it anyway.`;
   const denied = rules.targets.through(before.red, cell).length;
   const denial =
-    denied > 0 ? `${roles.red} would have scored ${denied} with it.` : openEffect(claim);
+    denied > 0 ? `${moveName(rules, cell)} would have added ${denied} to ${roles.red}'s score.` : openEffect(claim);
   if (rules.vertices === 0) return denial;
   const usable = rules.inPlay(after);
   const hub = best(ends(cell), (v) => degree(before.red, v));
   const room =
     degree(before.red, hub) > 0
-      ? `It leaves him ${cellCount(rules, degree(usable, hub), "legal")} at vertex ${labels[hub]}, where he holds ${degree(before.red, hub)}.`
+      ? `It leaves him ${cellCount(rules, degree(usable, hub), "legal")} at vertex ${labels[hub]}, where he has ${counted(degree(before.red, hub), "edge")}.`
       : `It touches none of ${roles.red}'s edges, and leaves him ${cellCount(rules, sizeOf(usable), "legal")}.`;
   return sentences(denial, room);
 }

@@ -1,6 +1,7 @@
 // Why a move is made: what it does on the board, and what the proof goes on to do with it.
 
 import { cellsOf, certain, has, isSubset, pullBack, setOf, sizeOf } from "../game/cells.js";
+import { threatsOf } from "../game/outlook.js";
 import { opponent } from "../game/rules.js";
 import { followUps } from "../strategy/plans.js";
 import { effectsOf } from "./effects.js";
@@ -64,7 +65,7 @@ function purposeOf({ side, before, after }, { ground, view }, cell) {
       const isFew = needed !== next && needed !== after.free && sizeOf(needed) <= MAX_NAMED;
       if (next === 0n || !isSubset(next, after.free)) return onward;
       return sentences(
-        `Whatever ${other} takes now, he goes on with ${anyOf(rules, cellsOf(next), "one")}, and ${aim}.`,
+        `Whatever ${other} takes now, he has an answer that still ${aim}. Which one depends on her move: it is ${anyOf(rules, cellsOf(next), "one")}.`,
         isFew && `For that he needs no ${word}s but ${series(cellNames(rules, needed))}.`,
       );
     }
@@ -87,12 +88,14 @@ function purposeOf({ side, before, after }, { ground, view }, cell) {
       return `It is the partner of his ${pair ? cellNames(rules, pair & state.red) : word}: she keeps him from getting both of a pair, since ${which} one. The pairs are ${names}.`;
     }
     case "potential":
-      return `Weigh each ${targetNoun(rules)} still at stake by how near he is to it, and this ${word} carries most weight. By that rule, of Erdős and Selfridge, she ${aim}.`;
+      return `Give each ${targetNoun(rules)} that he can still complete the weight 1, and divide it by ${1 + rules.game.bias.blue} for each ${word} that he lacks. This ${word} lies in the greatest total weight. By that rule, of Erdős and Selfridge, she ${aim}.`;
     case "parity":
       return `This ${word} would stay legal whatever happens, and such ${word}s are claimed in pairs so that the turn order is kept.`;
     case "settled":
     case "spare":
-      return `The proof needs no particular move here: ${he} still ${aim}.`;
+      // The proof may have set aside all the other cells, and then a block is no free choice.
+      if (threatsOf(rules, state, opponent(side)).has(cell)) return onward;
+      return `Any ${word} that still matters would do here: ${he} still ${aim}.`;
     default:
       return onward;
   }

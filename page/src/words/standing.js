@@ -104,7 +104,7 @@ function scoreVerdict({ proof: { rules, bounds }, state }) {
     return `${total}, ${bounds.red - score} fewer than ${red} can force, so ${blue} comes out ahead.`;
   if (score > bounds.blue)
     return `${total}, ${score - bounds.blue} more than ${blue} need allow, so ${red} comes out ahead.`;
-  return `${total}, ${bounds.red === bounds.blue ? "just as with best play, so neither comes out ahead" : "within the proved bounds"}.`;
+  return `${total}, ${bounds.red === bounds.blue ? "which is the value of the game" : "within the proved bounds"}.`;
 }
 
 /** Why the mover may not claim a cell, or nothing if it is legal.

@@ -58,7 +58,7 @@ export function resultWords({ rules, sides, bounds }) {
     rules.hasScore &&
       bounds.red < bounds.blue &&
       "The value of the game, its score when both play perfectly, is not settled further here.",
-    rules.isRace && bounds.blue === 0 && "Whether she can even force a win is not settled here.",
+    rules.isRace && bounds.blue === 0 && "This proof does not ask whether she can do better than that.",
   );
 }
 

@@ -114,6 +114,15 @@ test("the log gives reasons, and links to the cases of the same position", () =>
     );
   }));
 
+test("a forced block is not called a free choice", () =>
+  visit(pageOf(TIC_TAC_TOE), async (page) => {
+    await press(page, "End");
+    const entries = await page.locator("#replay .log li").allTextContents();
+    const blocks = entries.filter((text) => /It stops Red/.test(text));
+    assert.ok(blocks.length > 0);
+    for (const text of blocks) assert.doesNotMatch(text, /would do here/);
+  }));
+
 test("zones and cores are there for those who ask, with their meaning", () =>
   visit(pageOf("-n 11 -H P3 -F P4"), async (page) => {
     const discs = page.locator(".step .vertex");
