@@ -29,8 +29,8 @@
 //!
 //! # Features
 //!
-//! `cadical` is on by default. It adds the SAT solver CaDiCaL, which needs a C++ compiler.
-//! Without it the crate is pure Rust and gives the same answers.
+//! `cadical` adds the SAT solver CaDiCaL, which needs a C++ compiler. Without it the crate is pure
+//! Rust and gives the same answers.
 //!
 //! `mpi` lets [`Ranks`] solve one game on many machines. It needs an MPI library and libclang.
 
