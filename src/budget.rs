@@ -12,7 +12,7 @@ use crate::error::{Halt, Result};
 /// The time between two looks at the memory in use.
 const TICK: Duration = Duration::from_millis(10);
 /// The time between two progress reports, and before the first.
-const REPORT: Duration = Duration::from_millis(200);
+pub(crate) const REPORT: Duration = Duration::from_millis(200);
 
 /// A handle that stops running work from another thread or a signal handler.
 ///
@@ -174,10 +174,9 @@ impl Budget {
         } else if elapsed >= self.slice_end {
             return Err(Halt::SliceEnd);
         }
-        self.step_budget
-            .as_ref()
-            .map(StepBudget::draw)
-            .transpose()?;
+        if let Some(step_budget) = &self.step_budget {
+            step_budget.draw()?;
+        }
         if let Some(hook) = &self.hook {
             hook.run_if_due(self);
         }
@@ -327,10 +326,9 @@ impl PollCounter {
     #[inline(always)]
     pub fn step(&mut self) -> Result<(), Halt> {
         self.steps += 1;
-        if self.steps < Self::PERIOD {
-            Ok(())
-        } else {
-            self.check()
+        match self.steps < Self::PERIOD {
+            true => Ok(()),
+            false => self.check(),
         }
     }
 
@@ -382,10 +380,7 @@ mod tests {
         let mut poll = PollCounter::new(&budget.aside(&step_budget));
         assert_eq!(poll.step(), Ok(()));
         assert!(!step_budget.is_spent());
-        assert_eq!(
-            (0..PollCounter::PERIOD).try_for_each(|_| poll.step()),
-            Ok(())
-        );
+        assert!((0..PollCounter::PERIOD).all(|_| poll.step().is_ok()));
         assert!(step_budget.is_spent());
         assert_eq!(poll.check(), Err(Halt::Steps));
         assert_eq!(budget.aside(&step_budget).check(), Err(Halt::Steps));
@@ -397,25 +392,17 @@ mod tests {
     fn a_grace_period_heeds_the_time_limit_and_an_interrupt_only_after_its_grace() {
         let (hour, interrupt) = (Duration::from_secs(3600), Interrupt::new());
         let limited = |time| {
-            let interrupt = interrupt.clone();
-            Budget::start(Limits {
-                time,
-                interrupt,
-                ..Limits::default()
-            })
+            let mut limits = Limits::default();
+            (limits.time, limits.interrupt) = (time, interrupt.clone());
+            Budget::start(limits)
         };
+        let without_grace = |time| limited(time).grace_period(Duration::ZERO).check();
         let spent = limited(Some(Duration::ZERO));
         assert_eq!(spent.grace_period(Duration::ZERO).check(), Err(Halt::Time));
-        assert_eq!(
-            limited(Some(hour)).grace_period(Duration::ZERO).check(),
-            Ok(())
-        );
-        assert_eq!(limited(None).grace_period(Duration::ZERO).check(), Ok(()));
+        assert_eq!(without_grace(Some(hour)), Ok(()));
+        assert_eq!(without_grace(None), Ok(()));
         interrupt.trigger();
         assert_eq!(spent.grace_period(hour).check(), Ok(()));
-        assert_eq!(
-            limited(None).grace_period(Duration::ZERO).check(),
-            Err(Halt::Interrupted)
-        );
+        assert_eq!(without_grace(None), Err(Halt::Interrupted));
     }
 }

@@ -34,8 +34,8 @@ impl Verdict {
     /// The position, the move, the values before and after it, and the better moves.
     fn mistake(&self) -> Option<(State, MoveCode, [u64; 2], Vec<MoveCode>)> {
         let mistake = self.guarantee.mistake()?;
-        let (position, step) = (mistake.position().into(), code(mistake.step()));
-        Some((position, step, mistake.values(), codes(mistake.better())))
+        let (position, step) = ((&mistake.position).into(), code(mistake.step));
+        Some((position, step, mistake.values, codes(&mistake.better)))
     }
 
     fn asymmetry(&self) -> Option<(State, State)> {

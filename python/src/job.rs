@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use cbsolve::{Interrupt, Progress, Recipe, Solver, Verifier};
+use cbsolve::{Interrupt, Progress, Recipe, Solver};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
@@ -73,7 +73,6 @@ impl Watcher {
 #[pyclass(module = "cbsolve._native")]
 pub struct Job {
     solver: Solver,
-    verifier: Verifier,
     pub watcher: Watcher,
 }
 
@@ -113,7 +112,7 @@ impl Job {
         &self,
         py: Python,
         bytes: u64,
-        work: impl FnOnce(&Verifier) -> Result<T> + Send,
+        work: impl FnOnce(&Solver, &dyn Fn(u64)) -> Result<T> + Send,
     ) -> Result<T> {
         let answer = |_: Python, ()| ();
         self.watch(py, answer, |reports, _| {
@@ -121,7 +120,7 @@ impl Job {
                 let line = format!("checked {}%", 100 * read / bytes.max(read).max(1));
                 *lock(&reports) = Some((0, None, line));
             };
-            work(&self.verifier.clone().on_progress(show))
+            work(&self.solver, &show)
         })
     }
 
@@ -189,11 +188,10 @@ impl Job {
     fn new(seconds: Option<f64>, memory: Option<Size>, show: Py<PyAny>) -> Result<Self> {
         let interrupt = Interrupt::new();
         let mut solver = Solver::new().interrupt(interrupt.clone());
-        let mut verifier = Verifier::new().interrupt(interrupt.clone());
         if let Some(seconds) = seconds {
             // A century is as good as no limit, and adding it to a time is safe.
             let limit = Duration::try_from_secs_f64(seconds.min(4e9)).map_err(bad_input)?;
-            (solver, verifier) = (solver.time_limit(limit), verifier.time_limit(limit));
+            solver = solver.time_limit(limit);
         }
         let size = memory.map(|size| match size {
             Size::Bytes(bytes) => memory::parse_size(&bytes.to_string()),
@@ -203,12 +201,11 @@ impl Job {
             .transpose()
             .map_err(|cause| bad_input(format_args!("memory_limit: {cause}")))?;
         if let Some(bytes) = size.or_else(memory::default_limit) {
-            (solver, verifier) = (solver.memory_limit(bytes), verifier.memory_limit(bytes));
+            solver = solver.memory_limit(bytes);
         }
         let raised = Mutex::default();
         Ok(Self {
             solver,
-            verifier,
             watcher: Watcher {
                 interrupt,
                 show,

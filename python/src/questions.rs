@@ -113,8 +113,9 @@ pub fn duel(
 #[pyfunction]
 pub fn verify(py: Python, job: &Job, path: PathBuf) -> Result<(Game, String)> {
     let bytes = path.metadata().map_or(0, |file| file.len());
-    let certified = job.check(py, bytes, |verifier| {
-        verifier.verify(&path).map_err(|error| match error.kind() {
+    let certified = job.check(py, bytes, |solver, show| {
+        let checked = solver.verify_with_progress(&path, show);
+        checked.map_err(|error| match error.kind() {
             ErrorKind::Failed => bad_input(format_args!("the certificate is rejected: {error}")),
             _ => error.into(),
         })

@@ -63,10 +63,8 @@ struct Ending {
 impl Ending {
     fn of(model: &Model, end: &Position, poll: &mut PollCounter) -> Result<Self> {
         let mut target = None;
-        let holders = [
-            (Player::Red, model.targets()),
-            (Player::Blue, model.blue_targets()),
-        ];
+        let red = (Player::Red, model.targets());
+        let holders = [red, (Player::Blue, model.blue_targets())];
         let racers = match model.rules() {
             Rules::MakerMaker => 2,
             Rules::LastMove => 0,
@@ -235,13 +233,11 @@ impl fmt::Display for Explanation {
                 claims += 1;
                 write!(f, "\n{claims:4}. {role:11} {name}")?;
             }
-            let forced = played
-                .forced
-                .filter(|&is| is)
-                .map(|_| match played.has_twins {
-                    true => "forced, up to symmetry".to_owned(),
-                    false => "forced".to_owned(),
-                });
+            let symmetry = match played.has_twins {
+                true => ", up to symmetry",
+                false => "",
+            };
+            let forced = (played.forced == Some(true)).then(|| format!("forced{symmetry}"));
             let blocks = (played.blocks.iter()).map(|target| format!("blocks {}", list(target)));
             let remarks = Vec::from_iter(forced.into_iter().chain(blocks));
             if !remarks.is_empty() {

@@ -120,10 +120,7 @@ impl GameState {
 
     /// An error about what a strategy did here, which names the line.
     pub(crate) fn blame(&self, cause: impl fmt::Display) -> Error {
-        let names = self
-            .line
-            .iter()
-            .map(|&(_, step)| self.model.move_name(step));
+        let names = (self.line.iter()).map(|&(_, step)| self.model.move_name(step));
         Error::bad_input(cause).at(match self.line.len() {
             0 => "at the start".to_owned(),
             _ => format!("after {}", list(names)),
@@ -229,8 +226,7 @@ impl fmt::Display for GameState {
 
 impl fmt::Debug for GameState {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut fields = f.debug_struct("GameState");
-        fields.field("line", &self.line).finish_non_exhaustive()
+        f.debug_tuple("GameState").field(&self.line).finish()
     }
 }
 

@@ -67,7 +67,7 @@ impl MoveValues {
     }
 
     /// Lists the choices at `position`, and then finds their evident bounds.
-    pub(crate) fn list(
+    pub(super) fn list(
         &mut self,
         model: &Model,
         position: &Position,
@@ -118,9 +118,8 @@ impl MoveValues {
         let first = self.moves.first().and_then(|choice| choice.bounds.value());
         let best = value.or(first.filter(|_| outcome.is_ok()));
         for choice in &mut self.moves {
-            choice.optimal = best
-                .zip(choice.bounds.value())
-                .map(|(best, own)| best == own);
+            let own = choice.bounds.value();
+            choice.optimal = best.zip(own).map(|(best, own)| best == own);
         }
         outcome
     }

@@ -112,9 +112,6 @@ impl Analysis {
 
 impl fmt::Debug for Analysis {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut fields = f.debug_struct("Analysis");
-        fields
-            .field("game", self.start.game())
-            .finish_non_exhaustive()
+        f.debug_tuple("Analysis").field(self.start.game()).finish()
     }
 }

@@ -63,5 +63,4 @@ mod verifier;
 
 pub use certified::Certified;
 pub(crate) use hubs::HubTerms;
-pub use verifier::Verifier;
-pub(crate) use verifier::{replay, with_file};
+pub(crate) use verifier::{replay, replay_counting, with_file};

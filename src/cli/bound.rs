@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::exit::Exit;
 use super::game_args::{GameArgs, set};
-use super::output::{even_if_unsaved, note, print, print_json};
+use super::output::{even_if_unsaved, note, print, print_json, with_halt};
 use super::solve::{bounds_text, with_conventions};
 use super::solver_args::SolverArgs;
 
@@ -18,14 +18,8 @@ Examples:
   cbsolve bound -n 60 -H P3 -F P4 --bias 1:2 --hubs 2 --no-restart
   cbsolve bound -n 1000 -H P4 -F P5 --hubs 2 --time-limit 60";
 
-pub const SUMMARY: &str = "Prove a lower bound on a board of up to 1,000 vertices";
-const DETAILS: &str = "\
-Constructor claims only edges at a few hubs, and may then start again on the vertices that are \
-left clean. What he forces in this way is a lower bound on the value. It is for \
-constructor-blocker on an empty K_N, with fixed graphs and a bias of 1:B.";
-
 #[derive(clap::Args)]
-#[command(about = SUMMARY, long_about = format!("{SUMMARY}\n\n{DETAILS}"), after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// The number of hubs, from 1 to 4
     #[arg(long, value_name = "C", allow_negative_numbers = true)]
@@ -62,11 +56,8 @@ pub fn run(args: Args) -> Result<Exit> {
 }
 
 fn bound_text(game: &Game, bound: &LowerBound) -> String {
-    let mut text = bounds_text(game, Bounds::new(bound.lower(), None));
-    if let Some(halt) = bound.halt() {
-        text += &format!(" ({halt})");
-    }
-    text = with_conventions(game, text);
+    let text = bounds_text(game, Bounds::new(bound.lower(), None));
+    let text = with_conventions(game, with_halt(text, bound.halt()));
     match &*bound.construction() {
         "" => text,
         parts => format!("{text}\nConstructor builds {parts}, in one line of play."),

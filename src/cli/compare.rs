@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use cbsolve::study::{Comparison, TableFormat};
 use cbsolve::{AtomicFile, Counter, Encoding};
 use itertools::Itertools;
 
-use super::exit::{Exit, Usage};
+use super::exit::{Exit, refuse};
 use super::grid::GridArgs;
 use super::output::{print_document, save, save_or_write};
 use super::recipe_args::DepthArgs;
@@ -25,10 +25,8 @@ Examples:
 
 const TIME_LIMIT: Duration = Duration::from_secs(10);
 
-pub const SUMMARY: &str = "Run encodings against QBF solvers, and report size, time and agreement";
-
 #[derive(clap::Args)]
-#[command(about = SUMMARY, after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// Ask about this score [default: the value, and one more]
     #[arg(long, value_name = "K", allow_negative_numbers = true)]
@@ -63,10 +61,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    ensure!(
-        !args.grid.lacks_n(),
-        Usage("give the board's size or a range of sizes, as in -n 4..6".into())
-    );
+    if args.grid.lacks_n() {
+        refuse!("give the board's size or a range of sizes, as in -n 4..6");
+    }
     let games = args.grid.table(None)?;
     let is_json = args.json || args.format == TableFormat::Json;
     if !is_json {

@@ -1,7 +1,6 @@
 //! Exit codes, and the error message that goes with them.
 
 use std::io::{self, Write};
-use std::process::ExitCode;
 
 use cbsolve::{ErrorKind, Halt};
 use itertools::Itertools;
@@ -30,9 +29,13 @@ impl From<Option<Halt>> for Exit {
     }
 }
 
-impl From<Exit> for ExitCode {
-    fn from(exit: Exit) -> Self {
-        Self::from(exit as u8)
+impl From<ErrorKind> for Exit {
+    fn from(kind: ErrorKind) -> Self {
+        match kind {
+            ErrorKind::BadInput | ErrorKind::TooLarge => Self::BadInput,
+            ErrorKind::Halted(halt) => Some(halt).into(),
+            _ => Self::Failed,
+        }
     }
 }
 
@@ -40,6 +43,14 @@ impl From<Exit> for ExitCode {
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct Usage(pub String);
+
+/// Returns a [`Usage`] error with a formatted message.
+macro_rules! refuse {
+    ($($message:tt)*) => {
+        return Err($crate::cli::exit::Usage(format!($($message)*)).into())
+    };
+}
+pub(super) use refuse;
 
 /// An error and its causes in one line, with the library's settings called by their options.
 pub fn message(error: &anyhow::Error) -> String {
@@ -59,9 +70,7 @@ pub fn report(error: &anyhow::Error) -> Exit {
     // If standard error is broken as well, the exit code is all that is left.
     let _ = writeln!(io::stderr(), "error: {}", message(error));
     match error.downcast_ref().map(cbsolve::Error::kind) {
-        Some(ErrorKind::BadInput | ErrorKind::TooLarge) => Exit::BadInput,
-        Some(ErrorKind::Halted(halt)) => Some(halt).into(),
         _ if error.is::<Usage>() => Exit::BadInput,
-        _ => Exit::Failed,
+        kind => kind.map_or(Exit::Failed, Exit::from),
     }
 }

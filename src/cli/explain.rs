@@ -17,10 +17,8 @@ Examples:
   cbsolve explain -n 7 -H P4 -F P5 --picture line.svg
   cbsolve explain -n 7 -H P4 -F P5 --red 0-1,0-2 --blue 0-3 --first blocker";
 
-pub const SUMMARY: &str = "Show the value of each move, an optimal line and where it ends";
-
 #[derive(clap::Args)]
-#[command(about = SUMMARY, after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// Draw the optimal line as SVG (.svg), TikZ (.tex) or DOT (.dot); repeat it for several
     #[arg(long, value_name = "FILE")]

@@ -16,10 +16,8 @@ Examples:
   cbsolve solve -n 11 -H P3 -F P4 --certificate proof.cert
   cbsolve explore proof.cert -o page.html";
 
-pub const SUMMARY: &str = "Make a web page in which to read and play a certificate's strategies";
-
 #[derive(clap::Args)]
-#[command(about = SUMMARY, after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// A certificate or a checkpoint, which is checked first
     certificate: PathBuf,
@@ -35,13 +33,9 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit> {
     let file = AtomicFile::create(&args.output)?;
-    let page = args.limits.checker().explore(&args.certificate)?;
+    let page = args.limits.quiet_solver().explore(&args.certificate)?;
     save(file, page.html())?;
     let advice = format!("Open {} in a browser.", args.output.display());
-    print_proved(
-        page.certified(),
-        args.json,
-        json!({ "bytes": page.html().len() }),
-        &advice,
-    )
+    let size = json!({ "bytes": page.html().len() });
+    print_proved(page.certified(), args.json, size, &advice)
 }

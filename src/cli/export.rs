@@ -3,11 +3,11 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use cbsolve::{AtomicFile, Game, Solver};
 use flate2::{Compression, write::GzEncoder};
 
-use super::exit::{Exit, Usage};
+use super::exit::{Exit, Usage, refuse};
 use super::game_args::set;
 use super::grid::GridArgs;
 use super::output::print;
@@ -24,10 +24,8 @@ Examples:
   cbsolve export -n 6 -H P4 -F P5 --at-least 4 --format dimacs -o game.cnf
   cbsolve export -n 4..7 -H \"P3;K3\" -F P5 -o family";
 
-pub const SUMMARY: &str = "Write the formula that is true when Red reaches K";
-
 #[derive(clap::Args)]
-#[command(about = SUMMARY, after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// The score to ask about [default in a win-or-lose game: 1]
     #[arg(long, value_name = "K", allow_negative_numbers = true)]
@@ -55,26 +53,16 @@ pub fn run(args: Args) -> Result<Exit> {
         return one(&game, args);
     }
     if args.grid.lacks_n() {
-        bail!(Usage(
-            "the board has no size; give it with -n, as in -n 4..7".into()
-        ));
+        refuse!("the board has no size; give it with -n, as in -n 4..7");
     }
     let table = args.grid.table(None)?;
     let Some(folder) = args.output.filter(|path| path != Path::new("-")) else {
-        bail!(Usage(
-            "ranges and lists make a family of files; name its folder with -o DIR".into()
-        ));
+        refuse!("ranges and lists make a family of files; name its folder with -o DIR");
     };
     let format = args.format.as_deref().unwrap_or("qdimacs");
-    let solver = args
-        .limits
-        .solver()
-        .recipe(args.recipe.recipe().format(format)?);
-    let solver = set(
-        solver,
-        std::thread::available_parallelism().ok(),
-        Solver::threads,
-    );
+    let recipe = args.recipe.recipe().format(format)?;
+    let cores = std::thread::available_parallelism().ok();
+    let solver = set(args.limits.solver().recipe(recipe), cores, Solver::threads);
     let (answers, halt) = table.export(&solver, &folder, args.at_least)?;
     let count = |wanted| answers.iter().filter(|&&answer| answer == wanted).count();
     print(format_args!(
@@ -91,27 +79,15 @@ fn one(game: &Game, args: Args) -> Result<Exit> {
     let k = args.at_least.or(game.rules().is_win_or_lose().then_some(1));
     let k = k.ok_or_else(|| Usage("say which score to ask about, as in --at-least 3".into()))?;
     let path = args.output.filter(|path| path != Path::new("-"));
-    let name = path
-        .as_deref()
-        .unwrap_or(Path::new(""))
-        .to_string_lossy()
-        .to_lowercase();
-    if [".xz", ".bz2", ".zst", ".zip"]
-        .iter()
-        .any(|end| name.ends_with(end))
-    {
-        bail!(Usage(
-            "-o compresses only with gzip; end the name with .gz".into()
-        ));
+    let name = path.as_deref().unwrap_or(Path::new("")).to_string_lossy();
+    let (name, other_compressions) = (name.to_lowercase(), [".xz", ".bz2", ".zst", ".zip"]);
+    if other_compressions.iter().any(|end| name.ends_with(end)) {
+        refuse!("-o compresses only with gzip; end the name with .gz");
     }
     let is_qcir = name.trim_end_matches(".gz").ends_with(".qcir");
     let format = (args.format.as_deref()).unwrap_or(if is_qcir { "qcir" } else { "qdimacs" });
-    // Bounds on a value mean nothing here, so there is no progress to show.
-    let solver = args
-        .limits
-        .solver()
-        .on_progress(|_| ())
-        .recipe(args.recipe.recipe().format(format)?);
+    let recipe = args.recipe.recipe().format(format)?;
+    let solver = args.limits.quiet_solver().recipe(recipe);
     if let Some(path) = path {
         let mut file = AtomicFile::create(path)?;
         if name.ends_with(".gz") {
@@ -138,10 +114,8 @@ impl Write for Stdout {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let mut out = io::stdout().lock();
         self.0 = out.write_all(bytes).and_then(|()| out.flush());
-        self.0
-            .as_ref()
-            .map(|()| bytes.len())
-            .map_err(|e| e.kind().into())
+        self.0.as_ref().map_err(io::Error::kind)?;
+        Ok(bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -18,10 +18,8 @@ Examples:
   cbsolve extremal --equation \"2(x-y)=3z\"
   cbsolve extremal --progression 4";
 
-pub const SUMMARY: &str = "Compute the value with no opponent: ex(n, H, F), or a Rado number";
-
 #[derive(clap::Args)]
-#[command(about = SUMMARY, after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// Give up on a Rado number past this n
     #[arg(long, value_name = "N", default_value_t = MOST_NUMBERS)]
@@ -41,8 +39,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit> {
     let (game, solver) = (args.game.builder()?, args.limits.solver());
-    let on_numbers = args.game.equation.is_some() || args.game.progression.is_some();
-    let halt = if on_numbers && args.n.is_none() {
+    let halt = if args.game.is_on_numbers() && args.n.is_none() {
         let rado = solver.rado(&game.n(args.max_n.min(MOST_NUMBERS)).build()?)?;
         print_report(&rado, args.json)?;
         rado.halt()

@@ -2,15 +2,15 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use cbsolve::{Game, GameBuilder, Graph, InputReader, Pattern};
 
-use super::exit::Usage;
+use super::exit::refuse;
 use super::memory;
 
-/// One game.
+// One game.
 #[derive(clap::Args)]
-#[command(next_help_heading = "Game", about = None, long_about = None)]
+#[command(next_help_heading = "Game")]
 pub struct GameArgs {
     /// Play on the edges of K_N, or on the numbers 1..N
     #[arg(short, value_parser = parse_n, allow_negative_numbers = true)]
@@ -36,9 +36,9 @@ impl GameArgs {
     }
 }
 
-/// Everything about a game but n, for commands that vary it.
+// Everything about a game but n, for commands that vary it.
 #[derive(Clone, clap::Args)]
-#[command(next_help_heading = "Game", about = None, long_about = None)]
+#[command(next_help_heading = "Game")]
 pub struct GameOptions {
     /// The counted graph; repeat it for a family. P5 has 5 vertices, S3 has 3 leaves
     ///
@@ -93,6 +93,9 @@ pub struct GameOptions {
 }
 
 impl GameOptions {
+    pub fn is_on_numbers(&self) -> bool {
+        self.equation.is_some() || self.progression.is_some()
+    }
     pub fn builder(&self) -> Result<GameBuilder> {
         let mut game = Game::builder().distinct(self.distinct);
         for argument in &self.count {
@@ -143,10 +146,7 @@ impl FileReading {
     pub fn one_graph(&self, argument: &str, advice: &str) -> Result<Graph> {
         match <[Graph; 1]>::try_from(self.reader.load_graphs(argument)?) {
             Ok([graph]) => Ok(graph),
-            Err(graphs) => bail!(Usage(format!(
-                "{argument} holds {} graphs, and {advice}",
-                graphs.len()
-            ))),
+            Err(all) => refuse!("{argument} holds {} graphs, and {advice}", all.len()),
         }
     }
 }

@@ -4,12 +4,12 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 use std::str::FromStr;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result};
 use cbsolve::study::Table;
-use cbsolve::{Game, GameBuilder, Graph, Pattern};
-use itertools::{Itertools, iproduct};
+use cbsolve::{Bias, Game, GameBuilder, Graph, Pattern};
+use itertools::{Itertools, chain, iproduct};
 
-use super::exit::Usage;
+use super::exit::refuse;
 use super::game_args::{GameOptions, set};
 
 const MOST_ROWS: usize = 100_000;
@@ -19,9 +19,9 @@ const MOST_PARTS: usize = 2_000_000;
 pub const MOST_NUMBERS: usize = 2048;
 const MOST_VERTICES: usize = 64;
 
-/// The game options of `solve`, with several of them widened to lists.
+// The game options of `solve`, with several of them widened to lists.
 #[derive(clap::Args)]
-#[command(next_help_heading = "Game", about = None, long_about = None)]
+#[command(next_help_heading = "Game")]
 pub struct GridArgs {
     /// The board sizes, such as 4..12 (both ends included) or 4,6,8
     #[arg(short, value_name = "RANGE", allow_hyphen_values = true)]
@@ -54,24 +54,14 @@ impl GridArgs {
     /// The game, if no option has a range or a list.
     pub fn single(&self) -> Result<Option<Game>> {
         let options = &self.options;
-        let graphs = options
-            .count
-            .iter()
-            .chain(&options.forbid)
-            .chain(&options.host);
-        let has_many_graphs = graphs.into_iter().any(|text| {
+        let mut graphs = chain!(&options.count, &options.forbid, &options.host);
+        let has_many_graphs = graphs.any(|text| {
             let is_list =
                 text.contains(';') || text.contains("..") || text.starts_with("connected");
             is_list && !Path::new(text).exists() && text.parse::<Graph>().is_err()
         });
-        let has_many_rules = [&options.rules, &options.first]
-            .into_iter()
-            .flatten()
-            .any(|text| text.contains([',', ';']));
-        let has_many_biases = options
-            .bias
-            .as_ref()
-            .is_some_and(|text| text.parse::<cbsolve::Bias>().is_err());
+        let has_many_rules = chain(&options.rules, &options.first).any(|t| t.contains([',', ';']));
+        let has_many_biases = (options.bias.iter()).any(|text| text.parse::<Bias>().is_err());
         let is_survey =
             self.each || self.nontrivial || self.coprime || !self.coefficient.is_empty();
         match self.n.as_ref().map(|n| n.trim().parse()).transpose() {
@@ -89,10 +79,9 @@ impl GridArgs {
 
     /// The same with boards that may be large.
     pub fn large_table(&self) -> Result<Table> {
-        ensure!(
-            !self.lacks_n(),
-            usage("--hubs needs the board sizes, as in -n 10..60")
-        );
+        if self.lacks_n() {
+            refuse!("--hubs needs the board sizes, as in -n 10..60");
+        }
         self.table_by(GameBuilder::build_large, None)
     }
 
@@ -105,11 +94,9 @@ impl GridArgs {
         let sizes = match &self.n {
             Some(text) => sizes(text).context("-n")?.into_iter().map(Some).collect(),
             None if self.lacks_n() => {
-                let on_numbers = options.equation.is_some() || options.progression.is_some();
-                let largest = if on_numbers {
-                    MOST_NUMBERS
-                } else {
-                    MOST_VERTICES
+                let largest = match options.is_on_numbers() {
+                    true => MOST_NUMBERS,
+                    false => MOST_VERTICES,
                 };
                 vec![Some(max_n.unwrap_or(largest).min(largest))]
             }
@@ -118,29 +105,10 @@ impl GridArgs {
         let biases = or_absent(options.bias.as_deref().map(biases)).context("--bias")?;
         let rule_sets = or_absent(options.rules.as_deref().map(keywords)).context("--rules")?;
         let starters = or_absent(options.first.as_deref().map(keywords)).context("--first")?;
-        let ranges: Vec<_> = self
-            .coefficient
-            .iter()
-            .map(|c| coefficient(c))
-            .try_collect()?;
-        let hosts = options
-            .host
-            .as_deref()
-            .map(names)
-            .transpose()
-            .context("--host")?;
-        let counted: Vec<_> = options
-            .count
-            .iter()
-            .map(|list| names(list))
-            .try_collect()
-            .context("-H")?;
-        let forbidden: Vec<_> = options
-            .forbid
-            .iter()
-            .map(|list| names(list))
-            .try_collect()
-            .context("-F")?;
+        let ranges = parse_each(&self.coefficient, coefficient)?;
+        let hosts = (options.host.as_deref().map(names).transpose()).context("--host")?;
+        let counted = parse_each(&options.count, names).context("-H")?;
+        let forbidden = parse_each(&options.forbid, names).context("-F")?;
         let others = [sizes.len(), biases.len(), rule_sets.len(), starters.len()];
         let others = check_size(others.into_iter().chain(ranges.iter().map(Vec::len)))?;
         let lists = hosts.iter().chain(&counted).chain(&forbidden);
@@ -174,10 +142,8 @@ impl GridArgs {
         for (equation, host, count, forbid, rules, first, bias, n) in iproduct!(
             &equations, &hosts, &counted, &forbidden, &rule_sets, &starters, &biases, &sizes
         ) {
-            let mut game = count
-                .iter()
-                .cloned()
-                .fold(fixed.clone(), GameBuilder::count);
+            let mut game = fixed.clone();
+            game = count.iter().cloned().fold(game, GameBuilder::count);
             game = forbid.iter().cloned().fold(game, GameBuilder::forbid);
             game = set(game, host.clone(), GameBuilder::host);
             game = set(game, *rules, GameBuilder::rules);
@@ -195,10 +161,9 @@ impl GridArgs {
         if self.nontrivial {
             table = table.nontrivial()?;
         }
-        ensure!(
-            table.games().len() > 0,
-            usage("every game is left out, so the table has no rows")
-        );
+        if table.games().len() == 0 {
+            refuse!("every game is left out, so the table has no rows");
+        }
         Ok(table)
     }
 
@@ -208,39 +173,33 @@ impl GridArgs {
             true => family.into_iter().map(|pattern| vec![pattern]).collect(),
             false => vec![family],
         };
+        let files = &self.options.files;
         let choices = |names: &Vec<String>| {
-            let families = names
-                .iter()
-                .map(|name| self.options.files.patterns_or_none(name));
+            let families = names.iter().map(|name| files.patterns_or_none(name));
             families.map_ok(split).flatten_ok().try_collect()
         };
         let lists: Vec<Vec<_>> = lists.iter().map(choices).try_collect()?;
         let rows = check_size(lists.iter().map(Vec::len))?;
-        lists
-            .iter()
-            .try_for_each(|list| check_patterns(list, rows))?;
+        for list in &lists {
+            check_patterns(list, rows)?;
+        }
         let families = lists.into_iter().multi_cartesian_product();
         Ok(families.map(|parts| parts.concat()).collect())
     }
 }
 
 fn equations(template: &str, ranges: Vec<Setting>) -> Result<Vec<(cbsolve::Equation, Setting)>> {
-    ensure!(
-        !template.contains(".."),
-        usage(
-            "write a letter in the equation and give its range apart, as in --equation \"a(x-y)=2z\" --coefficient a=1..5"
-        )
-    );
+    if template.contains("..") {
+        let example = "--equation \"a(x-y)=2z\" --coefficient a=1..5";
+        refuse!("write a letter in the equation and give its range apart, as in {example}");
+    }
     let equation = |setting: Setting| Ok((substitute(template, &setting)?.parse()?, setting));
-    ranges
-        .into_iter()
-        .multi_cartesian_product()
-        .map(equation)
-        .collect()
+    let settings = ranges.into_iter().multi_cartesian_product();
+    settings.map(equation).collect()
 }
 
-fn usage(message: impl ToString) -> Usage {
-    Usage(message.to_string())
+fn parse_each<T>(texts: &[String], parse: fn(&str) -> Result<T>) -> Result<Vec<T>> {
+    texts.iter().map(|text| parse(text)).collect()
 }
 
 fn or_absent<T>(list: Option<Result<Vec<T>>>) -> Result<Vec<Option<T>>> {
@@ -253,73 +212,55 @@ fn or_absent<T>(list: Option<Result<Vec<T>>>) -> Result<Vec<Option<T>>> {
 /// The number of rows that lists of these lengths make.
 fn check_size(lengths: impl IntoIterator<Item = usize>) -> Result<usize> {
     let rows = lengths.into_iter().fold(1, usize::saturating_mul);
-    ensure!(rows <= MOST_ROWS, too_large(MOST_ROWS, "rows"));
-    Ok(rows)
+    check_limit(rows, MOST_ROWS, "rows").map(|()| rows)
 }
 
 /// Each of the families stands in an equal share of the rows.
 fn check_patterns(families: &[Vec<Pattern>], rows: usize) -> Result<()> {
-    let patterns = families
-        .iter()
-        .map(Vec::len)
-        .sum::<usize>()
-        .saturating_mul(rows);
-    ensure!(
-        patterns / families.len().max(1) <= MOST_PARTS,
-        too_large(MOST_PARTS, "graphs in all its rows")
-    );
-    Ok(())
+    let patterns: usize = families.iter().map(Vec::len).sum();
+    let in_all_rows = patterns.saturating_mul(rows) / families.len().max(1);
+    check_limit(in_all_rows, MOST_PARTS, "graphs in all its rows")
 }
 
-fn too_large(limit: usize, unit: &str) -> Usage {
-    Usage(format!(
-        "the table is too large: the limit is {limit} {unit}"
-    ))
+fn check_limit(count: usize, limit: usize, unit: &str) -> Result<()> {
+    if count > limit {
+        refuse!("the table is too large: the limit is {limit} {unit}");
+    }
+    Ok(())
 }
 
 /// `4..12`, `4..=12`, `4-12` or `7`.
 fn range(text: &str) -> Result<RangeInclusive<i64>> {
     let text = text.trim().replace('…', "..").replace(['–', '−'], "-");
-    let dash = text
-        .rfind('-')
-        .filter(|&at| at > 0)
-        .map(|at| (&text[..at], &text[at + 1..]));
+    let dash = text.rsplit_once('-').filter(|(first, _)| !first.is_empty());
     let (first, last) = text.split_once("..").or(dash).unwrap_or((&text, &text));
     let number = |end: &str| end.trim_start_matches(['.', '=']).trim().parse::<i64>();
     let (Ok(first), Ok(last)) = (number(first), number(last)) else {
-        bail!(usage(format!(
-            "{text:?} is not a number or a range such as 4..12"
-        )));
+        refuse!("{text:?} is not a number or a range such as 4..12");
     };
-    ensure!(
-        first <= last,
-        usage(format!("the range {text} is empty; write {last}..{first}"))
-    );
-    check_size([usize::try_from(last.abs_diff(first))
-        .unwrap_or(usize::MAX)
-        .saturating_add(1)])?;
+    if first > last {
+        refuse!("the range {text} is empty; write {last}..{first}");
+    }
+    let span = usize::try_from(last.abs_diff(first)).unwrap_or(usize::MAX);
+    check_size([span.saturating_add(1)])?;
     Ok(first..=last)
 }
 
 /// Ranges with commas between them.
 pub fn numbers(text: &str) -> Result<Vec<i64>> {
     let ranges: Vec<_> = text.split(',').map(range).try_collect()?;
-    let numbers = ranges
-        .into_iter()
-        .flatten()
-        .take(MOST_ROWS + 1)
-        .collect_vec();
+    let numbers = Vec::from_iter(ranges.into_iter().flatten().take(MOST_ROWS + 1));
     check_size([numbers.len()])?;
     Ok(numbers)
 }
 
 fn sizes(text: &str) -> Result<Vec<usize>> {
-    let size = |n: i64| Ok(n.try_into().map_err(|_| usage("n must be at least 1"))?);
-    numbers(text)?.into_iter().map(size).collect()
+    let sizes: Result<_, _> = numbers(text)?.into_iter().map(usize::try_from).collect();
+    sizes.or_else(|_| refuse!("n must be at least 1"))
 }
 
 /// Such as `1:1..3` or `1:1,2:1`.
-fn biases(text: &str) -> Result<Vec<cbsolve::Bias>> {
+fn biases(text: &str) -> Result<Vec<Bias>> {
     let mut biases = Vec::new();
     for item in text.split(',') {
         match item.split_once(':') {
@@ -337,9 +278,7 @@ fn biases(text: &str) -> Result<Vec<cbsolve::Bias>> {
 
 /// Such as `red,blue`.
 fn keywords<T: FromStr<Err = cbsolve::Error>>(list: &str) -> Result<Vec<T>> {
-    list.split([',', ';'])
-        .map(|word| Ok(word.parse()?))
-        .collect()
+    Ok(list.split([',', ';']).map(str::parse).try_collect()?)
 }
 
 /// The items of a list such as `P3;K2,3;0-1,1-2` or `S2..S5` or `connected2..4`, or else one file.
@@ -355,10 +294,7 @@ fn names(list: &str) -> Result<Vec<String>> {
     let mut weight = 0;
     for graph in names.iter().filter_map(|name| name.parse::<Graph>().ok()) {
         weight += graph.vertices() + graph.edges().len();
-        ensure!(
-            weight <= MOST_PARTS,
-            too_large(MOST_PARTS, "vertices and edges in a list")
-        );
+        check_limit(weight, MOST_PARTS, "vertices and edges in a list")?;
     }
     Ok(names)
 }
@@ -368,22 +304,17 @@ fn connected(name: String) -> Result<Vec<String>> {
     let Some(Ok(order)) = name.strip_prefix("connected").map(str::parse) else {
         return Ok(vec![name]);
     };
-    let name = |graph: &Graph| {
-        Ok(format!("g6:{}", graph.to_graph6())
-            .parse::<Pattern>()?
-            .to_string())
-    };
-    Graph::connected(order)?.iter().map(name).collect()
+    let pattern = |graph: Graph| format!("g6:{}", graph.to_graph6()).parse::<Pattern>();
+    let patterns = Graph::connected(order)?.into_iter().map(pattern);
+    patterns.map(|pattern| Ok(pattern?.to_string())).collect()
 }
 
 /// The names in `P3..P5` or `P3..5`, or else the text itself.
 fn name_range(text: &str) -> Result<Vec<String>> {
     if let Some((first, last)) = text.split_once("..") {
         let stem = first.trim_end_matches(|c: char| c.is_ascii_digit());
-        let (first, last) = (
-            &first[stem.len()..],
-            last.strip_prefix(stem).unwrap_or(last),
-        );
+        let first = &first[stem.len()..];
+        let last = last.strip_prefix(stem).unwrap_or(last);
         if !first.is_empty() && last.parse::<u64>().is_ok() {
             let numbers = range(&format!("{first}..{last}"))?;
             return Ok(numbers.map(|number| format!("{stem}{number}")).collect());
@@ -398,9 +329,9 @@ fn coefficient(text: &str) -> Result<Vec<(char, i64)>> {
         Some((letter.filter(|c| c.is_alphabetic() && *c != 'n')?, range))
     });
     let Some((letter, range)) = parts else {
-        bail!(usage(format!(
+        refuse!(
             "--coefficient {text:?}: write one letter other than n and its range, as in a=1..5"
-        )));
+        );
     };
     let numbers = numbers(range).context("--coefficient")?;
     Ok(numbers.into_iter().map(|number| (letter, number)).collect())
@@ -419,10 +350,8 @@ fn substitute(template: &str, setting: &Setting) -> Result<String> {
             continue;
         };
         used[index] = true;
-        if text
-            .trim_end()
-            .ends_with(|c: char| c.is_alphanumeric() || ")}".contains(c))
-        {
+        let ends_factor = |c: char| c.is_alphanumeric() || ")}".contains(c);
+        if text.trim_end().ends_with(ends_factor) {
             text.push('*');
         }
         text += &match number {
@@ -430,11 +359,8 @@ fn substitute(template: &str, setting: &Setting) -> Result<String> {
             _ => number.to_string(),
         };
     }
-    match used.iter().position(|used| !used) {
-        Some(index) => bail!(usage(format!(
-            "--coefficient: the equation has no letter {}, or it is given twice",
-            setting[index].0
-        ))),
-        None => Ok(text),
+    if let Some(((letter, _), _)) = setting.iter().zip(used).find(|(_, used)| !used) {
+        refuse!("--coefficient: the equation has no letter {letter}, or it is given twice");
     }
+    Ok(text)
 }

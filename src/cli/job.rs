@@ -2,15 +2,15 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use cbsolve::study::Jobs;
 use cbsolve::{Halt, Solution};
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use super::exit::{Exit, Usage};
+use super::exit::{Exit, refuse};
 use super::grid::numbers;
-use super::output::{even_if_unsaved, print, print_json};
+use super::output::{even_if_unsaved, print, print_json, with_halt};
 use super::solver_args::SolverArgs;
 
 const EXAMPLES: &str = "\
@@ -19,10 +19,8 @@ Examples:
   cbsolve job work 2-9,12
   seq 200 | parallel -j 8 --termseq TERM,60000,KILL,25 cbsolve job --threads 1 --memory-limit 2G work";
 
-pub const SUMMARY: &str = "Run some of the jobs that `split` wrote";
-
 #[derive(clap::Args)]
-#[command(about = SUMMARY, after_help = EXAMPLES, args_override_self = true)]
+#[command(after_help = EXAMPLES, args_override_self = true)]
 pub struct Args {
     /// The folder that `split` wrote
     folder: PathBuf,
@@ -50,10 +48,7 @@ fn job_json(number: usize, solution: &Solution) -> Value {
 
 fn job_text(number: usize, solution: &Solution) -> String {
     let bounds = solution.bounds().relate("value");
-    match solution.halt() {
-        Some(halt) => format!("job {number}: {bounds} ({halt})"),
-        None => format!("job {number}: {bounds}"),
-    }
+    with_halt(format!("job {number}: {bounds}"), solution.halt())
 }
 
 pub fn run(args: Args) -> Result<Exit> {
@@ -61,9 +56,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let (jobs, solver) = (Jobs::open(&args.folder)?, args.solver.solver());
     let count = jobs.count();
     if let Some(number) = wanted.iter().find(|&&n| n < 1 || n > count as i64) {
-        bail!(Usage(format!(
-            "there is no job {number}; they run from 1 to {count}"
-        )));
+        refuse!("there is no job {number}; they run from 1 to {count}");
     }
     let (mut records, mut halt, mut saved, mut printed) = (Vec::new(), None, Ok(()), Ok(()));
     for number in wanted.into_iter().unique().map(|number| number as usize) {

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use cbsolve::{Game, Scan, Solution, Solver};
+use cbsolve::{Game, Solution, Solver};
 use serde_json::json;
 
 use super::exit::Exit;
 use super::game_args::{GameOptions, set};
-use super::output::{even_if_unsaved, print, print_run};
+use super::output::{even_if_unsaved, print, print_run, with_halt};
 use super::signals;
 use super::solver_args::SolverArgs;
 
@@ -18,13 +18,8 @@ Examples:
   cbsolve least-n --progression 3 --json
   cbsolve least-n -H K3 --rules maker-breaker --max-n 10";
 
-pub const SUMMARY: &str = "Find the least n that Red wins, or as Avoider loses";
-const DETAILS: &str = "\
-It solves n = 1, 2, 3, ... in turn and reports each. In a game with a score, winning means \
-scoring at least 1.";
-
 #[derive(clap::Args)]
-#[command(about = SUMMARY, long_about = format!("{SUMMARY}\n\n{DETAILS}"), after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// Give up after this n [default: the largest board]
     #[arg(long, value_name = "N")]
@@ -47,48 +42,38 @@ pub fn run(args: Args) -> Result<Exit> {
     let (mut rows, mut printed) = (Vec::new(), Ok(()));
     let report = |game: &Game, solution: &Solution| {
         let (n, red_wins) = (game.n().unwrap_or_default(), solution.lower() > 0);
+        let outcome = game.rules().outcome(red_wins);
         if args.json {
             rows.push(json!({ "n": n, "red_wins": red_wins }));
-        } else if let Err(error) =
-            print(format_args!("n = {n}: {}", game.rules().outcome(red_wins)))
-        {
+        } else if let Err(error) = print(format_args!("n = {n}: {outcome}")) {
             printed = Err(error);
             signals::interrupt().trigger();
         }
     };
     let max_n = args.max_n.unwrap_or(usize::MAX);
     let (scan, saved) = even_if_unsaved(solver.least_n(&game, max_n, report))?;
+    let (least_n, searched_to, halt) = (scan.least_n(), scan.searched_to(), scan.solution().halt());
     let printed = printed.and_then(|()| {
         if args.json {
-            let (least_n, searched_to) = (scan.least_n(), scan.searched_to());
             let answer = json!({ "least_n": least_n, "searched_to": searched_to, "rows": rows });
-            print_run(answer, scan.game(), scan.solution())
-        } else {
-            print(format_args!("{}\n{}", summary(&scan), scan.game()))
+            return print_run(answer, scan.game(), scan.solution());
         }
+        let found = scan_text(scan.game(), least_n, searched_to);
+        let found = found.unwrap_or("no n is decided".to_owned());
+        print(format_args!("{}\n{}", with_halt(found, halt), scan.game()))
     });
     saved.and(printed)?;
-    Ok(scan.solution().halt().into())
+    Ok(halt.into())
 }
 
-/// The least n, and for Avoider what it does not say.
-pub fn found_text(game: &Game, n: usize) -> String {
-    match game.rules().is_avoidance() {
-        true => {
-            format!("least n = {n}: Avoider first loses there, and may win again at a larger n")
-        }
-        false => format!("least n = {n}"),
-    }
-}
-
-fn summary(scan: &Scan) -> String {
-    let found = match (scan.least_n(), scan.searched_to()) {
-        (Some(n), _) => found_text(scan.game(), n),
-        (None, Some(n)) => format!("no such n up to {n}"),
-        (None, None) => "no n is decided".to_owned(),
+/// What a scan has found, unless it decided no n. For Avoider, also what that does not say.
+pub fn scan_text(game: &Game, least_n: Option<usize>, last: Option<usize>) -> Option<String> {
+    let Some(n) = least_n else {
+        return last.map(|n| format!("no such n up to {n}"));
     };
-    match scan.solution().halt() {
-        Some(halt) => format!("{found} ({halt})"),
-        None => found,
-    }
+    let caveat = match game.rules().is_avoidance() {
+        true => ": Avoider first loses there, and may win again at a larger n",
+        false => "",
+    };
+    Some(format!("least n = {n}{caveat}"))
 }

@@ -1,16 +1,13 @@
 //! `cbsolve completions` and `cbsolve man`, both made from the definition of the command line.
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use clap::Command;
 use clap_complete::Shell;
 
-use super::exit::{Exit, Usage};
+use super::exit::{Exit, refuse};
 use super::output::print;
 
-pub const COMPLETIONS_SUMMARY: &str = "Print the completion script for a shell";
-
 #[derive(clap::Args)]
-#[command(about = COMPLETIONS_SUMMARY)]
 #[command(after_help = "Examples:\n  cbsolve completions bash > cbsolve.bash")]
 pub struct CompletionsArgs {
     /// The shell that will read the script
@@ -18,11 +15,8 @@ pub struct CompletionsArgs {
     shell: Shell,
 }
 
-pub const MAN_SUMMARY: &str = "Print a manual page";
-
 #[derive(clap::Args)]
 #[command(
-    about = MAN_SUMMARY,
     after_help = "Examples:\n  cbsolve man > cbsolve.1\n  cbsolve man solve > cbsolve-solve.1"
 )]
 pub struct ManArgs {
@@ -41,9 +35,7 @@ pub fn man(args: ManArgs, cli: Command) -> Result<Exit> {
     cli.build();
     if let Some(name) = args.command {
         let Some(command) = cli.find_subcommand(&name) else {
-            bail!(Usage(format!(
-                "there is no command {name:?}; `cbsolve --help` lists them"
-            )));
+            refuse!("there is no command {name:?}; `cbsolve --help` lists them");
         };
         cli = command.clone();
     }

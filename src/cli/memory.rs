@@ -10,18 +10,10 @@ use sysinfo::{MemoryRefreshKind, System};
 pub fn parse_size(text: &str) -> Result<u64, String> {
     let text = text.trim().to_lowercase();
     let number = text.trim_end_matches(|c: char| c.is_ascii_alphabetic());
-    let shift = match text[number.len()..]
-        .trim_end_matches('b')
-        .trim_end_matches('i')
-    {
-        "" => Some(0),
-        "k" => Some(10),
-        "m" => Some(20),
-        "g" => Some(30),
-        "t" => Some(40),
-        _ => None,
-    };
-    match (number.trim().parse::<f64>(), shift) {
+    let unit = text[number.len()..].trim_end_matches('b');
+    let mut units = ["", "k", "m", "g", "t"].into_iter();
+    let power = units.position(|name| name == unit.trim_end_matches('i'));
+    match (number.trim().parse::<f64>(), power.map(|power| 10 * power)) {
         (Ok(number), Some(0)) if number < 65536.0 => Err("give a unit, as in 512M or 4G".into()),
         (Ok(number), Some(shift)) if number > 0.0 => Ok((number * (1u64 << shift) as f64) as u64),
         _ => Err("write a size such as 512M or 4G".into()),
@@ -54,12 +46,8 @@ fn slurm_limit(variable: impl Fn(&str) -> Option<u64>, processes: u64) -> Option
     let cpus = variable("SLURM_CPUS_PER_TASK").or_else(|| share("SLURM_CPUS_ON_NODE"));
     let by_cpu = variable("SLURM_MEM_PER_CPU").map(|each| each.saturating_mul(cpus.unwrap_or(1)));
     let grants = by_cpu.into_iter().chain(share("SLURM_MEM_PER_NODE"));
-    Some(
-        grants
-            .filter(|&grant| grant > 0)
-            .min()?
-            .saturating_mul(1 << 20),
-    )
+    let least = grants.filter(|&grant| grant > 0).min()?;
+    Some(least.saturating_mul(1 << 20))
 }
 
 /// The tightest limit on this process's group or one above it, in either version of cgroups.
@@ -72,12 +60,9 @@ fn cgroup_limit() -> Option<u64> {
             "memory" => ("/sys/fs/cgroup/memory", "memory.limit_in_bytes"),
             _ => return None,
         };
-        let files = Path::new(group)
-            .ancestors()
-            .map(|group| Path::new(root).join(group).join(file));
-        files
-            .filter_map(|file| read_to_string(file).ok()?.trim().parse().ok())
-            .min()
+        let read = |group| read_to_string(Path::new(root).join(group).join(file)).ok();
+        let texts = Path::new(group).ancestors().filter_map(read);
+        texts.filter_map(|text| text.trim().parse().ok()).min()
     });
     limits.min()
 }

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use cbsolve::study::{Jobs, TableFormat};
 use itertools::Itertools;
 use serde_json::json;
 
-use super::exit::{Exit, Usage};
+use super::exit::{Exit, refuse};
 use super::output::{even_if_unsaved, note, print, print_json};
 use super::slurm;
 use super::solve::{bounds_text, with_conventions};
@@ -22,11 +22,8 @@ Examples:
   cbsolve merge work --certificate proof.cert
   cbsolve merge work --known --format latex";
 
-pub const SUMMARY: &str =
-    "Check the results of jobs, and join them into one value and one certificate";
-
 #[derive(clap::Args)]
-#[command(about = SUMMARY, after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// The folder that `split` wrote
     folder: PathBuf,
@@ -46,9 +43,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let (jobs, solver) = (Jobs::open(&args.folder)?, args.limits.solver());
     let table = jobs.table().map(|table| args.layout.apply(table));
     if table.is_none() && args.layout.needs_table() {
-        bail!(Usage(
-            "these jobs are for one game, so of a table's options only --json applies".into()
-        ));
+        refuse!("these jobs are for one game, so of a table's options only --json applies");
     }
     let files = args.layout.open()?;
     let certificate = (args.certificate).unwrap_or_else(|| args.folder.join("merged.cert"));
@@ -95,10 +90,9 @@ pub fn run(args: Args) -> Result<Exit> {
     };
     saved.and(printed)?;
     let is_open = reached.is_none() && merged.games().any(|game| game.bounds().value().is_none());
-    Ok(if is_open && exit == Exit::Answered {
-        Exit::Limit
-    } else {
-        exit
+    Ok(match exit {
+        Exit::Answered if is_open => Exit::Limit,
+        exit => exit,
     })
 }
 

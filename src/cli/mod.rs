@@ -50,47 +50,57 @@ Examples:
   cbsolve solve --help";
 
 // Building the options of every command would take longer than solving a small game, so it is
-// deferred. A summary is needed before that, for `--help`, and again after, since flattening resets it.
+// deferred. A doc comment on a struct of options would then replace the summary here.
 #[derive(Subcommand)]
 #[command(defer = true)]
 enum Command {
-    #[command(about = solve::SUMMARY)]
+    /// Compute the exact value of a game
     Solve(solve::Args),
-    #[command(about = verify::SUMMARY)]
+    /// Check a certificate and state what it proves
+    ///
+    /// The checker shares no code with the engines. It exits with 1 if the file is wrong, cut or
+    /// damaged, and names the first step that fails.
     Verify(verify::Args),
-    #[command(about = unfold::SUMMARY)]
+    /// Write a certificate as a plain proof, for the checker proved in Lean
     Unfold(unfold::Args),
-    #[command(about = bound::SUMMARY)]
+    /// Prove a lower bound on a board of up to 1,000 vertices
+    ///
+    /// Constructor claims only edges at a few hubs, and may then start again on the vertices that
+    /// are left clean. What he forces in this way is a lower bound on the value. It is for
+    /// constructor-blocker on an empty K_N, with fixed graphs and a bias of 1:B.
     Bound(bound::Args),
-    #[command(about = least_n::SUMMARY)]
+    /// Find the least n that Red wins, or as Avoider loses
+    ///
+    /// It solves n = 1, 2, 3, ... in turn and reports each. In a game with a score, winning means
+    /// scoring at least 1.
     LeastN(least_n::Args),
-    #[command(about = table::SUMMARY)]
+    /// Tabulate the values of many games
     Table(table::Args),
-    #[command(about = extremal::SUMMARY)]
+    /// Compute the value with no opponent: ex(n, H, F), or a Rado number
     Extremal(extremal::Args),
-    #[command(about = explain::SUMMARY)]
+    /// Show the value of each move, an optimal line and where it ends
     Explain(explain::Args),
-    #[command(about = explore::SUMMARY)]
+    /// Make a web page in which to read and play a certificate's strategies
     Explore(explore::Args),
-    #[command(about = play::SUMMARY)]
+    /// Play against the perfect opponent
     Play(play::Args),
-    #[command(about = strategy::SUMMARY)]
+    /// Run the strategies from the paper's proofs
     Strategy(strategy::Args),
-    #[command(about = export::SUMMARY)]
+    /// Write the formula that is true when Red reaches K
     Export(export::Args),
-    #[command(about = qbf::SUMMARY)]
+    /// Solve a QDIMACS or QCIR file; the exit code is 10 for true and 20 for false
     Qbf(qbf::Args),
-    #[command(about = compare::SUMMARY)]
+    /// Run encodings against QBF solvers, and report size, time and agreement
     Compare(compare::Args),
-    #[command(about = split::SUMMARY)]
+    /// Write independent jobs for a cluster, with a Slurm script
     Split(split::Args),
-    #[command(about = job::SUMMARY)]
+    /// Run some of the jobs that `split` wrote
     Job(job::Args),
-    #[command(about = merge::SUMMARY)]
+    /// Check the results of jobs, and join them into one value and one certificate
     Merge(merge::Args),
-    #[command(about = manual::COMPLETIONS_SUMMARY)]
+    /// Print the completion script for a shell
     Completions(manual::CompletionsArgs),
-    #[command(about = manual::MAN_SUMMARY)]
+    /// Print a manual page
     Man(manual::ManArgs),
 }
 
@@ -123,5 +133,5 @@ impl Command {
 pub fn main() -> ExitCode {
     AtomicFile::protect_inputs();
     let outcome = Cli::parse().command.run();
-    outcome.unwrap_or_else(|error| exit::report(&error)).into()
+    ExitCode::from(outcome.unwrap_or_else(|error| exit::report(&error)) as u8)
 }

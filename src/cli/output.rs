@@ -33,6 +33,11 @@ pub fn print_report(report: &(impl Display + Serialize), json: bool) -> Result<(
     }
 }
 
+/// Adds to a result what stopped the work, if anything did.
+pub fn with_halt(result: String, halt: Option<Halt>) -> String {
+    result + &halt.map_or(String::new(), |halt| format!(" ({halt})"))
+}
+
 /// Tells the user something that is no result and no error.
 pub fn note(text: impl Display) {
     if !NOTES_SILENCED.load(Relaxed) {
@@ -101,18 +106,15 @@ pub fn print_run(answer: Value, game: &Game, solution: &Solution) -> Result<()> 
         game: &'a Game,
         engine: String,
         seconds: f64,
-        stats: Map<String, Value>,
+        stats: Value,
     }
-    let stats = solution
-        .stats()
-        .map(|(name, count)| (name.to_owned(), count.into()));
     print_document(&RunRecord {
         answer,
         halted: solution.halt(),
         game,
         engine: solution.engine().to_string(),
         seconds: solution.elapsed().as_secs_f64(),
-        stats: stats.collect(),
+        stats: solution.stats().collect(),
     })
 }
 

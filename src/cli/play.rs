@@ -22,10 +22,8 @@ Examples:
 const HELP: &str = "Type a cell to claim it, or hint, undo, board, help or quit. \
                     Where a turn may run over, end ends it.";
 
-pub const SUMMARY: &str = "Play against the perfect opponent";
-
 #[derive(clap::Args)]
-#[command(about = SUMMARY, after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// Your side: red (constructor, maker, max, avoider) or blue
     #[arg(long = "as", value_name = "PLAYER", default_value = "red")]
@@ -43,17 +41,11 @@ impl Input {
     fn new() -> Self {
         let (sender, receiver) = mpsc::sync_channel(0);
         std::thread::spawn(move || {
-            let mut line = Vec::new();
-            while let Ok(1..) = io::stdin()
-                .lock()
-                .take(1 << 16)
-                .read_until(b'\n', &mut line)
-            {
+            let (stdin, mut line) = (io::stdin(), Vec::new());
+            while let Ok(1..) = stdin.lock().take(1 << 16).read_until(b'\n', &mut line) {
                 let text = String::from_utf8_lossy(&line);
-                if sender
-                    .send(text.trim_start_matches('\u{feff}').trim().to_owned())
-                    .is_err()
-                {
+                let text = text.trim_start_matches('\u{feff}').trim();
+                if sender.send(text.to_owned()).is_err() {
                     break;
                 }
                 line.clear();

@@ -17,11 +17,8 @@ Examples:
   cbsolve qbf circuit.qcir.gz
   cbsolve export -n 6 -H P4 -F P5 --at-least 3 | cbsolve qbf -";
 
-pub const SUMMARY: &str =
-    "Solve a QDIMACS or QCIR file; the exit code is 10 for true and 20 for false";
-
 #[derive(clap::Args)]
-#[command(about = SUMMARY, after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// The formula, which may be compressed with gzip, or - for standard input
     file: PathBuf,
@@ -36,8 +33,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit> {
     let formula = args.files.reader.load_formula(&args.file)?;
-    // Progress lines tell of bounds on a value, and a formula has none.
-    let solver = args.limits.solver().on_progress(|_| ());
+    let solver = args.limits.quiet_solver();
     let (answer, halt) = match solver.solve_formula(&formula) {
         Ok(answer) => (Some(answer), None),
         Err(error) => match error.kind() {
@@ -59,16 +55,11 @@ pub fn run(args: Args) -> Result<Exit> {
         print_json([answer].into_iter().chain(names))?;
     } else {
         let mut text = halt.map(|halt| format!("c {halt}\n")).unwrap_or_default();
-        text += &format!(
-            "s cnf {} {variables} {clauses}",
-            is_true.map_or(-1, i8::from)
-        );
-        text.extend(
-            assignment
-                .unwrap_or_default()
-                .iter()
-                .map(|&lit| format!("\nV {} 0", literal(&formula, lit))),
-        );
+        let verdict = is_true.map_or(-1, i8::from);
+        text += &format!("s cnf {verdict} {variables} {clauses}");
+        for lit in assignment.unwrap_or_default() {
+            text += &format!("\nV {} 0", literal(&formula, lit));
+        }
         print(text)?;
     }
     Ok(match is_true {

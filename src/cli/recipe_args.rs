@@ -5,7 +5,7 @@ use cbsolve::{Counter, Encoding, Recipe};
 use super::game_args::set;
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Formula", about = None, long_about = None)]
+#[command(next_help_heading = "Formula")]
 pub struct RecipeArgs {
     /// One of direct, corrective and pairing [default: corrective where it is sound, else direct]
     #[arg(long, value_name = "NAME")]
@@ -24,9 +24,9 @@ impl RecipeArgs {
     }
 }
 
-/// The part of a recipe that `compare` does not vary.
+// The part of a recipe that `compare` does not vary.
 #[derive(clap::Args)]
-#[command(next_help_heading = "Formula", about = None, long_about = None)]
+#[command(next_help_heading = "Formula")]
 pub struct DepthArgs {
     /// Leave out isomorphic moves in this many first claims; 0 for none [default: 6]
     #[arg(long, value_name = "CLAIMS")]

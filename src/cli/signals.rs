@@ -35,16 +35,14 @@ fn hang_ups() -> impl Iterator<Item = i32> {
     [libc::SIGHUP, libc::SIGQUIT].into_iter().filter(is_heeded)
 }
 
-#[cfg(not(unix))]
-fn hang_ups() -> impl Iterator<Item = i32> {
-    std::iter::empty()
-}
-
 /// A handler that cannot be installed leaves the signal's usual effect, which is good enough.
 fn install() -> Interrupt {
     static FIRST_SIGNAL: AtomicU64 = AtomicU64::new(u64::MAX);
     let (interrupt, started) = (Interrupt::new(), Instant::now());
-    for signal in [SIGINT, SIGTERM].into_iter().chain(hang_ups()) {
+    let signals = [SIGINT, SIGTERM].into_iter();
+    #[cfg(unix)]
+    let signals = signals.chain(hang_ups());
+    for signal in signals {
         let interrupt = interrupt.clone();
         let handler = move || {
             interrupt.trigger();

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::exit::{Exit, report};
 use super::game_args::{GameArgs, set};
-use super::output::{even_if_unsaved, note, print, print_run};
+use super::output::{even_if_unsaved, note, print, print_run, with_halt};
 use super::solver_args::SolverArgs;
 
 const EXAMPLES: &str = "\
@@ -20,10 +20,8 @@ Examples:
   cbsolve solve -n 6 -F K3 --rules last-move
   cbsolve solve -n 7 --equation \"2(x-y)=3z\" --bias 1:2";
 
-pub const SUMMARY: &str = "Compute the exact value of a game";
-
 #[derive(clap::Args)]
-#[command(about = SUMMARY, after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// Only decide whether the value is at least K
     #[arg(long, value_name = "K", allow_negative_numbers = true)]
@@ -32,11 +30,8 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     certificate: Option<PathBuf>,
     /// If K is not reached, also write a DRAT refutation of `export --format dimacs` (engine expand)
-    #[arg(
-        long,
-        value_name = "FILE",
-        requires = "at_least",
-        conflicts_with_all = ["certificate", "checkpoint"]
+    #[arg(long, value_name = "FILE", requires = "at_least")]
+    #[arg(conflicts_with_all = ["certificate", "checkpoint"]
     )]
     drat: Option<PathBuf>,
     /// Resume from this file if it exists, and save to it from time to time
@@ -93,10 +88,8 @@ fn solve(args: &Args, game: &Game, ranks: Option<&Ranks>) -> Result<Exit> {
         extremal_bound: None,
     };
     // After Ctrl-C, mpirun leaves its ranks only a second.
-    if solution
-        .halt()
-        .is_some_and(|halt| ranks.is_none() || halt != Halt::Interrupted)
-    {
+    let leaves_time = |halt| ranks.is_none() || halt != Halt::Interrupted;
+    if solution.halt().is_some_and(leaves_time) {
         let bound = solver.extremal_bound(game, solution.elapsed());
         answer.extremal_bound = bound.filter(|&ex| solution.upper().is_none_or(|upper| ex < upper));
     }
@@ -166,9 +159,7 @@ impl Answer<'_> {
             Some((k, None)) => format!("{known}: whether it reaches {k} is undecided"),
             None => known,
         };
-        if let Some(halt) = self.solution.halt() {
-            text += &format!(" ({halt})");
-        }
+        text = with_halt(text, self.solution.halt());
         if self.solution.engine() == Engine::External {
             text += " (uncertified: the answer of an external solver)";
         }

@@ -3,14 +3,14 @@
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
-use cbsolve::{Engine, Ranks, Solver, Verifier};
+use cbsolve::{Engine, Ranks, Solver};
 
 use super::game_args::set;
 use super::recipe_args::RecipeArgs;
 use super::{memory, output, signals};
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Solving", about = None, long_about = None)]
+#[command(next_help_heading = "Solving")]
 pub struct SolverArgs {
     /// One of auto, cegar, search, qbf, expand and external
     #[arg(long, value_name = "NAME", default_value = "auto")]
@@ -46,11 +46,7 @@ impl SolverArgs {
         let threads = NonZeroUsize::new(self.threads.map_or(share, usize::from));
         let neighbours = ranks.map_or(1, Ranks::on_this_machine);
         let memory = (self.limits.memory_limit).or_else(|| memory::default_share(neighbours));
-        let solver = self
-            .limits
-            .solver()
-            .engine(self.engine)
-            .recipe(self.recipe.recipe());
+        let solver = self.limits.solver().recipe(self.recipe.recipe());
         let is_sat = self.abstraction.eq_ignore_ascii_case("sat");
         let solver = std::iter::once(&format!("cegar.always_sat={is_sat}"))
             .chain(&self.tune)
@@ -58,13 +54,13 @@ impl SolverArgs {
             .expect("each setting was tried when it was parsed");
         let solver = set(solver, self.solver.as_deref(), Solver::external_solver);
         let solver = set(solver, memory, Solver::memory_limit);
-        set(solver, threads, Solver::threads)
+        set(solver, threads, Solver::threads).engine(self.engine)
     }
 }
 
-/// The limits alone, for commands that have no choice of engine.
+// The limits alone, for commands that have no choice of engine.
 #[derive(clap::Args)]
-#[command(next_help_heading = "Solving", about = None, long_about = None)]
+#[command(next_help_heading = "Solving")]
 pub struct LimitArgs {
     /// Stop after this many seconds and print what is proved
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, allow_negative_numbers = true)]
@@ -75,10 +71,6 @@ pub struct LimitArgs {
 }
 
 impl LimitArgs {
-    fn memory(&self) -> Option<u64> {
-        self.memory_limit.or_else(memory::default_limit)
-    }
-
     /// A solver with these limits, which shows progress and stops at a signal.
     pub fn solver(&self) -> Solver {
         let solver = Solver::new()
@@ -86,19 +78,13 @@ impl LimitArgs {
             .on_note(|text| output::note(text))
             .on_progress(|progress| output::show_progress(progress));
         let solver = set(solver, self.time_limit, Solver::time_limit);
-        set(solver, self.memory(), Solver::memory_limit)
+        let memory = self.memory_limit.or_else(memory::default_limit);
+        set(solver, memory, Solver::memory_limit)
     }
 
-    /// The same without progress lines, which tell of a search.
-    pub fn checker(&self) -> Solver {
+    /// The same without progress lines, which tell of bounds on a value.
+    pub fn quiet_solver(&self) -> Solver {
         self.solver().on_progress(|_| ())
-    }
-
-    /// A verifier with these limits, which stops at Ctrl-C or TERM.
-    pub fn verifier(&self) -> Verifier {
-        let verifier = Verifier::new().interrupt(signals::interrupt());
-        let verifier = set(verifier, self.time_limit, Verifier::time_limit);
-        set(verifier, self.memory(), Verifier::memory_limit)
     }
 }
 

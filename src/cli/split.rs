@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use cbsolve::AtomicFile;
 use cbsolve::study::Jobs;
 use serde_json::json;
 
-use super::exit::{Exit, Usage};
+use super::exit::{Exit, refuse};
 use super::grid::GridArgs;
 use super::output::{print, print_json, save};
 use super::solver_args::LimitArgs;
@@ -23,10 +23,8 @@ Examples:
 
 const USUAL_JOBS: u32 = 100;
 
-pub const SUMMARY: &str = "Write independent jobs for a cluster, with a Slurm script";
-
 #[derive(clap::Args)]
-#[command(about = SUMMARY, after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// The folder for the jobs and their results; every machine must see it
     #[arg(short, long, value_name = "FOLDER")]
@@ -48,18 +46,11 @@ pub struct Args {
 
 /// A path as one word of a shell command, which no program takes for an option.
 fn shell_word(path: &Path) -> Result<String> {
-    let prefix = if path.to_string_lossy().starts_with('-') {
-        "./"
-    } else {
-        ""
-    };
-    let path = Path::new(prefix).join(path);
+    let is_like_option = path.to_string_lossy().starts_with('-');
+    let path = Path::new(if is_like_option { "./" } else { "" }).join(path);
     match path.to_str().map(shlex::try_quote) {
         Some(Ok(word)) => Ok(word.into_owned()),
-        _ => bail!(Usage(format!(
-            "the path {} is not valid text",
-            path.display()
-        ))),
+        _ => refuse!("the path {} is not valid text", path.display()),
     }
 }
 
@@ -77,9 +68,7 @@ fn parallel_line(folder: &str) -> String {
 pub fn run(args: Args) -> Result<Exit> {
     let solver = args.limits.solver();
     if args.grid.lacks_n() {
-        bail!(Usage(
-            "the board has no size; give it with -n, as in -n 14 or -n 10..18".into()
-        ));
+        refuse!("the board has no size; give it with -n, as in -n 14 or -n 10..18");
     }
     let table = args.grid.table(None)?;
     let program = std::env::current_exe().context("cannot find the running program")?;
@@ -87,18 +76,16 @@ pub fn run(args: Args) -> Result<Exit> {
     let [program, absolute, folder] = [&program, &absolute, &args.output].map(|p| shell_word(p));
     let (program, absolute, folder) = (program?, absolute?, folder?);
     let script = args.output.join("slurm.sh");
-    let old_script = script
-        .exists()
-        .then(|| AtomicFile::create(&script))
-        .transpose()?;
+    let old_script = script.exists().then(|| AtomicFile::create(&script));
+    let old_script = old_script.transpose()?;
     let jobs = match table.games().collect::<Vec<_>>()[..] {
         [game] => {
             let count = args.jobs.unwrap_or(USUAL_JOBS) as usize;
             Jobs::split_game(&args.output, game, args.at_least, count, &solver)?
         }
-        _ if args.jobs.is_some() || args.at_least.is_some() => bail!(Usage(
-            "each cell of a table is one job for its value; leave out --jobs and --at-least".into()
-        )),
+        _ if args.jobs.is_some() || args.at_least.is_some() => refuse!(
+            "each cell of a table is one job for its value; leave out --jobs and --at-least"
+        ),
         _ => Jobs::split_table(&args.output, &table, &solver)?,
     };
     let count = jobs.count();

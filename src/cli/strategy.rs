@@ -20,10 +20,8 @@ Examples:
   cbsolve strategy -n 500 -H S2 -F S4 --blocker random --seed 7
   cbsolve strategy -n 7 -H P3 -F P4 --constructor best";
 
-pub const SUMMARY: &str = "Run the strategies from the paper's proofs";
-
 #[derive(clap::Args)]
-#[command(about = SUMMARY, after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// Play on the edges of K_N
     #[arg(short, allow_negative_numbers = true)]

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use cbsolve::AtomicFile;
 use cbsolve::study::{Table, TableFormat, TableRow};
 
-use super::exit::{Exit, Usage};
+use super::exit::{Exit, refuse};
 use super::grid::GridArgs;
 use super::output::{save, save_or_write, write};
 use super::solver_args::SolverArgs;
@@ -24,10 +24,8 @@ Examples:
   cbsolve table -n 20..80 -H P4 -F P5 --hubs 2 --plot constant.svg
   cbsolve table --equation \"a(x-y)=bz\" --coefficient a=1..3 --coefficient b=2..3 --known";
 
-pub const SUMMARY: &str = "Tabulate the values of many games";
-
 #[derive(clap::Args)]
-#[command(about = SUMMARY, after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
     layout: LayoutArgs,
@@ -41,23 +39,15 @@ pub struct Args {
     #[arg(long, value_name = "N", conflicts_with_all = ["n", "host", "game"])]
     max_n: Option<usize>,
     /// Give each row the lower bound of `bound`, from play around C hubs
-    #[arg(
-        long,
-        value_name = "C",
-        allow_negative_numbers = true,
-        conflicts_with = "max_n"
-    )]
+    #[arg(long, value_name = "C", allow_negative_numbers = true)]
+    #[arg(conflicts_with = "max_n")]
     hubs: Option<usize>,
     /// With --hubs: do not start again on the clean vertices
     #[arg(long, requires = "hubs")]
     no_restart: bool,
     /// With --hubs: divide the bound by n to this power [default: the published one, or 2]
-    #[arg(
-        long,
-        value_name = "P",
-        requires = "hubs",
-        allow_negative_numbers = true
-    )]
+    #[arg(long, value_name = "P", allow_negative_numbers = true)]
+    #[arg(requires = "hubs")]
     power: Option<f64>,
     #[command(flatten)]
     grid: GridArgs,
@@ -65,9 +55,8 @@ pub struct Args {
     solver: SolverArgs,
 }
 
-/// What a table shows, and where it goes.
+// What a table shows, and where it goes.
 #[derive(clap::Args)]
-#[command(about = None, long_about = None)]
 pub struct LayoutArgs {
     /// Add the published formula or bounds with their source, marked where the value differs
     #[arg(long, visible_alias = "formula")]
@@ -94,10 +83,9 @@ pub struct LayoutArgs {
 
 impl LayoutArgs {
     pub fn format(&self) -> TableFormat {
-        if self.json {
-            TableFormat::Json
-        } else {
-            self.format
+        match self.json {
+            true => TableFormat::Json,
+            false => self.format,
         }
     }
 
@@ -127,14 +115,10 @@ pub struct Destinations {
 impl Destinations {
     pub fn open(output: Option<&Path>, plot: Option<&Path>) -> Result<Self> {
         if let Some(path) = plot
-            && path
-                .extension()
-                .is_some_and(|e| !e.eq_ignore_ascii_case("svg"))
+            && let Some(extension) = path.extension()
+            && !extension.eq_ignore_ascii_case("svg")
         {
-            bail!(Usage(format!(
-                "--plot writes SVG; end {} with .svg",
-                path.display()
-            )));
+            refuse!("--plot writes SVG; end {} with .svg", path.display());
         }
         Ok(Self {
             output: output.map(AtomicFile::create).transpose()?,
@@ -162,10 +146,8 @@ impl Destinations {
             drop(write(&whole));
         }
         let (halt, saved) = (halt?, save_or_write(self.output, &whole));
-        saved.and(
-            self.plot
-                .map_or(Ok(()), |file| save(file, &table.plot(&rows)?)),
-        )?;
+        let draw = |file| save(file, &table.plot(&rows)?);
+        saved.and(self.plot.map_or(Ok(()), draw))?;
         Ok(halt.into())
     }
 }

@@ -16,10 +16,8 @@ Examples:
   cbsolve unfold proof.cert -o proof.txt
   cbcheck proof.txt";
 
-pub const SUMMARY: &str = "Write a certificate as a plain proof, for the checker proved in Lean";
-
 #[derive(clap::Args)]
-#[command(about = SUMMARY, after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// A certificate or a checkpoint, which is checked first
     certificate: PathBuf,
@@ -35,7 +33,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit> {
     let mut file = AtomicFile::create(&args.output)?;
-    let certified = args.limits.checker().unfold(&args.certificate, &mut file)?;
+    let solver = args.limits.quiet_solver();
+    let certified = solver.unfold(&args.certificate, &mut file)?;
     file.commit()?;
     let advice = format!("Give {} to cbcheck.", args.output.display());
     print_proved(&certified, args.json, json!({}), &advice)

@@ -10,11 +10,11 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::exit::Exit;
-use super::least_n::found_text;
+use super::least_n::scan_text;
 use super::output::{print, print_document, print_json, show_progress};
 use super::solve::{bounds_text, with_conventions};
 use super::solver_args::LimitArgs;
-use super::verify_many::{Finding, certificates};
+use super::verify_many::certificates;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -24,13 +24,8 @@ Examples:
 
 const BAR_WIDTH: u64 = 40;
 
-pub const SUMMARY: &str = "Check a certificate and state what it proves";
-const DETAILS: &str = "\
-The checker shares no code with the engines. It exits with 1 if the file is wrong, cut or \
-damaged, and names the first step that fails.";
-
 #[derive(clap::Args)]
-#[command(about = SUMMARY, long_about = format!("{SUMMARY}\n\n{DETAILS}"), after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// Certificates, checkpoints or results of jobs; a folder stands for every .cert file under it
     #[arg(value_name = "PATH", required = true)]
@@ -65,9 +60,9 @@ pub fn print_proved(proved: &Certified, json: bool, more: Value, advice: &str) -
 /// The outcome, and the seconds that it took.
 fn check(file: &Path, args: &Args) -> (Result<Certified, cbsolve::Error>, f64) {
     let size = std::fs::metadata(file).map_or(0, |file| file.len());
-    let verifier = (args.limits.verifier()).on_progress(move |read| show_progress(bar(read, size)));
-    let started = Instant::now();
-    (verifier.verify(file), started.elapsed().as_secs_f64())
+    let (solver, started) = (args.limits.solver(), Instant::now());
+    let outcome = solver.verify_with_progress(file, |read| show_progress(bar(read, size)));
+    (outcome, started.elapsed().as_secs_f64())
 }
 
 fn failure_json(valid: Option<bool>, error: &cbsolve::Error, seconds: f64) -> Value {
@@ -82,17 +77,22 @@ fn failure_json(valid: Option<bool>, error: &cbsolve::Error, seconds: f64) -> Va
     })
 }
 
+/// Whether a file is valid, if a check that ends with this code tells.
+fn is_valid(exit: Exit) -> Option<bool> {
+    (!matches!(exit, Exit::Limit | Exit::Interrupted)).then_some(exit == Exit::Answered)
+}
+
 /// A bad file does not keep the others from being checked.
 fn many(files: &[PathBuf], args: &Args) -> Result<Exit> {
-    let (mut findings, mut records) = (Vec::new(), Vec::new());
+    let (mut exits, mut records) = (Vec::new(), Vec::new());
     for file in files {
         let (outcome, seconds) = check(file, args);
-        let finding = Finding::of(&outcome);
-        findings.push(finding);
+        let exit = (outcome.as_ref()).map_or_else(|error| error.kind().into(), |_| Exit::Answered);
+        exits.push(exit);
         if args.json {
             let mut record = match &outcome {
                 Ok(certified) => json!(ValidRecord::new(certified, args.edges, seconds)),
-                Err(error) => failure_json(finding.is_valid(), error, seconds),
+                Err(error) => failure_json(is_valid(exit), error, seconds),
             };
             record["file"] = file.to_string_lossy().into();
             records.push(record);
@@ -102,7 +102,7 @@ fn many(files: &[PathBuf], args: &Args) -> Result<Exit> {
                     let claims = claims(certified, args.edges).replace('\n', "\n  ");
                     format!("valid: {}\n  {claims}", file.display())
                 }
-                Err(error) if finding == Finding::Rejected => {
+                Err(error) if exit == Exit::Failed => {
                     format!("REJECTED: {}", error.command_line_message())
                 }
                 Err(error) => format!("NOT CHECKED: {}", error.command_line_message()),
@@ -110,23 +110,22 @@ fn many(files: &[PathBuf], args: &Args) -> Result<Exit> {
             // The exit code speaks for every file, also when the reader has had enough.
             drop(printed);
         }
-        if finding == Finding::Interrupted {
+        if exit == Exit::Interrupted {
             break;
         }
     }
-    let gravest = findings.iter().copied().max().unwrap_or(Finding::Valid);
-    let valid = findings.iter().filter(|&&f| f == Finding::Valid).count();
+    let by_gravity = [Exit::Interrupted, Exit::Failed, Exit::BadInput, Exit::Limit];
+    let gravest = by_gravity.into_iter().find(|exit| exits.contains(exit));
+    let valid = exits.iter().filter(|&&exit| exit == Exit::Answered).count();
+    let (gravest, all) = (gravest.unwrap_or(Exit::Answered), files.len());
     let printed = match args.json {
-        true => print_document(&json!({ "valid": gravest.is_valid(), "files": records })),
-        false => print(format_args!(
-            "Valid certificates: {valid} of {}.",
-            files.len()
-        )),
+        true => print_document(&json!({ "valid": is_valid(gravest), "files": records })),
+        false => print(format_args!("Valid certificates: {valid} of {all}.")),
     };
-    if gravest == Finding::Valid {
+    if gravest == Exit::Answered {
         printed?;
     }
-    Ok(gravest.exit())
+    Ok(gravest)
 }
 
 fn one(file: &Path, args: &Args) -> Result<Exit> {
@@ -135,7 +134,11 @@ fn one(file: &Path, args: &Args) -> Result<Exit> {
         Ok(certified) if args.json => {
             print_document(&ValidRecord::new(certified, args.edges, seconds))?;
         }
-        Ok(certified) => print(text(certified, args.edges))?,
+        Ok(certified) => {
+            let steps: u64 = certified.games().map(Certified::steps).sum();
+            let heading = format!("The certificate is valid. Steps checked: {steps}.\n");
+            print(heading + &claims(certified, args.edges))?;
+        }
         Err(error) if args.json && error.kind() == ErrorKind::Failed => {
             print_document(&failure_json(Some(false), error, seconds))?;
         }
@@ -202,12 +205,6 @@ impl<'a> ProvedRecord<'a> {
     }
 }
 
-fn text(certified: &Certified, with_edges: bool) -> String {
-    let steps: u64 = certified.games().map(Certified::steps).sum();
-    let claims = claims(certified, with_edges);
-    format!("The certificate is valid. Steps checked: {steps}.\n{claims}")
-}
-
 fn claims(certified: &Certified, with_edges: bool) -> String {
     let mut lines = Vec::new();
     for proved in certified.games() {
@@ -217,11 +214,8 @@ fn claims(certified: &Certified, with_edges: bool) -> String {
         }
     }
     if certified.games().count() > 1 {
-        match (certified.least_n(), certified.searched_to()) {
-            (Some(n), _) => lines.push(found_text(certified.game(), n)),
-            (None, Some(n)) => lines.push(format!("no such n up to {n}")),
-            (None, None) => {}
-        }
+        let (least_n, searched_to) = (certified.least_n(), certified.searched_to());
+        lines.extend(scan_text(certified.game(), least_n, searched_to));
     }
     lines.join("\n")
 }
@@ -255,15 +249,9 @@ fn expanded_json(game: &Game) -> Value {
 
 fn expanded_text(game: &Game) -> Vec<String> {
     let graph = |role: &str, graph: &Graph| {
-        let edges = graph
-            .edges()
-            .iter()
-            .map(|(u, v)| format!(" {u}-{v}"))
-            .join("");
-        format!(
-            "  {role} = {graph}: {} vertices, edges{edges}",
-            graph.vertices()
-        )
+        let edges = graph.edges().iter().map(|(u, v)| format!(" {u}-{v}"));
+        let (vertices, edges) = (graph.vertices(), String::from_iter(edges));
+        format!("  {role} = {graph}: {vertices} vertices, edges{edges}")
     };
     let mut lines = Vec::from_iter(game.host().map(|host| graph("host", host)));
     for (role, family) in [("H", game.counted()), ("F", game.forbidden())] {

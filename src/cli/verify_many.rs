@@ -1,13 +1,12 @@
-//! `cbsolve verify` for several files, or for a folder.
+//! Finds the files that `cbsolve verify` checks, when it is given several or a folder.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
-use cbsolve::{Certified, ErrorKind};
+use anyhow::Result;
 use itertools::Itertools;
 
-use super::exit::{Exit, Usage};
+use super::exit::{Usage, refuse};
 
 /// The files among `paths`, and the `.cert` files under the folders among them.
 pub fn certificates(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
@@ -18,10 +17,9 @@ pub fn certificates(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
             true => gather(path, &mut files)?,
             false => files.push(path.clone()),
         }
-        ensure!(
-            files.len() > before,
-            Usage(format!("there is no .cert file under {}", path.display()))
-        );
+        if files.len() == before {
+            refuse!("there is no .cert file under {}", path.display());
+        }
     }
     Ok(files.into_iter().unique().collect())
 }
@@ -40,41 +38,4 @@ fn gather(folder: &Path, files: &mut Vec<PathBuf>) -> Result<()> {
         }
     }
     Ok(())
-}
-
-/// How the check of a file ended. The gravest comes last, and gives the exit code.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Finding {
-    Valid,
-    Stopped,
-    Unreadable,
-    Rejected,
-    Interrupted,
-}
-
-impl Finding {
-    pub fn of(outcome: &Result<Certified, cbsolve::Error>) -> Self {
-        match outcome.as_ref().map_err(cbsolve::Error::kind) {
-            Ok(_) => Self::Valid,
-            Err(ErrorKind::Halted(cbsolve::Halt::Interrupted)) => Self::Interrupted,
-            Err(ErrorKind::Halted(_)) => Self::Stopped,
-            Err(ErrorKind::BadInput | ErrorKind::TooLarge) => Self::Unreadable,
-            Err(_) => Self::Rejected,
-        }
-    }
-
-    /// Whether the file is valid, if the check tells.
-    pub fn is_valid(self) -> Option<bool> {
-        (!matches!(self, Self::Stopped | Self::Interrupted)).then_some(self == Self::Valid)
-    }
-
-    pub fn exit(self) -> Exit {
-        match self {
-            Self::Valid => Exit::Answered,
-            Self::Stopped => Exit::Limit,
-            Self::Unreadable => Exit::BadInput,
-            Self::Rejected => Exit::Failed,
-            Self::Interrupted => Exit::Interrupted,
-        }
-    }
 }

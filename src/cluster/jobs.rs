@@ -1,7 +1,5 @@
 //! A folder of jobs: making it, and opening it again.
 
-use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
@@ -11,7 +9,7 @@ use super::tree;
 use crate::bounds::Score;
 use crate::budget::{Budget, PollCounter};
 use crate::error::{Error, Result, quoted, refuse};
-use crate::files::AtomicFile;
+use crate::files::{create_folder, write_file};
 use crate::game::{Model, Position};
 use crate::solve::{Goal, Solution, Solver};
 use crate::spec::Game;
@@ -93,9 +91,8 @@ impl Jobs {
         solver: &Solver,
     ) -> Result<Self> {
         if count > MOST_JOBS {
-            return Err(Error::too_large(format_args!(
-                "there are too many jobs: the limit is {MOST_JOBS}"
-            )));
+            let message = format!("there are too many jobs: the limit is {MOST_JOBS}");
+            return Err(Error::too_large(message));
         }
         let goal = at_least.map_or(Goal::Value, Goal::Threshold);
         let openings = tree::openings(game, goal, count, &solver.budget())?;
@@ -122,10 +119,8 @@ impl Jobs {
         let budget = solver.budget();
         let job = |(row, game)| {
             budget.check()?;
-            Model::try_new(game, &budget).map(|_| Job {
-                row,
-                moves: Vec::new(),
-            })
+            let moves = Vec::new();
+            Model::try_new(game, &budget).map(|_| Job { row, moves })
         };
         let list = List {
             version: VERSION,
@@ -141,26 +136,15 @@ impl Jobs {
         let (path, folder) = (folder.join(LIST), folder.to_owned());
         // Jobs in a queue know only their numbers, so the list must not change under them.
         if path.exists() && !Self::open(&folder).is_ok_and(|old| old.list == list) {
-            refuse!(
-                "{} already holds other jobs; choose a new folder",
-                folder.display()
-            );
+            let folder = folder.display();
+            refuse!("{folder} already holds other jobs; choose a new folder");
         }
-        let jobs = Self { folder, list };
-        jobs.make_results_folder()?;
+        create_folder(&folder.join(RESULTS))?;
         if !path.exists() {
-            let mut file = AtomicFile::create(path)?;
-            let text = serde_json::to_string_pretty(&jobs.list).map_err(Error::failed)?;
-            writeln!(file, "{text}").map_err(Error::failed)?;
-            file.commit()?;
+            let text = serde_json::to_string_pretty(&list).map_err(Error::failed)?;
+            write_file(&path, &(text + "\n"))?;
         }
-        Ok(jobs)
-    }
-
-    fn make_results_folder(&self) -> Result<()> {
-        let folder = self.folder.join(RESULTS);
-        fs::create_dir_all(&folder)
-            .map_err(|e| Error::failed(format_args!("cannot create {}: {e}", folder.display())))
+        Ok(Self { folder, list })
     }
 
     /// The jobs that an earlier split left in `folder`.
@@ -190,12 +174,10 @@ impl Jobs {
     /// it proves the bounds reached so far, and a job that was stopped or killed resumes from it.
     pub fn run(&self, number: usize, solver: &Solver) -> Result<Solution> {
         let Some(job) = self.list.jobs.get(number.wrapping_sub(1)) else {
-            refuse!(
-                "there is no job {number}; they run from 1 to {}",
-                self.count()
-            );
+            let count = self.count();
+            refuse!("there is no job {number}; they run from 1 to {count}");
         };
-        self.make_results_folder()?;
+        create_folder(&self.folder.join(RESULTS))?;
         let path = self.folder.join(RESULTS).join(format!("{number}.cert"));
         let locate = |model: &Model, budget: &Budget| job.position(model, budget);
         solver.solve_job(&self.list.rows[job.row].game, locate, self.goal(), &path)

@@ -60,16 +60,13 @@ impl Jobs {
         files.iter().try_for_each(|path| note_input(path))?;
         let (mut destination, budget) = (Destination::open(certificate)?, solver.budget());
         let games = self.list.rows.iter().map(|row| &row.game).unique();
-        let mut trees: Vec<_> = games
-            .map(|game| Minimax::new(game, self, &budget))
-            .try_collect()?;
+        let trees = games.map(|game| Minimax::new(game, self, &budget));
+        let mut trees: Vec<_> = trees.try_collect()?;
         let positions = |(index, minimax): (usize, &Minimax)| {
             let model = &minimax.tree.model;
             let state = |&id: &usize| (model.state(&minimax.tree.nodes[id].position), id);
-            (
-                model.game().clone(),
-                (index, minimax.jobs.keys().map(state).collect()),
-            )
+            let nodes = minimax.jobs.keys().map(state).collect();
+            (model.game().clone(), (index, nodes))
         };
         let wanted: Wanted = trees.iter().enumerate().map(positions).collect();
         for (file, path) in files.iter().enumerate() {
@@ -88,10 +85,8 @@ impl Jobs {
             minimax.settle(0, &mut FxHashSet::default());
             minimax.mark_needed(0, window, &mut FxHashSet::default(), &mut needed);
         }
-        let found = trees
-            .iter()
-            .map(|minimax| minimax.bounds[0].relate("value"))
-            .join(", ");
+        let value = |minimax: &Minimax| minimax.bounds[0].relate("value");
+        let found = trees.iter().map(value).join(", ");
         for minimax in &mut trees {
             let mut splicer = Splicer {
                 minimax,

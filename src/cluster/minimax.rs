@@ -75,10 +75,9 @@ impl Minimax {
     /// Minimax on intervals.
     pub(super) fn settle(&mut self, id: usize, done: &mut FxHashSet<usize>) -> Bounds {
         let node = &self.tree.nodes[id];
-        let best = if node.position.mover == Player::Red {
-            Score::max
-        } else {
-            Score::min
+        let best = match node.position.mover {
+            Player::Red => Score::max,
+            Player::Blue => Score::min,
         };
         let next = node.branches.iter().map(|branch| branch.next).collect_vec();
         if done.insert(id) {

@@ -75,13 +75,8 @@ impl Splicer<'_> {
                 next: Some(Citation { node, permutation }),
             });
         }
-        let symmetries = match is_choice {
-            true => Vec::new(),
-            false => symmetries(&model, &position)
-                .iter()
-                .map(permutation)
-                .collect(),
-        };
+        let symmetries = (!is_choice).then(|| symmetries(&model, &position));
+        let symmetries = symmetries.iter().flatten().map(permutation).collect();
         self.proof.out.add(cert::Node {
             state: model.state(&position),
             bound,

@@ -59,9 +59,7 @@ impl OpeningTree {
         let model = &self.model;
         let labels = canonical(model, &position);
         let relabel = |set: CellSet| match &labels {
-            Some(labels) => cells_of(&set)
-                .map(|cell| image(cell, labels).index())
-                .collect(),
+            Some(to) => cells_of(&set).map(|cell| image(cell, to).index()).collect(),
             None => set,
         };
         let sets = [position.red, position.blue, *model.board()].map(relabel);
@@ -94,10 +92,11 @@ impl OpeningTree {
         let (position, mut branches) = (self.nodes[id].position, Vec::new());
         for class in move_classes(&self.model, &position, &mut self.poll)? {
             self.poll.check()?;
-            let after = self.model.try_play(&position, class[0], &mut self.poll)?;
+            let step = class[0];
+            let after = self.model.try_play(&position, step, &mut self.poll)?;
             let (next, relabelling) = self.locate(after)?;
             branches.push(Branch {
-                step: class[0],
+                step,
                 next,
                 relabelling,
             });

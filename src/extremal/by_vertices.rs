@@ -8,7 +8,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::problem::{BestSet, Problem};
-use crate::bounds::{Bounds, Score};
+use crate::bounds::Score;
 use crate::cells::bits;
 use crate::error::Result;
 use crate::game::{CellSet, cells_of};
@@ -42,10 +42,7 @@ fn before_deleting(count: Score, m: usize, span: usize) -> Option<Score> {
 /// Solves each order in turn: its value bounds the next, and its graph starts the next.
 pub(super) fn solve(problem: &Problem, n: usize, record: &mut BestSet) -> Result<()> {
     let span = span(problem, n);
-    let mut best = BestSet {
-        set: CellSet::EMPTY,
-        bounds: Bounds::default(),
-    };
+    let mut best = BestSet::new(CellSet::EMPTY);
     for order in 2..=n {
         best.bounds.upper = before_deleting(best.bounds.lower, order, span);
         let grow = |most: Score, m| before_deleting(most, m, span);
@@ -125,10 +122,8 @@ impl Grower<'_> {
         }
         let rows = &rows_of(graph.edges)[..new];
         let labelling = self.labeller.label(&[rows]);
-        if !self
-            .seen
-            .insert(relabelled_rows(rows, &labelling.canonical))
-        {
+        let form = relabelled_rows(rows, &labelling.canonical);
+        if !self.seen.insert(form) {
             return Ok(());
         }
 
@@ -142,12 +137,8 @@ impl Grower<'_> {
                 step.later_twins[v] = bits(class).filter(|&w| w > v).map(spoke).collect();
             }
         }
-        let vertices = new + 1;
-        self.join(
-            Grown { vertices, ..graph },
-            (0..new).map(spoke).collect(),
-            &step,
-        )
+        let (vertices, spokes) = (new + 1, (0..new).map(spoke).collect());
+        self.join(Grown { vertices, ..graph }, spokes, &step)
     }
 
     /// Tries each set of edges from `open` at the newest vertex, larger sets first.

@@ -92,18 +92,13 @@ impl Solver {
     /// that he adds. The rule set and the first player make no difference.
     pub fn extremal(&self, game: &Game) -> Result<Extremal> {
         let budget = self.budget();
-        let mut record = BestSet {
-            set: cell_set(game.start(Player::Red)),
-            bounds: Bounds::default(),
-        };
+        let mut record = BestSet::new(cell_set(game.start(Player::Red)));
         let halted = halt_of(search(game, &mut record, &budget))?;
 
         let BestSet { set, bounds } = record;
         let graph = |n| Graph::new(n, cells_of(&set).map(Cell::ends));
-        let vertices = game
-            .n()
-            .filter(|_| matches!(game.board(), Board::Graph { .. }));
-        let graph = vertices.map(graph).transpose()?;
+        let is_graph = matches!(game.board(), Board::Graph { .. });
+        let graph = game.n().filter(|_| is_graph).map(graph).transpose()?;
         Ok(Extremal {
             bounds,
             cells: cells_of(&set).map(|c| game.board().cell_name(c)).collect(),
@@ -136,9 +131,6 @@ impl fmt::Display for Extremal {
         if let Some(graph6) = &self.graph6 {
             write!(f, "\ngraph6: {graph6}")?;
         }
-        match &self.known {
-            Some(known) => write!(f, "\n{}", known.remark()),
-            None => Ok(()),
-        }
+        (self.known.iter()).try_for_each(|known| write!(f, "\n{}", known.remark()))
     }
 }

@@ -20,6 +20,10 @@ pub(super) struct BestSet {
 }
 
 impl BestSet {
+    pub(super) fn new(set: CellSet) -> Self {
+        let bounds = Bounds::default();
+        Self { set, bounds }
+    }
     pub(super) fn offer(&mut self, set: CellSet, count: Score) {
         if count > self.bounds.lower {
             (self.set, self.bounds.lower) = (set, count);

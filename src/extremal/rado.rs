@@ -96,16 +96,11 @@ impl Solver {
         let halted = halt_of(outcome)?;
         let next = colours.len() as Score + 1;
         let bounds = Bounds::new(next, is_least.then_some(next));
-        let class = |colour| {
-            colours
-                .iter()
-                .positions(|&c| c == colour)
-                .map(|i| i + 1)
-                .collect()
-        };
+        let colours = &colours;
+        let class = |colour| (1..=colours.len()).filter(move |n| colours[n - 1] == colour);
         Ok(Rado {
             bounds,
-            colouring: [true, false].map(class),
+            colouring: [true, false].map(|colour| class(colour).collect()),
             known: known::rado(game).map(|known| known.beside(bounds)),
             halted,
             game: game.clone(),
@@ -132,14 +127,9 @@ impl fmt::Display for Rado {
         if self.bounds.lower > 1 {
             let [red, blue] = self.colouring.each_ref().map(list);
             let n = self.bounds.lower - 1;
-            write!(
-                f,
-                "\n1..{n} has no target in one colour:\n  red: {red}\n  blue: {blue}"
-            )?;
+            write!(f, "\n1..{n} has no target in one colour:")?;
+            write!(f, "\n  red: {red}\n  blue: {blue}")?;
         }
-        match &self.known {
-            Some(known) => write!(f, "\n{}", known.remark()),
-            None => Ok(()),
-        }
+        (self.known.iter()).try_for_each(|known| write!(f, "\n{}", known.remark()))
     }
 }

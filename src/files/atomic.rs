@@ -72,11 +72,10 @@ impl AtomicFile {
                 let target = resolved(path);
                 let names_folder = path.to_string_lossy().ends_with(std::path::is_separator);
                 let folder = target.parent().filter(|_| !names_folder);
+                let folder = folder.ok_or(io::ErrorKind::IsADirectory)?;
                 let (file, temporary) = tempfile::Builder::new()
                     .prefix(".cbsolve-")
-                    .make_in(folder.ok_or(io::ErrorKind::IsADirectory)?, |p| {
-                        File::create_new(p)
-                    })?
+                    .make_in(folder, |name| File::create_new(name))?
                     .into_parts();
                 if let Some(old) = existing {
                     file.set_permissions(old.permissions())?;
@@ -124,6 +123,18 @@ impl Write for AtomicFile {
     fn flush(&mut self) -> io::Result<()> {
         self.writer.flush().map_err(|e| self.named(e))
     }
+}
+
+/// Replaces the file at `path` by `text`, whole or not at all.
+pub(crate) fn write_file(path: &Path, text: &str) -> Result<()> {
+    let mut file = AtomicFile::create(path)?;
+    file.write_all(text.as_bytes()).map_err(Error::failed)?;
+    file.commit()
+}
+
+pub(crate) fn create_folder(folder: &Path) -> Result<()> {
+    fs::create_dir_all(folder)
+        .map_err(|e| Error::failed(format_args!("cannot create {}: {e}", folder.display())))
 }
 
 fn write_error(path: &Path, cause: &io::Error) -> Error {

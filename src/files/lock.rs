@@ -21,14 +21,11 @@ impl Lock {
         let guarded = resolved(guarded);
         let name = guarded.file_name().unwrap_or_default().to_string_lossy();
         let path = guarded.with_file_name(format!(".{name}.lock"));
+        // Windows cannot lock a file that is open only for appending.
+        let mut options = File::options();
+        options.read(true).write(true).create(true).truncate(false);
         loop {
-            // Windows cannot lock a file that is open only for appending.
-            let file = (File::options()
-                .read(true)
-                .write(true)
-                .create(true)
-                .truncate(false))
-            .open(&path)?;
+            let file = options.open(&path)?;
             if let Err(cause) = file.lock_exclusive() {
                 let _ = fs::remove_file(&path);
                 return Err(cause);

@@ -91,18 +91,16 @@ fn uses() -> Option<MutexGuard<'static, Uses>> {
 }
 
 pub(super) fn start_checking() {
-    let stream = |(path, role): (&str, &str)| {
-        let path = Path::new(path);
-        path.is_file().then(|| FileUse::new(path, role.to_owned()))
+    let stream = |name: &str, role: &str| {
+        let path = Path::new("/dev").join(name);
+        path.is_file()
+            .then(|| FileUse::new(&path, format!("standard {role}")))
     };
-    let streams = [
-        ("/dev/stdout", "standard output"),
-        ("/dev/stderr", "standard error"),
-    ];
+    let streams = [stream("stdout", "output"), stream("stderr", "error")];
     _ = USES.set(Mutex::new(Uses {
-        inputs: Vec::from_iter(stream(("/dev/stdin", "standard input"))),
+        inputs: Vec::from_iter(stream("stdin", "input")),
         outputs: Vec::new(),
-        streams: streams.into_iter().filter_map(stream).collect(),
+        streams: streams.into_iter().flatten().collect(),
     }));
 }
 

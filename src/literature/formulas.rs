@@ -31,10 +31,8 @@ pub(crate) fn halves(n: usize) -> [usize; 2] {
 
 /// Theorem 1.5: g(n, P3, P4).
 pub(crate) fn two_stars(n: usize) -> u64 {
-    halves(n)
-        .map(|leaves| binomial(leaves, 2) as u64)
-        .iter()
-        .sum()
+    let [small, large] = halves(n);
+    (binomial(small, 2) + binomial(large, 2)) as u64
 }
 
 /// The limit of g(n, P4, P5) / n².

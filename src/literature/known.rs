@@ -190,15 +190,12 @@ pub(crate) fn is_plain_saturation(game: &Game) -> bool {
 /// The results on a game's value that need no computing, the most telling first.
 pub(crate) fn value(game: &Game) -> Vec<Known> {
     use Range::*;
-    if let (Some(threshold), Some(n)) = (threshold(game), game.n()) {
+    if let (Some(mut threshold), Some(n)) = (threshold(game), game.n()) {
         // A larger board of numbers contains the smaller one, so Maker goes on winning.
         let wins = |from: Score| Score::from(n as Score >= from);
         let least = threshold.stated;
-        let stated = Bounds::new(least.upper.map_or(0, wins), wins(least.lower));
-        return vec![Known {
-            stated,
-            ..threshold
-        }];
+        threshold.stated = Bounds::new(least.upper.map_or(0, wins), wins(least.lower));
+        return vec![threshold];
     }
     let Some((n, pair)) = standard_motifs(game).and(pair(game)) else {
         return Vec::new();
@@ -263,12 +260,8 @@ pub(crate) fn value_by_extremal(game: &Game, ex: Bounds) -> Vec<Known> {
     let mut known = Vec::new();
     if let Some((_, Pair::TreeStar { .. })) = pair(game) {
         let statement = "$g(n,T,S(k+1)) = ex(n,T,S(k+1)) - O(1)$ for a tree $T$";
-        known.push(Known::paper(
-            "Theorem 1.4",
-            statement,
-            Range::Asymptotic,
-            ex,
-        ));
+        let theorem = Known::paper("Theorem 1.4", statement, Range::Asymptotic, ex);
+        known.push(theorem);
     }
     let from = |lower, result, statement| {
         Known::paper(result, statement, Range::EveryN, Bounds { lower, ..ex })
@@ -320,11 +313,8 @@ fn reduced(equation: &Equation) -> Option<Vec<i64>> {
 
 /// The coprime a and b, if the equation is a(x-y)=bz.
 fn difference(equation: &Equation) -> Option<(Score, Score)> {
-    let mut orders = reduced(equation)
-        .filter(|c| c.len() == 3)?
-        .into_iter()
-        .permutations(3);
-    let found = orders.find(|c| c[0] == -c[1])?;
+    let terms = reduced(equation).filter(|c| c.len() == 3)?;
+    let found = terms.into_iter().permutations(3).find(|c| c[0] == -c[1])?;
     Some((found[0].unsigned_abs(), found[2].unsigned_abs()))
 }
 

@@ -17,11 +17,13 @@ pub(super) fn game_data(game: &Game, budget: &Budget) -> Result<Value> {
     let sides =
         |of: &dyn Fn(Player) -> Value| json!({ "red": of(Player::Red), "blue": of(Player::Blue) });
     let (labels, targets, forbidden) = match board {
-        Board::Graph {
-            n, count, forbid, ..
-        } => {
-            let labels = (0..*n).map(|v| board.vertex_name(v)).collect();
-            (labels, copies(count, *n), copies(forbid, *n))
+        &Board::Graph { n, .. } => {
+            let labels = (0..n).map(|v| board.vertex_name(v)).collect();
+            (
+                labels,
+                copies(game.counted(), n),
+                copies(game.forbidden(), n),
+            )
         }
         Board::Listed(board) => (Vec::new(), sets(&board.targets), sets(&board.forbidden)),
         Board::Equation { .. } | Board::Progression { .. } => {
@@ -31,9 +33,9 @@ pub(super) fn game_data(game: &Game, budget: &Budget) -> Result<Value> {
         }
     };
     let arithmetic = match board {
-        Board::Equation {
-            equation, distinct, ..
-        } => json!({ "equation": equation.to_string(), "distinct": distinct }),
+        Board::Equation { equation, .. } => {
+            json!({ "equation": equation.to_string(), "distinct": game.is_distinct() })
+        }
         Board::Progression { terms, .. } => json!({ "terms": terms }),
         _ => Value::Null,
     };

@@ -1,6 +1,6 @@
 //! Checks a certificate, and keeps the steps that its best claims rest on.
 
-use std::fmt::{self, Display};
+use std::fmt::Display;
 use std::fs::File;
 use std::path::Path;
 
@@ -47,7 +47,7 @@ const CAPACITY: Capacity = Capacity {
 /// std::fs::write(folder.path().join("page.html"), page.html())?;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Page {
     html: String,
     certified: Certified,
@@ -65,16 +65,8 @@ impl Page {
     }
 }
 
-impl fmt::Debug for Page {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut page = f.debug_struct("Page");
-        page.field("certified", &self.certified)
-            .finish_non_exhaustive()
-    }
-}
-
 impl Solver {
-    /// Checks a certificate as a [`Verifier`](crate::Verifier) does, within this solver's limits, and makes its
+    /// Checks a certificate as [`verify`](Self::verify) does, within this solver's limits, and makes its
     /// [`Page`]. A proof too large for one is an error of kind
     /// [`TooLarge`](crate::ErrorKind::TooLarge) that gives its size.
     pub fn explore(&self, certificate: impl AsRef<Path>) -> Result<Page> {
@@ -158,15 +150,12 @@ fn data(steps: &Steps, proved: &Certified, budget: &Budget) -> Result<String> {
     });
 
     // The steps go straight to text, since a tree of them all would be many times larger.
-    let text = |(number, step)| {
-        budget
-            .check()
-            .map(|()| format!("\"{number}\":{}", step_data(step)))
-    };
-    let needed = steps.beneath(red.into_iter().chain(blue)).into_iter();
-    let steps = needed
-        .map(text)
-        .process_results(|mut all| all.join(",\n"))?;
+    let mut texts = Vec::new();
+    for (number, step) in steps.beneath(red.into_iter().chain(blue)) {
+        budget.check()?;
+        texts.push(format!("\"{number}\":{}", step_data(step)));
+    }
+    let steps = texts.join(",\n");
     Ok(format!("{{\"about\":{about},\"steps\":{{\n{steps}}}}}"))
 }
 

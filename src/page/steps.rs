@@ -48,14 +48,9 @@ fn citation(citation: &Citation) -> Value {
     json!({ "step": citation.node, "images": citation.permutation.images() })
 }
 
-fn position(
-    Node {
-        state,
-        bound,
-        reason,
-    }: &Node,
-) -> Value {
-    let reason = match reason {
+fn position(node: &Node) -> Value {
+    let state = &node.state;
+    let reason = match &node.reason {
         NodeReason::Settled => json!({ "by": "settled" }),
         NodeReason::Moves {
             symmetries,
@@ -73,12 +68,8 @@ fn position(
         NodeReason::Refutation { link, refutation } => {
             json!({ "by": "refutation", "link": link, "step": refutation })
         }
-        NodeReason::RelevancePlans(plans) => {
-            json!({ "by": "wide plans", "plans": plans })
-        }
-        NodeReason::RelevanceRefutation(step) => {
-            json!({ "by": "wide refutation", "step": step })
-        }
+        NodeReason::RelevancePlans(plans) => json!({ "by": "wide plans", "plans": plans }),
+        NodeReason::RelevanceRefutation(step) => json!({ "by": "wide refutation", "step": step }),
     };
     let clock = match state.clock {
         Clock::Turn { mover, due, rounds } => {
@@ -86,7 +77,7 @@ fn position(
         }
         Clock::Time(time) => json!({ "time": time }),
     };
-    let (side, bound) = match *bound {
+    let (side, bound) = match node.bound {
         Verdict::AtLeast(least) => ("red", least),
         Verdict::Below(k) => ("blue", k.saturating_sub(1)),
     };
@@ -104,9 +95,7 @@ fn position(
 
 fn plan(plan: &Plan) -> Value {
     let reason = match &plan.reason {
-        PlanReason::Move { link, plans } => {
-            json!({ "by": "move", "link": link, "plans": plans })
-        }
+        PlanReason::Move { link, plans } => json!({ "by": "move", "link": link, "plans": plans }),
         PlanReason::Waiting { claims, plans } => {
             json!({ "by": "waiting", "claims": claims, "plans": plans })
         }
@@ -127,17 +116,14 @@ fn plan(plan: &Plan) -> Value {
 fn refutation(refutation: &Refutation) -> Value {
     let reason = match &refutation.reason {
         RefutationReason::Moves(answers) => {
-            let answer =
-                |&Answer { link, refutation }: &Answer| json!({ "link": link, "step": refutation });
+            let answer = |one: &Answer| json!({ "link": one.link, "step": one.refutation });
             json!({ "by": "moves", "answers": answers.iter().map(answer).collect_vec() })
         }
         RefutationReason::Ceiling(step) => json!({ "by": "ceiling", "step": step }),
         RefutationReason::Image {
             refutation,
             symmetry,
-        } => {
-            json!({ "by": "image", "step": refutation, "images": symmetry.images() })
-        }
+        } => json!({ "by": "image", "step": refutation, "images": symmetry.images() }),
     };
     json!({
         "kind": "refutation",
@@ -152,8 +138,7 @@ fn ceiling(ceiling: &Ceiling) -> Value {
     let reason = match &ceiling.reason {
         CeilingReason::FewTargets => json!({ "by": "few targets" }),
         CeilingReason::Fork { moves, rest } => {
-            let onward =
-                |&Onward { link, ceiling }: &Onward| json!({ "link": link, "step": ceiling });
+            let onward = |next: &Onward| json!({ "link": next.link, "step": next.ceiling });
             let moves = moves.iter().map(onward).collect_vec();
             json!({ "by": "fork", "moves": moves, "rest": rest.as_ref().map(onward) })
         }
@@ -168,9 +153,7 @@ fn ceiling(ceiling: &Ceiling) -> Value {
 
 fn wide_refutation(refutation: &RelevanceRefutation) -> Value {
     let reason = match &refutation.reason {
-        RelevanceReason::Replies(replies) => {
-            json!({ "by": "replies", "steps": replies })
-        }
+        RelevanceReason::Replies(replies) => json!({ "by": "replies", "steps": replies }),
         RelevanceReason::Pairing(pairs) => json!({ "by": "pairing", "pairs": pairs }),
         RelevanceReason::Potential => json!({ "by": "potential" }),
     };

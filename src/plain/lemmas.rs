@@ -5,7 +5,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::lines::{Label, Lines, impossible, spaced};
+use super::lines::{Label, StepWriter, spaced};
 use super::words::{self, NOTHING};
 use crate::bounds::Verdict;
 use crate::budget::{Budget, PollCounter};
@@ -18,16 +18,6 @@ use crate::error::{Error, Result, naming};
 use crate::game::{CellSet, Model};
 use crate::graph::{edge, ends, rows_of, twin_classes, vertices_of};
 use crate::spec::{Cell, Game, Player};
-
-/// The label of each step that has been written, by its number in the certificate.
-#[derive(Default)]
-pub(super) struct Labels(pub(super) FxHashMap<u32, Label>);
-
-impl Labels {
-    pub(super) fn of<K>(&self, id: Id<K>) -> Result<Label> {
-        self.0.get(&id.number()).copied().ok_or_else(impossible)
-    }
-}
 
 pub(super) struct Lemmas<'a> {
     steps: &'a Steps,
@@ -53,9 +43,8 @@ fn mask(cells: &StatedSet) -> CellSet {
 fn twins(red: &StatedSet, free: &StatedSet) -> String {
     let (red, free, mut classes) = (mask(red), mask(free), Vec::new());
     let layers = [&rows_of(red)[..], &rows_of(free)[..]];
-    twin_classes(vertices_of(free), &layers, |class| {
-        classes.push(bits(class).collect())
-    });
+    let keep = |class| classes.push(bits(class).collect());
+    twin_classes(vertices_of(free), &layers, keep);
     words::twins(classes)
 }
 
@@ -65,7 +54,7 @@ fn inverse(permutation: &Permutation) -> String {
 }
 
 impl<'a> Lemmas<'a> {
-    pub(super) fn new(steps: &'a Steps, game: &Game, budget: &Budget) -> Result<Self> {
+    pub fn new(steps: &'a Steps, game: &Game, budget: &Budget) -> Result<Self> {
         Ok(Self {
             steps,
             model: Model::try_new(game, budget)?,
@@ -78,34 +67,25 @@ impl<'a> Lemmas<'a> {
         let Some(cell) = link.cell else {
             return Ok(0);
         };
-        let (red, poll) = (
-            mask(&self.steps.get(link.from)?.red),
-            &mut PollCounter::new(budget),
-        );
+        let red = mask(&self.steps.get(link.from)?.red);
+        let poll = &mut PollCounter::new(budget);
         Ok((self.model.targets()).try_count_through(&red, Cell::new(cell), poll)?)
     }
 
-    pub(super) fn link(&self, link: &Link, labels: &Labels, lines: &mut Lines) -> Result<Label> {
-        let (from, to) = (labels.of(link.from)?, labels.of(link.to)?);
+    pub fn link(&self, link: &Link, out: &mut StepWriter) -> Result<Label> {
+        let (from, to) = (out.label(link.from)?, out.label(link.to)?);
         let step = words::edges(link.cell.map(ends));
         let images = words::vertices(link.permutation.images().iter().map(|&v| v.into()));
-        let gain = self.gain(link, lines.budget)?;
-        lines.step(format_args!("link {from} {step} {images} {to} {gain}"))
+        let gain = self.gain(link, out.budget())?;
+        out.step(format!("link {from} {step} {images} {to} {gain}"))
     }
 
-    fn symmetry(
-        &mut self,
-        arena: Id<Arena>,
-        images: String,
-        labels: &Labels,
-        lines: &mut Lines,
-    ) -> Result<Label> {
-        let key = (arena, images);
+    fn symmetry(&mut self, key: (Id<Arena>, String), out: &mut StepWriter) -> Result<Label> {
         if let Some(&link) = self.symmetries.get(&key) {
             return Ok(link);
         }
-        let (arena, images) = (labels.of(arena)?, &key.1);
-        let link = lines.step(format_args!("link {arena} {NOTHING} {images} {arena} 0"))?;
+        let (arena, images) = (out.label(key.0)?, &key.1);
+        let link = out.step(format!("link {arena} {NOTHING} {images} {arena} 0"))?;
         self.symmetries.insert(key, link);
         Ok(link)
     }
@@ -122,37 +102,28 @@ impl<'a> Lemmas<'a> {
     }
 
     /// Smallest zone first, since the checker branches on the first.
-    fn plans(&self, plans: &[Id<Plan>], labels: &Labels) -> Result<String> {
+    fn plans(&self, plans: &[Id<Plan>], out: &StepWriter) -> Result<String> {
         let size = |&id: &Id<Plan>| self.steps.get(id).map_or(0, |plan| plan.zone.len());
         let plans = plans.iter().copied().sorted_by_key(size);
-        plans
-            .map(|id| labels.of(id))
-            .process_results(|all| spaced(all))
+        (plans.map(|id| out.label(id))).process_results(|all| spaced(all))
     }
 
-    pub(super) fn plan(
-        &mut self,
-        plan: &'a Plan,
-        labels: &Labels,
-        lines: &mut Lines,
-    ) -> Result<Label> {
+    pub fn plan(&mut self, plan: &'a Plan, out: &mut StepWriter) -> Result<Label> {
         let mut by_symmetry = |images, plans: &[Id<Plan>]| -> Result<String> {
-            let link = self.symmetry(plan.arena, images, labels, lines)?;
-            Ok(format!("link {link}{}", self.plans(plans, labels)?))
+            let link = self.symmetry((plan.arena, images), out)?;
+            Ok(format!("link {link}{}", self.plans(plans, out)?))
         };
         let reason = match &plan.reason {
             PlanReason::FreeZone => "greedy".to_owned(),
             PlanReason::Image { plan, symmetry } => by_symmetry(inverse(symmetry), &[*plan])?,
             PlanReason::Waiting { plans, .. } => by_symmetry(NOTHING.to_owned(), plans)?,
             PlanReason::Move { link, plans } => {
-                format!("link {}{}", labels.of(*link)?, self.plans(plans, labels)?)
+                format!("link {}{}", out.label(*link)?, self.plans(plans, out)?)
             }
         };
-        let (arena, zone) = (labels.of(plan.arena)?, words::cells(&plan.zone));
+        let (arena, zone) = (out.label(plan.arena)?, words::cells(&plan.zone));
         let (claims, least) = (self.claims(plan)?, plan.least);
-        lines.step(format_args!(
-            "plan {arena} {zone} {claims} {least} {reason}"
-        ))
+        out.step(format!("plan {arena} {zone} {claims} {least} {reason}"))
     }
 
     /// An answer's link and refutation. One that rests on the potential gets a step of its own.
@@ -160,12 +131,11 @@ impl<'a> Lemmas<'a> {
         &mut self,
         answer: &Answer,
         whole: &Refutation,
-        labels: &Labels,
-        lines: &mut Lines,
+        out: &mut StepWriter,
     ) -> Result<String> {
-        let label = labels.of(answer.link)?;
+        let label = out.label(answer.link)?;
         if let Some(refutation) = answer.refutation {
-            return Ok(format!("{label} {}", labels.of(refutation)?));
+            return Ok(format!("{label} {}", out.label(refutation)?));
         }
         let link = self.steps.get(answer.link)?;
         let images = link.permutation.images();
@@ -173,75 +143,56 @@ impl<'a> Lemmas<'a> {
         let core = whole.core.iter().map(ends);
         let core: StatedSet = core.map(|(u, v)| edge(image(u), image(v))).collect();
         let core = &core & &self.steps.get(link.to)?.open;
-        let most = whole.most - self.gain(link, lines.budget)?;
+        let most = whole.most - self.gain(link, out.budget())?;
         let key = (link.to, core, most);
         if !self.potentials.contains_key(&key) {
-            let (arena, core) = (labels.of(link.to)?, words::cells(&key.1));
+            let (arena, core) = (out.label(link.to)?, words::cells(&key.1));
             let bias = self.model.game().bias().of(Player::Blue);
             let step = format!("refutation {arena} {core} {bias} {most} potential");
-            self.potentials.insert(key.clone(), lines.step(step)?);
+            self.potentials.insert(key.clone(), out.step(step)?);
         }
         Ok(format!("{label} {}", self.potentials[&key]))
     }
 
-    pub(super) fn refutation(
-        &mut self,
-        step: &Refutation,
-        labels: &Labels,
-        lines: &mut Lines,
-    ) -> Result<Label> {
+    pub fn refutation(&mut self, step: &Refutation, out: &mut StepWriter) -> Result<Label> {
         let reason = match &step.reason {
-            RefutationReason::Ceiling(ceiling) => return labels.of(*ceiling),
+            RefutationReason::Ceiling(ceiling) => return out.label(*ceiling),
             RefutationReason::Image {
                 refutation,
                 symmetry,
             } => {
-                let link = self.symmetry(step.arena, inverse(symmetry), labels, lines)?;
-                format!("link {link} {}", labels.of(*refutation)?)
+                let link = self.symmetry((step.arena, inverse(symmetry)), out)?;
+                format!("link {link} {}", out.label(*refutation)?)
             }
             RefutationReason::Moves(answers) => {
                 let arena = self.steps.get(step.arena)?;
                 let twins = twins(&arena.red, &(&arena.open - &step.core));
-                let replies = answers
-                    .iter()
-                    .map(|answer| self.reply(answer, step, labels, lines));
-                format!(
-                    "replies {twins}{}",
-                    replies.process_results(|all| spaced(all))?
-                )
+                let replies = answers.iter().map(|answer| self.reply(answer, step, out));
+                let replies = replies.process_results(|all| spaced(all))?;
+                format!("replies {twins}{replies}")
             }
         };
-        let (arena, core, most) = (labels.of(step.arena)?, words::cells(&step.core), step.most);
-        lines.step(format_args!("refutation {arena} {core} 0 {most} {reason}"))
+        let (arena, core, most) = (out.label(step.arena)?, words::cells(&step.core), step.most);
+        out.step(format!("refutation {arena} {core} 0 {most} {reason}"))
     }
 
-    pub(super) fn ceiling(
-        &self,
-        step: &Ceiling,
-        labels: &Labels,
-        lines: &mut Lines,
-    ) -> Result<Label> {
+    pub fn ceiling(&self, step: &Ceiling, out: &mut StepWriter) -> Result<Label> {
         let reason = match &step.reason {
             CeilingReason::FewTargets => "few".to_owned(),
             CeilingReason::Fork { moves, rest } => {
                 let arena = self.steps.get(step.arena)?;
                 let cited = (moves.iter().chain(rest))
-                    .flat_map(|onward| [labels.of(onward.link), labels.of(onward.ceiling)]);
+                    .flat_map(|onward| [out.label(onward.link), out.label(onward.ceiling)]);
                 let cited = cited.process_results(|all| spaced(all))?;
                 format!("fork {}{cited}", twins(&arena.red, &arena.open))
             }
         };
-        let (arena, most) = (labels.of(step.arena)?, step.most);
-        lines.step(format_args!("ceiling {arena} {most} {reason}"))
+        let (arena, most) = (out.label(step.arena)?, step.most);
+        out.step(format!("ceiling {arena} {most} {reason}"))
     }
 
     /// A position becomes a plan or a refutation of the arena that holds it.
-    pub(super) fn position(
-        &self,
-        node: &Node,
-        labels: &Labels,
-        lines: &mut Lines,
-    ) -> Result<Label> {
+    pub fn position(&self, node: &Node, out: &mut StepWriter) -> Result<Label> {
         let Node { state, bound, .. } = node;
         let claims = match state.clock {
             Clock::Turn {
@@ -251,28 +202,21 @@ impl<'a> Lemmas<'a> {
             } => due,
             _ => 0,
         };
-        let poll = &mut PollCounter::new(lines.budget);
+        let poll = &mut PollCounter::new(out.budget());
         let score = self.model.targets().try_count(&mask(&state.red), poll)?;
         match (&node.reason, *bound) {
             (NodeReason::Plans { link, plans }, Verdict::AtLeast(k)) if k > score => {
-                let (arena, zone) = (
-                    labels.of(self.steps.get(*link)?.from)?,
-                    words::cells(&state.free),
-                );
-                let (least, link, plans) =
-                    (k - score, labels.of(*link)?, self.plans(plans, labels)?);
-                lines.step(format_args!(
-                    "plan {arena} {zone} {claims} {least} link {link}{plans}"
-                ))
+                let arena = out.label(self.steps.get(*link)?.from)?;
+                let (zone, least) = (words::cells(&state.free), k - score);
+                let reason = format!("link {}{}", out.label(*link)?, self.plans(plans, out)?);
+                out.step(format!("plan {arena} {zone} {claims} {least} {reason}"))
             }
             (NodeReason::Refutation { link, refutation }, Verdict::Below(k)) => {
                 let from = self.steps.get(*link)?.from;
                 let core = words::cells(&(&self.steps.get(from)?.open - &state.free));
-                let (arena, most) = (labels.of(from)?, k - 1 - score);
-                let (link, cited) = (labels.of(*link)?, labels.of(*refutation)?);
-                lines.step(format_args!(
-                    "refutation {arena} {core} {claims} {most} link {link} {cited}"
-                ))
+                let (arena, most) = (out.label(from)?, k - 1 - score);
+                let why = format!("link {} {}", out.label(*link)?, out.label(*refutation)?);
+                out.step(format!("refutation {arena} {core} {claims} {most} {why}"))
             }
             (_, Verdict::Below(k)) => {
                 // The engine cegar gives no reason only if Red cannot move.
@@ -283,17 +227,14 @@ impl<'a> Lemmas<'a> {
                     }
                 }
                 let (red, free) = (words::cells(&state.red), words::cells(&state.free));
-                let arena = lines.step(format_args!("arena {red} {free}"))?;
-                lines.step(format_args!("ceiling {arena} {} few", k - 1 - score))
+                let arena = out.step(format!("arena {red} {free}"))?;
+                out.step(format!("ceiling {arena} {} few", k - 1 - score))
             }
             (_, Verdict::AtLeast(_)) => {
                 let red = words::cells(&state.red);
-                let arena = lines.step(format_args!("arena {red} {NOTHING}"))?;
-                let link =
-                    lines.step(format_args!("link {arena} {NOTHING} {NOTHING} {arena} 0"))?;
-                lines.step(format_args!(
-                    "plan {arena} {NOTHING} {claims} 0 link {link}"
-                ))
+                let arena = out.step(format!("arena {red} {NOTHING}"))?;
+                let link = out.step(format!("link {arena} {NOTHING} {NOTHING} {arena} 0"))?;
+                out.step(format!("plan {arena} {NOTHING} {claims} 0 link {link}"))
             }
         }
     }

@@ -3,7 +3,10 @@
 use std::fmt::{self, Display};
 use std::io::Write;
 
+use rustc_hash::FxHashMap;
+
 use crate::budget::Budget;
+use crate::certificate::Id;
 use crate::error::{Error, Result};
 
 /// The number by which later lines cite a step.
@@ -38,6 +41,27 @@ impl<'a> Lines<'a> {
         let label = Label(self.steps);
         self.line(format_args!("{label} {text}"))?;
         Ok(label)
+    }
+}
+
+/// Writes steps that cite those of one game of the certificate.
+pub(super) struct StepWriter<'a, 'b> {
+    pub lines: &'a mut Lines<'b>,
+    /// The label of each step that has been written, by its number in the certificate.
+    pub labels: &'a FxHashMap<u32, Label>,
+}
+
+impl StepWriter<'_, '_> {
+    pub fn label<K>(&self, id: Id<K>) -> Result<Label> {
+        (self.labels.get(&id.number()).copied()).ok_or_else(impossible)
+    }
+
+    pub fn step(&mut self, text: String) -> Result<Label> {
+        self.lines.step(text)
+    }
+
+    pub fn budget(&self) -> &Budget {
+        self.lines.budget
     }
 }
 

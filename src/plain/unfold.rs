@@ -19,7 +19,7 @@ use crate::solve::Solver;
 const HEADING: &str = "cbsolve plain proof 1";
 
 impl Solver {
-    /// Checks a certificate as a [`Verifier`](crate::Verifier) does, within this solver's limits, and writes its
+    /// Checks a certificate as [`verify`](Self::verify) does, within this solver's limits, and writes its
     /// *plain proof*: the text that `cbcheck`, the checker proved correct in Lean, reads.
     ///
     /// The game must be Constructor-Blocker with fixed graphs, a bias of 1:b and no bound on rounds,

@@ -1,8 +1,10 @@
 //! The steps beneath a claim, in order.
 
+use rustc_hash::FxHashMap;
+
 use super::hubs::HubPlans;
-use super::lemmas::{Labels, Lemmas, by_positions};
-use super::lines::{Label, Lines, impossible};
+use super::lemmas::{Lemmas, by_positions};
+use super::lines::{Label, Lines, StepWriter, impossible};
 use super::words;
 use crate::bounds::Verdict;
 use crate::certificate::{NodeReason, Remainder, Step, Steps};
@@ -13,7 +15,7 @@ use crate::error::{Result, refuse};
 pub(super) struct Unfolder<'a> {
     steps: &'a Steps,
     proved: &'a Certified,
-    labels: Labels,
+    labels: FxHashMap<u32, Label>,
     /// Each is made for the first step that needs it.
     lemmas: Option<Lemmas<'a>>,
     hubs: Option<HubPlans<'a>>,
@@ -24,7 +26,7 @@ impl<'a> Unfolder<'a> {
         Self {
             steps,
             proved,
-            labels: Labels::default(),
+            labels: FxHashMap::default(),
             lemmas: None,
             hubs: None,
         }
@@ -42,18 +44,15 @@ impl<'a> Unfolder<'a> {
     ) -> Result<Label> {
         let root = self.steps.claim_of(bound).ok_or_else(impossible)?;
         let steps = self.steps.beneath([root]);
-        steps
-            .iter()
-            .rev()
-            .try_for_each(|(_, step)| check_kind(step))?;
+        (steps.iter().rev()).try_for_each(|(_, step)| check_kind(step))?;
         for (number, step) in steps {
-            if !self.labels.0.contains_key(&number)
+            if !self.labels.contains_key(&number)
                 && let Some(label) = self.step(step, earlier, lines)?
             {
-                self.labels.0.insert(number, label);
+                self.labels.insert(number, label);
             }
         }
-        self.labels.0.get(&root).copied().ok_or_else(impossible)
+        self.labels.get(&root).copied().ok_or_else(impossible)
     }
 
     fn step(
@@ -63,43 +62,40 @@ impl<'a> Unfolder<'a> {
         lines: &mut Lines,
     ) -> Result<Option<Label>> {
         let (game, labels) = (self.proved.game(), &self.labels);
+        let out = &mut StepWriter { lines, labels };
         if !step.is_about_hubs() {
             let lemmas = match &mut self.lemmas {
                 Some(lemmas) => lemmas,
-                none => none.insert(Lemmas::new(self.steps, game, lines.budget)?),
+                none => none.insert(Lemmas::new(self.steps, game, out.budget())?),
             };
             let label = match step {
                 Step::Arena(arena) => {
                     let (red, free) = (words::cells(&arena.red), words::cells(&arena.open));
-                    lines.step(format_args!("arena {red} {free}"))
+                    out.step(format!("arena {red} {free}"))
                 }
-                Step::Link(link) => lemmas.link(link, labels, lines),
-                Step::Plan(plan) => lemmas.plan(plan, labels, lines),
-                Step::Refutation(refutation) => lemmas.refutation(refutation, labels, lines),
-                Step::Ceiling(ceiling) => lemmas.ceiling(ceiling, labels, lines),
-                Step::Node(node) => lemmas.position(node, labels, lines),
+                Step::Link(link) => lemmas.link(link, out),
+                Step::Plan(plan) => lemmas.plan(plan, out),
+                Step::Refutation(refutation) => lemmas.refutation(refutation, out),
+                Step::Ceiling(ceiling) => lemmas.ceiling(ceiling, out),
+                Step::Node(node) => lemmas.position(node, out),
                 _ => Err(impossible()),
             };
             return label.map(Some);
         }
         let hubs = match &mut self.hubs {
             Some(hubs) => hubs,
-            none => none.insert(HubPlans::new(self.steps, game, lines.budget)?),
+            none => none.insert(HubPlans::new(self.steps, game, out.budget())?),
         };
         let label = match *step {
-            Step::HubGraph(ref graph) => hubs.graph(graph, lines),
-            Step::HubPlan(ref plan) => hubs.plan(plan, labels, lines),
-            Step::HubClaim(ref claim) => {
-                hubs.start(claim.plan, game.n().unwrap_or(0), labels, lines)
-            }
+            Step::HubGraph(ref graph) => hubs.graph(graph, out),
+            Step::HubPlan(ref plan) => hubs.plan(plan, out),
+            Step::HubClaim(ref claim) => hubs.start(claim.plan, game.n().unwrap_or(0), out),
             // A restart that gains nothing cites no plan.
             Step::Remainder(Remainder { least: 0, .. }) => return Ok(None),
-            Step::Remainder(Remainder {
-                n,
-                plan: Some(plan),
-                ..
-            }) => hubs.start(plan, n as usize, labels, lines),
-            Step::Remainder(ref remainder) => borrow(remainder, &hubs.terms, earlier, lines),
+            Step::Remainder(ref remainder) => match remainder.plan {
+                Some(plan) => hubs.start(plan, remainder.n as usize, out),
+                None => borrow(remainder, &hubs.terms, earlier, lines),
+            },
             _ => Err(impossible()),
         };
         label.map(Some)

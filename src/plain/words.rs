@@ -31,11 +31,9 @@ fn runs(vertices: impl Iterator<Item = usize>) -> impl Iterator<Item = Run> {
 }
 
 fn list(mut items: impl Iterator<Item = impl Display>, separator: &str) -> String {
-    let text = items.join(separator);
-    if text.is_empty() {
-        NOTHING.to_owned()
-    } else {
-        text
+    match items.join(separator) {
+        text if text.is_empty() => NOTHING.to_owned(),
+        text => text,
     }
 }
 

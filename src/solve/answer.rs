@@ -26,10 +26,8 @@ impl Solver {
     }
 
     pub(super) fn open_certificate(&self) -> Result<Option<Destination>> {
-        self.certificate
-            .as_deref()
-            .map(Destination::open)
-            .transpose()
+        let path = self.certificate.as_deref();
+        path.map(Destination::open).transpose()
     }
 
     pub(super) fn session(&self, game: &Game, budget: &Budget) -> Result<Session> {
@@ -62,11 +60,8 @@ impl Solver {
             checkpoint.as_mut(),
         )?;
         let saved = certificate.map_or(Ok(()), |mut file| file.save(self, &budget));
-        solution.unless_unsaved(
-            checkpoint
-                .map_or(Ok(()), |saves| saves.file.status)
-                .and(saved),
-        )
+        let kept = checkpoint.map_or(Ok(()), |checkpoint| checkpoint.file.status);
+        solution.unless_unsaved(kept.and(saved))
     }
 
     /// Leaves the certificate for the caller to save.
@@ -164,14 +159,9 @@ impl Solver {
         if goal.is_met(solution.bounds) && !checkpoint.is_resumed_whole() {
             // A proof without the lemmas of dead ends is smaller, and quicker to merge.
             checkpoint.start_afresh(game);
-            self.certify(
-                &mut session,
-                &position,
-                &mut solution,
-                &mut checkpoint.file,
-                &budget,
-            );
-            _ = checkpoint.file.save(self, &budget);
+            let file = &mut checkpoint.file;
+            self.certify(&mut session, &position, &mut solution, file, &budget);
+            _ = file.save(self, &budget);
         } else if let halt @ Some(_) =
             checkpoint.finish(&mut session, &position, solution.bounds, &budget, self)
         {

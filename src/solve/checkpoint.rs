@@ -77,13 +77,8 @@ impl Checkpoint {
             // The lemmas do not fit, so the run is over. The file's bounds may still be checked.
             session.restart()?;
             self.start_afresh(session.model().game());
-            let checked = self.read(
-                session,
-                position,
-                false,
-                &budget.grace_period(Duration::ZERO),
-            );
-            loaded = checked.and(loaded);
+            let grace = budget.grace_period(Duration::ZERO);
+            loaded = self.read(session, position, false, &grace).and(loaded);
         }
         self.halt = halt_of(loaded).map_err(|error| error.at(self.file.path.display()))?;
         Ok(())
@@ -114,17 +109,15 @@ impl Checkpoint {
                 {
                     verdicts.insert(number, node.bound);
                 }
-                if restores {
-                    session.restore(number, &step, budget)
-                } else {
-                    Ok(())
+                match restores {
+                    true => session.restore(number, &step, budget),
+                    false => Ok(()),
                 }
             }
             Record::Claim(node) => proof.out.claim(node),
             Record::Opening(node) => {
-                opening = verdicts
-                    .get(&node.number())
-                    .map_or(opening, |&bound| opening.with(bound));
+                let verdict = verdicts.get(&node.number());
+                opening = verdict.map_or(opening, |&bound| opening.with(bound));
                 proof.out.opening(node)
             }
         };
@@ -138,13 +131,10 @@ impl Checkpoint {
             batches.into_iter().flatten().try_for_each(learn)?;
             checker.join().unwrap_or_else(|panic| resume_unwind(panic))
         })?;
-        let proved = proof
-            .opening
-            .as_ref()
-            .map_or(certified.bounds(), |_| opening);
-        proved
-            .beyond(proof.bounds())
-            .for_each(|verdict| proof.note(verdict));
+        let proved = (proof.opening.as_ref()).map_or(certified.bounds(), |_| opening);
+        for verdict in proved.beyond(proof.bounds()) {
+            proof.note(verdict);
+        }
         self.is_resumed = !proved.contains(evident);
         self.loaded_steps = Some(proof.out.steps());
         Ok(())
@@ -160,10 +150,8 @@ impl Checkpoint {
         budget: &Budget,
         solver: &Solver,
     ) -> Result<Solution> {
-        let (evident, saved) = (
-            session.evident_bounds(position, budget),
-            self.file.proof.bounds(),
-        );
+        let evident = session.evident_bounds(position, budget);
+        let saved = self.file.proof.bounds();
         self.halt = self.halt.or(evident.err());
         let (model, mut bounds) = (session.model(), saved.and(evident.unwrap_or(saved)));
         if self.halt.is_some() {

@@ -165,7 +165,6 @@ mod tests {
 
     use super::*;
     use crate::bounds::Verdict;
-    use crate::check::Verifier;
     use crate::solve::Session;
     use crate::spec::Game;
 
@@ -189,12 +188,10 @@ mod tests {
         let (start, verdict) = (session.model().start(), Verdict::AtLeast(2));
         (session.claim(&start, verdict, &mut file.proof, &free)).unwrap();
         file.save(&late, &late.budget()).unwrap();
-        let certified = Verifier::new().verify(&path).unwrap();
+        let certified = Solver::new().verify(&path).unwrap();
         assert_eq!(certified.bounds().to_string(), "2..");
         let aside = folder.path().join("proof.old-1.cert");
-        assert_eq!(
-            (fs::read(aside).unwrap(), *notes.lock().unwrap()),
-            (whole, 1)
-        );
+        assert_eq!(fs::read(aside).unwrap(), whole);
+        assert_eq!(*notes.lock().unwrap(), 1);
     }
 }

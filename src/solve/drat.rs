@@ -8,7 +8,7 @@ use super::solver::Solver;
 use crate::bounds::Verdict;
 use crate::budget::halt_of;
 use crate::engine::expand::Expand;
-use crate::engine::{Decider, Engine, Options};
+use crate::engine::{Decider, Engine};
 use crate::error::{Error, Result, refuse};
 use crate::game::{Model, trivial_bounds};
 use crate::spec::Game;
@@ -39,9 +39,7 @@ impl DratSink<'_> {
         if self.tail != EMPTY_CLAUSE {
             self.send(&EMPTY_CLAUSE[1..]);
         }
-        self.written
-            .and_then(|()| self.out.flush())
-            .map_err(Error::failed)
+        (self.written.and_then(|()| self.out.flush())).map_err(Error::failed)
     }
 }
 
@@ -70,10 +68,7 @@ impl Solver {
         if !matches!(engine, Engine::Auto | Engine::Expand) {
             refuse!("only the engine expand writes DRAT proofs, not {engine}");
         }
-        let options = Options {
-            engine: Engine::Expand,
-            ..self.options.clone()
-        };
+        let options = self.clone().engine(Engine::Expand).options;
         let budget = self.budget();
         let mut expand = match Model::try_new(game, &budget) {
             Ok(model) => Expand::new(&Arc::new(model), &options)?,

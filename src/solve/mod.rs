@@ -15,6 +15,7 @@ mod session;
 mod solution;
 mod solver;
 mod union;
+mod verify;
 
 pub(crate) use destination::Destination;
 pub(crate) use hubs::Bounder;

@@ -12,15 +12,7 @@ use crate::spec::{Board, Cell, Game, Hypergraph, Pattern, Player};
 type Sets = Vec<Vec<usize>>;
 
 pub(super) fn is_same_game(a: &Game, b: &Game) -> bool {
-    let conventions = |game: &Game| {
-        (
-            game.n(),
-            game.rules(),
-            game.first(),
-            game.bias(),
-            game.rounds(),
-        )
-    };
+    let conventions = |g: &Game| (g.n(), g.rules(), g.first(), g.bias(), g.rounds());
     if a == b || conventions(a) != conventions(b) {
         return a == b;
     }
@@ -32,10 +24,8 @@ pub(super) fn is_same_game(a: &Game, b: &Game) -> bool {
         }
         (Board::Listed(x), Board::Listed(y)) => {
             let turns = [a, b].map(|game| game.script().map(|script| &script.turns));
-            (x.cells.len(), turns[0]) == (y.cells.len(), turns[1])
-                && [false, true]
-                    .into_iter()
-                    .any(|by_name| sets(a, x, by_name) == sets(b, y, by_name))
+            let agree = |by_name| sets(a, x, by_name) == sets(b, y, by_name);
+            (x.cells.len(), turns[0]) == (y.cells.len(), turns[1]) && (agree(false) || agree(true))
         }
         _ => {
             let starts = [Player::Red, Player::Blue].map(|side| a.start(side) == b.start(side));
@@ -66,17 +56,13 @@ fn coloured_host(game: &Game, n: usize) -> [Vec<(u8, u8)>; 3] {
         }
         rows
     });
-    let to = Labeller::default()
-        .label(&rows.each_ref().map(|rows| &rows[..]))
-        .canonical;
-    let image = |(u, v): (usize, usize)| (to[u].min(to[v]), to[u].max(to[v]));
-    layers.map(|cells| {
-        cells
-            .iter()
-            .map(|cell| image(cell.ends()))
-            .sorted()
-            .collect()
-    })
+    let rows = rows.each_ref().map(|rows| &rows[..]);
+    let to = Labeller::default().label(&rows).canonical;
+    let image = |cell: &Cell| {
+        let (u, v) = cell.ends();
+        (to[u].min(to[v]), to[u].max(to[v]))
+    };
+    layers.map(|cells| cells.iter().map(image).sorted().collect())
 }
 
 /// Everything that a listed game says about its cells, which are numbered as listed or by name.
@@ -103,15 +89,12 @@ fn sets(game: &Game, board: &Hypergraph, by_name: bool) -> [Sets; 6] {
 /// The sorted coefficients and the constant in lowest terms, and whether values must differ.
 fn equation(game: &Game) -> Option<(Vec<i128>, i128, bool)> {
     let (terms, constant, distinct) = match game.equation() {
-        Some(equation) => (
-            equation.coefficients(),
-            equation.constant(),
-            game.is_distinct(),
-        ),
+        Some(given) => (given.coefficients(), given.constant(), game.is_distinct()),
         None if game.progression() == Some(3) => (&[1, 1, -2][..], 0, true),
         None => return None,
     };
-    let mut divisor = i128::from(constant);
+    let constant = i128::from(constant);
+    let mut divisor = constant;
     for mut other in terms.iter().map(|&term| i128::from(term)) {
         while other != 0 {
             (divisor, other) = (other, divisor % other);
@@ -119,11 +102,7 @@ fn equation(game: &Game) -> Option<(Vec<i128>, i128, bool)> {
     }
     let divided = |by: i128| {
         let terms = terms.iter().map(|&term| i128::from(term) / by);
-        (
-            terms.sorted().collect(),
-            i128::from(constant) / by,
-            distinct,
-        )
+        (terms.sorted().collect(), constant / by, distinct)
     };
     Some(divided(divisor).max(divided(-divisor)))
 }

@@ -45,13 +45,11 @@ impl Section {
     /// Each claim of `other`, beside what this claims there. In another spelling of the game, only
     /// the start is known to be the same position.
     fn beside(&self, other: &Self) -> impl Iterator<Item = (Bounds, Bounds)> {
-        other
-            .claims
-            .iter()
-            .map(|(position, &theirs)| match position {
-                Some(_) if self.game != other.game => (trivial_bounds(&self.game), theirs),
-                _ => (self.about(position), theirs),
-            })
+        let claims = other.claims.iter();
+        claims.map(|(position, &theirs)| match position {
+            Some(_) if self.game != other.game => (trivial_bounds(&self.game), theirs),
+            _ => (self.about(position), theirs),
+        })
     }
 
     /// Whether this claims all that `other` does, about the same game.

@@ -37,13 +37,9 @@ impl Goal {
     fn next_question(self, bounds: Bounds) -> Option<Score> {
         match self {
             Self::Value => {
-                let span = bounds
-                    .upper
-                    .map_or(bounds.lower, |upper| upper - bounds.lower);
-                bounds
-                    .value()
-                    .is_none()
-                    .then_some(bounds.lower + 1 + span / 4)
+                let Bounds { lower, upper } = bounds;
+                let span = upper.map_or(lower, |upper| upper - lower);
+                bounds.value().is_none().then_some(lower + 1 + span / 4)
             }
             Self::Threshold(k) => bounds.reaches(k).is_none().then_some(k),
         }
@@ -105,11 +101,11 @@ impl Session {
     /// Refuses an engine that writes no proofs. `lack` says what the user would go without.
     pub fn require_proofs(&self, lack: &str) -> Result<()> {
         if !self.decider.can_prove() {
-            let usual = engine::choose(&self.model, &Options::default());
-            refuse!(
-                "the engine {} {lack}; use the default engine, which here is {usual}",
-                self.engine()
+            let (engine, usual) = (
+                self.engine(),
+                engine::choose(&self.model, &Options::default()),
             );
+            refuse!("the engine {engine} {lack}; use the default engine, which here is {usual}");
         }
         Ok(())
     }
@@ -160,9 +156,7 @@ impl Session {
         if verdicts.is_empty() && !self.is_prepared {
             return Ok(());
         }
-        let nodes = self
-            .decider
-            .save(position, &verdicts, &mut proof.out, budget)?;
+        let nodes = (self.decider).save(position, &verdicts, &mut proof.out, budget)?;
         (nodes.into_iter().zip(verdicts)).try_for_each(|(node, verdict)| proof.claim(node, verdict))
     }
 
@@ -193,14 +187,10 @@ impl Session {
         proof: &mut Proof,
         budget: &Budget,
     ) -> Result<()> {
-        let node = match self
-            .evident_bounds(position, budget)?
-            .reaches(verdict.threshold())
-        {
-            Some(_) => proof.out.add(self.model.settled(position, verdict))?,
-            None => self
-                .decider
-                .prove(position, verdict, &mut proof.out, budget)?,
+        let (evident, out) = (self.evident_bounds(position, budget)?, &mut proof.out);
+        let node = match evident.reaches(verdict.threshold()) {
+            Some(_) => out.add(self.model.settled(position, verdict))?,
+            None => self.decider.prove(position, verdict, out, budget)?,
         };
         proof.claim(node, verdict)
     }
@@ -215,9 +205,8 @@ impl Session {
     ) -> Result<()> {
         let k = verdict.threshold();
         if Verdict::plain(self.reaches(position, k, budget)?, k) != verdict {
-            return Err(Error::failed(format_args!(
-                "a second search contradicts {verdict:?}"
-            )));
+            let clash = format!("a second search contradicts {verdict:?}");
+            return Err(Error::failed(clash));
         }
         self.claim(position, verdict, proof, budget)
     }

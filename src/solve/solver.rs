@@ -82,8 +82,8 @@ impl Solver {
     }
 
     /// Makes [`solve`](Self::solve), [`at_least`](Self::at_least) and
-    /// [`least_n`](Self::least_n) write a proof of their result, for a
-    /// [`Verifier`](crate::Verifier) to check. After a limit or an interrupt it proves the bounds
+    /// [`least_n`](Self::least_n) write a proof of their result, for
+    /// [`verify`](Self::verify) to check. After a limit or an interrupt it proves the bounds
     /// reached, within a second plus twice the search's time for each thread; the solution has only
     /// the bounds that were proved by then. A path that cannot be written is an error before any solving.
     /// If a write fails later, the error [holds the result](crate::Error::unsaved).
@@ -131,9 +131,8 @@ impl Solver {
     /// SAT solver for Blue's replies, the proof tries them in turn, which may never end.
     pub(crate) fn budget_for_proofs(&self, search: &Budget) -> Budget {
         let ranks = self.transport.as_deref().map_or(1, Transport::ranks);
-        let work = search
-            .elapsed()
-            .mul_f64((self.options.threads.get() * ranks) as f64);
+        let threads = self.options.threads.get() * ranks;
+        let work = search.elapsed().mul_f64(threads as f64);
         search.grace_period(2 * work + Duration::from_secs(1))
     }
 }

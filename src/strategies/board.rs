@@ -34,10 +34,9 @@ impl Edge {
     }
 
     fn next(self) -> Self {
-        if self.0 + 1 < self.1 {
-            Self(self.0 + 1, self.1)
-        } else {
-            Self(0, self.1 + 1)
+        match self.0 + 1 < self.1 {
+            true => Self(self.0 + 1, self.1),
+            false => Self(0, self.1 + 1),
         }
     }
 }
@@ -196,21 +195,17 @@ impl SparseBoard {
 
     /// Whether the player to move may claim the edge.
     pub(super) fn allows(&self, edge: Edge) -> bool {
-        if self.constructor_moves() {
-            self.is_legal(edge)
-        } else {
-            self.is_free(edge.0, edge.1)
+        match self.mover() {
+            Player::Red => self.is_legal(edge),
+            Player::Blue => self.is_free(edge.0, edge.1),
         }
     }
 
     /// A program's choice, which must be a move that the board allows.
     pub(super) fn allowed(&self, choice: Option<Edge>) -> Result<Edge> {
-        choice.filter(|&edge| self.allows(edge)).ok_or_else(|| {
-            let number = self.history.len() + 1;
-            Error::failed(format_args!(
-                "move {number} is illegal; this is a bug in cbsolve"
-            ))
-        })
+        let number = self.history.len() + 1;
+        let bug = || format!("move {number} is illegal; this is a bug in cbsolve");
+        (choice.filter(|&edge| self.allows(edge))).ok_or_else(|| Error::failed(bug()))
     }
 
     pub(super) fn play(&mut self, edge: Edge, poll: &mut PollCounter) -> Result<(), Halt> {
@@ -322,6 +317,12 @@ pub(super) enum Advice {
     Any,
     /// The proof's move does not exist, because n is too small. The text says what was missing.
     Stuck(&'static str),
+}
+
+impl Advice {
+    pub(super) fn claim(u: Vertex, v: Vertex) -> Self {
+        Self::Claim(Edge::new(u, v))
+    }
 }
 
 impl From<Option<Edge>> for Advice {

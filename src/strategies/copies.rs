@@ -74,10 +74,8 @@ fn plan(motif: &Motif, arc: [usize; 2]) -> Plan {
         .flat_map(|&v| bits(motif.rows()[v]))
         .find(|v| !order.contains(v))
     {
-        let earlier = order
-            .iter()
-            .positions(|v| bits(motif.rows()[next]).contains(v));
-        plan.push(earlier.collect());
+        let is_neighbour = |v| bits(motif.rows()[next]).contains(v);
+        plan.push(order.iter().positions(is_neighbour).collect());
         order.push(next);
     }
     plan

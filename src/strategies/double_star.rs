@@ -22,7 +22,7 @@ pub(super) struct Constructor {
 impl Constructor {
     pub(super) fn advise(&mut self, board: &SparseBoard) -> Advice {
         if board.last_move().is_none() {
-            return Advice::Claim(Edge::new(HUBS[0], HUBS[1]));
+            return Advice::claim(HUBS[0], HUBS[1]);
         }
         let grown = |&hub: &Vertex| board.degree(hub) > first_stage_leaves(board.order());
         self.leader = self.leader.or(HUBS.into_iter().find(grown));
@@ -89,6 +89,6 @@ impl Blocker {
         if board.is_free(large, w) {
             self.pending.insert(middle, Edge::new(large, w));
         }
-        Advice::Claim(Edge::new(small, w))
+        Advice::claim(small, w)
     }
 }

@@ -174,16 +174,12 @@ impl fmt::Display for Duel {
             Some(halt) => writeln!(f, "{score}, stopped after {moves} moves ({halt})")?,
             None => writeln!(f, "{score} after {moves} moves")?,
         }
-        writeln!(
-            f,
-            "constructor-blocker on K{n}, H = {h}, F = {forbidden}; Constructor first, bias 1:1"
-        )?;
+        write!(f, "constructor-blocker on K{n}, H = {h}, F = {forbidden}")?;
+        writeln!(f, "; Constructor first, bias 1:1")?;
         write!(f, "{}, for large n", self.theorem)?;
         for (side, sense) in ["at least", "at most"].into_iter().enumerate() {
-            let (role, who) = (
-                Rules::ConstructorBlocker.role(PLAYERS[side]),
-                self.contestants[side],
-            );
+            let role = Rules::ConstructorBlocker.role(PLAYERS[side]);
+            let (who, count) = (self.contestants[side], self.counts[side]);
             write!(f, "\n{role}: {}", who.name())?;
             if who == Contestant::Random {
                 write!(f, ", seed {}", self.seed)?;
@@ -196,16 +192,10 @@ impl fmt::Display for Duel {
                 Some(false) => "not met",
                 None => "undecided",
             };
-            write!(
-                f,
-                "; the proof counts {sense} {}: {verdict}",
-                self.counts[side]
-            )?;
+            write!(f, "; the proof counts {sense} {count}: {verdict}")?;
             if let Some(score) = self.guarantee() {
-                write!(
-                    f,
-                    "\n  its exact guarantee on this board is {sense} {score}"
-                )?;
+                f.write_str("\n  its exact guarantee on this board is ")?;
+                write!(f, "{sense} {score}")?;
             }
             if let fallbacks @ [(number, reason), ..] = &self.fallbacks[side][..] {
                 write!(

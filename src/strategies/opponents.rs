@@ -65,15 +65,12 @@ impl Random {
                 Edge::new(u.into(), v.into())
             }
             Deck::Sparse(moved) => {
-                let last = moved
-                    .remove(&(self.left as u32))
-                    .unwrap_or(Edge::numbered(self.left));
+                let last = moved.remove(&(self.left as u32));
+                let last = last.unwrap_or(Edge::numbered(self.left));
                 if drawn == self.left {
                     return last;
                 }
-                moved
-                    .insert(drawn as u32, last)
-                    .unwrap_or(Edge::numbered(drawn))
+                (moved.insert(drawn as u32, last)).unwrap_or(Edge::numbered(drawn))
             }
         }
     }

@@ -74,21 +74,16 @@ impl Constructor {
         let urgency = |&v: &Vertex| (board.degree(v), Reverse(claimed(v)));
         let threshold = self.danger(board.order());
         let dangerous = open.iter().copied().filter(|&v| claimed(v) >= threshold);
-        let low = open
-            .iter()
-            .copied()
-            .filter(|&v| board.degree(v) + 1 < self.k);
+        let is_low = |&v: &Vertex| board.degree(v) + 1 < self.k;
+        let low = open.iter().copied().filter(is_low);
         let mut waiting = dangerous
             .sorted_by_key(|&v| Reverse(claimed(v)))
             .chain(low.sorted_by_key(urgency));
-        let join = |v| {
-            Some(Edge::new(
-                v,
-                partners(board, open, bans, v).min_by_key(urgency)?,
-            ))
-        };
-        let stuck = Advice::Stuck("a vertex that needs an edge has none left");
-        Some(join(waiting.next()?).map_or(stuck, Advice::Claim))
+        let v = waiting.next()?;
+        Some(match partners(board, open, bans, v).min_by_key(urgency) {
+            Some(partner) => Advice::claim(v, partner),
+            None => Advice::Stuck("a vertex that needs an edge has none left"),
+        })
     }
 
     fn matching_edge(&mut self, board: &SparseBoard, open: &[Vertex], bans: Bans) -> Option<Edge> {
@@ -153,7 +148,7 @@ pub(super) fn blocker(board: &SparseBoard, k: usize) -> Advice {
     let mut open = open.take(4).collect_vec();
     open.sort_by_key(|&v| Reverse(board.degree(v)));
     match open[..] {
-        [x, y] | [x, y, _] if board.is_free(x, y) => Advice::Claim(Edge::new(x, y)),
+        [x, y] | [x, y, _] if board.is_free(x, y) => Advice::claim(x, y),
         _ => Advice::Any,
     }
 }

@@ -43,10 +43,8 @@ fn the_sparse_board_keeps_the_same_rules_as_the_model() {
         let mut players = [seed, !seed].map(|seed| Random::new(&board, seed));
         let (mut position, mut score) = (model.start(), 0);
         while board.first_legal().is_some() {
-            let edge = players[board.mover() as usize]
-                .choose(&board, &mut poll())
-                .unwrap()
-                .unwrap();
+            let player = &mut players[board.mover() as usize];
+            let edge = player.choose(&board, &mut poll()).unwrap().unwrap();
             board.play(edge, &mut poll()).unwrap();
             board.undo();
             score += theorem.claim(&mut board, edge, &mut poll()).unwrap();
@@ -136,13 +134,8 @@ fn constructor_wins_the_forbidden_neighbourhood_game() {
         let mut constructor = regular::Constructor::new(k, most_bans);
         loop {
             let order = besieged(&board, k);
-            let group = |v| {
-                order
-                    .chunks(most_bans + 1)
-                    .find(|g| g.contains(&v))
-                    .unwrap()
-                    .to_vec()
-            };
+            let groups = order.chunks(most_bans + 1);
+            let group = |v| groups.clone().find(|g| g.contains(&v)).unwrap().to_vec();
             let edge = match constructor.advise(&board, &group) {
                 Advice::Claim(edge) => edge,
                 advice => break assert_eq!(advice, Advice::Any, "{case}"),
@@ -153,22 +146,19 @@ fn constructor_wins_the_forbidden_neighbourhood_game() {
 
             let order = besieged(&board, k);
             let free = |&(i, j): &(usize, usize)| board.is_free(order[i], order[j]);
+            let mut by_later = (0..order.len()).flat_map(|j| (0..j).map(move |i| (i, j)));
             let pair = match as_clique {
-                true => (0..order.len())
-                    .flat_map(|j| (0..j).map(move |i| (i, j)))
-                    .find(free),
+                true => by_later.find(free),
                 false => (0..order.len()).tuple_combinations().find(free),
             };
             let Some((i, j)) = pair else { break };
-            board
-                .play(Edge::new(order[i], order[j]), &mut poll())
-                .unwrap();
+            let edge = Edge::new(order[i], order[j]);
+            board.play(edge, &mut poll()).unwrap();
         }
         let short = besieged(&board, k);
-        let allowed = if most_bans == 0 {
-            2 - n * k % 2
-        } else {
-            2 + 4 * most_bans
+        let allowed = match most_bans {
+            0 => 2 - n * k % 2,
+            _ => 2 + 4 * most_bans,
         };
         assert!(short.len() <= allowed, "{case}: {short:?}");
         assert!(short.iter().all(|&v| board.degree(v) == k - 1), "{case}");
@@ -194,17 +184,14 @@ fn blocker_holds_down_constructors_who_build_stars() {
             let spoke = |hub: Vertex| {
                 let leaves = board.isolated().filter(|&v| v >= hubs);
                 let leaves = leaves.filter(|&v| board.is_legal(Edge::new(hub, v)));
-                leaves
-                    .max_by_key(|&v| board.blue(v).len())
-                    .map(|v| Edge::new(hub, v))
+                Some(Edge::new(hub, leaves.max_by_key(|&v| board.blue(v).len())?))
             };
             let middle = Some(Edge::new(0, 1)).filter(|&edge| {
                 *pair == GAMES[1] && board.moves().len() >= joins_at && board.is_legal(edge)
             });
             let edge = middle.or(spoke(hub)).or((0..hubs).find_map(spoke));
-            score += theorem
-                .claim(&mut board, edge.unwrap_or(any), &mut poll())
-                .unwrap();
+            let edge = edge.unwrap_or(any);
+            score += theorem.claim(&mut board, edge, &mut poll()).unwrap();
             if board.first_legal().is_some() {
                 let edge = follow(&theorem, &mut mind, &board);
                 board.play(edge, &mut poll()).unwrap();

@@ -3,8 +3,9 @@
 use super::board::{Advice, Ban, Edge, SparseBoard};
 use super::contestant::Contestant;
 use super::copies::CopyCounter;
+use super::double_star::{self, blocker_bound, constructor_bound};
 use super::opponents::Greedy;
-use super::{double_star, regular, sharp, triangles, two_stars};
+use super::{regular, sharp, triangles, two_stars};
 use crate::bounds::Score;
 use crate::budget::{Budget, PollCounter};
 use crate::error::{Error, Result, refuse};
@@ -116,10 +117,7 @@ impl Theorem {
                     Mind::DoubleStar(Default::default()),
                     Mind::AgainstDoubleStar(Default::default()),
                 ],
-                [
-                    double_star::constructor_bound(n),
-                    double_star::blocker_bound(n),
-                ],
+                [constructor_bound(n), blocker_bound(n)],
             ),
             Pair::K3P5 | Pair::K3P4 => (
                 "Theorem 1.7: g = n/4 - o(n)",

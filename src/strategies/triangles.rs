@@ -24,7 +24,7 @@ impl Constructor {
                 let mut five = [0; 5];
                 if find_untouched(board, &isolated, &mut five) {
                     *self = Self::Building(five);
-                    return Advice::Claim(Edge::new(five[0], five[1]));
+                    return Advice::claim(five[0], five[1]);
                 }
                 *self = Self::Done;
                 if isolated.len().pow(2) >= 25 * board.order() {
@@ -44,11 +44,10 @@ impl Constructor {
                 let (used, spare): (Vec<_>, Vec<_>) =
                     five.into_iter().partition(|&v| board.degree(v) > 0);
                 let spoiled = |v: Vertex| five.iter().filter(|&&u| !board.is_free(u, v)).count();
-                let usable = spare
-                    .into_iter()
-                    .filter(|&v| used.iter().all(|&u| board.is_free(u, v)));
+                let is_usable = |&v: &Vertex| used.iter().all(|&u| board.is_free(u, v));
+                let usable = spare.into_iter().filter(is_usable);
                 match usable.min_by_key(|&v| spoiled(v)) {
-                    Some(v) => Advice::Claim(Edge::new(hub, v)),
+                    Some(v) => Advice::claim(hub, v),
                     None => Advice::Stuck("the five vertices hold no further leaf"),
                 }
             }

@@ -13,11 +13,9 @@ pub(super) const HUBS: [Vertex; 2] = [0, 1];
 pub(super) fn pair_hubs(board: &SparseBoard) -> Advice {
     let loose = |v: Vertex| !HUBS.contains(&v) && board.degree(v) == 0;
     match board.last_move().map(Edge::ends) {
-        Some([hub, x]) if HUBS.contains(&hub) && loose(x) => Advice::Claim(Edge::new(1 - hub, x)),
-        _ => (0..board.order())
-            .find(|&y| loose(y))
-            .map(|y| Edge::new(HUBS[0], y))
-            .into(),
+        Some([hub, x]) if HUBS.contains(&hub) && loose(x) => Advice::claim(1 - hub, x),
+        _ => (board.isolated().find(|&y| loose(y)))
+            .map_or(Advice::Any, |y| Advice::claim(HUBS[0], y)),
     }
 }
 
@@ -41,7 +39,7 @@ impl Blocker {
                     *self = Self::Done;
                     let mut half_blocked = board.isolated().filter(|&x| !board.is_free(large, x));
                     match half_blocked.find(|&x| board.is_free(small, x)) {
-                        Some(x) => Advice::Claim(Edge::new(small, x)),
+                        Some(x) => Advice::claim(small, x),
                         // If she holds both edges of some vertex, that vertex is already lost.
                         None if board.isolated().any(|x| !board.is_free(large, x)) => {
                             basic(board, last)
@@ -57,10 +55,9 @@ impl Blocker {
             }
             Self::Balancing { partner, .. } => {
                 *self = Self::Done;
-                if board.allows(partner) {
-                    Advice::Claim(partner)
-                } else {
-                    basic(board, last)
+                match board.allows(partner) {
+                    true => Advice::Claim(partner),
+                    false => basic(board, last),
                 }
             }
             Self::Done => basic(board, last),
@@ -77,7 +74,7 @@ impl Blocker {
         };
         let partner = Edge::new(small, y);
         *self = Self::Balancing { centres, partner };
-        Advice::Claim(Edge::new(large, y))
+        Advice::claim(large, y)
     }
 }
 

@@ -6,7 +6,6 @@ use std::path::Path;
 use super::games::Table;
 use super::store::{Answer, StoredRow};
 use crate::bounds::{Bounds, Score};
-use crate::budget::{Budget, Limits};
 use crate::check::{Certified, replay};
 use crate::error::{Error, ErrorKind, Result, refuse};
 use crate::solve::{Bounder, Solver};
@@ -125,10 +124,7 @@ impl RowSolver<'_> {
     /// The check has the solver's limits afresh. If it is stopped, the row shows no bounds.
     fn verify(&self, mut answer: Answer, game: &Game, path: &Path) -> Result<Answer> {
         let file = File::open(path).map_err(|e| Error::failed(e).at(path.display()))?;
-        let budget = Budget::start(Limits {
-            reporter: None,
-            ..self.solver.limits.clone()
-        });
+        let budget = self.solver.checking_budget();
         match replay(file, &budget, |_| Ok(())) {
             Ok(certified) => {
                 let proved = match self.table.least_n {
@@ -138,9 +134,8 @@ impl RowSolver<'_> {
                 };
                 let (found, proved) = (answer.bounds, proved.unwrap_or_default());
                 if !proved.meets(found) || answer.halt.is_none() && !found.contains(proved) {
-                    return Err(Error::failed(format_args!(
-                        "the solver found {found}, and its certificate proves {proved}"
-                    )));
+                    let clash = format!("found {found}, and its certificate proves {proved}");
+                    return Err(Error::failed(format_args!("the solver {clash}")));
                 }
                 (answer.bounds, answer.is_verified) = (proved, true);
             }

@@ -28,9 +28,8 @@ fn plot(layout: &Layout, rows: &[TableRow]) -> Plot {
         None => keys.index().map(|(key, _)| key),
     };
     let named = index.filter(|key| key.numbers().is_none());
-    let x_names = named.map_or(Vec::new(), |key| {
-        key.values.iter().unique().cloned().collect()
-    });
+    let names = named.iter().flat_map(|key| &key.values);
+    let x_names = names.unique().cloned().collect_vec();
     let numbers = match named {
         Some(key) => {
             let places: FxHashMap<_, _> = x_names.iter().zip(0..).collect();
@@ -46,16 +45,12 @@ fn plot(layout: &Layout, rows: &[TableRow]) -> Plot {
             None => values(layout, row, x),
         };
         for (heading, point) in cells {
-            let choices = others
-                .iter()
-                .map(|key| format!("{} = {}", key.name, key.values[i]));
+            let choices = others.iter().map(|key| key.setting(i));
             let name = [heading].into_iter().chain(choices).join(", ");
+            let points = vec![point];
             match series.iter_mut().find(|series| series.name == name) {
-                Some(series) => series.points.push(point),
-                None => series.push(Series {
-                    name,
-                    points: vec![point],
-                }),
+                Some(series) => series.points.extend(points),
+                None => series.push(Series { name, points }),
             }
         }
     }

@@ -29,6 +29,15 @@ impl KeyColumn {
         }
     }
 
+    /// Such as `n = 7`.
+    pub(super) fn setting(&self, row: usize) -> String {
+        format!("{} = {}", self.name, self.values[row])
+    }
+
+    fn varies(&self) -> bool {
+        !self.values.iter().all_equal()
+    }
+
     /// The values, if they are all integers.
     pub(super) fn numbers(&self) -> Option<Vec<i64>> {
         self.values.iter().map(|value| value.parse().ok()).collect()
@@ -44,10 +53,8 @@ pub(super) struct Keys {
 
 fn conventions(entry: &TableEntry, table: &Table) -> Vec<(String, String)> {
     let game = &entry.game;
-    let coefficients = entry.coefficients.iter();
-    let mut list = coefficients
-        .map(|(name, c)| (name.to_string(), c.to_string()))
-        .collect_vec();
+    let named = |(name, number): &(char, i64)| (name.to_string(), number.to_string());
+    let mut list = entry.coefficients.iter().map(named).collect_vec();
     let mut add = |name: &str, value: String| list.push((name.to_owned(), value));
     let yes_or_no = |truth| if truth { "yes" } else { "no" }.to_owned();
     match game.board() {
@@ -63,11 +70,9 @@ fn conventions(entry: &TableEntry, table: &Table) -> Vec<(String, String)> {
             add("H", family_name(game.counted()));
             add("F", family_name(game.forbidden()));
         }
-        Board::Equation {
-            equation, distinct, ..
-        } => {
+        Board::Equation { equation, .. } => {
             add("equation", equation.to_string());
-            add("distinct", yes_or_no(*distinct));
+            add("distinct", yes_or_no(game.is_distinct()));
         }
         Board::Progression { terms, .. } => add("progression", terms.to_string()),
         Board::Listed(_) => add("board", game.board().to_string()),
@@ -78,10 +83,7 @@ fn conventions(entry: &TableEntry, table: &Table) -> Vec<(String, String)> {
     game.rounds()
         .inspect(|rounds| add("rounds", rounds.to_string()));
     for player in [Player::Red, Player::Blue] {
-        let mut names = game
-            .start(player)
-            .iter()
-            .map(|&c| game.board().cell_name(c));
+        let mut names = (game.start(player).iter()).map(|&cell| game.board().cell_name(cell));
         if !game.start(player).is_empty() {
             add(&player.to_string(), names.join(","));
         }
@@ -109,34 +111,28 @@ impl Keys {
                 values: rows.iter().map(value).collect(),
             }
         };
-        let keys = rows
-            .iter()
-            .flatten()
-            .map(|(name, _)| name)
-            .unique()
-            .map(key);
+        let names = rows.iter().flatten().map(|(name, _)| name).unique();
         let is_number = |key: &KeyColumn| key.name.chars().count() == 1 && key.numbers().is_some();
-        let (shown, shared) =
-            keys.partition(|key| is_number(key) || !key.values.iter().all_equal());
+        let (shown, shared) = (names.map(key)).partition(|key| is_number(key) || key.varies());
         Self { shown, shared }
+    }
+
+    /// The name of every convention, with its value in one row.
+    pub(super) fn fields(&self, row: usize) -> impl Iterator<Item = (String, String)> {
+        let keys = self.shown.iter().chain(&self.shared);
+        keys.map(move |key| (key.name.clone(), key.values[row].clone()))
     }
 
     /// The shared conventions in one line.
     pub(super) fn caption(&self) -> String {
-        let shared = self.shared.iter();
-        shared
-            .map(|key| format!("{} = {}", key.name, key.values[0]))
-            .join("; ")
+        self.shared.iter().map(|key| key.setting(0)).join("; ")
     }
 
     /// The same after the columns that do not vary, for a layout that does not show those.
     pub(super) fn full_caption(&self) -> String {
-        let fixed = self
-            .shown
-            .iter()
-            .filter(|key| key.values.iter().all_equal());
-        let fixed = fixed.map(|key| format!("{} = {}", key.name, key.values[0]));
-        fixed.chain([self.caption()]).join("; ")
+        let fixed = self.shown.iter().filter(|key| !key.varies());
+        let settings = fixed.map(|key| key.setting(0));
+        settings.chain([self.caption()]).join("; ")
     }
 
     /// The columns that tell rows apart.
@@ -149,14 +145,14 @@ impl Keys {
             "n" => has("host"),
             _ => false,
         };
-        let tells = |key: &&KeyColumn| !follows(key) && !key.values.iter().all_equal();
+        let tells = |key: &&KeyColumn| !follows(key) && key.varies();
         self.shown.iter().filter(tells).collect()
     }
 
     /// The last column of integers that differ, with the other columns that tell rows apart.
     pub(super) fn index(&self) -> Option<(&KeyColumn, Vec<&KeyColumn>)> {
         let numeric = self.shown.iter().filter(|key| key.numbers().is_some());
-        let index = numeric.max_by_key(|key| !key.values.iter().all_equal())?;
+        let index = numeric.max_by_key(|key| key.varies())?;
         let mut others = self.varying();
         others.retain(|key| key.name != index.name);
         Some((index, others))

@@ -1,7 +1,6 @@
 //! A table's games as a family of formulas with known answers.
 
 use std::collections::{HashMap, HashSet};
-use std::io::Write;
 use std::path::Path;
 
 use itertools::Itertools;
@@ -12,11 +11,10 @@ use super::file_name::stem;
 use super::games::Table;
 use super::layout::optional;
 use super::row::gravest;
-use super::store::create;
 use crate::budget::halt_of;
 use crate::encode::{FormulaFormat, Recipe};
 use crate::error::{Error, Halt, Result, refuse};
-use crate::files::{AtomicFile, Lock, check_output};
+use crate::files::{AtomicFile, Lock, check_output, create_folder, write_file};
 use crate::game::Model;
 use crate::report::escape::csv_record;
 use crate::solve::Solver;
@@ -60,9 +58,7 @@ fn extend_manifest(path: &Path, new: Vec<Entry>) -> Result<()> {
         let field = |name| entry.iter().find(|(column, _)| column == name);
         text += &csv_record((names.iter()).map(|name| optional(field(name).map(|f| &f.1))));
     }
-    let mut file = AtomicFile::create(path)?;
-    file.write_all(text.as_bytes()).map_err(Error::failed)?;
-    file.commit()
+    write_file(path, &text)
 }
 
 /// The choices other than the encoding that shape a formula, for its file's name.
@@ -73,9 +69,9 @@ fn unusual_choices(recipe: &Recipe) -> String {
             format: _,
             counter,
             opening,
-            real_turns,
+            real_turns: turns,
         } = recipe;
-        let (opening, turns) = (format!("-sym{opening}"), format!("-turns{real_turns}"));
+        let (opening, turns) = (format!("-sym{opening}"), format!("-turns{turns}"));
         [format!("-{counter}"), opening, turns]
     };
     let usual = words(&Recipe::default());
@@ -102,7 +98,7 @@ impl Table {
         }
         let (folder, keys, recipe) = (folder.as_ref(), Keys::of(self), &solver.options.recipe);
         let manifest = folder.join("manifest.csv");
-        create(folder)?;
+        create_folder(folder)?;
         AtomicFile::create(&manifest)?;
         let proved = |entry: Entry| Some((entry[0].1.clone(), entry[1].1.parse::<bool>().ok()?));
         let earlier = read_manifest(&manifest)?.into_iter().filter_map(proved);
@@ -112,17 +108,12 @@ impl Table {
             FormulaFormat::Qcir => "qcir",
             FormulaFormat::Dimacs => "cnf",
         };
-        let stems = self
-            .games()
-            .map(|game| json!(game))
-            .map(|record| stem(&record, &record));
-        let stems: HashSet<_> = stems.collect();
+        let records = self.games().map(|game| json!(game));
+        let stems: HashSet<_> = records.map(|record| stem(&record, &record)).collect();
         for old in folder.read_dir().into_iter().flatten().flatten() {
             let name = old.file_name().to_string_lossy().into_owned();
-            if name
-                .match_indices("-k")
-                .any(|(end, _)| stems.contains(&name[..end]))
-            {
+            let mut prefixes = name.match_indices("-k").map(|(end, _)| &name[..end]);
+            if prefixes.any(|prefix| stems.contains(prefix)) {
                 check_output(&old.path())?;
             }
         }
@@ -156,9 +147,7 @@ impl Table {
                 let fields = [name, optional(found), k.to_string(), format!("{encoding}")];
                 let own =
                     (COLUMNS.map(String::from).into_iter()).zip(fields.into_iter().chain(ends));
-                let keys = keys.shown.iter().chain(&keys.shared);
-                let keys = keys.map(|key| (key.name.clone(), key.values[row].clone()));
-                entries.push(own.chain(keys).collect());
+                entries.push(own.chain(keys.fields(row)).collect());
             }
             Ok(())
         };

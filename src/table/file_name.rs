@@ -1,6 +1,6 @@
 //! Names for the files of a table's games. Stores depend on them, so they must never change.
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 use serde_json::Value;
 
 /// The 64-bit FNV-1a hash of `json` and then `more`, in hexadecimal.
@@ -20,10 +20,6 @@ pub(super) fn stem(game: &Value, identity: &Value) -> String {
         safe.take(16).collect()
     };
     let hints = names.into_iter().filter_map(Value::as_str).map(letters);
-    let parts = size
-        .into_iter()
-        .chain(hints.filter(|hint| !hint.is_empty()));
-    parts
-        .chain([digest(identity, std::iter::empty())])
-        .join("-")
+    let hints = hints.filter(|hint| !hint.is_empty());
+    chain!(size, hints, [digest(identity, std::iter::empty())]).join("-")
 }

@@ -66,10 +66,8 @@ fn check_sequence(table: &Table, keys: &Keys) -> Result<()> {
     };
     let mut steps = index.numbers().into_iter().flatten().tuple_windows();
     if let Some((from, to)) = steps.find(|&(from, to)| from.checked_add(1) != Some(to)) {
-        refuse!(
-            "a b-file needs consecutive indices, and {} goes from {from} to {to}; give one range",
-            index.name
-        );
+        let gap = format!("{} goes from {from} to {to}", index.name);
+        refuse!("a b-file needs consecutive indices, and {gap}; give one range");
     }
     Ok(())
 }

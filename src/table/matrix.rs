@@ -106,10 +106,9 @@ impl Crosstab {
         headings[last] = headings[last].clone() + r" \ " + self.across.clone();
         let column = |(place, heading): (usize, Phrase)| {
             let widths = lines.iter().map(|line| line[place].plain.chars().count());
-            let align = if place <= last {
-                Align::Left
-            } else {
-                Align::Right
+            let align = match place <= last {
+                true => Align::Left,
+                false => Align::Right,
             };
             Column::new(heading, widths.max().unwrap_or(0).min(40), align)
         };

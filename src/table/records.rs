@@ -28,8 +28,7 @@ pub(super) fn construction(row: &TableRow) -> String {
 impl Layout<'_> {
     pub(super) fn fields(&self, index: usize, row: &TableRow) -> Vec<(String, String)> {
         let (table, known) = (self.table, row.known.first());
-        let keys = self.keys.shown.iter().chain(&self.keys.shared);
-        let mut fields = Vec::from_iter(keys.map(|k| (k.name.clone(), k.values[index].clone())));
+        let mut fields = Vec::from_iter(self.keys.fields(index));
         let mut add = |name: &str, value: String| fields.push((name.to_owned(), value));
         let mut add_bounds = |prefix: &str, value: Option<Bounds>, ends: Option<Bounds>| {
             let (lower, upper) = (ends.map(Bounds::lower), ends.and_then(Bounds::upper));

@@ -2,17 +2,17 @@
 
 use super::games::Table;
 use crate::arithmetic::gcd;
-use crate::budget::{Budget, Limits, PollCounter};
+use crate::budget::{Budget, PollCounter};
 use crate::error::Result;
 use crate::game::{Model, cell_set};
-use crate::spec::{Cell, Game, GameBuilder, Graph, MAX_VERTICES, Pattern, Rules};
+use crate::spec::{Cell, Game, Graph, MAX_VERTICES, Pattern, Rules};
 
 /// Whether there are counted graphs, and none can ever count.
 fn is_trivial(game: &Game) -> Result<bool> {
     let (Some(n), [_, ..]) = (game.n(), game.counted()) else {
         return Ok(false);
     };
-    let (budget, order) = (Budget::start(Limits::default()), n.min(MAX_VERTICES));
+    let (budget, order) = (Budget::default(), n.min(MAX_VERTICES));
     let holds_forbidden = |graph: &Graph| -> Result<bool> {
         // Under own-ban the players may share a copy that neither could hold alone. On a larger
         // board a spanning pattern is another graph.
@@ -20,14 +20,10 @@ fn is_trivial(game: &Game) -> Result<bool> {
         if game.rules() == Rules::OwnBan || graph.vertices() > order {
             return Ok(false);
         }
-        let board = Game::builder()
-            .n(order)
-            .count(Graph::new(2, [(0, 1)])?.into());
-        let forbidden = game.forbidden().iter().filter(|f| is_fixed(f)).cloned();
-        let model = Model::try_new(
-            &forbidden.fold(board, GameBuilder::forbid).build()?,
-            &budget,
-        )?;
+        let edge = Graph::new(2, [(0, 1)])?;
+        let mut board = Game::builder().n(order).count(edge.into());
+        (board.forbid).extend(game.forbidden().iter().filter(|f| is_fixed(f)).cloned());
+        let model = Model::try_new(&board.build()?, &budget)?;
         let edges = Vec::from_iter(graph.edges().iter().map(|&(u, v)| Cell::edge(u, v)));
         let poll = &mut PollCounter::new(&budget);
         Ok(model.forbidden().try_any_within(&cell_set(&edges), poll)?)

@@ -4,7 +4,7 @@
 //! or parted from its certificate therefore counts as missing, and its row is solved again.
 
 use std::fs::{self, File};
-use std::io::{self, BufReader, Read, Write};
+use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -17,7 +17,7 @@ use super::games::Table;
 use crate::bounds::{Bounds, Score};
 use crate::engine::hubs::HubStage;
 use crate::error::{Error, Halt, Result, refuse};
-use crate::files::{AtomicFile, check_output};
+use crate::files::{check_output, create_folder, write_file};
 use crate::solve::LowerBound;
 use crate::spec::Game;
 
@@ -65,14 +65,9 @@ pub(super) struct StoredRow {
     asked: Value,
 }
 
-pub(super) fn create(folder: &Path) -> Result<()> {
-    fs::create_dir_all(folder)
-        .map_err(|e| Error::failed(format_args!("cannot create {}: {e}", folder.display())))
-}
-
 impl StoredRow {
     pub(super) fn new(folder: &Path, table: &Table, game: &Game) -> Result<Self> {
-        create(folder)?;
+        create_folder(folder)?;
         let hubs = (table.hubs).map(|n| json!({ "count": n, "restart": !table.no_restart }));
         let question = if table.least_n { "least-n" } else { "value" };
         let mut asked = json!({ "question": question, "game": game, "hubs": hubs });
@@ -86,9 +81,7 @@ impl StoredRow {
 
     pub(super) fn check_paths(&self) -> Result<()> {
         let check = |ending| check_output(&self.stem.with_extension(ending));
-        ["cert", "checkpoint", "json"]
-            .into_iter()
-            .try_for_each(check)
+        check("cert").and(check("checkpoint")).and(check("json"))
     }
 
     pub(super) fn certificate(&self) -> PathBuf {
@@ -145,9 +138,7 @@ impl StoredRow {
         })?;
         let record =
             json!({ "version": VERSION, "asked": self.asked, "result": result, "seal": seal });
-        let mut file = AtomicFile::create(self.stem.with_extension("json"))?;
-        writeln!(file, "{record}").map_err(Error::failed)?;
-        file.commit()
+        write_file(&self.stem.with_extension("json"), &format!("{record}\n"))
     }
 
     pub(super) fn save_extremal(&self, number: Score) -> Result<()> {

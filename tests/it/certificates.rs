@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use cbsolve::{Engine, ErrorKind, Game, Halt, Interrupt, Solver, Verifier};
+use cbsolve::{Engine, ErrorKind, Game, Halt, Interrupt, Solver};
 use serde_json::{Value, json};
 
 use crate::random::{Case, Wanted};
@@ -19,7 +19,7 @@ fn every_rule_set_is_certified_at_the_oracles_value() {
             case.value(),
         );
         let verify = || {
-            Verifier::new()
+            Solver::new()
                 .verify(&path)
                 .unwrap_or_else(|e| panic!("{e}: {case}"))
         };
@@ -146,17 +146,17 @@ fn an_interrupt_leaves_a_proof_of_the_bounds_reached() {
         .unwrap();
     assert_eq!(solution.halt(), Some(Halt::Interrupted));
     assert_eq!(
-        Verifier::new().verify(&path).unwrap().bounds().lower(),
+        Solver::new().verify(&path).unwrap().bounds().lower(),
         solution.lower()
     );
 
-    let halted = |verifier: Verifier| verifier.verify(&path).unwrap_err().kind();
+    let halted = |solver: Solver| solver.verify(&path).unwrap_err().kind();
     assert_eq!(
-        halted(Verifier::new().interrupt(interrupt)),
+        halted(Solver::new().interrupt(interrupt)),
         ErrorKind::Halted(Halt::Interrupted)
     );
     assert_eq!(
-        halted(Verifier::new().time_limit(Duration::ZERO)),
+        halted(Solver::new().time_limit(Duration::ZERO)),
         ErrorKind::Halted(Halt::Time)
     );
 }

@@ -2,7 +2,7 @@
 
 use std::io::{Read, Write};
 
-use cbsolve::{Certified, Error, ErrorKind, Verifier};
+use cbsolve::{Certified, Error, ErrorKind, Solver};
 use flate2::{Compression, read::MultiGzDecoder, write::GzEncoder};
 use rand::rngs::SmallRng;
 use rand::{Rng, SeedableRng};
@@ -42,7 +42,7 @@ fn game_record() -> Vec<u8> {
 fn verify(bytes: &[u8]) -> Result<Certified, Error> {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, bytes).unwrap();
-    Verifier::new().verify(&file)
+    Solver::new().verify(&file)
 }
 
 #[track_caller]

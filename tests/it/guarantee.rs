@@ -69,7 +69,7 @@ fn the_line_is_the_strategys_own_and_its_mistake_loses_the_value_of_the_game() {
                 (None, verdict.bounds().value())
             );
             let found = verdict.mistake();
-            let stated = found.map(|m| (m.position().clone(), m.step(), m.values()));
+            let stated = found.map(|m| (m.position.clone(), m.step, m.values));
             assert_eq!(stated, mistake, "{case}");
 
             let plain = &case.plain;
@@ -77,14 +77,11 @@ fn the_line_is_the_strategys_own_and_its_mistake_loses_the_value_of_the_game() {
             let has_fixed_turns = plain.rules != RuleSet::AvoiderEnforcerMonotone;
             if let Some(found) = found.filter(|_| is_plain && has_fixed_turns) {
                 assert_eq!(
-                    found.values()[0],
-                    oracle_value(case, found.position()),
+                    found.values[0],
+                    oracle_value(case, &found.position),
                     "{case}"
                 );
-                assert_eq!(
-                    found.better(),
-                    analysis.best_moves(found.position()).unwrap()
-                );
+                assert_eq!(found.better, analysis.best_moves(&found.position).unwrap());
                 compared += 1;
             }
         }

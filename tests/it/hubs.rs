@@ -4,7 +4,7 @@ use std::fs;
 use std::time::Duration;
 
 use cbsolve::study::{Analysis, Table};
-use cbsolve::{Engine, ErrorKind, Game, GameBuilder, Graph, Halt, Interrupt, Solver, Verifier};
+use cbsolve::{Engine, ErrorKind, Game, GameBuilder, Graph, Halt, Interrupt, Solver};
 use serde_json::{Value, json};
 
 use crate::hub_games::HubCase;
@@ -24,7 +24,7 @@ fn certified(game: &GameBuilder, (hubs, restart): (usize, bool)) -> u64 {
         .certificate(&path)
         .bound(&game, hubs, restart)
         .unwrap();
-    let checked = Verifier::new().verify(&path);
+    let checked = Solver::new().verify(&path);
     let checked = checked.unwrap_or_else(|error| panic!("{error}: {game}, {hubs:?}"));
     assert_eq!(
         (
@@ -223,7 +223,7 @@ fn a_stopped_search_gives_the_best_bound_so_far_with_its_proof() {
     let bound = solver.bound(&large, 2, true).unwrap();
     assert!(bound.halt() == Some(Halt::Interrupted) && bound.lower() > 1000);
     assert_eq!(
-        Verifier::new().verify(&path).unwrap().bounds().lower(),
+        Solver::new().verify(&path).unwrap().bounds().lower(),
         bound.lower()
     );
 

@@ -4,8 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use cbsolve::Solver;
 use cbsolve::study::Jobs;
-use cbsolve::{Solver, Verifier};
 use rand::prelude::*;
 use serde_json::json;
 
@@ -70,7 +70,7 @@ fn merging_never_gives_a_wrong_value() {
         }
         let (_, needed) = jobs.merge(&kept, &proof, &solver, |_, _| ()).unwrap();
         assert!(needed.is_empty(), "{case}");
-        let certified = Verifier::new().verify(&proof).unwrap();
+        let certified = Solver::new().verify(&proof).unwrap();
         let proved = certified.bounds();
         match at_least {
             None => assert_eq!(proved.value(), Some(value), "{case}"),

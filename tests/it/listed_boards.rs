@@ -1,6 +1,6 @@
 //! Published games on boards without symmetry, and games that the first choice of `auto` cannot solve.
 
-use cbsolve::{Engine, Game, GameBuilder, Hypergraph, Rules, Solution, Solver, Verifier};
+use cbsolve::{Engine, Game, GameBuilder, Hypergraph, Rules, Solution, Solver};
 use itertools::{Itertools, iproduct};
 
 use crate::run::cbsolve_in;
@@ -36,7 +36,7 @@ fn certified(game: GameBuilder) -> Solution {
     let (game, path) = (game.build().unwrap(), folder.path().join("proof"));
     let solution = Solver::new().certificate(&path).solve(&game).unwrap();
     assert_eq!(
-        Verifier::new().verify(path).unwrap().bounds().value(),
+        Solver::new().verify(path).unwrap().bounds().value(),
         solution.value()
     );
     solution
@@ -77,7 +77,7 @@ fn a_quick_win_is_kept_in_a_checkpoint() {
     for solver in [solver(), solver().certificate(&proof)] {
         assert_eq!(solver.solve(&game).unwrap().value(), Some(1));
     }
-    let certified = Verifier::new().verify(proof).unwrap();
+    let certified = Solver::new().verify(proof).unwrap();
     assert_eq!(certified.bounds().value(), Some(1));
 }
 

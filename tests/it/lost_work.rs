@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Stdio;
 
-use cbsolve::{Game, Solver, Verifier};
+use cbsolve::{Game, Solver};
 use itertools::Itertools;
 use serde_json::{Value, json};
 
@@ -140,7 +140,7 @@ fn a_damaged_file_or_another_games_is_replaced() {
     run(&format!("{GAME} --at-least 2"));
     assert!(proved(folder.path(), "proof")["upper"].is_null());
     run("-n 4 -H K2");
-    assert_eq!(Verifier::new().verify(&path).unwrap().games().count(), 1);
+    assert_eq!(Solver::new().verify(&path).unwrap().games().count(), 1);
 }
 
 #[test]
@@ -213,7 +213,7 @@ fn a_slow_run_does_not_undo_what_arrived_meanwhile() {
             true => jobs.run(1, &solver).unwrap(),
             false => solver.checkpoint(&path).solve(&game).unwrap(),
         };
-        let certified = Verifier::new().verify(&path).unwrap();
+        let certified = Solver::new().verify(&path).unwrap();
         assert_eq!(certified.bounds().lower(), solution.lower());
         assert!(solution.upper().is_none() && certified.bounds().upper().is_some());
     }
@@ -348,7 +348,7 @@ fn a_forged_file_does_not_outlast_an_interrupted_run() {
         .certificate(&path)
         .solve(&game);
     assert_eq!(
-        Verifier::new().verify(&path).unwrap().bounds(),
+        Solver::new().verify(&path).unwrap().bounds(),
         solution.unwrap().bounds()
     );
 }
@@ -386,7 +386,7 @@ fn a_killed_job_leaves_bounds_to_merge_and_to_resume_from() {
     let run = |arguments: &str| cbsolve_in(folder.path(), arguments);
     run("split -n 12 -H K2 -F K3 --jobs 2 -o work").exits(0);
     let claims = |file: &Path| {
-        let file = Verifier::new().verify(file);
+        let file = Solver::new().verify(file);
         file.map_or(0, |certified| certified.openings())
     };
     for number in [1, 2] {

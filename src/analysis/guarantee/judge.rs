@@ -30,11 +30,16 @@ pub struct Guarantee {
 
 /// A move with which a strategy lets the opponent force a score worse than the game's value.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Mistake {
-    position: GameState,
-    step: Move,
-    values: [Score; 2],
-    better: Vec<Move>,
+    /// The position before the move.
+    pub position: GameState,
+    /// The move.
+    pub step: Move,
+    /// The value of the position before the move, and after it.
+    pub values: [u64; 2],
+    /// The moves that would have kept the value, in order.
+    pub better: Vec<Move>,
 }
 
 impl Guarantee {
@@ -82,28 +87,6 @@ impl Guarantee {
     }
 }
 
-impl Mistake {
-    /// The position before the move.
-    pub fn position(&self) -> &GameState {
-        &self.position
-    }
-
-    /// The move.
-    pub fn step(&self) -> Move {
-        self.step
-    }
-
-    /// The value of the position before the move, and after it.
-    pub fn values(&self) -> [u64; 2] {
-        self.values
-    }
-
-    /// The moves that would have kept the value, in order.
-    pub fn better(&self) -> &[Move] {
-        &self.better
-    }
-}
-
 impl Solver {
     /// The exact guarantee of a strategy, under any rules. A limit or an interrupt leaves bounds.
     ///
@@ -119,7 +102,7 @@ impl Solver {
     /// let strategy = Strategy::new(Player::Blue, first).recall(Recall::Nothing);
     /// let verdict = Solver::new().guarantee(&game, strategy)?;
     /// assert_eq!((verdict.bounds().value(), verdict.game_value()), (Some(10), Some(3)));
-    /// assert_eq!(verdict.mistake().unwrap().values()[0], 3);
+    /// assert_eq!(verdict.mistake().unwrap().values[0], 3);
     /// # Ok::<(), cbsolve::Error>(())
     /// ```
     pub fn guarantee<F, I>(&self, game: &Game, strategy: Strategy<F>) -> Result<Guarantee>
@@ -190,9 +173,8 @@ impl<P: Policy> Search<P> {
             if mover == player && may_ask {
                 let moves = self.ask(&position, &now.line().to_vec(), &mut memory, true)?;
                 if !moves.contains(&step) {
-                    return Err(now.blame(
-                        "the strategy gave two answers to one question, so it has no guarantee",
-                    ));
+                    let cause = "the strategy gave two answers to one question";
+                    return Err(now.blame(format_args!("{cause}, so it has no guarantee")));
                 }
             }
             if mover == player && verdict.mistake.is_none() {

@@ -37,7 +37,7 @@ fn relabelled(set: &CellSet, to: &Permutation) -> CellSet {
 }
 
 impl Keyer {
-    pub(super) fn new(model: &Arc<Model>, sight: Sight) -> Self {
+    pub fn new(model: &Arc<Model>, sight: Sight) -> Self {
         Self {
             model: Arc::clone(model),
             sight,
@@ -79,7 +79,7 @@ impl Keyer {
 
     /// Equal keys mean that a relabelling which the strategy ignores takes one position to the
     /// other, with all that it recalls. The rules ignore it too, so the same scores can follow.
-    pub(super) fn key(&mut self, position: &Position, line: &Line) -> Key {
+    pub fn key(&mut self, position: &Position, line: &Line) -> Key {
         let mut recalled = self.recalled(position, line);
         let mut sets = [position.red, position.blue, *self.model.board()];
         let mut kept = 2;
@@ -99,12 +99,7 @@ impl Keyer {
     }
 
     /// One of each class of the opponent's `moves`. Those of a class lead to equal keys.
-    pub(super) fn distinct(
-        &mut self,
-        position: &Position,
-        line: &Line,
-        moves: Vec<Move>,
-    ) -> Vec<Move> {
+    pub fn distinct(&mut self, position: &Position, line: &Line, moves: Vec<Move>) -> Vec<Move> {
         let recalled = self.recalled(position, line);
         match self.label(position, &recalled).map(generators) {
             Some(generators) => classes(moves, &generators).map(|class| class[0]).collect(),
@@ -114,11 +109,7 @@ impl Keyer {
 
     /// The same play after a random symmetry of the start, if the strategy claims to ignore it and
     /// a line this long is labelled.
-    pub(super) fn disguise(
-        &mut self,
-        position: &Position,
-        line: &Line,
-    ) -> Option<(Position, Line)> {
+    pub fn disguise(&mut self, position: &Position, line: &Line) -> Option<(Position, Line)> {
         if self.sight.recall == Recall::History && line.len() >= MOST_RECALLED {
             return None;
         }

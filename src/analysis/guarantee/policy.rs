@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::analysis::game_state::GameState;
 use crate::budget::PollCounter;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::game::{Model, Move, Position};
 use crate::spec::Player;
 
@@ -114,13 +114,12 @@ impl<F: FnMut(&GameState) -> I, I: IntoIterator<Item = Move>> Policy for Strateg
             poll.check()?;
             return Err(state.blame("the strategy names no move"));
         }
+        let blame = |error: Error| match error.halt() {
+            Some(_) => error,
+            None => state.blame(format_args!("the strategy's move is illegal: {error}")),
+        };
         for &step in &moves {
-            state
-                .check(step, poll)
-                .map_err(|error| match error.halt() {
-                    Some(_) => error,
-                    None => state.blame(format_args!("the strategy's move is illegal: {error}")),
-                })?;
+            state.check(step, poll).map_err(blame)?;
         }
         Ok(moves)
     }

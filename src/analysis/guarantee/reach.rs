@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use crate::bounds::Score;
 use crate::budget::{Budget, PollCounter};
-use crate::engine::{Engine, Options};
+use crate::engine::Engine;
 use crate::error::Result;
 use crate::game::{CellSet, Model, Position};
-use crate::solve::Session;
+use crate::solve::{Session, Solver};
 use crate::spec::{Player, Rules};
 
 pub(super) struct Reach {
@@ -17,7 +17,7 @@ pub(super) struct Reach {
 }
 
 impl Reach {
-    pub(super) fn new(model: &Arc<Model>) -> Self {
+    pub fn new(model: &Arc<Model>) -> Self {
         let (model, solo) = (Arc::clone(model), None);
         Self { model, solo }
     }
@@ -26,12 +26,7 @@ impl Reach {
     ///
     /// Under these rules the cells that score only grow, by free cells, and never hold a forbidden
     /// set. So the solver's value for a Red who adds as many cells with no opponent is a bound.
-    pub(super) fn may_rise_to(
-        &mut self,
-        position: &Position,
-        k: Score,
-        budget: &Budget,
-    ) -> Result<bool> {
+    pub fn may_rise_to(&mut self, position: &Position, k: Score, budget: &Budget) -> Result<bool> {
         let (red, blue) = match self.model.rules() {
             rules if rules.is_win_or_lose() && k > 1 => return Ok(false),
             Rules::Saturation => (position.union(), CellSet::EMPTY),
@@ -50,10 +45,7 @@ impl Reach {
             // Turn 1 is past the end of the game.
             turn: u32::from(left == 0),
         };
-        let options = Options {
-            engine: Engine::Search,
-            ..Options::default()
-        };
+        let options = Solver::new().engine(Engine::Search).options;
         let solo = match &mut self.solo {
             Some(solo) => solo,
             none => none.insert(Session::new(&self.model.game().solo(), &options, budget)?),
@@ -79,7 +71,7 @@ impl Reach {
 
     /// Whether some play from `position` might end with less than `k`. `least` is the evident
     /// lower bound, which holds for every play. Avoider cannot lose if he could take all the rest.
-    pub(super) fn may_stay_below(
+    pub fn may_stay_below(
         &self,
         position: &Position,
         least: Score,

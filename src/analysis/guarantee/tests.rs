@@ -11,7 +11,7 @@ use crate::game::Move;
 use crate::oracle::{Plain, RuleSet, Set, inside};
 use crate::random::{BoardKind, Case, Wanted};
 use crate::solve::Solver;
-use crate::spec::{Game, Player};
+use crate::spec::{Game, Player, Rules};
 use crate::study::{Analysis, GameState};
 
 const SMALL: Wanted = Wanted {
@@ -107,17 +107,10 @@ fn check_whims(case: &Case, is_symmetric: bool) {
         for prunings in each_switch() {
             let verdict = whim.judge(case, prunings);
             let found = (verdict.bounds().value(), verdict.end().unwrap().score());
-            assert_eq!(
-                found,
-                (Some(expected), expected),
-                "{case}, {whim:?}, {prunings:?}"
-            );
+            let context = format!("{case}, {whim:?}, {prunings:?}");
+            assert_eq!(found, (Some(expected), expected), "{context}");
             assert_eq!(verdict.game_value(), Some(value), "{case}");
-            assert_eq!(
-                verdict.mistake().is_some(),
-                expected != value,
-                "{case}, {whim:?}"
-            );
+            assert_eq!(verdict.mistake().is_some(), expected != value, "{context}");
             assert!(verdict.asymmetry().is_none(), "{case}, {whim:?}");
         }
     }
@@ -146,10 +139,7 @@ fn symmetry_keeps_the_guarantee() {
 #[test]
 fn each_rule_saves_positions() {
     let game = Game::builder().n(5).count("K3".parse().unwrap());
-    let game = game
-        .rules("maker-breaker".parse().unwrap())
-        .build()
-        .unwrap();
+    let game = game.rules(Rules::MakerBreaker).build().unwrap();
     let positions = |prunings, is_symmetric| {
         let whim = Whim {
             seed: 1,
@@ -159,10 +149,8 @@ fn each_rule_saves_positions() {
         };
         let strategy = Strategy::new(Player::Blue, |now: &GameState| whim.moves(now));
         let strategy = strategy.recall(Recall::Nothing).symmetric(is_symmetric);
-        Solver::new()
-            .judge(&game, strategy, prunings)
-            .unwrap()
-            .positions()
+        let verdict = Solver::new().judge(&game, strategy, prunings);
+        verdict.unwrap().positions()
     };
     let [none, table, reach, solver, _] = each_switch();
     let plain = positions(none, false);
@@ -183,11 +171,8 @@ fn perfect_play_guarantees_the_value() {
             let best = Strategy::new(player, |now: &GameState| analysis.best_moves(now).unwrap());
             let best = best.recall(Recall::Nothing).symmetric(true);
             let verdict = Solver::new().guarantee(&case.game, best).unwrap();
-            assert_eq!(
-                verdict.bounds().value(),
-                Some(case.value()),
-                "{case}, {player}"
-            );
+            let found = verdict.bounds().value();
+            assert_eq!(found, Some(case.value()), "{case}, {player}");
             assert!(verdict.mistake().is_none() && verdict.asymmetry().is_none());
         }
     });
@@ -216,9 +201,7 @@ fn a_blocker_who_may_do_anything_concedes_the_most() {
         let (red, blue) = (plain.bias.0 as usize, plain.bias.1 as usize);
         let skipped = if plain.red_first { 0 } else { blue };
         let claims = (0..free.saturating_sub(skipped)).filter(|time| time % (red + blue) < red);
-        let limit = plain
-            .rounds
-            .map_or(u32::MAX, |rounds| rounds * plain.bias.0);
+        let limit = plain.rounds.map_or(u32::MAX, |rounds| rounds * red as u32);
         let expected = alone(plain, plain.red, limit.min(claims.count() as u32));
         let any = Strategy::new(Player::Blue, |now: &GameState| now.legal_moves().to_vec());
         let any = any.recall(Recall::Nothing).symmetric(true);

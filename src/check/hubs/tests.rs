@@ -13,7 +13,7 @@ use crate::certificate::{
 use crate::check::effort::Effort;
 use crate::check::flaw::{Checked, Flaw};
 use crate::check::graph::ends;
-use crate::check::{Certified, Verifier, replay};
+use crate::check::{Certified, replay};
 use crate::hub_games::HubCase;
 use crate::oracle::{Edge, Plain, inside};
 use crate::{Game, GameBuilder, Graph, Player, Solver};
@@ -240,7 +240,7 @@ fn proved(game: GameBuilder) -> Certified {
     let path = folder.path().join("proof");
     let solver = Solver::new().certificate(&path);
     solver.solve(&game.build().unwrap()).unwrap();
-    Verifier::new().verify(&path).unwrap()
+    Solver::new().verify(&path).unwrap()
 }
 
 fn run(game: GameBuilder, earlier: &[Certified], steps: &[Step]) -> Checked<u64> {

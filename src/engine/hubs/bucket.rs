@@ -19,15 +19,10 @@ pub(super) struct Cone {
 impl Cone {
     #[inline(always)]
     pub fn holds(&self, measures: &[Lanes]) -> bool {
-        is_within(self.winner, &self.corner, measures)
-    }
-}
-
-#[inline(always)]
-fn is_within(winner: Player, corner: &[Lanes], measures: &[Lanes]) -> bool {
-    match winner {
-        Player::Red => is_at_most(corner, measures),
-        Player::Blue => is_at_most(measures, corner),
+        match self.winner {
+            Player::Red => is_at_most(&self.corner, measures),
+            Player::Blue => is_at_most(measures, &self.corner),
+        }
     }
 }
 

@@ -17,9 +17,7 @@ use crate::error::Result;
 pub(crate) type Edges = Vec<(usize, usize)>;
 
 /// The ways to lay the members of a family on some hubs.
-pub(super) struct Placements {
-    figures: Vec<HubFigure>,
-}
+pub(super) struct Placements(pub Vec<HubFigure>);
 
 impl Placements {
     pub fn new(patterns: &[Edges], hubs: usize, poll: &mut PollCounter) -> Result<Self> {
@@ -36,19 +34,13 @@ impl Placements {
                 }
             }
         }
-        Ok(Self {
-            figures: figures.into_iter().sorted().collect(),
-        })
+        Ok(Self(figures.into_iter().sorted().collect()))
     }
 
     /// Whether a copy occurs depends on each count of a figure only up to this.
     pub fn cap(&self) -> u16 {
-        let outer = self.figures.iter().map(|copy| copy.outer.iter().sum());
+        let outer = self.0.iter().map(|copy| copy.outer.iter().sum());
         outer.max().unwrap_or(1).max(1)
-    }
-
-    pub fn figures(&self) -> &[HubFigure] {
-        &self.figures
     }
 
     /// By Hall's theorem the outer vertices of a placement find distinct images, unless some of
@@ -57,9 +49,8 @@ impl Placements {
         self.with_pairs_of(figure).any(|copy| {
             let wanted: SmallVec<[_; SETS]> = copy.groups().collect();
             (1..1u32 << wanted.len()).all(|chosen| {
-                let groups = (0..wanted.len())
-                    .filter(|i| chosen >> i & 1 != 0)
-                    .map(|i| wanted[i]);
+                let places = (0..wanted.len()).filter(|i| chosen >> i & 1 != 0);
+                let groups = places.map(|i| wanted[i]);
                 let suits = |joined: HubSet| groups.clone().any(|(set, _)| set & !joined == 0);
                 let offered = figure.groups().filter(|&(joined, _)| suits(joined));
                 let size = |(_, count)| count;
@@ -80,7 +71,7 @@ impl Placements {
     }
 
     fn with_pairs_of(&self, figure: &HubFigure) -> impl Iterator<Item = &HubFigure> {
-        (self.figures.iter()).filter(|copy| copy.pairs & !figure.pairs == 0)
+        (self.0.iter()).filter(|copy| copy.pairs & !figure.pairs == 0)
     }
 }
 
@@ -97,10 +88,9 @@ impl TwinClasses {
         for (vertex, neighbours) in arcs.sorted().into_group_map() {
             classes.entry(neighbours).or_default().push(vertex);
         }
-        let classes = classes.into_iter().map(|(seen, members)| (members, seen));
-        Self {
-            classes: classes.collect(),
-        }
+        let entry = |(seen, members)| (members, seen);
+        let classes = classes.into_iter().map(entry).collect();
+        Self { classes }
     }
 
     /// The figure in which each hub is a vertex of the class given, or none for a number past the

@@ -62,17 +62,13 @@ impl HubEngine {
         budget: &Budget,
     ) -> Result<Self> {
         let poll = &mut PollCounter::new(budget);
-        let counted = Placements::new(&rules.counted, rules.hubs, poll)?;
-        let forbidden = Placements::new(&rules.forbidden, rules.hubs, poll)?;
+        let patterns = Patterns {
+            hubs: rules.hubs,
+            counted: Placements::new(&rules.counted, rules.hubs, poll)?,
+            forbidden: Placements::new(&rules.forbidden, rules.hubs, poll)?,
+        };
         Ok(Self {
-            figures: FigureTable::new(
-                Patterns {
-                    hubs: rules.hubs,
-                    counted,
-                    forbidden,
-                },
-                tuning,
-            ),
+            figures: FigureTable::new(patterns, tuning),
             remainders: Restarts::new(rules.hubs),
             bias: rules.bias,
             restarts: rules.restarts,
@@ -120,13 +116,9 @@ impl HubEngine {
         self.climb(task, budget)
     }
 
-    fn climb_under(
-        &mut self,
-        largest_restart: usize,
-        task: &mut Task,
-        budget: &Budget,
-    ) -> Result<()> {
-        self.remainders.largest_restart = largest_restart;
+    /// Climbs with no search for a restart on more than `largest` vertices.
+    fn climb_under(&mut self, largest: usize, task: &mut Task, budget: &Budget) -> Result<()> {
+        self.remainders.largest_restart = largest;
         let outcome = self.climb(task, budget);
         self.remainders.largest_restart = MAX_ORDER;
         if self.restarts {
@@ -205,9 +197,8 @@ impl HubEngine {
     fn record(&mut self, first: Player, n: usize, cone: &Cone) -> Result<()> {
         match (first, cone.winner) {
             (_, Player::Red) if cone.score > MAX_SCORE => {
-                return Err(Error::too_large(
-                    "the score is too large: the limit is 2^62",
-                ));
+                let message = "the score is too large: the limit is 2^62";
+                return Err(Error::too_large(message));
             }
             (Player::Red, Player::Red) => self.remainders.raise_lower(n, cone.score),
             (Player::Red, Player::Blue) if n <= self.remainders.largest_restart => {

@@ -68,6 +68,7 @@ pub(super) struct Weakening {
     pub to: [TypeSlot; 2],
 }
 
+#[derive(Default)]
 pub(super) struct TypeLayout {
     /// Each pool, with the slot of each subset of its open hubs.
     pools: Vec<(Scope, [TypeSlot; SETS])>,
@@ -92,17 +93,8 @@ impl TypeLayout {
     pub const SPOILT: TypeSlot = 1;
 
     pub fn new(scopes: &[Scope], tuning: HubTuning) -> Self {
-        let mut layout = Self {
-            pools: Vec::new(),
-            types: vec![(Pool::Clean, 0)],
-            red_claims: Vec::new(),
-            blue_claims: Vec::new(),
-            growths: 0,
-            weakenings: Vec::new(),
-            width: 0,
-            rows: Vec::new(),
-            inverse: Vec::new(),
-        };
+        let mut layout = Self::default();
+        layout.types.push((Pool::Clean, 0));
         let mut measured = Vec::new();
         for scope in scopes {
             let mut slots = [NOWHERE; SETS];
@@ -118,11 +110,7 @@ impl TypeLayout {
         }
         layout.width = measured.len().div_ceil(LANES);
         for slot in 0..layout.types.len() {
-            let entry = |i: usize| {
-                measured
-                    .get(i)
-                    .map_or(0, |slots| (slots >> slot & 1) as i16)
-            };
+            let entry = |i: usize| measured.get(i).map_or(0, |set| (set >> slot & 1) as i16);
             let lanes = |at| Lanes(std::array::from_fn(|i| entry(at * LANES + i)));
             layout.rows.extend((0..layout.width).map(lanes));
         }
@@ -134,9 +122,8 @@ impl TypeLayout {
             // The edges between hubs have the slots after the clean vertices', so all are below 16.
             let free_slots = |hope: &PairSet| -> u16 {
                 let needed = pairs(MAX_HUBS).filter(|(pair, _)| hope >> pair & 1 != 0);
-                needed.fold(0, |slots, (pair, _)| {
-                    slots | 1 << self.slot(Pool::Pair(pair), 1)
-                })
+                let slots = needed.map(|(pair, _)| self.slot(Pool::Pair(pair), 1));
+                slots.fold(0, |set, slot| set | 1 << slot)
             };
             let hopes: SmallVec<_> = scope.hopes[hub].iter().map(free_slots).collect();
             for rest in subsets(scope.open & !(1 << hub)) {
@@ -186,12 +173,8 @@ impl TypeLayout {
         measured.extend(families.iter().map(counted));
 
         let term = |sign, family| Some((sign, first + families.iter().position(|&f| f == family)?));
-        let above = |set| -> u16 {
-            live.clone()
-                .filter(|s| s & set == set)
-                .map(|s| 1 << s)
-                .sum()
-        };
+        let supersets = |set| live.clone().filter(move |s| s & set == set);
+        let above = |set| supersets(set).map(|s| 1 << s).sum::<u16>();
         for free in live.clone() {
             let terms = match (merges, tuning.type_order) {
                 (true, _) if free == open => {
@@ -212,10 +195,8 @@ impl TypeLayout {
         for free in live.clone() {
             weaken(free, 0);
         }
-        for free in live
-            .rev()
-            .filter(|free| tuning.type_order && free.count_ones() > 1)
-        {
+        let can_lose_one = |free: &HubSet| tuning.type_order && free.count_ones() > 1;
+        for free in live.rev().filter(can_lose_one) {
             members(free).for_each(|hub| weaken(free, free & !(1 << hub)));
         }
         if let Some((g, h)) = members(open).collect_tuple().filter(|_| merges) {

@@ -46,25 +46,20 @@ impl HubEngine {
         let (mut position, k) = (self.start(task.n, task.first), task.lower);
         loop {
             position = position.at_corner(&position.find(Player::Red, k).ok_or_else(lost_cone)?);
+            let clean = position.counts[TypeLayout::CLEAN] as usize;
             let rest = match position.turn {
-                Turn::Red => self
-                    .remainders
-                    .at_least(position.counts[TypeLayout::CLEAN] as usize),
+                Turn::Red => self.remainders.at_least(clean),
                 Turn::Blue(_) => 0,
             };
             if position.entry.score.saturating_add(rest) >= k {
                 return Ok(position);
             }
-            let rated = position
-                .successors(&self.figures, self.bias)
-                .filter_map(|(_, next)| {
-                    let score: Score = next.find(Player::Red, k)?.score;
-                    Some((
-                        next.find(Player::Blue, k + 1).is_some(),
-                        Reverse(score),
-                        next,
-                    ))
-                });
+            let successors = position.successors(&self.figures, self.bias);
+            let rated = successors.filter_map(|(_, next)| {
+                let score: Score = next.find(Player::Red, k)?.score;
+                let is_held = next.find(Player::Blue, k + 1).is_some();
+                Some((is_held, Reverse(score), next))
+            });
             // Both keep as near to the bound as they can, so that the parts add up to it.
             let nearest = rated.max_by_key(|&(is_held, score, _)| (score, is_held));
             position = nearest.ok_or_else(lost_cone)?.2;

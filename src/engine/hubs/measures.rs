@@ -23,9 +23,7 @@ pub(super) type Measures = SmallVec<[Lanes; 3]>;
 
 #[inline(always)]
 pub(super) fn is_at_most(low: &[Lanes], high: &[Lanes]) -> bool {
-    low.iter()
-        .zip(high)
-        .all(|(low, &high)| low.is_at_most(high))
+    std::iter::zip(low, high).all(|(low, &high)| low.is_at_most(high))
 }
 
 #[inline(always)]

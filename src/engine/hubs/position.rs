@@ -27,11 +27,8 @@ impl<'a> HubPosition<'a> {
 
     /// The corner of one of Red's cones here.
     pub fn at_corner(&self, cone: &Cone) -> Self {
-        Self::new(
-            self.entry,
-            self.turn,
-            self.entry.layout.counts(&cone.corner),
-        )
+        let counts = self.entry.layout.counts(&cone.corner);
+        Self::new(self.entry, self.turn, counts)
     }
 
     /// The mover's claims that are of use, and yield to no other.

@@ -86,16 +86,11 @@ impl<'a> Prover<'a> {
     }
 
     fn claim(&mut self, task: &Task) -> Result<()> {
-        let (engine, mut boards) = (self.engine, Vec::new());
+        let mut boards = Vec::new();
         loop {
             let outcome = match boards.last() {
                 Some(&n) => self.remainder(n),
-                None => (self.plan(&engine.start(task.n, task.first), task.lower)).and_then(
-                    |(plan, _)| {
-                        let least = task.lower;
-                        Ok(self.add(HubClaim { least, plan }).map(drop)?)
-                    },
-                ),
+                None => self.claim_start(task),
             };
             match outcome {
                 Ok(()) if boards.pop().is_none() => return Ok(()),
@@ -104,6 +99,12 @@ impl<'a> Prover<'a> {
                 Err(Unwritten::Failed(error)) => return Err(error),
             }
         }
+    }
+
+    fn claim_start(&mut self, task: &Task) -> Result<(), Unwritten> {
+        let least = task.lower;
+        let (plan, _) = self.plan(&self.engine.start(task.n, task.first), least)?;
+        Ok(self.add(HubClaim { least, plan }).map(drop)?)
     }
 
     fn remainder(&mut self, n: usize) -> Result<(), Unwritten> {
@@ -125,13 +126,9 @@ impl<'a> Prover<'a> {
     }
 
     fn written(&self, position: &HubPosition, k: Score) -> Option<Promise> {
-        let mut plans = self
-            .plans
-            .get(&(position.entry.id, position.turn))?
-            .iter()
-            .rev();
-        let (cone, id) =
-            plans.find(|(cone, _)| cone.score >= k && cone.holds(&position.measures))?;
+        let plans = self.plans.get(&(position.entry.id, position.turn))?;
+        let serves = |(cone, _): &&WrittenCone| cone.score >= k && cone.holds(&position.measures);
+        let (cone, id) = plans.iter().rfind(serves)?;
         Some((*id, cone.score))
     }
 
@@ -168,13 +165,11 @@ impl<'a> Prover<'a> {
         if let Some(&id) = self.graphs.get(&entry.id) {
             return Ok(id);
         }
-        let groups = entry.figure.groups();
+        let group = |(set, size): (usize, u16)| (set as u32, size.into());
         let id = self.add(HubGraph {
             hubs: self.engine.figures.hubs as u32,
             pairs: entry.figure.pairs.into(),
-            groups: groups
-                .map(|(set, size)| (set as u32, size.into()))
-                .collect(),
+            groups: entry.figure.groups().map(group).collect(),
         })?;
         self.graphs.insert(entry.id, id);
         Ok(id)
@@ -194,15 +189,9 @@ impl<'a> Prover<'a> {
             return Ok((HubReason::Restart(remainder), least));
         }
         let moves: Vec<_> = corner.successors(&engine.figures, engine.bias).collect();
-        let (claim, next) = (moves
-            .iter()
-            .find(|(_, next)| self.written(next, k).is_some()))
-        .or_else(|| {
-            moves
-                .iter()
-                .find(|(_, next)| next.find(Player::Red, k).is_some())
-        })
-        .ok_or_else(lost_cone)?;
+        let written = (moves.iter()).find(|(_, next)| self.written(next, k).is_some());
+        let winning = || (moves.iter()).find(|(_, next)| next.find(Player::Red, k).is_some());
+        let (claim, next) = written.or_else(winning).ok_or_else(lost_cone)?;
         let (plan, least) = self.plan(next, k)?;
         let growth = engine.figures.growth(corner.entry, claim);
         let renaming = growth.ok_or_else(lost_cone)?.renaming.map(|hub| hub as u8);

@@ -48,13 +48,10 @@ impl Restarts {
 
     /// The largest board that is known to give less than `k`, which is positive.
     pub fn largest_without(&self, k: Score) -> usize {
-        let decided = below(&self.upper, k);
-        let decided = if decided > self.largest_restart {
-            usize::MAX
-        } else {
-            decided
-        };
-        decided.min(self.smallest_with(k)) - 1
+        match below(&self.upper, k) {
+            decided if decided > self.largest_restart => self.smallest_with(k) - 1,
+            decided => decided.min(self.smallest_with(k)) - 1,
+        }
     }
 
     pub fn raise_lower(&mut self, n: usize, k: Score) {

@@ -83,7 +83,7 @@ impl ScopeBuilder<'_> {
 
     fn gather_hopes(&mut self) {
         if self.tuning.idle_edges {
-            for copy in self.patterns.counted.figures() {
+            for copy in &self.patterns.counted.0 {
                 self.hope_for(copy);
             }
             return;
@@ -94,11 +94,8 @@ impl ScopeBuilder<'_> {
             Vec::from_iter(unclaimed.map(|(p, _)| (Pool::Pair(p), 0, figure.with_pair(p))));
         for (&joined, hub) in self.joined.iter().cartesian_product(0..hubs) {
             if joined >> hub & 1 == 0 {
-                edges.push((
-                    Pool::Outer(joined),
-                    hub,
-                    figure.with_spokes(joined, 1 << hub),
-                ));
+                let grown = figure.with_spokes(joined, 1 << hub);
+                edges.push((Pool::Outer(joined), hub, grown));
             }
         }
         for (pool, hub, grown) in edges {

@@ -167,11 +167,9 @@ impl FigureTable {
             counts[layout.slot(pool, HubSet::MAX)] = count;
             counts[layout.slot(pool, 0)] = capacity - count;
         };
-        fill(
-            Pool::Clean,
-            if restarts { outer } else { 0 },
-            if restarts { CAPACITY } else { 0 },
-        );
+        if restarts {
+            fill(Pool::Clean, outer, CAPACITY);
+        }
         fill(Pool::Outer(0), outer, CAPACITY);
         (0..self.hubs * (self.hubs - 1) / 2).for_each(|pair| fill(Pool::Pair(pair), 1, 1));
         counts[NOWHERE] = 0;
@@ -222,19 +220,13 @@ impl FigureTable {
         if let Some(&id) = indexes.ids.get(&figure) {
             return self.entry(id);
         }
-        let (id, layout) = (
-            FigureId(indexes.ids.len()),
-            self.layout(figure, &mut indexes),
-        );
+        let (id, counted) = (FigureId(indexes.ids.len()), &self.patterns.counted);
+        let layout = self.layout(figure, &mut indexes);
         indexes.ids.insert(figure, id);
         self.entries.push(Entry {
             id,
             figure,
-            score: self
-                .patterns
-                .counted
-                .count_in(&figure)
-                .unwrap_or(Score::MAX),
+            score: counted.count_in(&figure).unwrap_or(Score::MAX),
             degrees: figure.degrees(),
             growths: (0..layout.growths).map(|_| OnceLock::new()).collect(),
             layout,
@@ -248,11 +240,7 @@ impl FigureTable {
         let layout = indexes.layouts.entry(figure).or_insert_with(|| {
             let scopes = self.patterns.scopes(&figure, self.tuning);
             let new = |scopes: &Vec<_>| Arc::new(TypeLayout::new(scopes, self.tuning));
-            indexes
-                .by_scopes
-                .entry(scopes)
-                .or_insert_with_key(new)
-                .clone()
+            Arc::clone(indexes.by_scopes.entry(scopes).or_insert_with_key(new))
         });
         layout.clone()
     }
@@ -260,12 +248,10 @@ impl FigureTable {
     /// Drops Blue's cones, which fail once a restart is worth more.
     pub fn forget_blue(&self) {
         for (_, entry) in &self.entries {
-            let mut buckets = entry
-                .buckets
-                .write()
-                .unwrap_or_else(PoisonError::into_inner);
-            (buckets.iter_mut().skip(1).step_by(2))
-                .for_each(|bucket| *bucket = ConeBucket::default());
+            let mut buckets = (entry.buckets.write()).unwrap_or_else(PoisonError::into_inner);
+            for bucket in buckets.iter_mut().skip(1).step_by(2) {
+                *bucket = ConeBucket::default();
+            }
         }
     }
 

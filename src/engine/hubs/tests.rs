@@ -13,6 +13,10 @@ use crate::hub_games::HubCase;
 use crate::oracle::{Edge, Plain, Set, inside};
 use crate::spec::{Graph, Player};
 
+fn usual() -> HubTuning {
+    Tuning::default().hubs
+}
+
 /// All of them, none, each one off, and each one alone.
 fn settings() -> Vec<HubTuning> {
     let with = |bits: u32| HubTuning {
@@ -23,7 +27,7 @@ fn settings() -> Vec<HubTuning> {
         idle_edges: bits & 16 != 0,
         // Idle edges include the dead ones.
         dead_edges: bits & 48 != 0,
-        ..Tuning::default().hubs
+        ..usual()
     };
     let singles = (0..6).flat_map(|bit| [1 << bit, 63 ^ 1 << bit]);
     [63, 0, 15].into_iter().chain(singles).map(with).collect()
@@ -49,14 +53,14 @@ fn settle(engine: &mut HubEngine, n: usize, first: Player) -> Score {
     let mut task = Task { n, first, lower: 0 };
     engine.settle(&mut task, &Budget::default()).unwrap();
     let stages = engine.line(&task).unwrap();
-    assert!(
-        stages
-            .iter()
-            .map(|stage| serde_json::json!(stage)["copies"].as_u64().unwrap())
-            .sum::<Score>()
-            >= task.lower
-    );
+    let copies = |stage| serde_json::json!(stage)["copies"].as_u64().unwrap();
+    assert!(stages.iter().map(copies).sum::<Score>() >= task.lower);
     task.lower
+}
+
+/// The bound of a new engine on one thread.
+fn bound(case: &HubCase, restarts: bool, tuning: HubTuning) -> Score {
+    settle(&mut engine(case, restarts, tuning, 1), case.n, case.first)
 }
 
 #[test]
@@ -66,8 +70,7 @@ fn without_restarts_it_is_the_game_on_the_host() {
         let case = HubCase::draw(seed, [8, 7, 5, 5]);
         let value = case.plain(&case.host()).value();
         for tuning in settings() {
-            let found = settle(&mut engine(&case, false, tuning, 1), case.n, case.first);
-            assert_eq!(found, value, "{case:?} {tuning:?}");
+            assert_eq!(bound(&case, false, tuning), value, "{case:?} {tuning:?}");
         }
         scoring += u32::from(value > 1);
     }
@@ -117,16 +120,10 @@ fn with_restarts_it_is_the_game_with_a_count_of_clean_vertices() {
         let case = HubCase::draw(seed, [8, 6, 5, 4]);
         let hubs = case.hubs.min(case.n);
         // The floors need not be true, and large ones make restarts matter on so small a board.
-        let floors = (0..=case.n as Score)
-            .map(|n| n * (seed % 4) / 2)
-            .collect_vec();
+        let floors = Vec::from_iter((0..=case.n as Score).map(|n| n * (seed % 4) / 2));
         let mut boards = floors[..hubs].to_vec();
         let naive = |n: usize, boards: &[Score], due| {
-            let edges = case
-                .host()
-                .into_iter()
-                .filter(|&(_, v)| v < n)
-                .collect_vec();
+            let edges = Vec::from_iter(case.host().into_iter().filter(|&(_, v)| v < n));
             let (plain, known) = (case.plain(&edges), HashMap::new());
             Naive {
                 plain,
@@ -140,32 +137,15 @@ fn with_restarts_it_is_the_game_with_a_count_of_clean_vertices() {
         for (n, &floor) in floors.iter().enumerate().take(case.n).skip(hubs) {
             boards.push(naive(n, &boards, 0).max(floor));
         }
-        let value = naive(
-            case.n,
-            &boards,
-            if case.first == Player::Red {
-                0
-            } else {
-                case.bias
-            },
-        );
+        let due = case.bias * u32::from(case.first == Player::Blue);
+        let value = naive(case.n, &boards, due);
         for tuning in settings() {
             let mut engine = engine(&case, true, tuning, 1);
             (1..=case.n - hubs).for_each(|n| engine.raise_floor(n, floors[n]));
-            assert_eq!(
-                settle(&mut engine, case.n, case.first),
-                value,
-                "{case:?} {tuning:?}"
-            );
+            let found = settle(&mut engine, case.n, case.first);
+            assert_eq!(found, value, "{case:?} {tuning:?}");
         }
-        helped += u32::from(
-            value
-                > settle(
-                    &mut engine(&case, false, Tuning::default().hubs, 1),
-                    case.n,
-                    case.first,
-                ),
-        );
+        helped += u32::from(value > bound(&case, false, usual()));
     }
     assert!(helped > 20, "{helped}");
 }
@@ -174,13 +154,7 @@ fn with_restarts_it_is_the_game_with_a_count_of_clean_vertices() {
 fn the_prunings_agree_on_boards_beyond_the_oracle() {
     for seed in 0..40 {
         let case = HubCase::draw(seed, [14, 8, 6, 5]);
-        let find = |tuning| {
-            settle(
-                &mut engine(&case, seed % 2 == 0, tuning, 1),
-                case.n,
-                case.first,
-            )
-        };
+        let find = |tuning| bound(&case, seed % 2 == 0, tuning);
         assert!(settings().into_iter().map(find).all_equal(), "{case:?}");
     }
 }
@@ -189,18 +163,11 @@ fn the_prunings_agree_on_boards_beyond_the_oracle() {
 fn cones_from_other_boards_and_threads_change_nothing() {
     for seed in 0..30 {
         let case = HubCase::draw(seed, [30, 11, 7, 6]);
-        let mut shared = engine(&case, true, Tuning::default().hubs, 3);
+        let mut shared = engine(&case, true, usual(), 3);
         for n in [case.n - 1, case.hubs, case.n, case.hubs + 1] {
-            let afresh = settle(
-                &mut engine(&case, true, Tuning::default().hubs, 1),
-                n,
-                case.first,
-            );
-            assert_eq!(
-                settle(&mut shared, n, case.first),
-                afresh,
-                "{case:?} at {n}"
-            );
+            let afresh = settle(&mut engine(&case, true, usual(), 1), n, case.first);
+            let found = settle(&mut shared, n, case.first);
+            assert_eq!(found, afresh, "{case:?} at {n}");
         }
     }
 }
@@ -220,13 +187,13 @@ fn cones_save_work_on_the_next_board() {
         settle(engine, n, Player::Red);
         engine.stats()[0].1 - before
     };
-    let mut shared = engine(&case, true, Tuning::default().hubs, 1);
-    let afresh = positions(&mut engine(&case, true, Tuning::default().hubs, 1), 31);
+    let mut shared = engine(&case, true, usual(), 1);
+    let afresh = positions(&mut engine(&case, true, usual(), 1), 31);
     positions(&mut shared, 30);
     assert!(3 * positions(&mut shared, 31) < afresh);
     let points = HubTuning {
         widening: false,
-        ..Tuning::default().hubs
+        ..usual()
     };
     assert!(afresh < positions(&mut engine(&case, true, points, 1), 31));
 }

@@ -36,11 +36,8 @@ impl Reasons<'_> {
                 Player::Red => (from, to),
                 Player::Blue => (to, from),
             };
-            idle = if self.push(position, change) {
-                1
-            } else {
-                idle + 1
-            };
+            let has_moved = self.push(position, change);
+            idle = if has_moved { 1 } else { idle + 1 };
             if idle == weakenings.len() {
                 break;
             }
@@ -68,11 +65,10 @@ impl Reasons<'_> {
         let (mut good, mut bad, mut amount) = (0, most + 1, 1);
         while bad - good > 1 {
             go_to(position, amount);
-            *(if self.decide(position) {
-                &mut good
-            } else {
-                &mut bad
-            }) = amount;
+            match self.decide(position) {
+                true => good = amount,
+                false => bad = amount,
+            }
             amount = match good {
                 2 if bad > most => most,
                 _ => (2 * good).min((good + bad) / 2),
@@ -101,10 +97,8 @@ impl Reasons<'_> {
     #[inline]
     fn answer(&self, position: &HubPosition, claim: &EdgeClaim) -> bool {
         if position.turn != Turn::Red {
-            let (layout, mut after) = (
-                &position.entry.layout,
-                Measures::from_slice(&position.measures),
-            );
+            let layout = &position.entry.layout;
+            let mut after = Measures::from_slice(&position.measures);
             add(&mut after, -1, layout.row(claim.from));
             add(&mut after, 1, layout.row(claim.to));
             return self.cones.iter().any(|(_, cone)| cone.holds(&after));
@@ -112,11 +106,8 @@ impl Reasons<'_> {
         let Some(growth) = self.figures.growth(position.entry, claim) else {
             return self.winner == Player::Blue;
         };
-        let mut cones = self
-            .cones
-            .iter()
-            .filter(|(id, _)| *id == growth.to)
-            .peekable();
+        let cones = self.cones.iter().filter(|(id, _)| *id == growth.to);
+        let mut cones = cones.peekable();
         cones.peek().is_some() && {
             let layout = &self.figures.entry(growth.to).layout;
             let after = layout.measures(&growth.apply(claim, &position.counts, layout));

@@ -118,10 +118,8 @@ impl<'a> Searcher<'a> {
         }
         // 4. Only now is an undecided restart worth a search of its own.
         if mover == Player::Red && self.remainders.at_most(clean) >= lack {
-            return Err(Break::Asks(Threshold {
-                n: clean.min(self.remainders.largest_restart),
-                k: lack,
-            }));
+            let n = clean.min(self.remainders.largest_restart);
+            return Err(Break::Asks(Threshold { n, k: lack }));
         }
         Ok(self.conclude(position, mover.opponent(), &cones))
     }
@@ -141,12 +139,8 @@ impl<'a> Searcher<'a> {
                 Turn::Red => next.entry.score,
                 Turn::Blue(_) => entry.degrees[claim.hub].into(),
             };
-            (
-                matches!(pool, Pool::Pair(_)),
-                is_urgent,
-                free.count_zeros(),
-                weight,
-            )
+            let is_pair = matches!(pool, Pool::Pair(_));
+            (is_pair, is_urgent, free.count_zeros(), weight)
         });
         successors
     }
@@ -163,14 +157,13 @@ impl<'a> Searcher<'a> {
     /// The cone that follows from those of the successors.
     fn conclude(&self, position: &HubPosition, winner: Player, cones: &[(FigureId, Cone)]) -> Cone {
         let bars_restart = (position.turn, winner) == (Turn::Red, Player::Blue);
+        let lack = self.k - position.entry.score;
         let reasons = Reasons {
             figures: self.figures,
             winner,
             cones,
             most_clean: match bars_restart {
-                true => self
-                    .remainders
-                    .largest_without(self.k - position.entry.score) as i16,
+                true => self.remainders.largest_without(lack) as i16,
                 false => i16::MAX,
             },
         };

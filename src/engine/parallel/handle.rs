@@ -27,6 +27,7 @@ impl Depth {
 }
 
 /// Without a team it keeps no path and shares nothing, but may still take facts in.
+#[derive(Default)]
 pub(crate) struct WorkerHandle<'a> {
     team: Option<&'a Team>,
     peers: Option<&'a Peers>,
@@ -43,15 +44,9 @@ pub(crate) struct WorkerHandle<'a> {
 
 impl<'a> WorkerHandle<'a> {
     pub(crate) fn new(team: Option<&'a Team>, peers: Option<&'a Peers>) -> Self {
-        Self {
-            team,
-            peers,
-            path: Vec::new(),
-            lasting: 0,
-            announced: 0,
-            overtaken_at: None,
-            batch: Batch::default(),
-        }
+        let mut handle = Self::default();
+        (handle.team, handle.peers) = (team, peers);
+        handle
     }
 
     /// The other ranks, if this thread searches with them.
@@ -151,10 +146,7 @@ impl<'a> WorkerHandle<'a> {
     /// Sends the other ranks a fact, if it took enough `work` to be worth their while.
     #[inline(always)]
     pub(crate) fn share<F: Serialize>(&mut self, work: u64, fact: impl FnOnce() -> F) {
-        if self
-            .partners()
-            .is_some_and(|peers| work >= peers.least_work)
-        {
+        if (self.partners()).is_some_and(|peers| work >= peers.least_work) {
             self.batch.add(&fact());
         }
     }

@@ -51,11 +51,13 @@ impl Crowd {
 /// Each slot has a [`Crowd`] in its low 16 bits, under the rest of a mark.
 pub(crate) struct Crowds(Vec<AtomicU64>);
 
-impl Crowds {
-    pub(crate) fn new() -> Self {
+impl Default for Crowds {
+    fn default() -> Self {
         Self((0..SLOTS).map(|_| AtomicU64::new(0)).collect())
     }
+}
 
+impl Crowds {
     fn slot(&self, mark: Mark) -> &AtomicU64 {
         &self.0[(mark.0 >> 1) as usize % SLOTS]
     }

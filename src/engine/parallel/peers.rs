@@ -62,6 +62,7 @@ impl Batch {
 }
 
 /// The other ranks, as the threads of one see them.
+#[derive(Default)]
 pub(crate) struct Peers {
     /// A fact that took fewer positions than this is not sent.
     pub(crate) least_work: u64,
@@ -84,13 +85,7 @@ impl Peers {
     pub(crate) fn new(ranks: usize) -> Self {
         Self {
             least_work: 1 + ((ranks + RANKS_PER_WORK / 2) / RANKS_PER_WORK) as u64,
-            crowds: Crowds::new(),
-            outbox: Mutex::default(),
-            inbox: Mutex::default(),
-            inbox_bytes: AtomicUsize::new(0),
-            facts_taken: AtomicU64::new(0),
-            intake_nanoseconds: AtomicU64::new(0),
-            is_garbled: AtomicBool::new(false),
+            ..Self::default()
         }
     }
 

@@ -12,7 +12,7 @@ use crate::Solver;
 use crate::bounds::{Bounds, Score, Verdict};
 use crate::budget::Budget;
 use crate::certificate::{Record, Writer};
-use crate::check::Verifier;
+use crate::check::replay;
 use crate::engine::classes::Classes;
 use crate::engine::tuning::Tuning;
 use crate::engine::{Decider, Engine, Options};
@@ -77,7 +77,7 @@ fn certified(
                 .unwrap();
         }
     }
-    let certified = Verifier::new().verify_from(&out.file_bytes()[..]);
+    let certified = replay(&out.file_bytes()[..], &Budget::default(), |_| Ok(()));
     certified.unwrap_or_else(|e| panic!("{e}: {game}")).bounds()
 }
 

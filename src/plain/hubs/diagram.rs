@@ -73,11 +73,9 @@ impl Diagram {
     /// The vertices of each batch.
     pub(super) fn batches(&self) -> Vec<Vec<usize>> {
         let vertices = (0..self.spokes.len()).filter(|&v| self.spokes[v].free != 0);
-        let batches = vertices.chunk_by(|&v| self.spokes[v]);
-        batches
-            .into_iter()
-            .map(|(_, batch)| batch.collect())
-            .collect()
+        let vertices = vertices.collect_vec();
+        let batches = vertices.chunk_by(|&u, &v| self.spokes[u] == self.spokes[v]);
+        batches.map(Vec::from).collect()
     }
 
     /// The edge from `hub` to `v` is no longer free.

@@ -1,6 +1,6 @@
 //! Finds the matching whose existence the stand-in fact takes from Hall's theorem.
 
-use super::diagram::{Diagram, Spokes};
+use super::diagram::Diagram;
 
 /// The sets of up to four hubs.
 const SETS: usize = 16;
@@ -47,12 +47,8 @@ pub(super) fn match_group(
     let sort = |diagram: &Diagram| {
         let mut by_free: [Vec<usize>; SETS] = Default::default();
         for (v, spokes) in diagram.spokes.iter().enumerate().skip(diagram.hubs) {
-            let Spokes {
-                joined: group,
-                free,
-            } = *spokes;
-            if group == joined {
-                by_free[free as usize].push(v);
+            if spokes.joined == joined {
+                by_free[spokes.free as usize].push(v);
             }
         }
         by_free
@@ -73,14 +69,11 @@ pub(super) fn match_group(
     }
     let mut wanted = wanted.map(Vec::into_iter);
     for (vertices, given) in offered.iter().zip(assignment.given) {
-        let places = wanted
-            .iter_mut()
-            .zip(given)
-            .flat_map(|(places, count)| places.take(count));
-        vertices
-            .iter()
-            .zip(places)
-            .for_each(|(&v, place)| images[v] = place);
+        let shares = wanted.iter_mut().zip(given);
+        let places = shares.flat_map(|(places, count)| places.take(count));
+        for (&v, place) in vertices.iter().zip(places) {
+            images[v] = place;
+        }
     }
     true
 }

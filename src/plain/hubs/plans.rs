@@ -15,8 +15,7 @@ use crate::certificate::{Batch, HubEdge, HubGraph, HubPlan, HubReason, Id, Steps
 use crate::check::HubTerms;
 use crate::error::Result;
 use crate::graph::ends;
-use crate::plain::lemmas::Labels;
-use crate::plain::lines::{Label, Lines, impossible};
+use crate::plain::lines::{Label, StepWriter, impossible};
 use crate::plain::words::{self, NOTHING};
 use crate::spec::{Game, Player};
 
@@ -29,36 +28,27 @@ struct Split {
     count: usize,
 }
 
-/// The vertices that give an edge, those that take it, and its hub.
-struct Handover {
-    givers: Vec<usize>,
-    takers: Vec<usize>,
-    hub: usize,
-}
-
 impl Split {
-    fn apply(self, diagram: &mut Diagram) -> Handover {
-        let Self {
-            joined,
-            span,
-            count,
-        } = self;
+    /// The hub whose edges are handed over.
+    fn hub(self) -> usize {
+        self.span.ilog2() as usize
+    }
+
+    /// Gives the vertices that hand an edge over, and those that take it.
+    fn apply(self, diagram: &mut Diagram) -> [Vec<usize>; 2] {
+        let (joined, count) = (self.joined, self.count);
         let some = |free| Vec::from_iter(diagram.vertices(Spokes { joined, free }).take(count));
-        let (givers, takers, hub) = (some(span), some(0), span.ilog2() as usize);
+        let (givers, takers) = (some(self.span), some(0));
         for (&giver, &taker) in givers.iter().zip(&takers) {
-            diagram.spokes[giver].free &= !(1 << hub);
-            diagram.spokes[taker].free = 1 << hub;
+            diagram.spokes[giver].free &= !(1 << self.hub());
+            diagram.spokes[taker].free = 1 << self.hub();
         }
-        Handover {
-            givers,
-            takers,
-            hub,
-        }
+        [givers, takers]
     }
 }
 
 pub(in crate::plain) struct HubPlans<'a> {
-    pub(in crate::plain) terms: HubTerms,
+    pub terms: HubTerms,
     steps: &'a Steps,
     n: usize,
     bias: u32,
@@ -67,7 +57,7 @@ pub(in crate::plain) struct HubPlans<'a> {
 }
 
 impl<'a> HubPlans<'a> {
-    pub(in crate::plain) fn new(steps: &'a Steps, game: &Game, budget: &Budget) -> Result<Self> {
+    pub fn new(steps: &'a Steps, game: &Game, budget: &Budget) -> Result<Self> {
         Ok(Self {
             terms: HubTerms::new(game, budget)?,
             steps,
@@ -77,18 +67,14 @@ impl<'a> HubPlans<'a> {
         })
     }
 
-    pub(in crate::plain) fn graph(&self, graph: &HubGraph, lines: &mut Lines) -> Result<Label> {
+    pub fn graph(&self, graph: &HubGraph, out: &mut StepWriter) -> Result<Label> {
         let red = Diagram::new(graph, 0, &[], self.n).red();
-        lines.step(format_args!("arena {red} {NOTHING}"))
+        out.step(format!("arena {red} {NOTHING}"))
     }
 
     fn diagram(&self, plan: &HubPlan) -> Result<Diagram> {
-        Ok(Diagram::new(
-            self.steps.get(plan.graph)?,
-            plan.pairs,
-            &plan.batches,
-            self.n,
-        ))
+        let graph = self.steps.get(plan.graph)?;
+        Ok(Diagram::new(graph, plan.pairs, &plan.batches, self.n))
     }
 
     /// Blue's claims before Red's next.
@@ -104,8 +90,7 @@ impl<'a> HubPlans<'a> {
         &self,
         (plan, zone, claims): (&HubPlan, &Diagram, u32),
         reason: impl Display,
-        labels: &Labels,
-        lines: &mut Lines,
+        out: &mut StepWriter,
     ) -> Result<Label> {
         // Room counts Red's vertices too, so that his moves leave it as it is.
         let used = zone.spokes.iter().filter(|spokes| spokes.joined != 0);
@@ -113,44 +98,27 @@ impl<'a> HubPlans<'a> {
             0 => 0,
             clean => clean + used.count(),
         };
-        let (arena, least, hubs, zone) =
-            (labels.of(plan.graph)?, plan.least, zone.hubs, zone.zone());
-        lines.step(format_args!(
-            "hub {arena} {zone} {claims} {least} {hubs} {room} {reason}"
-        ))
+        let (arena, least) = (out.label(plan.graph)?, plan.least);
+        let rest = format!("{claims} {least} {} {room} {reason}", zone.hubs);
+        out.step(format!("hub {arena} {} {rest}", zone.zone()))
     }
 
     /// The plan of an empty K_m that `plan` gives.
-    pub(in crate::plain) fn start(
-        &self,
-        id: Id<HubPlan>,
-        m: usize,
-        labels: &Labels,
-        lines: &mut Lines,
-    ) -> Result<Label> {
+    pub fn start(&self, id: Id<HubPlan>, m: usize, out: &mut StepWriter) -> Result<Label> {
         let plan = self.steps.get(id)?;
-        let (arena, zone) = (
-            labels.of(plan.graph)?,
-            words::edges((0..m).tuple_combinations()),
-        );
-        let (claims, least, cited) = (self.claims(plan), plan.least, labels.of(id)?);
-        lines.step(format_args!(
-            "plan {arena} {zone} {claims} {least} hubs {cited}"
-        ))
+        let arena = out.label(plan.graph)?;
+        let zone = words::edges((0..m).tuple_combinations());
+        let (claims, least, cited) = (self.claims(plan), plan.least, out.label(id)?);
+        out.step(format!("plan {arena} {zone} {claims} {least} hubs {cited}"))
     }
 
-    pub(in crate::plain) fn plan(
-        &mut self,
-        plan: &HubPlan,
-        labels: &Labels,
-        lines: &mut Lines,
-    ) -> Result<Label> {
+    pub fn plan(&mut self, plan: &HubPlan, out: &mut StepWriter) -> Result<Label> {
         let diagram = self.diagram(plan)?;
         let reason = match &plan.reason {
             HubReason::Restart(id) if self.steps.get(*id)?.least > 0 => {
-                format!("restart {} {}", self.steps.get(*id)?.n, labels.of(*id)?)
+                format!("restart {} {}", self.steps.get(*id)?.n, out.label(*id)?)
             }
-            HubReason::Copies | HubReason::Restart(_) => return self.scored(plan, labels, lines),
+            HubReason::Copies | HubReason::Restart(_) => return self.scored(plan, out),
             HubReason::Move {
                 edge,
                 permutation,
@@ -164,24 +132,20 @@ impl<'a> HubPlans<'a> {
                         (hub as usize, vertex.ok_or_else(impossible)?)
                     }
                 };
-                let image = |hub: usize| {
-                    permutation
-                        .images()
-                        .get(hub)
-                        .map_or(hub, |&image| image.into())
-                };
+                let images = permutation.images();
+                let image = |hub: usize| images.get(hub).map_or(hub, |&image| image.into());
                 let hubs = (0..diagram.hubs).map(image).collect_vec();
                 let after = diagram.with_red((hub, v)).renamed(&hubs);
-                let cited = self.cite(&after, &hubs, *next, labels, lines)?;
+                let cited = self.cite(&after, &hubs, *next, out)?;
                 format!("move {hub}-{v} {}", cited.ok_or_else(impossible)?)
             }
-            HubReason::Replies(cited) => self.waiting(plan, &diagram, cited, labels, lines)?,
+            HubReason::Replies(cited) => self.waiting(plan, &diagram, cited, out)?,
         };
-        self.state((plan, &diagram, self.claims(plan)), reason, labels, lines)
+        self.state((plan, &diagram, self.claims(plan)), reason, out)
     }
 
     /// A graph that has its copies keeps them through each of Blue's claims.
-    fn scored(&self, plan: &HubPlan, labels: &Labels, lines: &mut Lines) -> Result<Label> {
+    fn scored(&self, plan: &HubPlan, out: &mut StepWriter) -> Result<Label> {
         let bare = HubPlan {
             clean: 0,
             pairs: 0,
@@ -189,10 +153,10 @@ impl<'a> HubPlans<'a> {
             ..plan.clone()
         };
         let diagram = self.diagram(&bare)?;
-        let mut label = self.state((&bare, &diagram, 0), "score", labels, lines)?;
+        let mut label = self.state((&bare, &diagram, 0), "score", out)?;
         for claims in 1..=self.claims(plan) {
             let reason = format!("wait {NOTHING} {NOTHING} {label}");
-            label = self.state((&bare, &diagram, claims), reason, labels, lines)?;
+            label = self.state((&bare, &diagram, claims), reason, out)?;
         }
         Ok(label)
     }
@@ -202,24 +166,23 @@ impl<'a> HubPlans<'a> {
         plan: &HubPlan,
         diagram: &Diagram,
         cited: &[Id<HubPlan>],
-        labels: &Labels,
-        lines: &mut Lines,
+        out: &mut StepWriter,
     ) -> Result<String> {
         let (batches, hubs) = (diagram.batches(), (0..diagram.hubs).collect_vec());
         let steps = self.steps;
-        let mut cite = |offer: &Diagram, clean: u32, lines: &mut Lines| {
+        let mut cite = |offer: &Diagram, clean: u32, out: &mut StepWriter| {
             let fitting =
                 (cited.iter()).filter(|&&id| steps.get(id).is_ok_and(|next| next.clean <= clean));
-            let mut citations = fitting.map(|&id| self.cite(offer, &hubs, id, labels, lines));
+            let mut citations = fitting.map(|&id| self.cite(offer, &hubs, id, out));
             citations.find_map(Result::transpose).transpose()
         };
-        let elsewhere = cite(diagram, plan.clean.saturating_sub(1), lines)?;
+        let elsewhere = cite(diagram, plan.clean.saturating_sub(1), out)?;
         let spokes = batches.iter().flat_map(|batch| {
             members(diagram.spokes[batch[0]].free).map(move |hub| (hub, batch[0]))
         });
         let mut answers = Vec::new();
         for claim in members(diagram.free_pairs).map(ends).chain(spokes) {
-            answers.push((claim, cite(&diagram.without(claim), plan.clean, lines)?));
+            answers.push((claim, cite(&diagram.without(claim), plan.clean, out)?));
         }
 
         let (twins, elsewhere) = (words::twins(batches), elsewhere.ok_or_else(impossible)?);
@@ -235,13 +198,12 @@ impl<'a> HubPlans<'a> {
                     };
                     let taker = diagram.vertices(only).next().ok_or_else(impossible)?;
                     let answer = answers.iter().find(|(claim, _)| *claim == (hub, taker));
-                    let answer = answer
-                        .and_then(|(_, cited)| cited.as_ref())
-                        .ok_or_else(impossible)?;
+                    let answer = answer.and_then(|(_, cited)| cited.as_ref());
+                    let answer = answer.ok_or_else(impossible)?;
                     let before = diagram.without((hub, taker)).zone();
                     let split = format!("split {hub} {v} {taker} {before} {answer}");
                     let after = (plan, &diagram.without((hub, v)), self.claims(plan) - 1);
-                    format!("{NOTHING} {}", self.state(after, split, labels, lines)?)
+                    format!("{NOTHING} {}", self.state(after, split, out)?)
                 }
             };
             reason += &format!(" {hub}-{v} {answer}");
@@ -256,8 +218,7 @@ impl<'a> HubPlans<'a> {
         offer: &Diagram,
         hubs: &[usize],
         id: Id<HubPlan>,
-        labels: &Labels,
-        lines: &mut Lines,
+        out: &mut StepWriter,
     ) -> Result<Option<String>> {
         let plan = self.steps.get(id)?;
         let (graph, mut needs) = (self.steps.get(plan.graph)?, self.diagram(plan)?);
@@ -292,7 +253,7 @@ impl<'a> HubPlans<'a> {
             }
             splits.push(split);
         }
-        let label = self.split(id, splits, labels, lines)?;
+        let label = self.split(id, splits, out)?;
         Ok(Some(format!("{} {label}", words::vertices(images))))
     }
 
@@ -300,25 +261,20 @@ impl<'a> HubPlans<'a> {
         &mut self,
         id: Id<HubPlan>,
         splits: Vec<Split>,
-        labels: &Labels,
-        lines: &mut Lines,
+        out: &mut StepWriter,
     ) -> Result<Label> {
         let key = (id, splits);
         if let Some(&label) = self.splits.get(&key) {
             return Ok(label);
         }
         let plan = self.steps.get(id)?;
-        let (mut label, mut diagram) = (labels.of(id)?, self.diagram(plan)?);
+        let (mut label, mut diagram) = (out.label(id)?, self.diagram(plan)?);
         for split in &key.1 {
             let before = diagram.zone();
-            let Handover {
-                givers,
-                takers,
-                hub,
-            } = split.apply(&mut diagram);
-            let (givers, takers) = (words::vertices(givers), words::vertices(takers));
+            let ([givers, takers], hub) =
+                (split.apply(&mut diagram).map(words::vertices), split.hub());
             let reason = format!("split {hub} {givers} {takers} {before} {NOTHING} {label}");
-            label = self.state((plan, &diagram, self.claims(plan)), reason, labels, lines)?;
+            label = self.state((plan, &diagram, self.claims(plan)), reason, out)?;
         }
         self.splits.insert(key, label);
         Ok(label)

@@ -72,26 +72,19 @@ impl Bounder {
     pub fn prepare(&mut self, game: &Game, solver: &Solver, budget: &Budget) -> Result<()> {
         let options = &solver.options;
         if options.engine != Engine::Auto || options.external.is_some() {
-            return Err(
-                naming!(BadInput, "play around hubs has its own engine; leave out {}",
-                "the choice of one" => "--engine and --solver"),
-            );
+            return Err(naming!(BadInput,
+                "play around hubs has its own engine; leave out {}",
+                "the choice of one" => "--engine and --solver"));
         } else if solver.checkpoint.is_some() {
-            return Err(
-                naming!(BadInput, "play around hubs keeps no checkpoint; leave out {}",
-                "its path" => "--checkpoint"),
-            );
+            return Err(naming!(BadInput,
+                "play around hubs keeps no checkpoint; leave out {}", "its path" => "--checkpoint"));
         }
         let (reduction, n) = Reduction::new(game, self.hubs, self.restart)?;
+        let tuning = options.tuning.hubs;
         let work = match self.work.take() {
             Some(work) if work.reduction == reduction && work.n <= n => Work { n, ..work },
             _ => Work {
-                engine: HubEngine::new(
-                    &reduction.rules,
-                    options.tuning.hubs,
-                    options.threads,
-                    budget,
-                )?,
+                engine: HubEngine::new(&reduction.rules, tuning, options.threads, budget)?,
                 small_boards: SmallBoards::new(reduction.rules.bias, &options.tuning.hubs),
                 reduction,
                 n,
@@ -119,13 +112,10 @@ impl Bounder {
             for percent in [55, 25, 0] {
                 if is_out_of_memory(&written) {
                     solver.discard(self.work.take(), Some(Halt::Memory));
+                    let smaller = solver.budget_for_proofs(&budget).retry(percent);
                     bound = match percent {
                         0 => LowerBound::recalled(0, Vec::new(), bound.restarts),
-                        _ => self.search(
-                            game,
-                            solver,
-                            &solver.budget_for_proofs(&budget).retry(percent),
-                        )?,
+                        _ => self.search(game, solver, &smaller)?,
                     };
                     bound.halt = Some(Halt::Memory);
                     written = self.prove(game, &bound, &mut file, &proving.retry(100));
@@ -209,10 +199,8 @@ impl Work {
             if is_out_of_memory(&solved) {
                 // The board that did not fit is dropped, which leaves room to use the smaller ones.
                 release_free_memory();
-                halt_of(
-                    self.engine
-                        .estimate(task, &budget.grace_period(Duration::ZERO)),
-                )?;
+                let grace = budget.grace_period(Duration::ZERO);
+                halt_of(self.engine.estimate(task, &grace))?;
             }
             solved?;
         }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::engine::hubs::{Edges, HubRules, MAX_HUBS};
 use crate::error::{Result, naming, refuse};
-use crate::spec::{Bias, Board, Game, GameBuilder, Graph, Pattern, Player, Rules};
+use crate::spec::{Bias, Board, Game, Graph, Pattern, Player, Rules};
 
 /// A game without its n and its starter.
 ///
@@ -45,14 +45,12 @@ impl Reduction {
 
     /// The game that Red starts on `n` clean vertices, unless nothing counts in it.
     pub fn remainder(&self, n: usize) -> Result<Option<Game>> {
-        let choices = GameBuilder {
-            count: self.counted.clone(),
-            forbid: self.forbidden.clone(),
-            ..Game::builder().n(n).bias(self.bias)
-        };
-        (!self.counted.is_empty())
-            .then(|| choices.build())
-            .transpose()
+        if self.counted.is_empty() {
+            return Ok(None);
+        }
+        let mut choices = Game::builder().n(n).bias(self.bias);
+        (choices.count, choices.forbid) = (self.counted.clone(), self.forbidden.clone());
+        choices.build().map(Some)
     }
 }
 
@@ -60,25 +58,18 @@ fn check_fit(game: &Game) -> Result<usize> {
     let Board::Graph { n, host, .. } = game.board() else {
         refuse!("hubs are vertices, and this board is not a graph");
     };
+    let (rules, bias) = (game.rules(), game.bias());
     if host.is_some() {
         return Err(naming!(BadInput,
             "hubs need the other vertices to be alike, as on K_n; give {} in place of {}",
             "n" => "-n", "the host" => "--host"));
-    } else if game.rules() != Rules::ConstructorBlocker {
-        refuse!(
-            "hubs are for constructor-blocker, and these rules are {}",
-            game.rules()
-        );
-    } else if game.bias().of(Player::Red) > 1 {
-        refuse!(
-            "hubs are for a bias of 1:b, and this one is {}",
-            game.bias()
-        );
+    } else if rules != Rules::ConstructorBlocker {
+        refuse!("hubs are for constructor-blocker, and these rules are {rules}");
+    } else if bias.of(Player::Red) > 1 {
+        refuse!("hubs are for a bias of 1:b, and this one is {bias}");
     } else if game.rounds().is_some() {
-        return Err(
-            naming!(BadInput, "play around hubs goes on to the end; leave out {}",
-            "the rounds" => "--rounds"),
-        );
+        return Err(naming!(BadInput,
+            "play around hubs goes on to the end; leave out {}", "the rounds" => "--rounds"));
     } else if !game.start(Player::Red).is_empty() || !game.start(Player::Blue).is_empty() {
         return Err(naming!(BadInput,
             "hubs need the other vertices to be alike, as on an empty board; leave out {}",
@@ -108,10 +99,8 @@ fn without_isolated(graph: &Graph) -> Result<Graph> {
         return Ok(graph.clone());
     }
     let rank = |vertex| used.partition_point(|&other| other < vertex);
-    Graph::new(
-        used.len(),
-        graph.edges().iter().map(|&(u, v)| (rank(u), rank(v))),
-    )
+    let edges = graph.edges().iter().map(|&(u, v)| (rank(u), rank(v)));
+    Graph::new(used.len(), edges)
 }
 
 /// Every other vertex of a cycle around hubs is a hub, so only the short cycles matter.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use itertools::Itertools;
 use serde::{Serialize, Serializer};
-use serde_json::{Map, json};
+use serde_json::{Value, json};
 
 use crate::engine::hubs::HubStage;
 use crate::error::Halt;
@@ -40,12 +40,8 @@ impl LowerBound {
 
     /// His final graph in one line of play, such as "a double star with 40 and 60 leaves, then an edge".
     pub fn construction(&self) -> String {
-        let stages = self
-            .stages
-            .iter()
-            .map(HubStage::to_string)
-            .dedup_with_count();
-        let mut parts = stages.map(|(times, stage)| match times {
+        let stages = self.stages.iter().map(HubStage::to_string);
+        let mut parts = stages.dedup_with_count().map(|(times, stage)| match times {
             1 => stage,
             _ => format!("{stage} ({times} times)"),
         });
@@ -70,10 +66,6 @@ impl LowerBound {
 
 impl Serialize for LowerBound {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let stats = self
-            .stats
-            .iter()
-            .map(|&(name, count)| (name.into(), count.into()));
         let record = json!({
             "value": null,
             "lower": self.lower,
@@ -83,7 +75,7 @@ impl Serialize for LowerBound {
             "stages": self.stages,
             "halted": self.halt,
             "seconds": self.elapsed.as_secs_f64(),
-            "stats": Map::from_iter(stats),
+            "stats": Value::from_iter(self.stats.clone()),
         });
         record.serialize(serializer)
     }

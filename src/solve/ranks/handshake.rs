@@ -53,9 +53,8 @@ fn next_message(wire: &mut dyn Wire) -> (Rank, Vec<u8>) {
 impl Handshake {
     pub(super) fn new(game: &Game, at_least: Option<Score>, engine: Engine) -> Self {
         let name = game.notation().unwrap_or_else(|| game.to_string());
-        let question = at_least.map_or("for the value".to_owned(), |k| {
-            format!("whether the value is at least {k}")
-        });
+        let threshold = at_least.map(|k| format!("whether the value is at least {k}"));
+        let question = threshold.as_deref().unwrap_or("for the value");
         Self::with(Ok([
             (json(game), format!("has {name}")),
             (json(&at_least), format!("asks {question}")),
@@ -117,26 +116,21 @@ impl Handshake {
     fn compare(&self, rank: Rank, handshake: &[u8]) -> Result<(), String> {
         let unreadable = |_| format!("{rank} runs another program");
         let Versioned { version } = serde_json::from_slice(handshake).map_err(unreadable)?;
+        let differ = |kind: &str, ours: &str, theirs: &str| {
+            format!("the ranks have different {kind}: rank 0 {ours}, and {rank} {theirs}")
+        };
         if version != self.version {
-            return Err(format!(
-                "the ranks have different versions: rank 0 runs {}, and {rank} runs {version}",
-                self.version
-            ));
+            let [ours, theirs] = [&self.version, &version].map(|name| format!("runs {name}"));
+            return Err(differ("versions", &ours, &theirs));
         }
         let theirs: Self = serde_json::from_slice(handshake).map_err(unreadable)?;
         let theirs = theirs.task.map_err(|reason| format!("{rank}: {reason}"))?;
         let kinds = ["games", "questions", "engines"];
         match izip!(kinds, self.task.as_ref()?, &theirs).find(|(_, a, b)| a.0 != b.0) {
-            Some((kind, (_, ours), (_, theirs))) => {
-                let theirs = if ours == theirs {
-                    "has another of that description"
-                } else {
-                    theirs
-                };
-                Err(format!(
-                    "the ranks have different {kind}: rank 0 {ours}, and {rank} {theirs}"
-                ))
+            Some((kind, (_, ours), (_, theirs))) if ours == theirs => {
+                Err(differ(kind, ours, "has another of that description"))
             }
+            Some((kind, (_, ours), (_, theirs))) => Err(differ(kind, ours, theirs)),
             None => Ok(()),
         }
     }

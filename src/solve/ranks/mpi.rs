@@ -81,11 +81,8 @@ unsafe impl Send for Mpi {}
 /// A hash of the set of cores that this process may use, where the system tells.
 fn allowed_cores() -> u64 {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    FxBuildHasher.hash_one(
-        status
-            .lines()
-            .find(|line| line.starts_with("Cpus_allowed:")),
-    )
+    let is_mask = |line: &&str| line.starts_with("Cpus_allowed:");
+    FxBuildHasher.hash_one(status.lines().find(is_mask))
 }
 
 impl Mpi {

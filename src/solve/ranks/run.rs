@@ -36,10 +36,9 @@ impl Ranks {
         #[cfg(feature = "mpi")]
         return Ok(Self::over(Box::new(super::mpi::Mpi::start()?)));
         #[cfg(not(feature = "mpi"))]
-        Err(
-            crate::error::naming!(BadInput, "this build has no MPI; build cbsolve with {}",
-            "its cargo feature mpi" => "`cargo build --release --features mpi`, or leave out --mpi"),
-        )
+        Err(crate::error::naming!(BadInput,
+            "this build has no MPI; build cbsolve with {}",
+            "its cargo feature mpi" => "`cargo build --release --features mpi`, or leave out --mpi"))
     }
 
     #[cfg_attr(not(feature = "mpi"), allow(dead_code))]
@@ -82,12 +81,8 @@ impl Ranks {
         at_least: Option<u64>,
     ) -> Result<Option<Solution>> {
         let handshake = Handshake::new(game, at_least, solver.options.engine);
-        self.solve_on(
-            &handshake,
-            solver,
-            game,
-            at_least.map_or(Goal::Value, Goal::Threshold),
-        )
+        let goal = at_least.map_or(Goal::Value, Goal::Threshold);
+        self.solve_on(&handshake, solver, game, goal)
     }
 
     pub(super) fn solve_on(
@@ -107,7 +102,7 @@ impl Ranks {
         };
         let transport = Arc::new(Transport::new(&self.wire, early));
         let mut solver = solver.clone();
-        solver.options.peers = (self.topology.ranks > 1).then(|| Arc::clone(transport.peers()));
+        solver.options.peers = (self.topology.ranks > 1).then(|| Arc::clone(&transport.peers));
         solver.transport = Some(Arc::clone(&transport));
         if !self.is_first() {
             solver.limits.reporter = None;
@@ -158,7 +153,7 @@ fn shares_work(solver: &Solver) -> Result<()> {
 
 /// The part of every rank but the first.
 fn follow(solver: &Solver, transport: &Transport, game: &Game, goal: Goal) {
-    let (budget, mut stats) = (solver.budget().until(transport.over()), Vec::new());
+    let (budget, mut stats) = (solver.budget().until(&transport.over), Vec::new());
     let outcome = solver.session(game, &budget).and_then(|mut session| {
         let outcome = help(&mut session, transport, goal, &budget);
         stats = session.stats();

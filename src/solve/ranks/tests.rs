@@ -13,7 +13,7 @@ use super::handshake::Handshake;
 use super::run::Ranks;
 use super::wire::{Rank, Topology, Wire};
 use crate::budget::{Budget, Interrupt};
-use crate::check::Verifier;
+use crate::check::replay;
 use crate::engine::{Engine, Options, Peers, Seniority};
 use crate::error::{Halt, Result};
 use crate::random::Wanted;
@@ -120,26 +120,22 @@ fn teach(game: &Game, engine: Engine, value: u64) -> [u64; 2] {
     assert!(!pupil.is_garbled());
 
     let folder = tempfile::tempdir().unwrap();
-    let mut proof = Destination::open(&folder.path().join("proof"))
-        .unwrap()
-        .proof;
+    let path = folder.path().join("proof");
+    let mut proof = Destination::open(&path).unwrap().proof;
     proof.game(game).unwrap();
     (second.claim_all(&start, learned.bounds(), &mut proof, &budget)).unwrap();
-    let certified = Verifier::new()
-        .verify_from(&proof.out.file_bytes()[..])
-        .unwrap();
+    let certified = replay(&proof.out.file_bytes()[..], &Budget::default(), |_| Ok(())).unwrap();
     assert_eq!(certified.bounds().value(), Some(value));
     [taught, learned].map(|solution| solution.stats().next().map_or(0, |stat| stat.1))
 }
 
 #[test]
 fn what_another_rank_found_gives_the_oracles_value_and_a_proof() {
-    for (wanted, engine) in [
-        (Wanted::CEGAR, Engine::Cegar),
-        (Wanted::ANY, Engine::Search),
-    ] {
-        wanted.check(0..300, |case| _ = teach(&case.game, engine, case.value()));
-    }
+    let check = |wanted: Wanted, engine| {
+        wanted.check(0..300, |case| _ = teach(&case.game, engine, case.value()))
+    };
+    check(Wanted::CEGAR, Engine::Cegar);
+    check(Wanted::ANY, Engine::Search);
 }
 
 #[test]
@@ -171,7 +167,7 @@ fn ranks_and_lost_messages_keep_the_value_and_the_certificate() {
             let solver = Solver::new().threads(threads).certificate(&proof);
             let solution = run(ranks, loss, |_, rank| rank.solve(&solver, &game, None)).unwrap();
             assert_eq!(solution.value(), value, "{ranks} ranks: {game}");
-            let certified = Verifier::new().verify(&proof).unwrap();
+            let certified = Solver::new().verify(&proof).unwrap();
             assert_eq!(certified.bounds().value(), value, "{ranks} ranks: {game}");
             received += stat(&solution, "lemmas_received");
         }
@@ -183,12 +179,9 @@ fn ranks_and_lost_messages_keep_the_value_and_the_certificate() {
 fn whatever_stops_one_rank_stops_all() {
     let (game, stop) = (game(12, "K2", "K3").build().unwrap(), Interrupt::new());
     stop.trigger();
+    let moment = Duration::from_millis(100);
     let limits = [
-        (
-            0,
-            Solver::new().time_limit(Duration::from_millis(100)),
-            Halt::Time,
-        ),
+        (0, Solver::new().time_limit(moment), Halt::Time),
         (0, Solver::new().interrupt(stop.clone()), Halt::Interrupted),
         (2, Solver::new().interrupt(stop), Halt::Interrupted),
         (0, Solver::new().memory_limit(1), Halt::Memory),
@@ -214,10 +207,8 @@ fn a_rank_that_dies_does_not_take_the_result_with_it() {
         }
     });
     let solution = solution.unwrap();
-    assert_eq!(
-        (solution.value(), stat(&solution, "silent_ranks")),
-        (Some(6), 1)
-    );
+    assert_eq!(solution.value(), Some(6));
+    assert_eq!(stat(&solution, "silent_ranks"), 1);
 }
 
 #[test]
@@ -238,33 +229,23 @@ fn ranks_that_differ_are_refused() {
     let mut older = handshake(&ours, None);
     older.version = "cbsolve 0.0.1".to_owned();
     let other = game(7, "P3", "P4").build().unwrap();
-    let cases = [
-        (older, "and rank 2 runs cbsolve 0.0.1"),
-        (
-            handshake(&other, None),
-            "g(6, P3, P4), and rank 2 has g(7, P3, P4)",
-        ),
-        (
-            handshake(&ours, Some(3)),
-            "rank 2 asks whether the value is at least 3",
-        ),
-        (
-            Handshake::new(&ours, None, Engine::Search),
-            "rank 2 has search",
-        ),
-        (
-            Handshake::declining("no such file".to_owned()),
-            "rank 2: no such file",
-        ),
-    ];
-    for (odd, cause) in cases {
+    let refuses = |odd: Handshake, cause: &str| {
         let outcome = run(4, 0.0, |number, rank| match number {
             2 => rank.solve_on(&odd, &solver, &ours, Goal::Value),
             _ => rank.solve(&solver, &ours, None),
         });
         let error = outcome.unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
-    }
+    };
+    refuses(older, "and rank 2 runs cbsolve 0.0.1");
+    let larger = handshake(&other, None);
+    refuses(larger, "g(6, P3, P4), and rank 2 has g(7, P3, P4)");
+    let threshold = handshake(&ours, Some(3));
+    refuses(threshold, "rank 2 asks whether the value is at least 3");
+    let search = Handshake::new(&ours, None, Engine::Search);
+    refuses(search, "rank 2 has search");
+    let declining = Handshake::declining("no such file".to_owned());
+    refuses(declining, "rank 2: no such file");
     let outcome = run(2, 0.0, |number, rank| match number {
         0 => rank.solve(&solver, &ours, None),
         _ => Ok(None),

@@ -32,11 +32,11 @@ pub(super) type SharedWire = Arc<Mutex<Box<dyn Wire>>>;
 
 pub(crate) struct Transport {
     topology: Topology,
-    peers: Arc<Peers>,
+    pub(super) peers: Arc<Peers>,
     wire: SharedWire,
     state: Mutex<State>,
     /// Triggered when this rank has no more reason to search.
-    over: Interrupt,
+    pub(super) over: Interrupt,
     period: Duration,
     started: Instant,
     processor: ProcessTime,
@@ -97,14 +97,6 @@ impl Transport {
             transport.read(&mut locked(&transport.state), sender, &message);
         }
         transport
-    }
-
-    pub(super) fn peers(&self) -> &Arc<Peers> {
-        &self.peers
-    }
-
-    pub(super) fn over(&self) -> &Interrupt {
-        &self.over
     }
 
     pub(crate) fn ranks(&self) -> usize {
@@ -199,9 +191,8 @@ impl Transport {
     }
 
     fn own_stats(&self) -> [(&'static str, u64); 6] {
-        let (state, micros) = (locked(&self.state), |time: Duration| {
-            time.as_micros() as u64
-        });
+        let state = locked(&self.state);
+        let micros = |time: Duration| time.as_micros() as u64;
         [
             ("bytes_sent", state.bytes_sent),
             ("messages_dropped", state.messages_dropped),
@@ -261,10 +252,7 @@ impl Transport {
             self.read(state, sender, &message);
         }
         if self.peers.is_garbled() {
-            self.stop(
-                state,
-                Stop::Failed("a lemma from another rank cannot be read".into()),
-            );
+            self.fail(state, "a lemma from another rank cannot be read".into());
         }
     }
 
@@ -272,28 +260,21 @@ impl Transport {
         let Ok(Message { status, batch }) = postcard::from_bytes(message) else {
             // It may have been the sender's last.
             state.others[sender.0].status.stage = Stage::Done(Summary::default());
-            return self.stop(
-                state,
-                Stop::Failed(format!("a message from {sender} cannot be read")),
-            );
+            return self.fail(state, format!("a message from {sender} cannot be read"));
         };
         if !batch.is_empty() && self.peers.has_room() {
-            let is_senior = sender < self.topology.own;
-            (self.peers).deliver(
-                if is_senior {
-                    Seniority::Senior
-                } else {
-                    Seniority::Junior
-                },
-                batch,
-            );
+            let seniority = match sender < self.topology.own {
+                true => Seniority::Senior,
+                false => Seniority::Junior,
+            };
+            self.peers.deliver(seniority, batch);
         }
         self.tighten(state, status.bounds);
         if let Stage::Done(summary) = &status.stage {
             match summary.reason.clone() {
                 _ if sender == Rank::FIRST => self.end(state),
                 Some(Stop::Failed(message)) if self.topology.own == Rank::FIRST => {
-                    self.stop(state, Stop::Failed(format!("{sender}: {message}")));
+                    self.fail(state, format!("{sender}: {message}"));
                 }
                 Some(reason) if self.topology.own == Rank::FIRST => self.stop(state, reason),
                 _ => {}
@@ -308,11 +289,15 @@ impl Transport {
         let known = state.own.bounds;
         if !known.meets(bounds) {
             let clash = format!("the ranks contradict each other: {known} and {bounds}");
-            self.stop(state, Stop::Failed(clash));
+            self.fail(state, clash);
         } else if !bounds.contains(known) {
             state.own.bounds = known.and(bounds);
             state.cutoff.trigger();
         }
+    }
+
+    fn fail(&self, state: &mut State, cause: String) {
+        self.stop(state, Stop::Failed(cause));
     }
 
     fn stop(&self, state: &mut State, reason: Stop) {

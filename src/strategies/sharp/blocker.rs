@@ -19,7 +19,7 @@ impl Blocker {
     pub fn advise(&mut self, board: &SparseBoard) -> Advice {
         while let Some([a, b]) = self.dominant_pair(board) {
             if board.is_free(a, b) {
-                return Advice::Claim(Edge::new(a, b));
+                return Advice::claim(a, b);
             }
             if !board.red(a).contains(&b) {
                 break;

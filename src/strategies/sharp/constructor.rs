@@ -100,12 +100,8 @@ impl Constructor {
 
     pub fn advise(&mut self, board: &SparseBoard) -> Advice {
         let leaves = |hubs: [Vertex; 2]| hubs.map(|hub| board.degree(hub) - 1);
-        if let Some(hubs) = self.hubs
-            && self
-                .plan
-                .pop_if(|star| star.is_whole(leaves(hubs)))
-                .is_some()
-        {
+        let is_whole = |star: &mut DoubleStar| self.hubs.is_some_and(|h| star.is_whole(leaves(h)));
+        if self.plan.pop_if(is_whole).is_some() {
             self.hubs = None;
         }
         let Some(star) = self.plan.last_mut() else {
@@ -137,13 +133,8 @@ impl Constructor {
 
 /// Two isolated vertices with a free edge between them, and few blue edges to the others.
 fn least_attacked_pair(board: &SparseBoard) -> Option<[Vertex; 2]> {
-    let attacks = |&v: &Vertex| {
-        board
-            .blue(v)
-            .iter()
-            .filter(|&&z| board.degree(z) == 0)
-            .count()
-    };
+    let is_isolated = |z: &&Vertex| board.degree(**z) == 0;
+    let attacks = |&v: &Vertex| board.blue(v).iter().filter(is_isolated).count();
     let u = board.isolated().min_by_key(attacks)?;
     let partners = board.isolated().filter(|&v| board.is_free(u, v));
     Some([u, partners.min_by_key(attacks)?])

@@ -56,18 +56,14 @@ fn check_invariant(
             |&z: &Vertex| (4 * board.is_free(z, u) as usize).max(2 * board.is_free(z, v) as usize);
         5 * leaves(u) + 3 * leaves(v) + touched + isolated.map(open).sum::<usize>()
     };
-    let hubs = (0..board.order())
-        .map(|u| (u, leaves(u)))
-        .filter(|hub| hub.1 > 0);
+    let hubs = (0..board.order()).map(|u| (u, leaves(u)));
     let mut slack = None;
-    for ((u, a), (v, b)) in hubs.tuple_combinations() {
+    for ((u, a), (v, b)) in hubs.filter(|hub| hub.1 > 0).tuple_combinations() {
         if a + b + a.min(b) > touched + 1 && !board.blue(u).contains(&v) {
             assert!(board.red(u).contains(&v), "a dominant pair is free");
             let most = 4 * live.len() + h.unwrap_or(touched) + 2;
-            slack = Some(
-                most.checked_sub(load(u, v).min(load(v, u)))
-                    .expect("the load is too high"),
-            );
+            slack = most.checked_sub(load(u, v).min(load(v, u)));
+            assert!(slack.is_some(), "the load is too high");
         }
     }
     (touched, slack)
@@ -97,10 +93,7 @@ fn blocker_keeps_her_invariant() {
                 Some(Edge::new(hub, leaves.max_by_key(|&z| board.blue(z).len())?))
             };
             let leaf = spoke(hubs[hub]).or_else(|| hubs.iter().find_map(|&hub| spoke(hub)));
-            let pairs = hubs
-                .iter()
-                .tuple_combinations()
-                .map(|(&u, &v)| Edge::new(u, v));
+            let pairs = (hubs.iter().tuple_combinations()).map(|(&u, &v)| Edge::new(u, v));
             let middle = pairs.filter(|&edge| board.is_legal(edge)).choose(&mut rng);
             let planned = middle.filter(|_| rng.random_bool(joins)).or(leaf);
             if leaf.is_none() || rng.random_bool(restarts) {
@@ -153,13 +146,8 @@ fn race(
         return;
     }
     // A vertex moves from one part to another, or leaves the supply. The first claim is elsewhere.
-    for (from, to) in [
-        (0, Some(0)),
-        (0, None),
-        (1, None),
-        (BOTH, Some(0)),
-        (BOTH, Some(1)),
-    ] {
+    let changes = [(0, Some(0)), (BOTH, Some(0)), (BOTH, Some(1))];
+    for (from, to) in changes.into_iter().chain([(0, None), (1, None)]) {
         let (mut star, mut leaves, mut supply) = (star, leaves, supply);
         to.inspect(|&to| supply[to] += 1);
         let Some(less) = supply[from].checked_sub(1) else {
@@ -192,28 +180,17 @@ fn constructor_gets_his_count_when_blocker_spoils_the_next_hubs() {
             follow(&mut board, advice);
             let left = board.isolated().take(n / 6 + 1).collect_vec();
             let blue_degree = |&v: &Vertex| board.blue(v).len();
-            let hub = board
-                .last_move()
-                .unwrap()
-                .ends()
-                .into_iter()
-                .max_by_key(|&v| board.degree(v));
-            let (u, partners) = match style {
+            let ends = board.last_move().unwrap().ends();
+            let hub = ends.into_iter().max_by_key(|&v| board.degree(v));
+            let has_free_edge = |&u: &Vertex| left.iter().any(|&v| board.is_free(u, v));
+            let (u, mut partners) = match style {
                 0 => (left.iter().copied().min_by_key(blue_degree), left),
-                1 => (
-                    left.iter()
-                        .copied()
-                        .find(|&u| left.iter().any(|&v| board.is_free(u, v))),
-                    left,
-                ),
+                1 => (left.iter().copied().find(has_free_edge), left),
                 _ => (hub, board.isolated().choose_multiple(&mut rng, 3)),
             };
-            let partners = partners
-                .into_iter()
-                .filter(|&v| u.is_some_and(|u| board.is_free(u, v)));
-            let edge = u
-                .zip(partners.min_by_key(blue_degree))
-                .map(|(u, v)| Edge::new(u, v));
+            partners.retain(|&v| u.is_some_and(|u| board.is_free(u, v)));
+            let partner = partners.into_iter().min_by_key(blue_degree);
+            let edge = u.zip(partner).map(|(u, v)| Edge::new(u, v));
             let edge = edge.or(board.edges().find(|&edge| board.allows(edge)));
             play(&mut board, edge);
         }
