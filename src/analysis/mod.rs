@@ -1,7 +1,6 @@
 //! Questions about the positions of one game: their values, the best moves, and a strategy's guarantee.
 
 pub(crate) mod explain;
-mod forcing;
 pub(crate) mod game_state;
 pub(crate) mod guarantee;
 pub(crate) mod move_values;

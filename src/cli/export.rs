@@ -65,13 +65,10 @@ pub fn run(args: Args) -> Result<Exit> {
     let solver = set(args.limits.solver().recipe(recipe), cores, Solver::threads);
     let (answers, halt) = table.export(&solver, &folder, args.at_least)?;
     let count = |wanted| answers.iter().filter(|&&answer| answer == wanted).count();
-    print(format_args!(
-        "Formulas written: {} true, {} false, {} open. They are listed in {}.",
-        count(Some(true)),
-        count(Some(false)),
-        count(None),
-        folder.join("manifest.csv").display()
-    ))?;
+    let [yes, no, open] = [Some(true), Some(false), None].map(count);
+    let written = format!("Formulas written: {yes} true, {no} false, {open} open.");
+    let manifest = folder.join("manifest.csv");
+    print(written + &format!(" They are listed in {}.", manifest.display()))?;
     Ok(halt.into())
 }
 

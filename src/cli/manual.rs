@@ -16,9 +16,9 @@ pub struct CompletionsArgs {
 }
 
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  cbsolve man > cbsolve.1\n  cbsolve man solve > cbsolve-solve.1"
-)]
+#[command(after_help = "Examples:
+  cbsolve man > cbsolve.1
+  cbsolve man solve > cbsolve-solve.1")]
 pub struct ManArgs {
     /// The command to describe [default: the overview]
     command: Option<String>,

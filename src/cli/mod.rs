@@ -27,7 +27,6 @@ mod strategy;
 mod table;
 mod unfold;
 mod verify;
-mod verify_many;
 
 use std::process::ExitCode;
 

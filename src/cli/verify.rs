@@ -1,5 +1,6 @@
 //! `cbsolve verify`.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -9,12 +10,11 @@ use itertools::Itertools;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::exit::Exit;
+use super::exit::{Exit, Usage, refuse};
 use super::least_n::scan_text;
 use super::output::{print, print_document, print_json, show_progress};
 use super::solve::{bounds_text, with_conventions};
 use super::solver_args::LimitArgs;
-use super::verify_many::certificates;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -59,7 +59,7 @@ pub fn print_proved(proved: &Certified, json: bool, more: Value, advice: &str) -
 
 /// The outcome, and the seconds that it took.
 fn check(file: &Path, args: &Args) -> (Result<Certified, cbsolve::Error>, f64) {
-    let size = std::fs::metadata(file).map_or(0, |file| file.len());
+    let size = fs::metadata(file).map_or(0, |file| file.len());
     let (solver, started) = (args.limits.solver(), Instant::now());
     let outcome = solver.verify_with_progress(file, |read| show_progress(bar(read, size)));
     (outcome, started.elapsed().as_secs_f64())
@@ -265,4 +265,36 @@ fn expanded_text(game: &Game) -> Vec<String> {
         format!("  {equation}: coefficients {coefficients:?}, right side {constant}")
     }));
     lines
+}
+
+/// The files among `paths`, and the `.cert` files under the folders among them.
+fn certificates(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for path in paths {
+        let before = files.len();
+        match path.is_dir() {
+            true => gather(path, &mut files)?,
+            false => files.push(path.clone()),
+        }
+        if files.len() == before {
+            refuse!("there is no .cert file under {}", path.display());
+        }
+    }
+    Ok(files.into_iter().unique().collect())
+}
+
+/// Links to folders are not followed, since they may lead in a circle.
+fn gather(folder: &Path, files: &mut Vec<PathBuf>) -> Result<()> {
+    let unreadable = |e| Usage(format!("cannot read {}: {e}", folder.display()));
+    let entries: Result<Vec<_>, _> = fs::read_dir(folder).and_then(Iterator::collect);
+    let entries = entries.map_err(unreadable)?.into_iter();
+    for entry in entries.sorted_by_key(fs::DirEntry::file_name) {
+        let path = entry.path();
+        if entry.file_type().map_err(unreadable)?.is_dir() {
+            gather(&path, files)?;
+        } else if path.extension().is_some_and(|end| end == "cert") {
+            files.push(path);
+        }
+    }
+    Ok(())
 }

@@ -12,11 +12,11 @@ use crate::bounds::{Bounds, Verdict};
 use crate::budget::Budget;
 use crate::certificate::{self as cert, Citation, Id, NodeReason, Reader, Record};
 use crate::error::{Error, Result};
-use crate::game::Move;
+
 use crate::game::orbits::symmetries;
 use crate::graph::Permutation;
 use crate::solve::{Goal, Proof};
-use crate::spec::Player;
+use crate::spec::{Cell, Player};
 
 pub(super) fn open_result(path: &Path) -> Result<File> {
     File::open(path).map_err(|e| Error::bad_input(format_args!("cannot be read: {e}")))
@@ -68,10 +68,7 @@ impl Splicer<'_> {
         for (step, next, permutation) in wanted.collect_vec() {
             let node = self.prove(next, verdict)?;
             branches.push(cert::Branch {
-                cell: match step {
-                    Move::Claim(cell) => Some(cell.index()),
-                    Move::EndTurn => None,
-                },
+                cell: step.cell().map(Cell::index),
                 next: Some(Citation { node, permutation }),
             });
         }

@@ -87,9 +87,9 @@ impl Solver {
             refuse!("only an equation or a progression has a Rado number");
         };
         if !known::is_whole_game(game) {
-            return Err(
-                naming!(BadInput, "a colouring has no start position or rounds; leave out {}", "both" => "--red, --blue and --rounds"),
-            );
+            return Err(naming!(BadInput,
+                "a colouring has no start position or rounds; leave out {}",
+                "both" => "--red, --blue and --rounds"));
         }
         let (budget, mut colours, mut is_least) = (self.budget(), Vec::new(), false);
         let outcome = colour(game, n, &mut colours, &budget).map(|found| is_least = found);

@@ -43,3 +43,12 @@ pub enum Move {
     /// Every other turn ends by itself.
     EndTurn,
 }
+
+impl Move {
+    pub(crate) fn cell(self) -> Option<Cell> {
+        match self {
+            Self::Claim(cell) => Some(cell),
+            Self::EndTurn => None,
+        }
+    }
+}

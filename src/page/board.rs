@@ -19,11 +19,8 @@ pub(super) fn game_data(game: &Game, budget: &Budget) -> Result<Value> {
     let (labels, targets, forbidden) = match board {
         &Board::Graph { n, .. } => {
             let labels = (0..n).map(|v| board.vertex_name(v)).collect();
-            (
-                labels,
-                copies(game.counted(), n),
-                copies(game.forbidden(), n),
-            )
+            let [counted, forbidden] = [game.counted(), game.forbidden()].map(|f| copies(f, n));
+            (labels, counted, forbidden)
         }
         Board::Listed(board) => (Vec::new(), sets(&board.targets), sets(&board.forbidden)),
         Board::Equation { .. } | Board::Progression { .. } => {

@@ -18,11 +18,9 @@ pub(super) fn covers(game: &Game) -> Result<()> {
     if let Some(board) = board {
         refuse!("a plain proof is for a game on a graph, not on {board}");
     }
-    if game.rules() != Rules::ConstructorBlocker {
-        refuse!(
-            "a plain proof is for constructor-blocker, not {}",
-            game.rules()
-        );
+    let rules = game.rules();
+    if rules != Rules::ConstructorBlocker {
+        refuse!("a plain proof is for constructor-blocker, not {rules}");
     }
     if game.bias().of(Player::Red) != 1 {
         refuse!("a plain proof is for a bias of 1:b, not {}", game.bias());

@@ -55,15 +55,10 @@ impl Solver {
         let mut comments = vec![format!("cbsolve: {game}"), meaning];
         comments.extend(remark.into_iter().chain([format!("game {json}")]));
         if recipe.format == FormulaFormat::Dimacs {
-            comments.push(
-                "each variable says that Red reaches it from one position; 1 is the start".into(),
-            );
-            return write_dimacs(
-                &expand(&question, recipe, &budget)?,
-                &comments,
-                &mut out,
-                &budget,
-            );
+            let key = "each variable says that Red reaches it from one position; 1 is the start";
+            comments.push(key.into());
+            let clauses = expand(&question, recipe, &budget)?;
+            return write_dimacs(&clauses, &comments, &mut out, &budget);
         }
         let encoder = Encoder::new(question, recipe, &budget)?;
         comments.extend(encoder.describe());
@@ -82,14 +77,8 @@ impl Solver {
     pub fn solve_formula(&self, formula: &Formula) -> Result<(bool, Vec<i32>)> {
         let answer = qbf::solve(&formula.qbf, self.options.tuning.qbf, &self.budget())?;
         let number = |lit: &Lit| formula.numbers[lit.var().index()] * lit.to_dimacs().signum();
-        let stated = answer
-            .witness
-            .iter()
-            .map(number)
-            .filter(|&number| number != 0);
-        Ok((
-            answer.is_true,
-            stated.sorted_by_key(|number| number.abs()).collect(),
-        ))
+        let stated = answer.witness.iter().map(number).filter(|&n| n != 0);
+        let literals = stated.sorted_by_key(|number| number.abs()).collect();
+        Ok((answer.is_true, literals))
     }
 }

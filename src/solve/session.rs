@@ -101,10 +101,8 @@ impl Session {
     /// Refuses an engine that writes no proofs. `lack` says what the user would go without.
     pub fn require_proofs(&self, lack: &str) -> Result<()> {
         if !self.decider.can_prove() {
-            let (engine, usual) = (
-                self.engine(),
-                engine::choose(&self.model, &Options::default()),
-            );
+            let usual = engine::choose(&self.model, &Options::default());
+            let engine = self.engine();
             refuse!("the engine {engine} {lack}; use the default engine, which here is {usual}");
         }
         Ok(())

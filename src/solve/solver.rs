@@ -139,8 +139,6 @@ impl Solver {
 
 impl fmt::Debug for Solver {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Solver")
-            .field("options", &self.options)
-            .finish_non_exhaustive()
+        f.debug_tuple("Solver").field(&self.options).finish()
     }
 }

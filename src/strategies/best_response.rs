@@ -68,10 +68,8 @@ struct Program {
 }
 
 pub(super) fn edges(line: &[(Player, Move)]) -> impl Iterator<Item = Edge> {
-    line.iter().filter_map(|&(_, step)| match step {
-        Move::Claim(cell) => Some(Edge::numbered(cell.index())),
-        Move::EndTurn => None,
-    })
+    let cells = line.iter().filter_map(|&(_, step)| step.cell());
+    cells.map(|cell| Edge::numbered(cell.index()))
 }
 
 impl Policy for Program {

@@ -55,10 +55,7 @@ impl Keyer {
             Recall::LastMove => usize::from(position.mover == self.sight.player),
             Recall::Nothing => 0,
         };
-        let claim = |&(_, step): &(_, Move)| match step {
-            Move::Claim(cell) => Some(cell),
-            Move::EndTurn => None,
-        };
+        let claim = |&(_, step): &(_, Move)| step.cell();
         line.iter().rev().take(count).filter_map(claim).collect()
     }
 

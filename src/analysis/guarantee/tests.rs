@@ -37,10 +37,7 @@ impl Whim {
         });
         let recalled = recalled.map(|&(_, step)| step).collect_vec();
         let held = [Player::Red, Player::Blue].map(|player| now.cells(player).collect_vec());
-        let ends = |step| match step {
-            Move::Claim(cell) => now.game().cell_ends(cell).map(<[usize; 2]>::from),
-            Move::EndTurn => None,
-        };
+        let ends = |step: Move| now.game().cell_ends(step.cell()?).map(<[usize; 2]>::from);
         let look = |v: usize| {
             let is_at = |step| ends(step).is_some_and(|ends| ends.contains(&v));
             let degree = |cells: &Vec<_>| cells.iter().filter(|&&c| is_at(Move::Claim(c))).count();

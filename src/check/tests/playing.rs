@@ -229,10 +229,7 @@ impl<'a> Table<'a> {
 
     /// Moves the cursor past the opponent's move.
     fn see(&self, step: Move, cursor: &mut Cursor) {
-        let cell = match step {
-            Move::Claim(cell) => Some(cell.index()),
-            Move::EndTurn => None,
-        };
+        let cell = step.cell().map(|cell| cell.index());
         match (self.step(cursor.steps[0]), cell) {
             (Step::Node(Node { state, reason, .. }), _) => {
                 let NodeReason::Moves { branches, .. } = reason else {

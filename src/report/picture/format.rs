@@ -43,10 +43,7 @@ pub(crate) fn draw(
     title: &str,
     format: PictureFormat,
 ) -> String {
-    let claims = line.filter_map(|(player, step)| match step {
-        Move::Claim(cell) => Some((player, cell)),
-        Move::EndTurn => None,
-    });
+    let claims = line.filter_map(|(player, step)| Some((player, step.cell()?)));
     let scene = layout::scene(game, &Vec::from_iter(claims), title);
     match format {
         PictureFormat::Svg => svg::render(&scene),

@@ -31,9 +31,8 @@ pub(super) struct Topology {
 
 impl Topology {
     pub(super) fn others(self) -> impl Iterator<Item = Rank> {
-        (0..self.ranks)
-            .map(Rank)
-            .filter(move |&rank| rank != self.own)
+        let all = (0..self.ranks).map(Rank);
+        all.filter(move |&rank| rank != self.own)
     }
 }
 
