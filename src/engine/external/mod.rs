@@ -6,13 +6,9 @@
 mod process;
 mod transcript;
 
-use std::sync::Arc;
-
-use super::{Decider, Options, qbf};
 use crate::budget::Budget;
 use crate::error::{Error, Result, naming, quoted, refuse};
 use crate::formula::Census;
-use crate::game::Model;
 
 /// A command line. It is split into words as a shell would, but no shell ever sees it.
 pub(crate) struct OutsideSolver {
@@ -61,13 +57,4 @@ impl OutsideSolver {
             None => e.at(format_args!("the solver {}", quoted(&self.program))),
         })
     }
-}
-
-pub(super) fn start(model: &Arc<Model>, options: &Options) -> Result<Box<dyn Decider>> {
-    let Some(command) = &options.external else {
-        return Err(
-            naming!(BadInput, "the engine external needs a QBF solver to run, {}", "such as depqbf" => "as in --solver depqbf"),
-        );
-    };
-    qbf::start(model, options, Some(command))
 }

@@ -3,6 +3,7 @@
 mod cegar;
 
 mod deepening;
+mod formula;
 mod scheduler;
 mod start;
 #[cfg(test)]

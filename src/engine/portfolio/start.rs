@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::cegar;
 use super::deepening::Deepening;
 use super::scheduler::{Member, Portfolio, Standing};
+use super::{cegar, formula};
 use crate::engine::decider::Decider;
 use crate::engine::options::{Engine, Options};
-use crate::engine::{alphabeta, expand, external, qbf};
-use crate::error::Result;
+use crate::engine::{alphabeta, expand};
+use crate::error::{Result, naming};
 use crate::game::Model;
 
 /// The engine that `options` ask for, never `Auto`.
@@ -69,8 +69,11 @@ fn alone(engine: Engine, model: &Arc<Model>, options: &Options) -> Result<Box<dy
     match engine {
         Engine::Cegar => cegar::start(model, options),
         Engine::Search | Engine::Auto => Ok(alphabeta::start(model, options)),
-        Engine::Qbf => qbf::start(model, options, None),
+        Engine::Qbf => formula::start(model, options, None),
         Engine::Expand => expand::start(model, options),
-        Engine::External => external::start(model, options),
+        Engine::External if options.external.is_none() => Err(
+            naming!(BadInput, "the engine external needs a QBF solver to run, {}", "such as depqbf" => "as in --solver depqbf"),
+        ),
+        Engine::External => formula::start(model, options, options.external.as_deref()),
     }
 }
