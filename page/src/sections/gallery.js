@@ -57,7 +57,10 @@ export class Gallery {
     const { side, goal, isComplete, isFinished } = search;
     const shapes = search.shapes();
     const owner = rules.countsUnion ? "the players hold together" : `${rules.game.roles.red} holds`;
-    const moment = goal < Infinity ? `when the score reaches ${goal} (a last claim may take it past that)` : "at the end";
+    const moment =
+      goal < Infinity
+        ? `when the score reaches ${goal} (a last claim may take it past that)`
+        : "at the end";
     const upTo = rules.vertices > 0 ? ", up to isomorphism" : "";
     const extent = isComplete
       ? `No other can occur, whatever ${rules.game.roles[opponent(side)]} does.`

@@ -106,7 +106,9 @@ function blockingEffect(claim) {
   if (rules.breach(before, "red", cell)) return `${roles.red} could not have claimed it anyway.`;
   const denied = rules.targets.through(before.red, cell).length;
   const denial =
-    denied > 0 ? `${moveName(rules, cell)} would have added ${denied} to ${roles.red}'s score.` : openEffect(claim);
+    denied > 0
+      ? `${moveName(rules, cell)} would have added ${denied} to ${roles.red}'s score.`
+      : openEffect(claim);
   if (rules.vertices === 0) return denial;
   const usable = rules.inPlay(after);
   const hub = best(ends(cell), (v) => degree(before.red, v));

@@ -46,7 +46,10 @@ export const sentences = (...parts) => parts.filter(Boolean).join(" ");
 export function series(items, conjunction = "and", limit = Infinity) {
   const shown =
     items.length > limit
-      ? [...items.slice(0, limit - 1), `${conjunction === "or" ? "one of " : ""}${items.length - limit + 1} others`]
+      ? [
+          ...items.slice(0, limit - 1),
+          `${conjunction === "or" ? "one of " : ""}${items.length - limit + 1} others`,
+        ]
       : items;
   return shown.length < 2
     ? shown.join()

@@ -58,7 +58,9 @@ export function resultWords({ rules, sides, bounds }) {
     rules.hasScore &&
       bounds.red < bounds.blue &&
       "The value of the game, its score when both play perfectly, is not settled further here.",
-    rules.isRace && bounds.blue === 0 && "This proof does not ask whether she can do better than that.",
+    rules.isRace &&
+      bounds.blue === 0 &&
+      "This proof does not ask whether she can do better than that.",
   );
 }
 
