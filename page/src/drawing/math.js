@@ -59,6 +59,7 @@ function mathRow(tokens) {
 /** @param {string} token @param {string[]} tokens those after it */
 function mathAtom(token, tokens) {
   if (token === "{") return mathRow(tokens);
+  if (token === "\\sqrt") return mathml("msqrt", {}, mathAtom(certain(tokens.shift()), tokens));
   const text = TEX_SYMBOLS[token] ?? token.replace(/\\mathrm|[{}]/g, "");
   if (/^\d/.test(text)) return mathml("mn", {}, text);
   if (/^[\p{L}∅]/u.test(text)) return mathml("mi", {}, text);

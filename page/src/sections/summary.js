@@ -51,7 +51,7 @@ function publishedNote(proof, known) {
   return html(
     "div",
     { class: "known" },
-    html("h4", {}, `Published: ${known.result.source}`),
+    html("h4", {}, `Known result: ${known.result.source}`),
     html("p", { class: "statement" }, ...typeset(statementOf(known))),
     html("p", {}, comparison(proof, known)),
   );

@@ -106,6 +106,7 @@ for (const [game, ...patterns] of /** @type {[string, ...RegExp[]][]} */ ([
 for (const [game, ...patterns] of /** @type {[string, ...RegExp[]][]} */ ([
   [
     "-n 7 -H P4 -F P5",
+    /=\(3−22\)n2\+o\(n2\)/,
     /8n2\/49−o\(n2\)≤g/,
     /leading terms give about 8 to 9.*no value here could contradict it/,
   ],
@@ -113,7 +114,7 @@ for (const [game, ...patterns] of /** @type {[string, ...RegExp[]][]} */ ([
   ["-n 7 --equation 2(x-y)=3z", /if a≤2b/, /At n = 7 it says that Maker wins, which agrees/],
 ])) {
   test(`the published result on ${game} is compared with the value`, () =>
-    visit(pageOf(game), (page) => assertSays(page, ".known", ...patterns)));
+    visit(pageOf(game), (page) => assertSays(page, "#result", ...patterns)));
 }
 
 test("a value outside a result for every n is called a contradiction", () => {
