@@ -28,7 +28,9 @@ impl Table {
     pub fn write(&self, rows: &[TableRow], format: TableFormat) -> Result<String> {
         let (mut printer, mut text) = (Printer::new(self, rows, format)?, String::new());
         text += &printer.head();
-        text.extend(rows.iter().zip(0..).map(|(row, i)| printer.line(i, row)));
+        for (index, row) in rows.iter().enumerate() {
+            printer.line(index, row, |piece| text += piece);
+        }
         Ok(text + &printer.foot(rows))
     }
 
@@ -44,7 +46,13 @@ impl Table {
         let (mut printer, mut failure) = (Printer::new(self, rows, format)?, None);
         print(&printer.head())?;
         for row in source.map_while(|row| row.map_err(|error| failure = Some(error)).ok()) {
-            print(&printer.line(rows.len(), &row))?;
+            let mut printed = Ok(());
+            printer.line(rows.len(), &row, |piece| {
+                if printed.is_ok() {
+                    printed = print(piece);
+                }
+            });
+            printed?;
             rows.push(row);
         }
         print(&printer.foot(rows))?;
@@ -145,17 +153,17 @@ impl<'a> Printer<'a> {
         }
     }
 
-    fn line(&mut self, index: usize, row: &TableRow) -> String {
+    fn line(&mut self, index: usize, row: &TableRow, mut print: impl FnMut(&str)) {
         let (layout, sheet, bounds) = (&self.layout, &self.sheet, row.bounds());
-        match sheet.format {
+        let text = match sheet.format {
             _ if self.matrix.is_some() => String::new(),
             TableFormat::Csv => {
                 let fields = layout.fields(index, row).into_iter();
                 sheet.line(&fields.map(|(_, value)| value).collect_vec())
             }
             TableFormat::Json => {
-                let comma = if index == 0 { "" } else { "," };
-                format!("{comma}\n  {}", layout.json(index, row))
+                print(if index == 0 { "\n  " } else { ",\n  " });
+                return layout.print_json(index, row, print);
             }
             TableFormat::BFile => {
                 self.has_gap |= bounds.value().is_none();
@@ -170,7 +178,8 @@ impl<'a> Printer<'a> {
                 let cells = cells(layout, row, &mut self.citations).into_iter();
                 sheet.phrases(&keys.chain(cells.map(|(_, text)| text.into())).collect_vec())
             }
-        }
+        };
+        print(&text);
     }
 
     /// The answer, with the known result and the extremal number in brackets.

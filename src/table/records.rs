@@ -1,5 +1,7 @@
 //! A table's rows for programs: the fields of CSV and the keys of JSON.
 
+use std::io::{self, BufWriter, Write};
+
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -74,7 +76,8 @@ impl Layout<'_> {
         fields
     }
 
-    pub(super) fn json(&self, index: usize, row: &TableRow) -> String {
+    /// A row with a listed game is as long as its file, so it is printed in pieces as it is made.
+    pub(super) fn print_json(&self, index: usize, row: &TableRow, print: impl FnMut(&str)) {
         /// A listed game would take ten times its file's size as a [`Value`].
         #[derive(Serialize)]
         struct RowRecord<'a> {
@@ -135,6 +138,21 @@ impl Layout<'_> {
             engine: &answer.engine,
             seconds: answer.elapsed.as_secs_f64(),
         };
-        serde_json::to_string(&record).expect("every key is a string")
+        let out = BufWriter::new(Pieces(print));
+        serde_json::to_writer(out, &record).expect("every key is a string");
+    }
+}
+
+/// Passes JSON on as text. Neither its writer nor a buffer splits a character.
+struct Pieces<F>(F);
+
+impl<F: FnMut(&str)> Write for Pieces<F> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        (self.0)(&String::from_utf8_lossy(bytes));
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
