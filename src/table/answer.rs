@@ -106,7 +106,7 @@ impl RowSolver<'_> {
             }
             answer => answer?,
         };
-        // A certificate is never replaced by a weaker one, so it still proves the earlier bounds.
+        // The proof of the earlier bounds is still in the store: in the certificate, or set aside.
         if answer.bounds.lower < earlier.bounds.lower {
             answer.around_hubs = earlier.around_hubs;
         }
