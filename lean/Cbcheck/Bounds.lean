@@ -3,14 +3,31 @@ import Cbcheck.Game
 /-! What the checker returns, what that means, and how it is printed. This file imports only the
 definition of the game, so nothing in the checker can change how it reads. -/
 
+/-- The game with the same graphs and bias on the empty Kₙ. -/
+def Game.on (g : Game) (n : Nat) (first : Player) : Game :=
+  { g with n, first, host := none, red := [], blue := [] }
+
+/-- A bound for every n, with the fraction `p / q` as its leading coefficient. -/
+inductive Rate where
+  | atLeast (p q C : Nat)
+  | atMost (p q : Nat)
+
+/-- Whoever starts, the value is at least (p / q)(n - √(Cn)), or at most (p / q) n. -/
+def Rate.Holds (g : Game) : Rate → Prop
+  | .atLeast p q C => ∀ n first r, C * n < (r + 1) * (r + 1) → p * (n - r) ≤ q * (g.on n first).value
+  | .atMost p q => ∀ n first, q * (g.on n first).value ≤ p * n
+
 structure Bounds where
   game : Game
   lower : Nat
   upper : Option Nat
+  rates : List Rate
 
-/-- The value of the game is at least `lower`, and at most `upper` if there is one. -/
+/-- The value of the game is at least `lower`, and at most `upper` if there is one. Each of
+the `rates` holds. -/
 def Bounds.Hold (bounds : Bounds) : Prop :=
-  bounds.lower ≤ bounds.game.value ∧ ∀ k, bounds.upper = some k → bounds.game.value ≤ k
+  bounds.lower ≤ bounds.game.value ∧ (∀ k, bounds.upper = some k → bounds.game.value ≤ k) ∧
+    ∀ rate ∈ bounds.rates, rate.Holds bounds.game
 
 /-- Whenever `check` accepts a file, all the bounds that it returns hold. -/
 def Sound (check : ByteArray → Except String (List Bounds)) : Prop :=
@@ -38,6 +55,18 @@ def showValue (lower : Nat) : Option Nat → String
   | none => s!"value >= {lower}"
   | some upper => if lower = upper then s!"value = {lower}" else s!"{lower} <= value <= {upper}"
 
+def showRate : Rate → String
+  | .atLeast p q C => s!"for every n, whoever starts: value >= {p}/{q} * (n - sqrt({C} * n))"
+  | .atMost p q => s!"for every n, whoever starts: value <= {p}/{q} * n"
+
+/-- On no vertices there is nothing to say but the rates. -/
+def showBounds (bounds : Bounds) : List String :=
+  let g := bounds.game
+  (if g.n = 0 ∧ !bounds.rates.isEmpty then
+    "Constructor-Blocker on n vertices" :: showFamily "H" g.count ++ showFamily "F" g.forbid ++
+      [s!"bias 1:{g.bias}"]
+  else showGame g ++ [showValue bounds.lower bounds.upper]) ++ bounds.rates.map showRate
+
 def usage : String := "Usage: cbcheck FILE\nChecks a plain proof, which `cbsolve unfold` writes."
 
 /-- The program: reads a file, calls `check`, and prints what it returns. -/
@@ -51,6 +80,6 @@ def program (check : ByteArray → Except String (List Bounds)) : List String �
       | .error flaw => IO.eprintln s!"error: {path}: {flaw}"; return 1
       | .ok results =>
         for bounds in results do
-          (showGame bounds.game ++ [showValue bounds.lower bounds.upper]).forM IO.println
+          (showBounds bounds).forM IO.println
         return 0
   | _ => do IO.eprintln usage; return 2

@@ -1,5 +1,4 @@
-import Cbcheck.Bounds
-import Cbcheck.Steps
+import Cbcheck.Rate.Steps
 
 /-! Reads a whole plain proof: for each game its statement, its steps and its claims. -/
 
@@ -10,18 +9,21 @@ abbrev Proved := { bounds : Bounds // bounds.Hold }
 def readHeading : Reader Unit := do
   lineOf "cbsolve" *> expect "plain" *> expect "proof"
   let version ← number
-  if version ≠ 1 then throw s!"the proof has version {version}, and this checker reads version 1"
+  if version ∉ [1, 2] then
+    throw s!"the proof has version {version}, and this checker reads versions 1 and 2"
 
 /-- The statement of a game. The cursor is at its first word. -/
 def readGame : Reader Game := do
   expect "game"
-  let n ← Parse.below (mostVertices + 1) (← word)
+  let (n, labels) ← match ← word with
+    | "all" => pure (0, mostLabels)
+    | n => (fun n => (n, n)) <$> Parse.below (mostVertices + 1) n
   lineOf "host"
   let host ← match ← word with
     | "complete" => pure none
     | edges => some <$> Parse.edges n edges
   let pattern : Reader Graph := do
-    let H ← Parse.edges n (← word)
+    let H ← Parse.edges labels (← word)
     if H.isEmpty then throw "a pattern has no edge"
     return H
   let count ← lineOf "count" *> remaining pattern
@@ -46,6 +48,7 @@ def readArgument (g : Game) : Reader Proved := do
   let mut facts : Facts g := ⟨#[]⟩
   let mut lower : { k // k ≤ g.value } := ⟨0, Nat.zero_le _⟩
   let mut upper : Option { k // g.value ≤ k } := none
+  let mut rates : List { rate : Rate // rate.Holds g } := []
   for _ in [0:(← get).file.size] do
     nextLine
     match ← word with
@@ -58,14 +61,22 @@ def readArgument (g : Game) : Reader Proved := do
       let k ← number
       let ⟨holds⟩ ← (← facts.refutation).claim k
       if upper.all (k < ·.1) then upper := some ⟨k, holds⟩
+    | "gadget" =>
+      let (rate, k) ← readGadget referee
+      rates := rates ++ [rate]
+      if lower.1 < k.1 then lower := k
+    | "invariant" =>
+      let (rate, k) ← readInvariant referee
+      rates := rates ++ [rate]
+      if upper.all (k.1 < ·.1) then upper := some k
     | label =>
       let next := facts.steps.size + 1
       if label ≠ toString next then throw s!"expected step {next}, not {shown label}"
       let fact ← readStep referee facts
       facts := ⟨facts.steps.push fact⟩
-  return ⟨⟨g, lower.1, upper.map (·.1)⟩, lower.2, fun _ eq =>
+  return ⟨⟨g, lower.1, upper.map (·.1), rates.map (·.1)⟩, lower.2, fun _ eq =>
     let ⟨k, _, eq⟩ := Option.map_eq_some_iff.1 eq
-    eq ▸ k.2⟩
+    eq ▸ k.2, List.forall_mem_map.2 fun rate _ => rate.2⟩
 
 def readProof : Reader (List Proved) := do
   readHeading

@@ -30,20 +30,22 @@ theorem inTurn_sound {p : Edge → Graph → Bool} {tried es B : Graph} (h : inT
     · exact ih h.2 (by grind) (by grind)
 
 /-- Whether no `c` edges outside `tried` touch all the zones. One must be in the first zone. -/
-def survive : (c : Nat) → List (Plan g) → (tried : Graph) → Bool
+def survive {α : Type} (zone : α → Table) : (c : Nat) → List α → (tried : Graph) → Bool
   | _, [], _ => false
   | 0, _, _ => true
   | c + 1, first :: others, tried =>
-    inTurn (fun e => survive c (others.filter (e ∉ ·.zone))) tried (first.zone.edges.filter (· ∉ tried))
+    inTurn (fun e => survive zone c (others.filter (e ∉ zone ·))) tried
+      ((zone first).edges.filter (· ∉ tried))
 
-theorem survive_sound {c : Nat} {plans : List (Plan g)} {tried B : Graph} (h : survive c plans tried)
-    (short : B.length ≤ c) (fresh : ∀ e ∈ B, e ∉ tried) : ∃ plan ∈ plans, ∀ e ∈ B, e ∉ plan.zone := by
+theorem survive_sound {α : Type} {zone : α → Table} {c : Nat} {plans : List α} {tried B : Graph}
+    (h : survive zone c plans tried) (short : B.length ≤ c) (fresh : ∀ e ∈ B, e ∉ tried) :
+    ∃ plan ∈ plans, ∀ e ∈ B, e ∉ zone plan := by
   induction c generalizing plans tried B with
   | zero => cases plans <;> simp_all [survive]
   | succ c ih =>
     obtain _ | ⟨first, others⟩ := plans
     · simp [survive] at h
-    by_cases misses : ∀ e ∈ B, e ∉ first.zone
+    by_cases misses : ∀ e ∈ B, e ∉ zone first
     · exact ⟨first, by simp, misses⟩
     obtain ⟨e, mem, tried, h, fresh⟩ := inTurn_sound h fresh (by grind)
     obtain ⟨plan, _, _⟩ := ih (B := B.erase e) h (by grind) (by grind)
@@ -60,7 +62,7 @@ def Link.checkPlans (link : Link g) (zone : Table) (c least : Nat) (plans : List
   let ⟨inside⟩ ← require (∀ plan ∈ plans, ∀ e ∈ plan.zone, e ∈ link.target.free ∧ e.map link.π.back ∈ zone)
     "a cited plan needs an edge outside the zone"
   let spare := (plans.map (·.claims)).min?.getD 0
-  let ⟨survives⟩ ← require (survive (c - spare) plans []) "Blue can touch all the cited plans"
+  let ⟨survives⟩ ← require (survive Plan.zone (c - spare) plans []) "Blue can touch all the cited plans"
   return ⟨fun B short => by
     let B' := B.map (Edge.map link.π.fore)
     obtain ⟨plan, mem, missed⟩ := survive_sound (B := B'.take (c - spare)) survives (by simp; omega) (by simp)
