@@ -41,10 +41,14 @@ impl Interrupt {
 #[derive(Clone, Copy, Debug)]
 pub struct Progress {
     bounds: Bounds,
+    rate: Option<RateProgress>,
     positions: u64,
     lemmas: u64,
     elapsed: Duration,
 }
+
+/// The bounds on a rate as fractions, and the vertices that are being tried.
+type RateProgress = ((u32, u32), Option<(u32, u32)>, usize);
 
 impl Progress {
     /// The bounds proved so far.
@@ -60,7 +64,13 @@ impl Progress {
 
 impl std::fmt::Display for Progress {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&self.bounds.relate("value"))?;
+        match self.rate {
+            None => f.write_str(&self.bounds.relate("value"))?,
+            Some(((p, q), upper, order)) => {
+                let upper = upper.map_or(String::new(), |(p, q)| format!(" <= {p}/{q}"));
+                write!(f, "{p}/{q} <= rate{upper}, trying {order} vertices")?;
+            }
+        }
         for (count, name) in [(self.lemmas, "lemmas"), (self.positions, "positions")] {
             if count > 0 {
                 write!(f, ", {count} {name}")?;
@@ -134,6 +144,7 @@ struct Meter {
     positions: AtomicU64,
     lemmas: AtomicU64,
     bounds: Mutex<Bounds>,
+    rate: Mutex<Option<RateProgress>>,
 }
 
 impl Default for Budget {
@@ -201,9 +212,10 @@ impl Budget {
         if let Some(report) = &meter.limits.reporter
             && is_due(&meter.next_report, elapsed, REPORT)
         {
-            let bounds = *locked(&meter.bounds);
+            let (bounds, rate) = (*locked(&meter.bounds), *locked(&meter.rate));
             report(&Progress {
                 bounds,
+                rate,
                 positions: meter.positions.load(Relaxed),
                 lemmas: meter.lemmas.load(Relaxed),
                 elapsed,
@@ -295,6 +307,11 @@ impl Budget {
     /// The positions that progress reports show.
     pub fn positions(&self) -> u64 {
         self.meter.positions.load(Relaxed)
+    }
+
+    /// Makes progress reports show the search for a rate.
+    pub fn show_rate(&self, lower: (u32, u32), upper: Option<(u32, u32)>, order: usize) {
+        *locked(&self.meter.rate) = Some((lower, upper, order));
     }
 
     /// Sets the bounds that progress reports show.

@@ -68,7 +68,7 @@ mod text_file;
 
 pub use bounds::Bounds;
 pub use budget::{Interrupt, Progress};
-pub use check::Certified;
+pub use check::{Certified, Rate};
 pub use encode::{Counter, Encoding, Recipe};
 pub use engine::Engine;
 pub use error::{Error, ErrorKind, Halt};

@@ -37,6 +37,7 @@ from ._questions import (
     solve,
     verify,
 )
+from ._rate import Rate, rate
 from ._results import Bounds, Result, Solution
 from ._table import Table, table
 
@@ -59,6 +60,7 @@ __all__ = [
     "Position",
     "Progress",
     "Rado",
+    "Rate",
     "Result",
     "Solution",
     "StrategyError",
@@ -69,6 +71,7 @@ __all__ = [
     "guarantee",
     "least_n",
     "rado",
+    "rate",
     "solve",
     "strategy",
     "table",

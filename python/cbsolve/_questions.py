@@ -9,6 +9,7 @@ from ._board import Board, Move
 from ._game import Conventions, Game, threshold
 from ._inputs import Path, flag, instance, natural, path, same_file
 from ._job import Limits, choose_engine, run
+from ._rate import Rate
 from ._results import Bounds, Result, Solution
 
 #: The largest boards, where a search for a least n ends.
@@ -55,11 +56,16 @@ class Certificate(Bounds):
     """What a checked file proves about `game`, its last game. Compare that with the one you meant.
 
     `steps` counts what was checked, and `least_n` is set if the file proves a least n.
+    `rate` is what a certificate of `rate` proves for every n.
     """
 
     game: Game
     steps: int
     least_n: int | None
+    rate: Rate | None
+
+    def __repr__(self) -> str:
+        return super().__repr__() if self.rate is None else repr(self.rate)
 
 
 def _result_fields(record: dict[str, Any]) -> dict[str, Any]:
@@ -111,8 +117,13 @@ def solve(
 def verify(certificate: Path, **limits: Unpack[Limits]) -> Certificate:
     """Checks a certificate or a checkpoint. A wrong or damaged one is a `ValueError`."""
     file = path("certificate", certificate)
-    game, record = run(lambda job: _native.verify(job, file), **limits)
-    return Certificate(**json.loads(record), game=Game._of(game), _name=game.notation() or "value")
+    game, record, rate = run(lambda job: _native.verify(job, file), **limits)
+    return Certificate(
+        **json.loads(record),
+        game=Game._of(game),
+        rate=None if rate is None else Rate._of(rate),
+        _name=game.notation() or "value",
+    )
 
 
 def bound(

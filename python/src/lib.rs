@@ -9,6 +9,7 @@ mod job;
 #[path = "../../src/cli/memory.rs"]
 mod memory;
 mod questions;
+mod rate;
 mod state;
 mod table;
 
@@ -22,6 +23,8 @@ mod _native {
     use super::job::{Job, exit_as_interrupted};
     #[pymodule_export]
     use super::questions::{bound, duel, export, extremal, least_n, rado, solve, verify};
+    #[pymodule_export]
+    use super::rate::{Rate, rate};
     #[pymodule_export]
     use super::state::{Analysis, State};
     #[pymodule_export]

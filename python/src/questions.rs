@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use crate::error::{Result, bad_input};
 use crate::game::Game;
 use crate::job::Job;
+use crate::rate::Rate;
 
 /// With a solver and a game, the bounds of a search that was stopped get the extremal number.
 pub fn solution_record(solution: &Solution, capped: Option<(&Solver, &cbsolve::Game)>) -> Value {
@@ -111,7 +112,7 @@ pub fn duel(
 
 /// The last game of the file, and what is proved.
 #[pyfunction]
-pub fn verify(py: Python, job: &Job, path: PathBuf) -> Result<(Game, String)> {
+pub fn verify(py: Python, job: &Job, path: PathBuf) -> Result<(Game, String, Option<Rate>)> {
     let bytes = path.metadata().map_or(0, |file| file.len());
     let certified = job.check(py, bytes, |solver, show| {
         let checked = solver.verify_with_progress(&path, show);
@@ -126,7 +127,8 @@ pub fn verify(py: Python, job: &Job, path: PathBuf) -> Result<(Game, String)> {
         "steps": certified.games().map(|game| game.steps()).sum::<u64>(),
         "least_n": certified.least_n(),
     });
-    Ok((certified.game().clone().into(), record.to_string()))
+    let rate = certified.rate().cloned().map(Rate);
+    Ok((certified.game().clone().into(), record.to_string(), rate))
 }
 
 #[pyfunction]

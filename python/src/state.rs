@@ -95,9 +95,7 @@ impl State {
     }
 
     fn picture(&self, format: &str) -> Result<String> {
-        let format = PictureFormat::of_path(format!("picture.{format}"));
-        let format = format.map_err(|_| bad_input("format: write svg, tikz or dot"))?;
-        Ok(self.state.picture(format))
+        Ok(self.state.picture(picture_format(format)?))
     }
 
     /// The next position, unless it takes long to find.
@@ -192,4 +190,9 @@ impl Analysis {
         let classes = Vec::from_iter(classes);
         Ok(json!({"classes": classes, "halted": values.halt()}).to_string())
     }
+}
+
+pub fn picture_format(name: &str) -> Result<PictureFormat> {
+    let format = PictureFormat::of_path(format!("picture.{name}"));
+    format.map_err(|_| bad_input("format: write svg, tikz or dot"))
 }

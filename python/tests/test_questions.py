@@ -134,3 +134,17 @@ def test_labels_stay_text_in_a_table_and_a_verdict():
     for shown in (rows, verdict):
         assert "<b>" not in shown._repr_html_()
         assert "=&lt;b&gt;" in shown._repr_html_()
+
+
+def test_a_rate_is_found_explained_and_verified(tmp_path):
+    rate = cbsolve.rate(count="K3", forbid="P5", bias=(1, 2), certificate=tmp_path / "proof")
+    assert (str(rate.value), rate.error_term, rate.halted) == ("1/5", 56, None)
+    assert "<= n/5" in repr(rate)
+    assert "giving s2" in rate.explanation()
+    assert "tikzpicture" in rate.picture("tikz")
+    assert cbsolve.verify(tmp_path / "proof").rate == rate
+    bounded = cbsolve.rate(count="K3", forbid="P6", most_vertices=5)
+    assert (str(bounded.lower), bounded.upper, bounded.value) == ("2/5", None, None)
+    for options, cause in [({"n": 9}, "leave out n"), ({"host": "K5"}, "the host")]:
+        with pytest.raises(ValueError, match=cause):
+            cbsolve.rate(count="K3", forbid="P5", **options)

@@ -39,7 +39,8 @@ impl Analysis {
     /// Sets `game` up, with the solver's engine, threads and limits.
     pub fn new(solver: &Solver, game: &Game) -> Result<Self> {
         let budget = solver.budget();
-        let session = Session::new(game, &solver.options, &budget)?;
+        let mut session = Session::new(game, &solver.options, &budget)?;
+        session.seek_invariant(&budget);
         Ok(Self {
             limits: solver.limits.clone(),
             start: GameState::start(session.model(), &budget)?,

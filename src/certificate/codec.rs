@@ -2,7 +2,7 @@
 //!
 //! A file is gzip, possibly of several members. It decompresses to [`MAGIC`], a byte for the version,
 //! and records. A record is its length in bytes, as a number, then a tag byte and the fields. Tags 4
-//! to 15 are steps, whose letters are those of `docs/certificates.md`.
+//! to 17 are steps, whose letters are those of `docs/certificates.md`.
 //!
 //! ```text
 //! number, cell  unsigned LEB128
@@ -37,17 +37,24 @@
 //! 14 hub claim   least, hub plan: step
 //! 15 ceiling     arena: step, most, (0 few targets | 1 moves: [link: step, ceiling: step],
 //!                rest: (link: step, ceiling: step)?)
+//! 16 gadget      p, q, d, claim?, stages: [order, R: set, Z: set, spare, cell?, [cited]]
+//! 17 invariant   p, q, claim?, S, t, rooted: byte, excluded: [order, K: set, (0 grow | 1 copy |
+//!                2 path: cell), [cited]], states: [order, R: set, A: set],
+//!                answers: [state, state?, cell, cited]
+//! cited          a permutation, and a place in the step's own list, from 0
 //! ```
 //!
 //! The number x is cell x − 1, and listed cells count from 0. The edge between vertices u < v is cell
 //! v(v − 1)/2 + u, whether or not the host has it. A host's vertices are numbered as its JSON lists
-//! them, or as `graph` expands its name. Version 2 adds the tags from 11 up, waiting plans, cells in
+//! them, or as `graph` expands its name. Version 2 adds the tags 11 to 15, waiting plans, cells in
 //! two pairs, boards past 64 vertices, and steps that rest on the Relaxation, Haste, Dominance, Sure
-//! cell and Finished cell facts.
+//! cell and Finished cell facts. Version 3 adds the tags 16 and 17, whose letters are those of
+//! `docs/plain-proofs.md`.
 
 use super::hubs::*;
 use super::id::Id;
 use super::permutation::Permutation;
+use super::rates::*;
 use super::set::{CellNumber, StatedSet};
 use super::step::*;
 use crate::bounds::Verdict;
@@ -55,8 +62,9 @@ use crate::spec::Player;
 
 /// The first bytes of the decompressed stream. The version follows, as one byte.
 pub(super) const MAGIC: &[u8; 20] = b"cbsolve certificate\n";
-/// The version that is written. Version 1 is still read: it has no large boards, and fewer kinds of step.
-pub(super) const VERSION: u8 = 2;
+/// The version that is written. The earlier ones are still read. They have fewer kinds of step, and
+/// version 1 has no large boards.
+pub(super) const VERSION: u8 = 3;
 
 /// No board has more cells.
 const MAX_CELLS: usize = 2048;
@@ -135,6 +143,16 @@ impl Field for u32 {
 
     fn get(input: &mut Decoder) -> Result<Self, Flaw> {
         u64::get(input)?.try_into().or(Err("a number is too large"))
+    }
+}
+
+impl Field for bool {
+    fn put(&self, out: &mut Encoder) {
+        out.bytes.push((*self).into());
+    }
+
+    fn get(input: &mut Decoder) -> Result<Self, Flaw> {
+        input.length(1).map(|byte| byte == 1)
     }
 }
 
@@ -275,10 +293,14 @@ pub(super) const END: u8 = 0;
 pub(super) const GAME: u8 = 1;
 pub(super) const CLAIM: u8 = 2;
 pub(super) const OPENING: u8 = 3;
+/// The first tag of the steps that are whole proofs.
+pub(super) const GADGET: u8 = 16;
 
 tagged!(Step: 4 Node(step), 5 Arena(step), 6 Link(step), 7 Plan(step), 8 Refutation(step),
     9 RelevancePlan(step), 10 RelevanceRefutation(step),
-    11 HubGraph(step), 12 HubPlan(step), 13 Remainder(step), 14 HubClaim(step), 15 Ceiling(step));
+    11 HubGraph(step), 12 HubPlan(step), 13 Remainder(step), 14 HubClaim(step), 15 Ceiling(step),
+    16 Gadget(step), 17 Invariant(step));
+tagged!(Extension: 0 Grow, 1 Copy, 2 Path(cell));
 tagged!(Option<T>: 0 None, 1 Some(value));
 tagged!(Player: 0 Red, 1 Blue);
 tagged!(Verdict: 0 AtLeast(k), 1 Below(k));
@@ -315,6 +337,15 @@ fields! {
     HubPlan { graph, turn, least, clean, pairs, batches, reason }
     Remainder { n, least, plan }
     HubClaim { least, plan }
+    Density { copies, vertices }
+    Cited { permutation, index }
+    Gadget { rate, edges, claim, stages }
+    Stage { order, red, zone, spare, cell, next }
+    Invariant { rate, claim, large, states, cases }
+    Large { order, most, rooted, excluded }
+    Excluded { order, edges, extension, cited }
+    Component { order, red, free }
+    Case { state, other, cell, next }
 }
 
 #[cfg(test)]

@@ -4,14 +4,14 @@ use std::io::{self, BufReader, Read};
 
 use flate2::read::MultiGzDecoder;
 
-use super::codec::{CLAIM, Decoder, END, Field, Flaw, GAME, MAGIC, OPENING, VERSION};
+use super::codec::{CLAIM, Decoder, END, Field, Flaw, GADGET, GAME, MAGIC, OPENING, VERSION};
 use super::game::read_game;
 use super::id::Id;
 use super::step::{Record, Step};
 use crate::error::{Error, Result, naming, refuse};
 use crate::spec::{MAX_ORDER, MAX_VERTICES};
 
-/// A game's record holds its whole board, which may come from a large file.
+/// A game's record holds its whole board, which may come from a large file. A gadget or an invariant may be as large.
 const MAX_GAME_BYTES: u64 = 256 << 20;
 const MAX_STEP_BYTES: u64 = 16 << 20;
 const MAX_GAMES: u32 = 4096;
@@ -73,7 +73,7 @@ impl<R: Read> Reader<R> {
         let version = head[MAGIC.len()];
         if !(1..=VERSION).contains(&version) {
             refuse!(
-                "the certificate has version {version}, and this release reads versions 1 and {VERSION}"
+                "the certificate has version {version}, and this release reads versions 1 to {VERSION}"
             );
         }
         Ok(Self {
@@ -152,7 +152,7 @@ impl<R: Read> Reader<R> {
         self.expanded += length;
         self.records += 1;
         let limit = match tag {
-            GAME => MAX_GAME_BYTES,
+            GAME | GADGET.. => MAX_GAME_BYTES,
             _ => MAX_STEP_BYTES,
         };
         if length > limit {
@@ -214,7 +214,8 @@ fn decode(tag: u8, bytes: &[u8], here: u32, version: u8) -> Result<Record, Flaw>
         OPENING => Record::Opening(Id::get(&mut input)?),
         _ => Record::Step(Step::get(&mut input)?),
     };
-    if matches!(&record, Record::Step(step) if step.needs_version_2() && version == 1) {
+    if matches!(&record, Record::Step(step) if step.needs_version_2() && version == 1 || step.is_about_rates() && version < 3)
+    {
         return Err("it has an unknown tag");
     }
     (input.bytes.is_empty().then_some(record)).ok_or("it has bytes left over")

@@ -6,6 +6,7 @@ use itertools::Itertools;
 use super::hubs::{HubClaim, HubGraph, HubPlan, Remainder};
 use super::id::Id;
 use super::permutation::Permutation;
+use super::rates::{Gadget, Invariant};
 use super::set::{CellNumber, StatedSet};
 use crate::bounds::Verdict;
 use crate::spec::{Game, Player};
@@ -50,7 +51,9 @@ steps!(
     HubPlan,
     Remainder,
     HubClaim,
-    Ceiling
+    Ceiling,
+    Gadget,
+    Invariant
 );
 
 impl Step {
@@ -64,6 +67,22 @@ impl Step {
                 ..
             }) => !pairs.iter().flat_map(|&(a, b)| [a, b]).all_unique(),
             step => step.is_about_hubs(),
+        }
+    }
+
+    pub(crate) fn is_about_rates(&self) -> bool {
+        matches!(self, Self::Gadget(_) | Self::Invariant(_))
+    }
+
+    /// The bound on the game's value that the step claims by itself.
+    pub(crate) fn claim(&self) -> Option<Verdict> {
+        match self {
+            Self::HubClaim(claim) => Some(Verdict::AtLeast(claim.least)),
+            Self::Gadget(gadget) => gadget.claim.map(Verdict::AtLeast),
+            Self::Invariant(invariant) => {
+                (invariant.claim).map(|most| Verdict::Below(most.saturating_add(1)))
+            }
+            _ => None,
         }
     }
 

@@ -54,8 +54,7 @@ impl Steps {
     /// The step that claims exactly this bound.
     pub fn claim_of(&self, bound: Verdict) -> Option<u32> {
         let by_node = |claim: &&Id<Node>| self.get(**claim).is_ok_and(|node| node.bound == bound);
-        let by_hubs =
-            |step: &Step| matches!(step, Step::HubClaim(c) if Verdict::AtLeast(c.least) == bound);
+        let by_hubs = |step: &Step| step.is_about_hubs() && step.claim() == Some(bound);
         (self.claims.iter().find(by_node).map(|claim| claim.number())).or_else(|| {
             self.all
                 .iter()

@@ -6,6 +6,7 @@ use super::certified::Certified;
 use super::checker::Checker;
 use super::flaw::{Checked, Flaw};
 use super::hubs::HubChecker;
+use super::rates::Rate;
 use crate::bounds::Verdict;
 use crate::budget::Budget;
 use crate::certificate::{Record, Step};
@@ -50,7 +51,16 @@ impl GameCheck {
             let claimed = hubs.accept(self.proved.steps as usize, step, earlier)?;
             self.proved.tighten(Verdict::AtLeast(claimed));
         }
-        if self.cells.is_some() || !step.is_about_hubs() {
+        if step.is_about_rates() {
+            let mut rate = Rate::unknown(self.proved.game());
+            match step.claim() {
+                Some(claim) => rate
+                    .accept(step, budget)
+                    .map(|()| self.proved.tighten(claim))?,
+                None => self.proved.rate.get_or_insert(rate).accept(step, budget)?,
+            }
+        }
+        if self.cells.is_some() || !(step.is_about_hubs() || step.is_about_rates()) {
             self.cells()?.accept(step)?;
         }
         self.proved.steps += 1;
@@ -117,5 +127,7 @@ fn kind(step: &Step) -> &'static str {
         Step::HubPlan(_) => "a hub plan",
         Step::Remainder(_) => "a remainder",
         Step::HubClaim(_) => "a hub claim",
+        Step::Gadget(_) => "a gadget",
+        Step::Invariant(_) => "an invariant",
     }
 }

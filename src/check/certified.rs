@@ -1,5 +1,6 @@
 //! What an accepted certificate proves.
 
+use super::rates::Rate;
 use crate::bounds::{Bounds, Verdict};
 use crate::spec::Game;
 
@@ -8,6 +9,7 @@ use crate::spec::Game;
 pub struct Certified {
     game: Game,
     bounds: Bounds,
+    pub(super) rate: Option<Rate>,
     pub(super) steps: u64,
     pub(super) openings: u64,
     /// The games before it, which in turn have none.
@@ -20,6 +22,7 @@ impl Certified {
         Self {
             game: game.clone(),
             bounds: Bounds::new(0, game.rules().is_win_or_lose().then_some(1)),
+            rate: None,
             steps: 0,
             openings: 0,
             earlier: Vec::new(),
@@ -38,6 +41,11 @@ impl Certified {
     /// The checked bounds on its value.
     pub fn bounds(&self) -> Bounds {
         self.bounds
+    }
+
+    /// What a certificate of [`rate`](crate::Solver::rate) proves for every n.
+    pub fn rate(&self) -> Option<&Rate> {
+        self.rate.as_ref()
     }
 
     /// The number of its steps.

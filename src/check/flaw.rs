@@ -110,6 +110,25 @@ pub(super) enum Flaw {
     #[error("no earlier game is that board and gives that much")]
     UnprovedRemainder,
 
+    #[error(
+        "a rate needs constructor-blocker on an empty K_n that holds H and F, at bias 1:b, with connected graphs and no bound on rounds"
+    )]
+    NoRate,
+    #[error("a number that must be positive is 0")]
+    ZeroRate,
+    #[error("the bound that it claims is not the one that it gives")]
+    WrongClaim,
+    #[error("a finished gadget has too many edges")]
+    ManyEdges,
+    #[error("too few clean vertices are spare")]
+    FewSpare,
+    #[error("a component may have too many copies")]
+    ManyCopies,
+    #[error("a counterexample need not extend the graph in that way")]
+    NoExtension,
+    #[error("a way to extend the graph is neither illegal nor excluded")]
+    Uncovered,
+
     /// Not a fault of the proof: the checker gave up.
     #[error("checking it needs more search or memory than the checker allows one record")]
     TooHard,

@@ -33,7 +33,7 @@
 //!
 //! To read it, start with `rules` and `nodes`, which are all that an explicit strategy needs
 //! besides `settled`. Lemmas are in `arenas`, `lemmas` and `relevance`. Copies are found in `shape`.
-//! The steps about hubs stand apart, in `hubs`.
+//! The steps about hubs stand apart, in `hubs`, and so do those for every n, in `rates`.
 
 mod arenas;
 mod audit;
@@ -52,6 +52,7 @@ mod lemmas;
 mod list;
 mod nodes;
 mod numbers;
+mod rates;
 mod relevance;
 mod rules;
 mod settled;
@@ -63,4 +64,6 @@ mod verifier;
 
 pub use certified::Certified;
 pub(crate) use hubs::HubTerms;
+pub use rates::Rate;
+pub(crate) use rates::beside;
 pub(crate) use verifier::{replay, replay_counting, with_file};

@@ -25,9 +25,12 @@ impl Checker {
                 .facts
                 .push::<RelevanceRefutation>(self.relevance_refutation(step)?),
             // These have a checker of their own, and only keep their numbers here.
-            Step::HubGraph(_) | Step::HubPlan(_) | Step::Remainder(_) | Step::HubClaim(_) => {
-                self.facts.skip()
-            }
+            Step::HubGraph(_)
+            | Step::HubPlan(_)
+            | Step::Remainder(_)
+            | Step::HubClaim(_)
+            | Step::Gadget(_)
+            | Step::Invariant(_) => self.facts.skip(),
         }
         Ok(())
     }

@@ -17,6 +17,7 @@ mod merge;
 mod output;
 mod play;
 mod qbf;
+mod rate;
 mod recipe_args;
 mod signals;
 mod slurm;
@@ -68,6 +69,12 @@ enum Command {
     /// are left clean. What he forces in this way is a lower bound on the value. It is for
     /// constructor-blocker on an empty K_N, with fixed graphs and a bias of 1:B.
     Bound(bound::Args),
+    /// Prove bounds for every n on the limit of g(n, H, F)/n
+    ///
+    /// From below it seeks a gadget, which Constructor builds over and over on fresh vertices. From
+    /// above it seeks an invariant, which Blocker keeps by answering inside his components. It is
+    /// for constructor-blocker on an empty K_n, with connected graphs and a bias of 1:B.
+    Rate(rate::Args),
     /// Find the least n that Red wins, or as Avoider loses
     ///
     /// It solves n = 1, 2, 3, ... in turn and reports each. In a game with a score, winning means
@@ -110,6 +117,7 @@ impl Command {
             Self::Verify(args) => verify::run(args),
             Self::Unfold(args) => unfold::run(args),
             Self::Bound(args) => bound::run(args),
+            Self::Rate(args) => rate::run(args),
             Self::LeastN(args) => least_n::run(args),
             Self::Completions(args) => manual::completions(args, Cli::command()),
             Self::Man(args) => manual::man(args, Cli::command()),

@@ -50,9 +50,10 @@ pub fn run(args: Args) -> Result<Exit> {
 /// Ends a command that has made a file from a certificate: what that proves, and `more` or `advice`.
 pub fn print_proved(proved: &Certified, json: bool, more: Value, advice: &str) -> Result<Exit> {
     let (game, bounds) = (proved.game(), proved.bounds());
-    match json {
-        true => print_json([json!(bounds), json!({ "game": game }), more])?,
-        false => print(with_conventions(game, bounds_text(game, bounds)) + "\n" + advice)?,
+    match (json, proved.rate()) {
+        (true, _) => print_json([proved_json(proved), json!({ "game": game }), more])?,
+        (false, Some(_)) => print(proved_text(proved) + "\n" + advice)?,
+        (false, None) => print(with_conventions(game, bounds_text(game, bounds)) + "\n" + advice)?,
     }
     Ok(Exit::Answered)
 }
@@ -185,7 +186,7 @@ impl<'a> ValidRecord<'a> {
 #[derive(Serialize)]
 struct ProvedRecord<'a> {
     #[serde(flatten)]
-    bounds: Bounds,
+    bounds: Value,
     game: &'a Game,
     steps: u64,
     openings: u64,
@@ -196,7 +197,7 @@ struct ProvedRecord<'a> {
 impl<'a> ProvedRecord<'a> {
     fn new(proved: &'a Certified, with_edges: bool) -> Self {
         Self {
-            bounds: proved.bounds(),
+            bounds: proved_json(proved),
             game: proved.game(),
             steps: proved.steps(),
             openings: proved.openings(),
@@ -220,9 +221,26 @@ fn claims(certified: &Certified, with_edges: bool) -> String {
     lines.join("\n")
 }
 
+/// A file may prove a rate and, once joined with another, bounds on one board too.
+fn proved_json(proved: &Certified) -> Value {
+    match proved.rate() {
+        Some(rate) if proved.bounds() == Bounds::default() => json!(rate),
+        _ => json!(proved.bounds()),
+    }
+}
+
 fn proved_text(proved: &Certified) -> String {
     let game = proved.game();
     let is_trivial = proved.bounds() == Bounds::new(0, game.rules().is_win_or_lose().then_some(1));
+    if let Some(rate) = proved.rate() {
+        return match is_trivial {
+            true => rate.to_string(),
+            false => format!(
+                "{rate}\n{}\n  in {game}",
+                bounds_text(game, proved.bounds())
+            ),
+        };
+    }
     let bounds = match proved.openings() {
         _ if !is_trivial => bounds_text(game, proved.bounds()),
         0 => "no bound on the value is claimed".to_owned(),

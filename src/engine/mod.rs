@@ -16,6 +16,7 @@ mod order;
 mod parallel;
 mod portfolio;
 pub(crate) mod qbf;
+pub(crate) mod rates;
 mod relevance;
 pub(crate) mod tuning;
 mod weights;

@@ -14,6 +14,7 @@ use crate::bounds::Verdict;
 use crate::budget::Budget;
 use crate::certificate::{Record, Steps};
 use crate::check::{Certified, replay, with_file};
+use crate::engine::Engine;
 use crate::error::{Error, Result, naming, refuse};
 use crate::literature::known;
 use crate::solve::Solver;
@@ -70,15 +71,40 @@ impl Solver {
     /// [`Page`]. A proof too large for one is an error of kind
     /// [`TooLarge`](crate::ErrorKind::TooLarge) that gives its size.
     pub fn explore(&self, certificate: impl AsRef<Path>) -> Result<Page> {
-        page_of(certificate.as_ref(), CAPACITY, &self.budget())
+        page_of(certificate.as_ref(), CAPACITY, self)
     }
 }
 
-fn page_of(path: &Path, capacity: Capacity, budget: &Budget) -> Result<Page> {
-    with_file(path, |file| make_page(file, capacity, budget))
+fn page_of(path: &Path, capacity: Capacity, solver: &Solver) -> Result<Page> {
+    with_file(path, |file| make_page(file, capacity, solver))
 }
 
-fn make_page(file: File, capacity: Capacity, budget: &Budget) -> Result<Page> {
+/// A page cannot play from an invariant, so an engine proves the bounds again without one.
+fn solved_again(
+    proved: &Certified,
+    most: u64,
+    capacity: Capacity,
+    solver: &Solver,
+) -> Result<Page> {
+    let folder = tempfile::tempdir().map_err(Error::failed)?;
+    let (path, mut plain) = (
+        folder.path().join("proof.cert"),
+        Solver::new().engine(Engine::Cegar),
+    );
+    plain.limits = solver.limits.clone();
+    let plain = plain.certificate(&path);
+    let solution = match proved.bounds().value() {
+        Some(_) => plain.solve(proved.game())?,
+        None => plain.at_least(proved.game(), most + 1)?,
+    };
+    match solution.halt() {
+        Some(halt) => Err(halt.into()),
+        None => make_page(File::open(path).map_err(Error::failed)?, capacity, solver),
+    }
+}
+
+fn make_page(file: File, capacity: Capacity, solver: &Solver) -> Result<Page> {
+    let budget = &solver.budget();
     let (mut proofs, mut steps) = (Vec::<Steps>::new(), 0);
     let certified = replay(file, budget, |record| {
         steps += usize::from(matches!(record, Record::Step(_)));
@@ -98,6 +124,16 @@ fn make_page(file: File, capacity: Capacity, budget: &Budget) -> Result<Page> {
         return Err(too_large(format_args!(
             "it has {steps} steps, and the limit is {limit}"
         )));
+    }
+
+    if let ([proof], Some(most)) = (&proofs[..], certified.bounds().upper)
+        && (certified.bounds().lower == most || proof.claims.is_empty())
+        && proof
+            .all
+            .iter()
+            .any(|step| step.claim() == Some(Verdict::Below(most + 1)))
+    {
+        return solved_again(&certified, most, capacity, solver);
     }
 
     let claimed = (proofs.iter().zip(certified.games()))
@@ -167,7 +203,7 @@ mod tests {
     #[test]
     fn a_proof_past_either_limit_is_refused_with_its_size() {
         let path = Path::new("tests/fixtures/certificates-v1/lemmas.cert");
-        let page = |steps, bytes| page_of(path, Capacity { steps, bytes }, &Budget::default());
+        let page = |steps, bytes| page_of(path, Capacity { steps, bytes }, &Solver::new());
         let steps = page(10_000, 1 << 20).unwrap().certified.steps() as usize;
         assert!(page(steps, 1 << 20).is_ok());
         for (error, size) in [

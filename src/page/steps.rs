@@ -38,9 +38,13 @@ pub(super) fn step_data(step: &Step) -> Value {
         }),
         Step::RelevanceRefutation(refutation) => wide_refutation(refutation),
         Step::Ceiling(step) => ceiling(step),
-        Step::HubGraph(_) | Step::HubPlan(_) | Step::Remainder(_) | Step::HubClaim(_) => {
-            unreachable!("a proof with hubs is refused before its steps are written")
-        }
+        // No position rests on these.
+        Step::HubGraph(_)
+        | Step::HubPlan(_)
+        | Step::Remainder(_)
+        | Step::HubClaim(_)
+        | Step::Gadget(_)
+        | Step::Invariant(_) => Value::Null,
     }
 }
 

@@ -6,6 +6,7 @@
 mod hubs;
 mod lemmas;
 mod lines;
+mod rates;
 mod statement;
 mod unfold;
 mod unfolder;

@@ -44,7 +44,8 @@ fn family(patterns: &[Pattern], n: usize) -> String {
     }))
 }
 
-pub(super) fn state(game: &Game, lines: &mut Lines) -> Result<()> {
+/// A game that `is_general` has only steps for every n.
+pub(super) fn state(game: &Game, is_general: bool, lines: &mut Lines) -> Result<()> {
     let n = game.n().unwrap_or_default();
     let host = (game.host()).map_or("complete".to_owned(), |host| {
         words::edges(host.edges().iter().copied())
@@ -55,7 +56,11 @@ pub(super) fn state(game: &Game, lines: &mut Lines) -> Result<()> {
     };
     let start = |player| words::edges(game.start(player).iter().map(|cell| cell.ends()));
     let statement = [
-        format!("game {n}"),
+        if is_general {
+            "game all".to_owned()
+        } else {
+            format!("game {n}")
+        },
         format!("host {host}"),
         format!("count{}", family(game.counted(), n)),
         format!("forbid{}", family(game.forbidden(), n)),

@@ -7,8 +7,8 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::lines::Lines;
-use super::statement;
 use super::unfolder::Unfolder;
+use super::{rates, statement};
 use crate::bounds::{Bounds, Verdict};
 use crate::budget::Budget;
 use crate::certificate::{Record, Step, Steps};
@@ -16,14 +16,12 @@ use crate::check::{Certified, replay, with_file};
 use crate::error::{Error, Result, refuse};
 use crate::solve::Solver;
 
-const HEADING: &str = "cbsolve plain proof 1";
-
 impl Solver {
     /// Checks a certificate as [`verify`](Self::verify) does, within this solver's limits, and writes its
     /// *plain proof*: the text that `cbcheck`, the checker proved correct in Lean, reads.
     ///
     /// The game must be Constructor-Blocker with fixed graphs, a bias of 1:b and no bound on rounds,
-    /// and the proof that of the default engine or of [`bound`](Self::bound). Anything else is an
+    /// and the proof that of the default engine, of [`bound`](Self::bound) or of [`rate`](Self::rate). Anything else is an
     /// error of kind [`BadInput`](crate::ErrorKind::BadInput) that names it. After an error `out`
     /// may hold part of a proof, so write a file through an [`AtomicFile`](crate::AtomicFile).
     ///
@@ -71,13 +69,25 @@ fn unfold(file: File, out: &mut dyn Write, budget: &Budget) -> Result<Certified>
         .last()
         .is_some_and(|steps| steps.all.iter().any(Step::is_about_hubs));
     let first = if is_bound { games.len() - 1 } else { 0 };
-    Lines::new(out, budget).line(HEADING)?;
+    let steps = || games[first..].iter().flat_map(|steps| &steps.all);
+    let version = if steps().any(Step::is_about_rates) {
+        2
+    } else {
+        1
+    };
+    Lines::new(out, budget).line(format_args!("cbsolve plain proof {version}"))?;
     for place in first..games.len() {
         let unfolder = |place: usize| Unfolder::new(&games[place], proved[place]);
         let (mut own, mut earlier) = (unfolder(place), (0..place).map(unfolder).collect_vec());
         let lines = &mut Lines::new(out, budget);
-        statement::state(proved[place].game(), lines)?;
-        for bound in bounds(proved[place]) {
+        let is_general = proved[place].rate().is_some() && bounds(proved[place]).next().is_none();
+        statement::state(proved[place].game(), is_general, lines)?;
+        let general = games[place].all.iter().filter(|step| step.is_about_rates());
+        general
+            .clone()
+            .try_for_each(|step| rates::write(step, lines))?;
+        let is_open = |&bound: &Verdict| general.clone().all(|step| step.claim() != Some(bound));
+        for bound in bounds(proved[place]).filter(is_open) {
             let label = own.prove(bound, &mut earlier, lines)?;
             lines.line(match bound {
                 Verdict::AtLeast(k) => format!("at-least {k} {label}"),

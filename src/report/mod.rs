@@ -4,4 +4,5 @@ pub(crate) mod escape;
 pub(crate) mod phrase;
 pub(crate) mod picture;
 pub(crate) mod plot;
+mod rate;
 pub(crate) mod sheet;

@@ -54,7 +54,7 @@ impl Solver {
             .transpose()?;
         let solution = self.run(
             game,
-            goal,
+            (goal, true),
             &budget,
             certificate.as_mut(),
             checkpoint.as_mut(),
@@ -68,7 +68,7 @@ impl Solver {
     pub(super) fn run(
         &self,
         game: &Game,
-        goal: Goal,
+        (goal, takes_invariant): (Goal, bool),
         budget: &Budget,
         mut certificate: Option<&mut Destination>,
         mut checkpoint: Option<&mut Checkpoint>,
@@ -82,6 +82,9 @@ impl Solver {
         };
         if certificate.is_some() {
             session.require_proofs("gives no certificate")?;
+        }
+        if takes_invariant {
+            session.seek_invariant(budget);
         }
         let start = session.model().start();
         let mut solution = match &mut checkpoint {

@@ -164,6 +164,9 @@ impl Checkpoint {
                 proof.claim(node, verdict)
             })
         });
+        bounds = session.capped(position, bounds);
+        self.file
+            .write(|proof| session.claim_invariant(bounds, proof));
         if !goal.is_met(bounds) {
             session.prepare(budget)?;
         }

@@ -68,7 +68,7 @@ impl Solver {
             let game = game.clone().n(n).build()?;
             let mut last = self.run(
                 &game,
-                Goal::Threshold(1),
+                (Goal::Threshold(1), false),
                 &budget,
                 certificate.as_mut(),
                 None,

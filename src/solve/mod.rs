@@ -9,6 +9,7 @@ mod hubs;
 mod least_n;
 mod proof;
 mod ranks;
+mod rates;
 mod same_game;
 mod section;
 mod session;

@@ -2,7 +2,7 @@
 
 use super::section::Section;
 use crate::bounds::{Bounds, Verdict};
-use crate::certificate::{Id, Node, State, Writer};
+use crate::certificate::{Id, Node, State, Step, Writer};
 use crate::error::Result;
 use crate::spec::Game;
 
@@ -27,6 +27,15 @@ impl Proof {
             None => self.out.claim(node),
             Some(_) => self.out.opening(node),
         }
+    }
+
+    /// Adds a gadget or an invariant, with what it claims.
+    pub(super) fn for_every_n(&mut self, step: Step) -> Result<()> {
+        self.sections
+            .last_mut()
+            .into_iter()
+            .for_each(|section| section.add_step(&step));
+        self.out.add(step).map(drop)
     }
 
     /// Takes note of a claim without writing it.

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::same_game::is_same_game;
 use crate::bounds::{Bounds, Verdict};
-use crate::certificate::{Reader, Record, State, Step};
+use crate::certificate::{Density, Invariant, Reader, Record, State, Step};
 use crate::error::{Error, Result};
 use crate::game::trivial_bounds;
 use crate::spec::Game;
@@ -17,12 +17,18 @@ pub(super) struct Section {
     pub game: Game,
     /// By position, where `None` is the start.
     claims: FxHashMap<Option<State>, Bounds>,
+    /// The bounds on its rate, if they are stated.
+    rate: Option<(Density, Option<Density>)>,
 }
 
 impl Section {
     pub fn new(game: Game) -> Self {
         let claims = FxHashMap::default();
-        Self { game, claims }
+        Self {
+            game,
+            claims,
+            rate: None,
+        }
     }
 
     pub fn add(&mut self, about: Option<State>, verdict: Verdict) {
@@ -30,12 +36,25 @@ impl Section {
         self.claims.insert(about, bounds);
     }
 
+    /// Adds what a step claims by itself.
+    pub fn add_step(&mut self, step: &Step) {
+        let (least, most) = self.rate.unwrap_or((Density::ZERO, None));
+        match (step.claim(), step) {
+            (Some(verdict), _) => self.add(None, verdict),
+            (_, Step::Gadget(gadget)) => self.rate = Some((least.max(gadget.rate), most)),
+            (_, Step::Invariant(Invariant { rate, .. })) => {
+                self.rate = Some((least, Some(most.map_or(*rate, |most| most.min(*rate)))))
+            }
+            _ => {}
+        }
+    }
+
     pub fn about(&self, position: &Option<State>) -> Bounds {
         (self.claims.get(position).copied()).unwrap_or_else(|| trivial_bounds(&self.game))
     }
 
     pub fn is_empty(&self) -> bool {
-        self.claims.is_empty()
+        self.claims.is_empty() && self.rate.is_none()
     }
 
     pub fn is_about_same_game(&self, other: &Self) -> bool {
@@ -54,7 +73,12 @@ impl Section {
 
     /// Whether this claims all that `other` does, about the same game.
     pub fn covers(&self, other: &Self) -> bool {
+        let has_rate = |(least, most): (Density, Option<Density>)| {
+            let is_below = |ours: Option<Density>| most.is_none() || ours.is_some() && ours <= most;
+            (self.rate).is_some_and(|ours| ours.0 >= least && is_below(ours.1))
+        };
         self.is_about_same_game(other)
+            && other.rate.is_none_or(has_rate)
             && self
                 .beside(other)
                 .all(|(ours, theirs)| theirs.contains(ours))
@@ -85,12 +109,10 @@ pub(super) fn read_sections(file: &File) -> Result<(Vec<Section>, u32)> {
                 *cited.entry((sections.len(), node.number())).or_default() = true
             }
             Record::Opening(node) => _ = cited.entry((sections.len(), node.number())).or_default(),
-            Record::Step(Step::HubClaim(claim)) => {
-                if let Some(section) = sections.last_mut() {
-                    section.add(None, Verdict::AtLeast(claim.least));
-                }
-            }
-            Record::Step(_) => {}
+            Record::Step(step) => sections
+                .last_mut()
+                .into_iter()
+                .for_each(|section| section.add_step(&step)),
         }
     }
     let (mut reader, mut games, mut steps) = (Reader::new(rewound(file)?)?, 0, 0);

@@ -7,6 +7,7 @@ use itertools::Itertools;
 
 use super::proof::Proof;
 use super::ranks::Transport;
+use super::rates::cheap_invariant;
 use super::solution::Solution;
 use crate::bounds::{Bounds, Score, Verdict};
 use crate::budget::{Budget, PollCounter, halt_of, release_free_memory};
@@ -53,6 +54,8 @@ pub(crate) struct Session {
     decider: Box<dyn Decider>,
     is_prepared: bool,
     transport: Option<Arc<Transport>>,
+    /// It claims an upper bound on the start position.
+    invariant: Option<Step>,
 }
 
 impl Session {
@@ -64,6 +67,7 @@ impl Session {
             options: options.clone(),
             is_prepared: false,
             transport: None,
+            invariant: None,
         })
     }
 
@@ -82,6 +86,32 @@ impl Session {
     /// This session as one rank's. From now on it may be asked only about the start position.
     pub(super) fn among(self, transport: Option<Arc<Transport>>) -> Self {
         Self { transport, ..self }
+    }
+
+    /// Bounds the start position by an invariant, if one is cheap and the user has named no engine.
+    pub fn seek_invariant(&mut self, budget: &Budget) {
+        let is_auto = self.options.engine == Engine::Auto && self.options.external.is_none();
+        if is_auto && self.transport.is_none() {
+            self.invariant = cheap_invariant(self.model.game(), budget);
+        }
+    }
+
+    /// `bounds` about `position`, with the invariant's.
+    pub(super) fn capped(&self, position: &Position, bounds: Bounds) -> Bounds {
+        let claim = self.invariant.as_ref().and_then(Step::claim);
+        (claim.filter(|_| *position == self.model.start()))
+            .map_or(bounds, |claim| bounds.with(claim))
+    }
+
+    /// Adds the invariant to a proof about the start, if that lacks one of `bounds` that it gives.
+    pub(super) fn claim_invariant(&self, bounds: Bounds, proof: &mut Proof) -> Result<()> {
+        let is_needed = |step: &&Step| {
+            bounds
+                .beyond(proof.bounds())
+                .any(|verdict| step.claim() == Some(verdict))
+        };
+        (self.invariant.as_ref().filter(is_needed))
+            .map_or(Ok(()), |step| proof.for_every_n(step.clone()))
     }
 
     /// See [`Decider::can_share`].
@@ -118,6 +148,7 @@ impl Session {
         let evident = self
             .evident_bounds(position, budget)
             .map(|evident| bounds = evident);
+        bounds = self.capped(position, bounds);
         let halt = match evident {
             Ok(()) => halt_of(self.narrow(position, &mut bounds, goal, budget))?,
             Err(halt) => Some(halt),
@@ -221,6 +252,7 @@ impl Session {
         proof: &mut Proof,
         budget: &Budget,
     ) -> Result<Option<Halt>> {
+        self.claim_invariant(bounds, proof)?;
         let mut shortfall = None;
         for verdict in bounds.beyond(proof.bounds()) {
             let mut halt = halt_of(self.claim(position, verdict, proof, budget))?;

@@ -145,9 +145,9 @@ fn malformed_files_say_what_is_wrong() {
     );
     refused(&gzip(&[b"tiny"]), BadInput, "not a certificate");
     refused(
-        &gzip(&[b"cbsolve certificate\n\x03"]),
+        &gzip(&[b"cbsolve certificate\n\x04"]),
         BadInput,
-        "version 3",
+        "version 4",
     );
     refused(&gzip(&[HEAD, END]), BadInput, "no game");
     refused(

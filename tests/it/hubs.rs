@@ -129,9 +129,13 @@ fn two_hubs_beat_the_papers_strategy_and_meet_its_formula() {
 
 #[test]
 fn the_largest_board_restarts_hundreds_of_times() {
-    // Each edge costs him its two vertices, and one that Blue spoils.
-    assert!((333..500).contains(&certified(&game(1000, "K2", "P3"), (1, true))));
-    let printed = cbsolve("bound -n 100 -H K2 -F P3 --hubs 1").exits(0).stdout;
+    // Each edge costs him its two vertices, and one that Blue spoils. An isolated vertex in H
+    // changes no score, and keeps gadgets out, which do better.
+    assert!((333..400).contains(&certified(&game(1000, "g6:B_", "P3"), (1, true))));
+    assert!((450..500).contains(&certified(&game(1000, "K2", "P3"), (1, true))));
+    let printed = cbsolve("bound -n 100 -H g6:B_ -F P3 --hubs 1")
+        .exits(0)
+        .stdout;
     assert!(
         printed.ends_with("an edge (27 times), then a graph with at least 8 copies of H within 17 vertices, in one line of play.\n"),
         "{printed}"

@@ -19,6 +19,7 @@ const COMMANDS: &[(&str, &[&str])] = &[
     ("solve", &["-n --at-least --certificate --checkpoint --drat --mpi --json", GAME, ENGINE, FORMULA, LIMITS]),
     ("verify", &["--edges --json", LIMITS]),
     ("bound", &["-n --hubs --no-restart --certificate --json", GAME, ENGINE, FORMULA, LIMITS]),
+    ("rate", &["--most-vertices --explain --picture --certificate --json", GAME, ENGINE, FORMULA, LIMITS]),
     ("least-n", &["--max-n --certificate --json", GAME, ENGINE, FORMULA, LIMITS]),
     ("table", &["--known --extremal --matrix --store --verify --max-n --hubs --no-restart --power", REPORT, GRID, GAME, ENGINE, FORMULA, LIMITS]),
     ("extremal", &["-n --max-n --json", GAME, LIMITS]),
@@ -82,6 +83,7 @@ fn commands_and_options_are_pinned_and_documented() {
         include_str!("../../docs/games.md"),
         include_str!("../../docs/hubs.md"),
         include_str!("../../docs/known-results.md"),
+        include_str!("../../docs/rates.md"),
         include_str!("../../docs/tables.md"),
         include_str!("../../encodings/README.md"),
     ]
@@ -149,6 +151,11 @@ fn json_keys_are_pinned() {
         (
             "explore proof -o page.html",
             "bytes game lower upper value",
+            None,
+        ),
+        (
+            "rate -H K3 -F P5",
+            "error_term explanation gadget_vertices game halted lower seconds state_vertices states theorem upper value",
             None,
         ),
         ("unfold graph -o plain", "game lower upper value", None),

@@ -111,6 +111,7 @@ fn no_engine_imports_another() {
             "expand",
             "external",
             "hubs",
+            "rates",
         ];
         let mut engines = engines.into_iter();
         engines.find(|name| module.starts_with(&["engine".into(), name.to_string()]))

@@ -12,6 +12,7 @@ use rand::prelude::*;
 use crate::hub_games::HubCase;
 use crate::oracle::{self, Edge, Plain, RuleSet, Set};
 use crate::random::{BoardKind, Case, Wanted};
+use crate::rates;
 use crate::run::{Run, cbsolve_in};
 
 fn root() -> &'static Path {
@@ -352,7 +353,7 @@ fn damage_is_refused_with_its_line() {
         lines.join(&b'\n')
     };
     for (number, line, cause) in [
-        (1, &b"cbsolve plain proof 2"[..], "the proof has version 2"),
+        (1, &b"cbsolve plain proof 3"[..], "the proof has version 3"),
         (1, b"\x1f\x8b\x08", "expected \"cbsolve\""),
         (2, b"game 99999999999", "99999999999 is too large"),
         (4, b"count 0-0", "\"0-0\" has a loop"),
@@ -407,4 +408,67 @@ fn the_lean_source_takes_no_shortcut() {
         let found = words.find(|&word| banned.split(' ').contains(&word));
         assert_eq!(found, None, "{}", path.display());
     }
+}
+
+#[test]
+#[ignore = "needs Lean"]
+fn rates_are_accepted_for_every_n() {
+    for (game, rate) in rates::EXACT {
+        let printed = lean("cbcheck", by_command(&format!("rate {game}")))
+            .exits(0)
+            .stdout;
+        let (fraction, is_zero) = (rate.replace('0', "0/1"), rate == "0");
+        assert!(
+            printed.ends_with(&format!("value <= {fraction} * n\n")),
+            "{printed}"
+        );
+        assert!(
+            is_zero || printed.contains(&format!("value >= {fraction} * (n - ")),
+            "{printed}"
+        );
+    }
+    for seed in 0..60 {
+        let (rate, text) = rates::Draw::new(seed).prove();
+        let (printed, (p, q)) = (lean("cbcheck", text).exits(0).stdout, rate.lower());
+        let lower = format!(">= {p}/{q} * (n - sqrt({} * n))", rate.error_term());
+        assert!(p == 0 || printed.contains(&lower), "{printed}");
+        assert!((rate.upper()).is_none_or(|(p, q)| printed.contains(&format!("<= {p}/{q} * n"))));
+    }
+    let fixture = fs::read(root().join("tests/fixtures/plain-proof-v2.txt")).unwrap();
+    assert!(
+        lean("cbcheck", fixture)
+            .exits(0)
+            .stdout
+            .ends_with("value <= 1/5 * n\n")
+    );
+    for (arguments, expected) in [
+        ("solve -n 64 -H C4 -F P5", "\nvalue = 0\n"),
+        ("solve -n 16 -H K3 -F P5", "\nvalue = 3\n"),
+        (
+            "bound -n 80 -H K3 -F P5 --bias 1:2 --hubs 1",
+            "\nvalue >= 7\n",
+        ),
+    ] {
+        let printed = lean("cbcheck", by_command(arguments)).exits(0).stdout;
+        assert!(printed.contains(expected), "{printed}");
+    }
+}
+
+/// So the checker in Rust lets nothing pass that the theorem does not cover.
+#[test]
+#[ignore = "needs Lean"]
+fn mutated_rates_that_verify_accepts_are_accepted() {
+    let (file, mut accepted) = (tempfile::NamedTempFile::new().unwrap(), 0);
+    for mutant in ["rate", "rooted", "solve"]
+        .into_iter()
+        .flat_map(rates::mutants)
+    {
+        let mut text = Vec::new();
+        fs::write(&file, mutant).unwrap();
+        if Solver::new().unfold(&file, &mut text).is_ok() {
+            lean("cbcheck", text).exits(0);
+            accepted += 1;
+        }
+    }
+    assert!(accepted > 20, "{accepted}");
 }

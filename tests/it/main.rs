@@ -39,6 +39,7 @@ mod qbf;
 mod qcir;
 mod random;
 mod ranks;
+mod rates;
 mod run;
 mod store;
 mod strategies;

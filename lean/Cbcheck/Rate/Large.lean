@@ -85,7 +85,9 @@ def paths (z : Nat) : (fuel n : Nat) → Graph → (a : Nat) → (passed : List 
     v ∈ a :: passed || covers referee cited (max n (v + 1)) (edge a v :: K) ||
       paths z fuel (max n (v + 1)) (edge a v :: K) v (a :: passed)
 
-/-- The ways to place these vertices on the first `n` and on new ones, with the new `n`. -/
+def falling (H : Graph) : List Nat := (vertices H).mergeSort (· ≥ ·)
+
+/-- The ways to place these vertices, the last first, on the first `n` and on new ones, with the new `n`. -/
 def placements (n : Nat) : List Nat → List (Nat × (Nat → Nat))
   | [] => [(n, id)]
   | x :: xs => (placements n xs).flatMap fun (n, f) =>
@@ -173,7 +175,7 @@ def byPath (n : Nat) (K : Graph) (a z : Nat) : Checked (PLift (s.Excludes g n K)
 def byCopy (n : Nat) (K : Graph) : Checked (PLift (s.Excludes g n K)) := do
   let away := Table.of (K.filter fun e => s.rooted ∧ e.low ≠ 0)
   let ⟨few⟩ ← require (referee.count.count away K ≤ s.most) "the graph need have no other copy"
-  let ⟨all⟩ ← requireAll g.count (fun H => let ends := vertices H; (placements n ends).all fun (n', f) =>
+  let ⟨all⟩ ← requireAll g.count (fun H => let ends := falling H; (placements n ends).all fun (n', f) =>
     let copy := H.map (Edge.map f)
     (s.rooted ∧ 0 ∉ ends.map f : Bool) || (∀ e ∈ copy, e ∈ K : Bool) || covers referee cited n' (copy ++ K))
     fun _ => "another copy is not covered"
@@ -183,11 +185,14 @@ def byCopy (n : Nat) (K : Graph) : Checked (PLift (s.Excludes g n K)) := do
     have old : ∀ e, T e → e.map ρ.back ∈ K := by
       obtain ⟨⟨H, member, f, inj, image⟩, inside⟩ := copy
       have real : ∀ e ∈ H, c.G (e.map f) := fun e h => inside _ ((image _).2 (List.mem_map_of_mem h))
-      obtain ⟨ρ', n', f', mem, has', _, same, placed⟩ := placements_complete has f _ (nodup_vertices H) inj
+      have sorted : (falling H).Perm (vertices H) := List.mergeSort_perm ..
+      obtain ⟨ρ', n', f', mem, has', _, same, placed⟩ := placements_complete has f _
+        (sorted.nodup_iff.2 (nodup_vertices H)) (by simpa only [OneToOne, sorted.mem_iff] using inj)
         fun x hx => by
-          obtain ⟨e, h, _⟩ := mem_vertices.1 hx
+          obtain ⟨e, h, _⟩ := mem_vertices.1 (sorted.mem_iff.1 hx)
           have := c.ends (real e h)
           grind
+      simp only [sorted.mem_iff] at placed
       have laid : ∀ e ∈ H, (e.map f').high < n' ∧ (e.map f').map ρ'.fore = e.map f := fun e h => by
         obtain ⟨u, v, rfl⟩ := e.exists_ends
         simp [placed, ends_mem_vertices h]
@@ -203,7 +208,7 @@ def byCopy (n : Nat) (K : Graph) : Checked (PLift (s.Excludes g n K)) := do
           rw [map_edge] at isEnd
           grind
         rw [← (placed x hx).2, ← (has'.root rooted).2, Relabelling.fore_eq_fore] at eq
-        exact (misses (List.mem_map.2 ⟨x, hx, eq⟩)).elim
+        exact (misses (List.mem_map.2 ⟨x, sorted.mem_iff.2 hx, eq⟩)).elim
       · intro _ held
         obtain ⟨e, h, rfl⟩ := List.mem_map.1 ((image _).1 held)
         have known := old _ (List.mem_map_of_mem h)

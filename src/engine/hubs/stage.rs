@@ -27,6 +27,13 @@ pub(crate) enum HubStage {
         /// The copies of H that he is sure of there.
         copies: u64,
     },
+    /// One gadget after another, in place of hubs.
+    Gadgets {
+        /// The most vertices of one.
+        n: usize,
+        /// The copies of H that he is sure of in all.
+        copies: u64,
+    },
 }
 
 /// `a`, `a and b`, or `a, b and c`.
@@ -48,6 +55,7 @@ impl fmt::Display for HubStage {
                     "a graph with at least {copies} {noun} of H within {n} vertices"
                 );
             }
+            Self::Gadgets { n, .. } => return write!(f, "gadgets of at most {n} vertices"),
             Self::Hubs { edges, groups, .. } => (edges, groups),
         };
         let has_only_leaves = groups.iter().all(|(hubs, _)| hubs.len() == 1);

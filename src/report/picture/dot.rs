@@ -31,6 +31,9 @@ pub(super) fn render(scene: &Scene) -> String {
         });
         out += &format!("  v{i} [label=\"{}{number}\"{style}];\n", dot(&node.name));
     }
+    for (node, text, _) in &scene.headings {
+        out += &format!("  v{node} [xlabel=\"{}\"];\n", dot(text));
+    }
     for link in &scene.links {
         let ([u, v], style) = (link.ends, style(link.claim));
         let ink = link.claim.owner.map_or("000000", colour);

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use super::panels::{self, Panel};
+use super::scene::Scene;
 use super::{dot, layout, svg, tikz};
 use crate::error::{Result, refuse};
 use crate::game::Move;
@@ -44,10 +46,23 @@ pub(crate) fn draw(
     format: PictureFormat,
 ) -> String {
     let claims = line.filter_map(|(player, step)| Some((player, step.cell()?)));
-    let scene = layout::scene(game, &Vec::from_iter(claims), title);
+    render(&layout::scene(game, &Vec::from_iter(claims), title), format)
+}
+
+/// Groups of small graphs, over a title and a caption.
+pub(crate) fn draw_panels(
+    groups: &[Vec<Panel>],
+    title: String,
+    caption: String,
+    format: PictureFormat,
+) -> String {
+    render(&panels::scene(groups, title, caption), format)
+}
+
+fn render(scene: &Scene, format: PictureFormat) -> String {
     match format {
-        PictureFormat::Svg => svg::render(&scene),
-        PictureFormat::Tikz => tikz::render(&scene),
-        PictureFormat::Dot => dot::render(&scene),
+        PictureFormat::Svg => svg::render(scene),
+        PictureFormat::Tikz => tikz::render(scene),
+        PictureFormat::Dot => dot::render(scene),
     }
 }

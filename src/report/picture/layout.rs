@@ -38,6 +38,7 @@ pub(super) fn scene(game: &Game, line: &[(Player, Cell)], title: &str) -> Scene 
         size,
         nodes,
         links,
+        headings: Vec::new(),
         title: title.to_owned(),
         game: game.to_string(),
         roles: players.map(|player| game.rules().role(player)),

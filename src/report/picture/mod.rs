@@ -4,9 +4,11 @@
 mod dot;
 mod format;
 mod layout;
+mod panels;
 mod scene;
 mod svg;
 mod tikz;
 
 pub use format::PictureFormat;
-pub(crate) use format::draw;
+pub(crate) use format::{draw, draw_panels};
+pub(crate) use panels::Panel;

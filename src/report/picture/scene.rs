@@ -34,6 +34,8 @@ pub(super) struct Scene {
     pub(super) nodes: Vec<Plate>,
     /// Red's come last, to be drawn on top.
     pub(super) links: Vec<Chord>,
+    /// The titles of panels, each with the panel's first node and its own place.
+    pub(super) headings: Vec<(usize, String, Pixel)>,
     pub(super) title: String,
     /// The game, with every convention.
     pub(super) game: String,

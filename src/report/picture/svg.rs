@@ -70,6 +70,7 @@ pub(super) fn render(scene: &Scene) -> String {
 
     let caption =
         |x: f64, y: f64, text: &str| format!("<text x=\"{x}\" y=\"{y:.1}\">{}</text>\n", xml(text));
+    body.extend((scene.headings.iter()).map(|(_, text, [x, y])| caption(*x, *y, text)));
     for (player, x) in [(Player::Red, 16.0), (Player::Blue, 170.0)] {
         body += &line([x, height + 6.0], [x + 36.0, height + 6.0], Some(player));
         body += &caption(x + 44.0, height + 10.5, scene.roles[player as usize]);

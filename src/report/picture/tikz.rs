@@ -55,6 +55,9 @@ pub(super) fn render(scene: &Scene) -> String {
     for (player, number, at) in scene.numbers() {
         out += &format!("  \\node[{player} move] at {} {{{number}}};\n", point(at));
     }
+    for (_, text, at) in &scene.headings {
+        out += &format!("  \\node[caption] at {} {{{}}};\n", point(*at), latex(text));
+    }
     for (player, x) in [(Player::Red, 16.0), (Player::Blue, 170.0)] {
         let from = point([x, scene.size[1] + 6.0]);
         let role = scene.roles[player as usize];

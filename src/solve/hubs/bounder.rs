@@ -7,22 +7,27 @@ use super::result::LowerBound;
 use super::small_boards::{SmallBoards, prove_floor};
 use crate::bounds::{Bounds, Score, Verdict};
 use crate::budget::{Budget, halt_of, is_out_of_memory, release_free_memory};
+use crate::certificate::Gadget;
 use crate::engine::Engine;
-use crate::engine::hubs::{HubEngine, Task};
+use crate::engine::hubs::{HubEngine, HubStage, Task};
 use crate::error::{Halt, Result, naming};
 use crate::solve::destination::Destination;
 use crate::solve::proof::Proof;
+use crate::solve::rates::{cheap_gadgets, cheap_invariant};
 use crate::solve::solver::Solver;
 use crate::solve::union::append;
 use crate::spec::Game;
 
 /// The most count vectors that a game may have. Searches that end within hours have up to 10^16.
 const MAX_VECTORS: f64 = 1e20;
+/// On a smaller board, gadgets would leave most vertices unused.
+const GADGET_BOARD: usize = 32;
 
 impl Solver {
     /// A lower bound on the value of a Constructor-Blocker game, from Constructor's best play
     /// around 1 to 4 `hubs`. The board may be [large](crate::GameBuilder::build_large). With `restart`
     /// he may start again on the vertices that are left clean, unless a forbidden graph is disconnected.
+    /// If repeating a gadget, as in [`rate`](Self::rate), then gives more, that is the bound.
     ///
     /// If a limit or an interrupt stops the search, the result is the best bound proved so far. A
     /// game that the method does not fit is refused, and so is one with too many types of vertex.
@@ -48,12 +53,16 @@ impl Solver {
 pub(crate) struct Bounder {
     hubs: usize,
     restart: bool,
+    /// Whether the user has been told that gadgets do better.
+    has_advised: bool,
     work: Option<Work>,
 }
 
 struct Work {
     reduction: Reduction,
     engine: HubEngine,
+    /// They are sought for the first board that is large enough.
+    gadgets: Option<Vec<Gadget>>,
     small_boards: SmallBoards,
     /// The last board. The small boards solved for a larger one would change a smaller one's bound.
     n: usize,
@@ -64,6 +73,7 @@ impl Bounder {
         Self {
             hubs,
             restart,
+            has_advised: false,
             work: None,
         }
     }
@@ -86,6 +96,7 @@ impl Bounder {
             _ => Work {
                 engine: HubEngine::new(&reduction.rules, tuning, options.threads, budget)?,
                 small_boards: SmallBoards::new(reduction.rules.bias, &options.tuning.hubs),
+                gadgets: None,
                 reduction,
                 n,
             },
@@ -137,9 +148,28 @@ impl Bounder {
         bound.halt = halt_of(self.prepare(game, solver, budget))?;
         if let Some(work) = &mut self.work {
             let mut task = work.task(game, 0);
-            bound.halt = halt_of(work.search(&mut task, budget))?;
+            bound.halt = halt_of(work.search(game, &mut task, budget))?;
             (bound.lower, bound.restarts) = (task.lower, work.reduction.rules.restarts);
             (bound.stages, bound.stats) = (work.engine.line(&task)?, work.engine.stats());
+            if let Some((copies, gadget)) = work.gadget().filter(|best| best.0 > task.lower) {
+                let n = gadget
+                    .stages
+                    .iter()
+                    .map(|stage| stage.order as usize)
+                    .max()
+                    .unwrap_or(0);
+                (bound.lower, bound.stages) = (copies, vec![HubStage::Gadgets { n, copies }]);
+                if bound.halt.is_none() && !std::mem::replace(&mut self.has_advised, true) {
+                    let advice = match cheap_invariant(game, budget) {
+                        Some(_) => "the score is linear, so hubs are the wrong tool; try `rate`",
+                        None => "try more hubs, or `rate`",
+                    };
+                    let hubs = task.lower;
+                    solver.note(&format!(
+                        "a gadget repeated gives {copies}, and the hubs only {hubs}: {advice}"
+                    ));
+                }
+            }
         }
         Ok(bound)
     }
@@ -157,6 +187,18 @@ impl Bounder {
         let Some(work) = self.work.as_ref().filter(|_| bound.lower > 0) else {
             return Ok(());
         };
+        if let ([HubStage::Gadgets { .. }], Some((copies, gadget))) =
+            (&bound.stages[..], work.gadget())
+        {
+            let claim = Some(copies);
+            return file.proof.for_every_n(
+                Gadget {
+                    claim,
+                    ..gadget.clone()
+                }
+                .into(),
+            );
+        }
         if bound.halt == Some(Halt::Memory) {
             work.engine.make_room();
             release_free_memory();
@@ -187,12 +229,23 @@ impl Work {
         Task { n, first, lower }
     }
 
-    fn search(&mut self, task: &mut Task, budget: &Budget) -> Result<()> {
+    /// The gadget that gives the most on this board, after that number.
+    fn gadget(&self) -> Option<(Score, &Gadget)> {
+        let gadgets = self.gadgets.iter().flatten();
+        let bounds =
+            gadgets.map(|gadget| (gadget.bound(self.n, self.reduction.rules.bias), gadget));
+        bounds.max_by_key(|&(copies, _)| copies)
+    }
+
+    fn search(&mut self, game: &Game, task: &mut Task, budget: &Budget) -> Result<()> {
         if self.reduction.rules.restarts {
             // A run that is stopped among the small boards should have something to show.
             self.engine.recall(task);
             if !self.engine.has_searched() {
                 self.engine.estimate(task, budget)?;
+            }
+            if self.gadgets.is_none() && self.n >= GADGET_BOARD {
+                self.gadgets = Some(cheap_gadgets(game, budget)?);
             }
             let solved =
                 (self.small_boards).solve(task.n, &self.reduction, &mut self.engine, budget);
