@@ -86,8 +86,8 @@ interface Steps {
       | { by: "same"; next: Citation }
       | { by: "plans"; link: StepNumber; plans: StepNumber[] }
       | ({ by: "refutation" } & Onward)
-      | { by: "wide plans"; plans: StepNumber[] }
-      | { by: "wide refutation"; step: StepNumber };
+      | { by: "relevance plans"; plans: StepNumber[] }
+      | { by: "relevance refutation"; step: StepNumber };
   };
   arena: { red: StatedCells; open: StatedCells; rounds: number | null };
   link: { from: StepNumber; cell: number | null; images: number[]; to: StepNumber };
@@ -115,14 +115,14 @@ interface Steps {
     most: number;
     reason: { by: "few targets" } | { by: "fork"; moves: Onward[]; rest: Onward | null };
   };
-  "wide plan": {
+  "relevance plan": {
     needs: StatedCells;
     zone: StatedCells;
     least: number;
     cell: number | null;
     plans: StepNumber[];
   };
-  "wide refutation": {
+  "relevance refutation": {
     core: StatedCells;
     zone: StatedCells;
     most: number;

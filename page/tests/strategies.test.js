@@ -105,14 +105,22 @@ test("the certificates of version 1 can be played", () => {
 
 test("those proofs held every kind of step", () => {
   const reasons = {
-    position: ["moves", "plans", "refutation", "same", "settled", "wide plans", "wide refutation"],
+    position: [
+      "moves",
+      "plans",
+      "refutation",
+      "same",
+      "settled",
+      "relevance plans",
+      "relevance refutation",
+    ],
     plan: ["move", "free zone", "image", "waiting"],
     refutation: ["moves", "image", "ceiling"],
     ceiling: ["few targets", "fork"],
-    "wide refutation": ["replies", "pairing", "potential"],
+    "relevance refutation": ["replies", "pairing", "potential"],
   };
   const kinds = Object.entries(reasons).flatMap(([kind, all]) => all.map((by) => `${kind}: ${by}`));
-  assert.deepEqual([...kindsMet].sort(), [...kinds, "arena", "link", "wide plan"].sort());
+  assert.deepEqual([...kindsMet].sort(), [...kinds, "arena", "link", "relevance plan"].sort());
 });
 
 test("a complete list of shapes is what all plays give", () => {

@@ -18,7 +18,7 @@ macro_rules! modules {
 const MODULES: &[&str] = modules! {
     "game/": ["cells" "components" "copies" "family" "outlook" "rules" "twins"]
     "strategy/": ["cases" "greedy" "match" "plans" "positions" "proof" "refutations" "shapes" "tactics"
-        "wide"]
+        "relevance"]
     "words/": ["accounts" "cases" "effects" "names" "reasons" "rulebook" "standing"
         "verdicts"]
     "drawing/": ["dom" "embedding" "figure" "grid" "layout" "marks" "math" "picker" "pictures"

@@ -29,14 +29,14 @@ pub(super) fn step_data(step: &Step) -> Value {
         Step::Plan(step) => plan(step),
         Step::Refutation(step) => refutation(step),
         Step::RelevancePlan(plan) => json!({
-            "kind": "wide plan",
+            "kind": "relevance plan",
             "needs": hex(&plan.needs),
             "zone": hex(&plan.zone),
             "least": plan.least,
             "cell": plan.cell,
             "plans": plan.plans,
         }),
-        Step::RelevanceRefutation(refutation) => wide_refutation(refutation),
+        Step::RelevanceRefutation(refutation) => relevance_refutation(refutation),
         Step::Ceiling(step) => ceiling(step),
         // No position rests on these.
         Step::HubGraph(_)
@@ -72,8 +72,10 @@ fn position(node: &Node) -> Value {
         NodeReason::Refutation { link, refutation } => {
             json!({ "by": "refutation", "link": link, "step": refutation })
         }
-        NodeReason::RelevancePlans(plans) => json!({ "by": "wide plans", "plans": plans }),
-        NodeReason::RelevanceRefutation(step) => json!({ "by": "wide refutation", "step": step }),
+        NodeReason::RelevancePlans(plans) => json!({ "by": "relevance plans", "plans": plans }),
+        NodeReason::RelevanceRefutation(step) => {
+            json!({ "by": "relevance refutation", "step": step })
+        }
     };
     let clock = match state.clock {
         Clock::Turn { mover, due, rounds } => {
@@ -155,14 +157,14 @@ fn ceiling(ceiling: &Ceiling) -> Value {
     })
 }
 
-fn wide_refutation(refutation: &RelevanceRefutation) -> Value {
+fn relevance_refutation(refutation: &RelevanceRefutation) -> Value {
     let reason = match &refutation.reason {
         RelevanceReason::Replies(replies) => json!({ "by": "replies", "steps": replies }),
         RelevanceReason::Pairing(pairs) => json!({ "by": "pairing", "pairs": pairs }),
         RelevanceReason::Potential => json!({ "by": "potential" }),
     };
     json!({
-        "kind": "wide refutation",
+        "kind": "relevance refutation",
         "core": hex(&refutation.core),
         "zone": hex(&refutation.zone),
         "most": refutation.most,

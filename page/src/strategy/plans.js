@@ -85,7 +85,8 @@ export function followUps(proof, view) {
   const firstMoves = (plans, map) =>
     plans.flatMap((number) => {
       const cited = proof.steps[number];
-      if (cited.kind === "wide plan") return [cited.cell === null ? null : map.indexOf(cited.cell)];
+      if (cited.kind === "relevance plan")
+        return [cited.cell === null ? null : map.indexOf(cited.cell)];
       const original = proof.original({ step: number, map });
       const { reason } = proof.get("plan", original.step);
       if (reason.by === "waiting") return firstMoves(reason.plans, original.map);
@@ -94,6 +95,6 @@ export function followUps(proof, view) {
   const moves =
     step.kind === "plan" && step.reason.by === "move"
       ? firstMoves(step.reason.plans, proof.across(view.map, step.reason.link))
-      : firstMoves(step.kind === "wide plan" ? step.plans : [], view.map);
+      : firstMoves(step.kind === "relevance plan" ? step.plans : [], view.map);
   return moves.includes(null) ? 0n : claimedBy(moves);
 }

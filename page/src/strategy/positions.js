@@ -6,7 +6,7 @@ import { kindOf, twinSwap, twinsOf } from "../game/twins.js";
 import { planPlay } from "./plans.js";
 import { refutationPlay } from "./refutations.js";
 import { settledPlay, sparePlay } from "./tactics.js";
-import { widePlanPlay, wideRefutationPlay } from "./wide.js";
+import { relevancePlanPlay, relevanceRefutationPlay } from "./relevance.js";
 
 /** @import { Rules } from "../game/rules.js" */
 /** @import { Proof } from "./proof.js" */
@@ -66,10 +66,10 @@ function reasonPlay(proof, step) {
       return planPlay(proof, reason.plans, proof.across(identity, reason.link));
     case "refutation":
       return refutationPlay(proof, { step: reason.step, map: proof.across(identity, reason.link) });
-    case "wide plans":
-      return widePlanPlay(proof, reason.plans);
-    case "wide refutation":
-      return wideRefutationPlay(proof, reason.step);
+    case "relevance plans":
+      return relevancePlanPlay(proof, reason.plans);
+    case "relevance refutation":
+      return relevanceRefutationPlay(proof, reason.step);
   }
 }
 

@@ -25,10 +25,10 @@ export function accountOf(proof, view) {
       return refutationAccount(proof, view, step);
     case "ceiling":
       return ceilingAccount(proof, view, step);
-    case "wide plan":
-      return widePlanAccount(proof, view, step);
-    case "wide refutation":
-      return wideRefutationAccount(proof, view, step);
+    case "relevance plan":
+      return relevancePlanAccount(proof, view, step);
+    case "relevance refutation":
+      return relevanceRefutationAccount(proof, view, step);
     default:
       return positionAccount(proof, view, proof.get("position", view.step));
   }
@@ -181,8 +181,8 @@ function ceilingAccount(proof, { map }, { arena, most, reason }) {
   };
 }
 
-/** @param {Proof} proof @param {View} view @param {Steps["wide plan"]} plan @returns {Account} */
-function widePlanAccount(proof, { map }, { needs, zone, least, cell, plans }) {
+/** @param {Proof} proof @param {View} view @param {Steps["relevance plan"]} plan @returns {Account} */
+function relevancePlanAccount(proof, { map }, { needs, zone, least, cell, plans }) {
   const { rules } = proof;
   const { red, blue } = rules.game.roles;
   const move = cell === null ? 0n : pullBack(map, bit(cell));
@@ -201,9 +201,9 @@ function widePlanAccount(proof, { map }, { needs, zone, least, cell, plans }) {
   };
 }
 
-/** @param {Proof} proof @param {View} view @param {Steps["wide refutation"]} refutation
+/** @param {Proof} proof @param {View} view @param {Steps["relevance refutation"]} refutation
  * @returns {Account} */
-function wideRefutationAccount(proof, view, { zone, most, reason }) {
+function relevanceRefutationAccount(proof, view, { zone, most, reason }) {
   const { rules } = proof;
   const { red, blue } = rules.game.roles;
   const { map } = view;
@@ -269,13 +269,13 @@ function positionAccount(proof, view, { side, bound, reason }) {
       return because("He has a plan for it.", () =>
         planCases(proof, reason.plans, proof.across(map, reason.link)),
       );
-    case "wide plans":
+    case "relevance plans":
       return because("He has a plan for it.", () => planCases(proof, reason.plans, map));
     case "refutation":
       return because("She can refute whatever he tries.", () =>
         refuted({ step: reason.step, map: proof.across(map, reason.link) }),
       );
-    case "wide refutation":
+    case "relevance refutation":
       return because("She can refute whatever he tries.", () =>
         refuted({ step: reason.step, map }),
       );

@@ -72,7 +72,7 @@ function purposeOf({ side, before, after }, { ground, view }, cell) {
     case "free zone":
       return `From here he simply takes the best of some ${word}s that are legal in any combination. There are enough of them that he ${aim}, whichever ${other} takes.`;
     case "pairing": {
-      const { reason } = proof.get("wide refutation", certain(view).step);
+      const { reason } = proof.get("relevance refutation", certain(view).step);
       const pairs = ("pairs" in reason ? reason.pairs : []).map((pair) =>
         pullBack(certain(view).map, setOf(pair)),
       );

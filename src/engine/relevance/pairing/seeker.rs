@@ -17,12 +17,12 @@ use crate::error::Halt;
 const SAT_SPACING: u64 = 16;
 
 /// Blue makes these claims, and then answers a cell with its partners.
-pub struct Defence<const W: usize> {
+pub(crate) struct Defence<const W: usize> {
     pub claims: Mask<W>,
     pub pairs: Vec<Pair>,
 }
 
-pub struct Seeker {
+pub(crate) struct Seeker {
     tuning: CegarTuning,
     bias: usize,
     joker: usize,

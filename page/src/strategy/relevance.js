@@ -1,4 +1,4 @@
-// Play by wide lemmas (the wide lemma fact). They need no relabelling.
+// Play by relevance-zone lemmas (the relevance-zone lemma fact). They need no relabelling.
 
 import { certain, has, isSubset } from "../game/cells.js";
 import {
@@ -14,16 +14,16 @@ import {
 
 /** Red follows one of the plans whose zone Blue has not touched.
  * @param {Proof} proof @param {StepNumber[]} plans @returns {Strategy} */
-export function widePlanPlay(proof, plans) {
+export function relevancePlanPlay(proof, plans) {
   if (plans.length === 0) return sparePlay(proof.rules, "settled");
   /** @type {Strategy} */
   const strategy = {
     choose(state) {
       const isIntact = (/** @type {StepNumber} */ step) =>
-        isSubset(BigInt(proof.get("wide plan", step).zone), state.red | state.free);
+        isSubset(BigInt(proof.get("relevance plan", step).zone), state.red | state.free);
       const step = certain(plans.find(isIntact));
-      const plan = proof.get("wide plan", step);
-      const next = widePlanPlay(proof, plan.plans);
+      const plan = proof.get("relevance plan", step);
+      const next = relevancePlanPlay(proof, plan.plans);
       if (plan.cell === null || has(state.red, plan.cell)) return next.choose(state);
       const view = { step, map: proof.identity };
       return { move: plan.cell, ground: "plan", view, memory: "", next };
@@ -34,7 +34,7 @@ export function widePlanPlay(proof, plans) {
 }
 
 /** @param {Proof} proof @param {StepNumber} step @returns {Strategy} */
-export function wideRefutationPlay(proof, step) {
+export function relevanceRefutationPlay(proof, step) {
   const view = { step, map: proof.identity };
   return completing(proof.core(view), view, behindCore(proof, view));
 }
@@ -42,13 +42,13 @@ export function wideRefutationPlay(proof, step) {
 /** @param {Proof} proof @param {View} view @returns {Strategy} */
 function behindCore(proof, view) {
   const { rules } = proof;
-  const { zone, core, reason } = proof.get("wide refutation", view.step);
+  const { zone, core, reason } = proof.get("relevance refutation", view.step);
   switch (reason.by) {
     case "replies":
       return awaiting(rules, (_, cell) => {
         const isMissed = (/** @type {StepNumber} */ step) =>
-          !has(BigInt(proof.get("wide refutation", step).zone), cell);
-        return wideRefutationPlay(proof, certain(reason.steps.find(isMissed)));
+          !has(BigInt(proof.get("relevance refutation", step).zone), cell);
+        return relevanceRefutationPlay(proof, certain(reason.steps.find(isMissed)));
       });
     case "pairing":
       return positional((state) => {
