@@ -265,9 +265,10 @@ impl Budget {
     }
 
     /// What is left of this grace period, for another attempt after the memory limit was reached.
-    /// It may use `percent` of that limit.
+    /// It may use `percent` of the memory that is free under that limit now.
     pub fn retry(&self, percent: u64) -> Self {
-        let memory = self.meter.limits.memory.map(|bytes| bytes / 100 * percent);
+        let withheld = self.memory_left().unwrap_or(0) / 100 * (100 - percent);
+        let memory = self.meter.limits.memory.map(|bytes| bytes - withheld);
         self.renewed(self.grace.saturating_sub(self.elapsed()), memory)
     }
 
