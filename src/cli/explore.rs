@@ -33,7 +33,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit> {
     let file = AtomicFile::create(&args.output)?;
-    let page = args.limits.quiet_solver().explore(&args.certificate)?;
+    let page = args.limits.solver().explore(&args.certificate)?;
     save(file, page.html())?;
     let advice = format!("Open {} in a browser.", args.output.display());
     let size = json!({ "bytes": page.html().len() });

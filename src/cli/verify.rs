@@ -225,7 +225,12 @@ fn claims(certified: &Certified, with_edges: bool) -> String {
 fn proved_json(proved: &Certified) -> Value {
     match proved.rate() {
         Some(rate) if proved.bounds() == Bounds::default() => json!(rate),
-        _ => json!(proved.bounds()),
+        Some(rate) => {
+            let mut both = json!(proved.bounds());
+            both["rate"] = json!(rate);
+            both
+        }
+        None => json!(proved.bounds()),
     }
 }
 

@@ -12,7 +12,7 @@ use super::document::document;
 use super::steps::step_data;
 use crate::bounds::Verdict;
 use crate::budget::Budget;
-use crate::certificate::{Record, Steps};
+use crate::certificate::{Record, Step, Steps};
 use crate::check::{Certified, replay, with_file};
 use crate::engine::Engine;
 use crate::error::{Error, Result, naming, refuse};
@@ -87,12 +87,10 @@ fn solved_again(
     solver: &Solver,
 ) -> Result<Page> {
     let folder = tempfile::tempdir().map_err(Error::failed)?;
-    let (path, mut plain) = (
-        folder.path().join("proof.cert"),
-        Solver::new().engine(Engine::Cegar),
-    );
+    let path = folder.path().join("proof.cert");
+    solver.note("the upper bound rests on an invariant, which a page cannot play; solving the game without it, which may take long");
+    let mut plain = Solver::new().engine(Engine::Cegar).certificate(&path);
     plain.limits = solver.limits.clone();
-    let plain = plain.certificate(&path);
     let solution = match proved.bounds().value() {
         Some(_) => plain.solve(proved.game())?,
         None => plain.at_least(proved.game(), most + 1)?,
@@ -104,7 +102,7 @@ fn solved_again(
 }
 
 fn make_page(file: File, capacity: Capacity, solver: &Solver) -> Result<Page> {
-    let budget = &solver.budget();
+    let budget = &solver.checking_budget();
     let (mut proofs, mut steps) = (Vec::<Steps>::new(), 0);
     let certified = replay(file, budget, |record| {
         steps += usize::from(matches!(record, Record::Step(_)));
@@ -113,6 +111,9 @@ fn make_page(file: File, capacity: Capacity, solver: &Solver) -> Result<Page> {
                 return Err(naming!(BadInput,
                     "this is a certificate of {}, whose play around hubs a page cannot show",
                     "a bound by hubs" => "`bound --hubs`"));
+            }
+            Record::Step(step @ Step::Gadget(_)) if step.claim().is_some() => {
+                refuse!("this bound repeats a gadget, whose play a page cannot show");
             }
             _ if steps > capacity.steps => proofs.clear(),
             record => Steps::push(&mut proofs, record),

@@ -139,7 +139,9 @@ fn judge(old: File, proof: &Proof, budget: &Budget) -> Fate {
     };
     let ours = &proof.sections;
     let shared = || iproduct!(ours, &theirs).filter(|(a, b)| a.is_about_same_game(b));
-    if shared().next().is_none() || shared().any(|(a, b)| a.contradicts(b)) {
+    let is_related =
+        shared().next().is_some() || iproduct!(ours, &theirs).any(|(a, b)| a.shares_rate(b));
+    if !is_related || shared().any(|(a, b)| a.contradicts(b)) {
         return Fate::Replaced;
     }
     let (has_theirs, is_weaker) = (covers(ours, &theirs), covers(&theirs, ours));

@@ -21,8 +21,9 @@ const GADGET_EFFORT: u64 = 4000;
 
 impl Solver {
     /// Bounds on g(n, H, F) for every n, where H and F are connected and the bias is 1:b. The n of
-    /// `game` and its starter play no part. It tries ever larger gadgets and invariants, until their rates meet or they pass
-    /// `most_vertices`, which is at most 16. After a limit or an interrupt it gives what it has.
+    /// `game` and its starter play no part. It tries ever larger gadgets and invariants, until their
+    /// rates meet or they pass `most_vertices`, which is at most 16. After a limit or an interrupt it
+    /// gives what it has.
     ///
     /// ```
     /// use cbsolve::{Game, Solver};
@@ -67,10 +68,12 @@ impl Solver {
 }
 
 /// A checked invariant with its claim about `game`, if little work finds one. That work depends on n
-/// alone, so every run finds the same.
+/// alone, so every run finds the same. On 40 vertices or fewer it is what a rate of 0 needs.
 pub(super) fn cheap_invariant(game: &Game, budget: &Budget) -> Option<Step> {
     let n = game.n().filter(|&n| n >= LEAST_BOARD)?;
-    let aside = budget.aside(&StepBudget::new((n.min(MAX_VERTICES).pow(2) / 4) as u64));
+    let aside = budget.aside(&StepBudget::new(
+        (n.clamp(40, MAX_VERTICES).pow(2) / 4) as u64,
+    ));
     let mut search = Invariants::new(&families(game).ok()?, bias(game), &aside);
     let (None, mut best) = (search.sunflower().ok()?, None) else {
         return None;
@@ -80,6 +83,11 @@ pub(super) fn cheap_invariant(game: &Game, budget: &Budget) -> Option<Step> {
     let mut invariant = best?;
     invariant.claim = Some(invariant.rate.floor(n));
     Some(invariant.into()).filter(|step| Rate::unknown(game).adopt(step, budget).is_ok())
+}
+
+/// Whether gadgets and invariants can speak of the game.
+pub(super) fn has_rate(game: &Game) -> bool {
+    families(game).is_ok()
 }
 
 /// The checked gadgets that little work finds, if the game has any.

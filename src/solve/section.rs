@@ -10,7 +10,7 @@ use crate::bounds::{Bounds, Verdict};
 use crate::certificate::{Density, Invariant, Reader, Record, State, Step};
 use crate::error::{Error, Result};
 use crate::game::trivial_bounds;
-use crate::spec::Game;
+use crate::spec::{Game, GameBuilder};
 
 /// The claims about one game.
 pub(super) struct Section {
@@ -59,6 +59,16 @@ impl Section {
 
     pub fn is_about_same_game(&self, other: &Self) -> bool {
         is_same_game(&self.game, &other.game)
+    }
+
+    /// Whether one of the two states a rate, which speaks of the other's game too.
+    pub fn shares_rate(&self, other: &Self) -> bool {
+        let on_this_board = || {
+            let game = GameBuilder::from(&other.game).n(self.game.n()?);
+            game.first(self.game.first()).build().ok()
+        };
+        self.rate.or(other.rate).is_some()
+            && on_this_board().is_some_and(|game| is_same_game(&self.game, &game))
     }
 
     /// Each claim of `other`, beside what this claims there. In another spelling of the game, only

@@ -272,6 +272,8 @@ impl Session {
                 shortfall = halt.or(Some(Halt::Memory));
             }
         }
+        // It may be the best upper bound that is left.
+        self.claim_invariant(self.capped(position, proof.bounds()), proof)?;
         Ok(shortfall)
     }
 

@@ -122,7 +122,7 @@ impl Solver {
         Budget::start(self.limits.clone()).with_hook(hook)
     }
 
-    pub(super) fn note(&self, text: &str) {
+    pub(crate) fn note(&self, text: &str) {
         self.notes.iter().for_each(|report| report(text));
     }
 

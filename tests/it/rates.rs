@@ -203,7 +203,34 @@ fn solve_and_table_take_an_invariant_and_stay_certified() {
     // A page plays from positions, so they are found again.
     run("solve -n 16 -H K3 -F S3 --bias 1:2 --certificate p").exits(0);
     assert_eq!(run("verify p").json()["steps"], 1);
-    assert_eq!(run("explore p -o p.html").exits(0).json()["value"], 0);
+    let page = run("explore p -o p.html").exits(0);
+    assert!(page.json()["value"] == 0 && page.stderr.contains("rests on an invariant"));
+    let small = run("solve -n 16 -H C5 -F P6 --bias 1:2").exits(0).json();
+    assert!(
+        small["value"] == 0 && small["stats"]["positions"].as_u64().unwrap_or(0) == 0,
+        "{small}"
+    );
+}
+
+#[test]
+fn a_rate_and_a_value_of_the_same_graphs_share_a_file() {
+    for (n, rate_first) in [(5, true), (6, true), (6, false)] {
+        let folder = tempfile::tempdir().unwrap();
+        let run = |command: &str| cbsolve_in(folder.path(), command).exits(0);
+        let mut commands = ["rate".to_owned(), format!("solve -n {n}")];
+        commands.rotate_left(usize::from(!rate_first));
+        for command in commands {
+            run(&format!("{command} -H K3 -F P5 --certificate r"));
+        }
+        let text = run("verify r").stdout;
+        assert!(
+            text.contains("is 1/4") && text.contains(&format!("g({n}, K3, P5) = ")),
+            "{text}"
+        );
+        if n == 5 {
+            assert_eq!(run("verify r --json").json()["rate"]["value"], "1/4");
+        }
+    }
 }
 
 #[test]
@@ -221,6 +248,7 @@ fn bound_repeats_a_gadget_where_hubs_are_the_wrong_tool() {
         run("unfold c -o t --json").json()["lower"],
         bound.json()["lower"]
     );
+    cbsolve_in(folder.path(), "explore c -o c.html").fails(2, "repeats a gadget");
 }
 
 #[test]

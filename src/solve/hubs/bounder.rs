@@ -13,7 +13,7 @@ use crate::engine::hubs::{HubEngine, HubStage, Task};
 use crate::error::{Halt, Result, naming};
 use crate::solve::destination::Destination;
 use crate::solve::proof::Proof;
-use crate::solve::rates::{cheap_gadgets, cheap_invariant};
+use crate::solve::rates::{cheap_gadgets, cheap_invariant, has_rate};
 use crate::solve::solver::Solver;
 use crate::solve::union::append;
 use crate::spec::Game;
@@ -92,7 +92,11 @@ impl Bounder {
         let (reduction, n) = Reduction::new(game, self.hubs, self.restart)?;
         let tuning = options.tuning.hubs;
         let work = match self.work.take() {
-            Some(work) if work.reduction == reduction && work.n <= n => Work { n, ..work },
+            Some(work) if work.reduction == reduction && work.n <= n => {
+                // A reduction forgets isolated vertices, which rule gadgets out.
+                let gadgets = work.gadgets.filter(|_| has_rate(game));
+                Work { n, gadgets, ..work }
+            }
             _ => Work {
                 engine: HubEngine::new(&reduction.rules, tuning, options.threads, budget)?,
                 small_boards: SmallBoards::new(reduction.rules.bias, &options.tuning.hubs),
