@@ -56,7 +56,7 @@ function mathRow(tokens) {
   return mathml("mrow", {}, ...items);
 }
 
-/** @param {string} token @param {string[]} tokens those after it */
+/** @param {string} token @param {string[]} tokens those after it @returns {Element} */
 function mathAtom(token, tokens) {
   if (token === "{") return mathRow(tokens);
   if (token === "\\sqrt") return mathml("msqrt", {}, mathAtom(certain(tokens.shift()), tokens));
