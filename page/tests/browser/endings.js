@@ -29,7 +29,7 @@ for (const [game, ...patterns] of /** @type {[string, ...RegExp[]][]} */ ([
   [
     "-n 11 -H P3 -F P4",
     /score is 18\. Constructor has no legal claim: each of the \d+ free edges would complete a copy of P₄/,
-    /just as with best play/,
+    /which is the value of the game/,
   ],
   ["-n 6 -H P3 --rounds 2", /Constructor has had his 2 turns/],
   ["-n 5 -H K2 -F K3 --rules saturation", /No legal claim is left.*complete a triangle/],
