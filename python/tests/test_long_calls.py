@@ -10,6 +10,15 @@ import cbsolve
 from cbsolve import Game, Interrupted, guarantee, solve
 
 
+@pytest.fixture(autouse=True)
+def heed_ctrl_c():
+    """A shell starts its background jobs with SIGINT ignored, and Python leaves it so."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    if before is not None:
+        signal.signal(signal.SIGINT, before)
+
+
 def hard():
     return Game(n=12, count="K3", forbid="K4")
 
