@@ -363,8 +363,11 @@ impl<'a, const W: usize> Refiner<'a, W> {
             let shrinks = self.tuning.shrink && claims <= 1;
             let mut untried = if shrinks { zone } else { Mask::EMPTY };
             while let Some(cell) = untried.first() {
-                let zones = self.plans[from..].iter().map(|plan| plan.zone);
-                let others = zones.filter(|zone| !zone.contains(cell));
+                // Filtering comes first, since a wide mask is costly to copy.
+                let others = self.plans[from..]
+                    .iter()
+                    .filter(|plan| !plan.zone.contains(cell))
+                    .map(|plan| plan.zone);
                 if is_unstoppable(others, zone, claims, &mut self.scratch.poll)? {
                     let mut kept = from;
                     for i in from..self.plans.len() {
