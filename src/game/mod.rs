@@ -1,5 +1,6 @@
 //! Boards and rules: what a [`Game`](crate::Game) means.
 
+mod automorphisms;
 mod cell_set;
 mod copies;
 mod family;
@@ -18,6 +19,7 @@ mod state;
 mod tests;
 mod visitor;
 
+pub(crate) use automorphisms::CellPermutation;
 pub(crate) use cell_set::{CellSet, cell_set, cells_of};
 pub(crate) use family::Family;
 pub(crate) use model::Model;

@@ -1,5 +1,8 @@
 //! A game with its targets and forbidden sets at hand.
 
+use std::sync::OnceLock;
+
+use super::automorphisms::CellPermutation;
 use super::cell_set::CellSet;
 use super::family::Family;
 use super::position::{Move, Position};
@@ -16,6 +19,7 @@ pub(crate) struct Model {
     pub(super) blue_targets: Option<Family>,
     /// The length of each turn, where the game lists them.
     pub(super) listed_turns: Option<Vec<u32>>,
+    pub(super) automorphisms: OnceLock<Vec<CellPermutation>>,
 }
 
 impl Model {

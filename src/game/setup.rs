@@ -58,6 +58,7 @@ impl Model {
             forbidden,
             blue_targets,
             listed_turns,
+            automorphisms: Default::default(),
         };
         model.start.left = model.quota(0).unwrap_or(0);
         model.check_start(poll)?;

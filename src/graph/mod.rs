@@ -17,6 +17,7 @@ mod twins;
 pub(crate) use anchored::{Anchored, Chosen, EachCopy, Placement};
 pub(crate) use labeller::{Labeller, Labelling};
 pub(crate) use motif::Motif;
+pub(crate) use partition::mix;
 pub(crate) use relabel::{IDENTITY, Images, Permutation, Relabel, image, inverse, relabelled_rows};
 pub(crate) use rows::{
     Rows, all_vertices, dense_rows_of, earlier_neighbours, edge, ends, join_earlier, neighbours,

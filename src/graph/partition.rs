@@ -3,7 +3,7 @@
 use crate::cells::bits;
 use crate::spec::MAX_VERTICES;
 
-pub(super) fn mix(value: u64) -> u64 {
+pub(crate) fn mix(value: u64) -> u64 {
     let product = value.wrapping_mul(0x9E37_79B9_7F4A_7C15);
     (product ^ product >> 29).wrapping_mul(0xBF58_476D_1CE4_E5B9)
 }
