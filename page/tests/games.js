@@ -27,6 +27,9 @@ export const LARGER_GAMES = [
   "-n 23 --equation 2(x-y)=11z --rules avoider-enforcer",
   "-n 12 --equation x+y=z --distinct --rules constructor-blocker",
   "-n 6 -H K3 --rules avoider-enforcer",
+  "-n 6 -H K3 --rules avoider-avoider",
+  "-n 6 -H K3 --rules avoider-avoider --first blue",
+  "-n 11 --progression 3 --rules avoider-avoider --first blue",
   "-n 7 -H K2 -F K3 --rules saturation",
   "-n 7 -F K3 --rules last-move",
   "-n 7 -H P4 -F P5 --engine search",
@@ -43,6 +46,7 @@ const RULES = [
   "avoider-enforcer",
   "avoider-enforcer-monotone",
   "maker-maker",
+  "avoider-avoider",
 ];
 const COUNTED =
   "K2 P3 P4 K3 S3 C4 M2 paw P3,K3 cycles odd-cycles spanning-tree hamilton-path perfect-matching";

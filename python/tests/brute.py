@@ -15,6 +15,7 @@ RULES = [
     "avoider-enforcer",
     "avoider-enforcer-monotone",
     "maker-maker",
+    "avoider-avoider",
 ]
 END = "end"
 PATTERNS = [
@@ -85,7 +86,7 @@ class Plain:
 
     def moves(self, state):
         has_target = [inside(self.targets, cells) > 0 for cells in (state.red, state.blue)]
-        if state.rounds == 0 or (self.rules == "maker-maker" and any(has_target)):
+        if state.rounds == 0 or (self.rules in RULES[-2:] and any(has_target)):
             return []
         claims = self.claims(state, state.mover)
         is_due = state.made < self.bias[state.mover == "blue"]
@@ -113,6 +114,8 @@ class Plain:
                 return int(own > 0)
             case "maker-maker":
                 return int(own > 0 and not inside(self.targets, state.blue))
+            case "avoider-avoider":
+                return int(own == 0 and inside(self.targets, state.blue) > 0)
         return int(own == 0)
 
     def guarantee(self, state, player, strategy, history=()):

@@ -66,7 +66,7 @@ impl Ending {
         let red = (Player::Red, model.targets());
         let holders = [red, (Player::Blue, model.blue_targets())];
         let racers = match model.rules() {
-            Rules::MakerMaker => 2,
+            rules if rules.is_strong() => 2,
             Rules::LastMove => 0,
             rules => rules.is_win_or_lose().into(),
         };

@@ -207,8 +207,8 @@ fn urgency(
     let sign = if model.rules().is_avoidance() { -1 } else { 1 };
     let is_live = !model.forbidden().try_completes(&position.red, cell, poll)?;
     Ok(match position.mover {
-        Player::Red => (is_live, sign * for_red, for_blue),
-        Player::Blue => (is_live, for_blue, sign * for_red),
+        Player::Red => (is_live, sign * for_red, sign * for_blue),
+        Player::Blue => (is_live, sign * for_blue, sign * for_red),
     })
 }
 

@@ -48,7 +48,7 @@
 //! v(v − 1)/2 + u, whether or not the host has it. A host's vertices are numbered as its JSON lists
 //! them, or as `graph` expands its name. Version 2 adds the tags 11 to 15, waiting plans, cells in
 //! two pairs, boards past 64 vertices, and steps that rest on the Relaxation, Haste, Dominance, Sure
-//! cell and Finished cell facts. Version 3 adds the tags 16 and 17, whose letters are those of
+//! cell and Finished cell facts. Version 3 adds avoider-avoider, and the tags 16 and 17, whose letters are those of
 //! `docs/plain-proofs.md`.
 
 use super::hubs::*;

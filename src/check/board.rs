@@ -21,7 +21,7 @@ pub(super) struct CheckedBoard {
     pub(super) host: StatedSet,
     pub(super) targets: Family,
     pub(super) forbidden: Family,
-    /// Only a `.pg` game has these. In other maker-maker games Blue has Red's.
+    /// Only a `.pg` game has these. Where Blue has targets in another game, they are Red's.
     pub(super) blue_targets: Option<Family>,
     pub(super) effort: Rc<Effort>,
 }

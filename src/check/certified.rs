@@ -83,7 +83,7 @@ impl Certified {
                 let is_next = proved.game.n() == Some(n) && last.is_resized(&proved.game);
                 let scores = proved.bounds.lower > 0;
                 (is_next && (scores || proved.bounds.upper == Some(0)))
-                    .then_some((n, scores != proved.game.rules().is_avoidance()))
+                    .then_some((n, scores != proved.game.rules().is_avoider_enforcer()))
             })
     }
 }

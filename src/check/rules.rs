@@ -1,4 +1,4 @@
-//! The nine rule sets: the turn order, the legal moves and the end of the game.
+//! The ten rule sets: the turn order, the legal moves and the end of the game.
 
 use super::board::{CheckedBoard, set_of};
 use super::family::Family;
@@ -72,7 +72,9 @@ impl Referee {
     /// Forgets what the rule set never looks at: who holds a cell, or which cells Blue holds.
     fn reduced(&self, mut state: State) -> State {
         match self.game.rules() {
-            Rules::SharedBan | Rules::OwnBan | Rules::MakerMaker => return state,
+            Rules::SharedBan | Rules::OwnBan | Rules::MakerMaker | Rules::AvoiderAvoider => {
+                return state;
+            }
             Rules::Saturation | Rules::LastMove => state.red = &state.red | &state.blue,
             _ => {}
         }
@@ -155,21 +157,22 @@ impl Referee {
         })
     }
 
-    /// Blue has targets only in maker-maker.
+    /// Blue has targets only in maker-maker and avoider-avoider.
     pub(super) fn targets_of(&self, player: Player) -> Option<&Family> {
         let reds = &self.board.targets;
         match (player, self.game.rules()) {
             (Red, _) => Some(reds),
             (Blue, Rules::MakerMaker) => self.board.blue_targets.as_ref().or(Some(reds)),
+            (Blue, Rules::AvoiderAvoider) => Some(reds),
             (Blue, _) => None,
         }
     }
 
-    /// Whether this is maker-maker and `player` holds one of that side's targets.
-    pub(super) fn has_won_race(&self, state: &State, player: Player) -> Checked<bool> {
+    /// Whether this is a game that either side's target ends, and `player` holds one.
+    pub(super) fn has_ended_game(&self, state: &State, player: Player) -> Checked<bool> {
         let held = player.select(&state.red, &state.blue);
         match (self.game.rules(), self.targets_of(player)) {
-            (Rules::MakerMaker, Some(targets)) => targets.occurs_in(held),
+            (Rules::MakerMaker | Rules::AvoiderAvoider, Some(targets)) => targets.occurs_in(held),
             _ => Ok(false),
         }
     }
@@ -184,7 +187,7 @@ impl Referee {
         let Some(mover) = self.mover(state.clock) else {
             return Ok(Moves::default());
         };
-        if self.has_won_race(state, Red)? || self.has_won_race(state, Blue)? {
+        if self.has_ended_game(state, Red)? || self.has_ended_game(state, Blue)? {
             return Ok(Moves::default());
         }
         let mut cells = self.legal(state, mover, &state.free)?;

@@ -53,9 +53,20 @@ impl<'a> Judge<'a> {
                 Red => self.bounds_targets(state, Verdict::Below(1)),
                 Blue => self.bounds_targets(state, Verdict::AtLeast(1)),
             },
-            _ if referee.has_won_race(state, Blue)? => Ok(winner == Blue),
+            Rules::AvoiderAvoider if referee.has_ended_game(state, Red)? => Ok(winner == Blue),
+            Rules::AvoiderAvoider if referee.has_ended_game(state, Blue)? => Ok(winner == Red),
+            Rules::AvoiderAvoider => Ok(winner == Blue && self.blue_is_safe(state)?),
+            _ if referee.has_ended_game(state, Blue)? => Ok(winner == Blue),
             _ => Ok(self.wins_at_once(state, winner)? || self.bounds_targets(state, bound)?),
         }
+    }
+
+    /// Whether no target is left that Blue, who holds none, has the claims to complete.
+    fn blue_is_safe(&self, state: &State) -> Checked<bool> {
+        let claims = self.claims_left(Blue, state.clock, state.free.len());
+        Ok(claims == 0
+            || (self.targets_in(Blue, &(&state.blue | &state.free))?)
+                .all(|target| (&target & &state.free).len() > claims))
     }
 
     /// Whether `player` is to move and can complete one of that side's targets.

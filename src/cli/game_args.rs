@@ -70,7 +70,7 @@ pub struct GameOptions {
     /// The rule set [default: constructor-blocker on graphs, maker-breaker elsewhere]
     ///
     /// One of constructor-blocker, saturation, shared-ban, own-ban, last-move, maker-breaker,
-    /// avoider-enforcer, avoider-enforcer-monotone and maker-maker.
+    /// avoider-enforcer, avoider-enforcer-monotone, maker-maker and avoider-avoider.
     #[arg(long, value_name = "NAME")]
     pub rules: Option<String>,
     /// Who moves next: red (constructor, maker, max, avoider) or blue [default: red]

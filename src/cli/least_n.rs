@@ -71,7 +71,7 @@ pub fn scan_text(game: &Game, least_n: Option<usize>, last: Option<usize>) -> Op
     let Some(n) = least_n else {
         return last.map(|n| format!("no such n up to {n}"));
     };
-    let caveat = match game.rules().is_avoidance() {
+    let caveat = match game.rules().is_avoider_enforcer() {
         true => ": Avoider first loses there, and may win again at a larger n",
         false => "",
     };

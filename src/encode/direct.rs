@@ -28,8 +28,9 @@ pub(super) fn build(encoder: &Encoder, start: Holdings, circuit: &mut Circuit) -
         union,
         excused: Bit::FALSE,
     };
-    // The opening may end with the claim that wins for Blue.
-    play.blue_has_not_won(circuit);
+    // The opening may end with the claim that completes a target.
+    play.whole_targets(Player::Red, circuit);
+    play.whole_targets(Player::Blue, circuit);
     for turn in &encoder.turns {
         play.turn(turn, circuit);
         circuit.check()?;
@@ -103,14 +104,20 @@ impl DirectPlay<'_> {
         faults.add(circuit, [!count[quota], could_go_on]); // D5
         self.excused = circuit.any(Positive, faults.blues); // D6
 
-        if player == Player::Blue {
-            self.blue_has_not_won(circuit);
-        }
+        self.whole_targets(player, circuit);
     }
 
-    fn blue_has_not_won(&self, circuit: &mut Circuit) {
+    /// What follows at once, in a strong game, if `player` now holds a whole target.
+    fn whole_targets(&mut self, player: Player, circuit: &mut Circuit) {
         let sets = &self.encoder.sets;
-        if !sets.blue_targets.is_empty() {
+        if self.rules() == Rules::AvoiderAvoider {
+            // D9
+            if player == Player::Red {
+                return avoid(circuit, &sets.targets, &self.held.red, self.excused);
+            }
+            let blue_loses = indicators(circuit, &sets.blue_targets, &self.held.blue);
+            self.excused = circuit.any(Positive, blue_loses.into_iter().chain([self.excused]));
+        } else if player == Player::Blue && !sets.blue_targets.is_empty() {
             let red_wins = indicators(circuit, &sets.targets, &self.held.red);
             let too_late = circuit.any(Positive, red_wins.into_iter().chain([self.excused]));
             avoid(circuit, &sets.blue_targets, &self.held.blue, too_late); // D7
@@ -163,7 +170,7 @@ impl DirectPlay<'_> {
                 avoid(circuit, targets, &self.held.red, self.excused);
                 return Ok(());
             }
-            Rules::LastMove => Bit::FALSE,
+            Rules::LastMove | Rules::AvoiderAvoider => Bit::FALSE,
             Rules::Saturation | Rules::OwnBan => encoder.reaches_k(circuit, &self.union)?,
             _ => encoder.reaches_k(circuit, &self.held.red)?,
         };

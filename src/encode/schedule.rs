@@ -39,7 +39,7 @@ pub(super) fn turns(question: &Question, budget: &Budget) -> Result<Vec<Turn>> {
             let useful = longest(Player::Red, Some(k), reds.map(|turn| turn.quota).sum())?;
             until(&|red, blue| red >= useful || red + blue >= free)
         }
-        Rules::AvoiderEnforcer | Rules::AvoiderEnforcerMonotone => {
+        Rules::AvoiderEnforcer | Rules::AvoiderEnforcerMonotone | Rules::AvoiderAvoider => {
             until(&|red, blue| red + blue >= free)
         }
         rules @ (Rules::Saturation | Rules::SharedBan | Rules::LastMove) => {
@@ -55,7 +55,10 @@ pub(super) fn turns(question: &Question, budget: &Budget) -> Result<Vec<Turn>> {
         }
     };
     let rules = model.rules();
-    let blue_matters = matches!(rules, Rules::Saturation | Rules::OwnBan | Rules::LastMove);
+    let blue_matters = matches!(
+        rules,
+        Rules::Saturation | Rules::OwnBan | Rules::LastMove | Rules::AvoiderAvoider
+    );
     turns.pop_if(|last| last.player == Player::Blue && !blue_matters);
     Ok(turns)
 }

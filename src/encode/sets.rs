@@ -45,7 +45,7 @@ impl Question<'_> {
         let unless = |unused: bool, cells| if unused { CellSet::EMPTY } else { cells };
         let targets = unless(model.rules() == Rules::LastMove, targets);
         let for_blue = board - self.position.red;
-        let for_blue = unless(model.rules() != Rules::MakerMaker, for_blue);
+        let for_blue = unless(!model.rules().is_strong(), for_blue);
         Ok(Families {
             targets: make(model.targets(), &targets, "targets")?,
             forbidden: make(model.forbidden(), &forbidden, "forbidden sets")?,

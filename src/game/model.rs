@@ -53,7 +53,7 @@ impl Model {
         &self.forbidden
     }
 
-    /// The sets with which Blue wins. Only maker-maker has any.
+    /// The sets with which Blue wins under maker-maker, or loses under avoider-avoider.
     pub fn blue_targets(&self) -> &Family {
         self.blue_targets.as_ref().unwrap_or(&self.targets)
     }

@@ -1,4 +1,4 @@
-//! The nine rule sets, written once and plainly.
+//! The ten rule sets, written once and plainly.
 
 use super::cell_set::{CellSet, cells_of};
 use super::model::Model;
@@ -211,6 +211,9 @@ impl Model {
             return Ok((position.mover == Player::Blue).into());
         };
         Ok(match self.rules() {
+            Rules::AvoiderAvoider => (!self.targets.try_any_within(&held, poll)?
+                && self.targets.try_any_within(&position.blue, poll)?)
+            .into(),
             rules if rules.is_avoidance() => (!self.targets.try_any_within(&held, poll)?).into(),
             rules if rules.is_win_or_lose() => (self.targets.try_any_within(&held, poll)?
                 && !self.blue_targets().try_any_within(&position.blue, poll)?)

@@ -11,7 +11,7 @@ use super::position::Position;
 
 use crate::budget::{Budget, PollCounter};
 use crate::error::{Error, Result, refuse};
-use crate::spec::{Board, Cell, Game, Player, Rules};
+use crate::spec::{Board, Cell, Game, Player};
 
 /// A start that takes more steps than this to search for copies is refused.
 const MAX_START_STEPS: u32 = 40_000_000;
@@ -36,7 +36,7 @@ impl Model {
         };
         let blue_targets = match game.script() {
             Some(script) => Some(listed(&script.blue_targets)),
-            None => (game.rules() != Rules::MakerMaker).then(|| listed(&[])),
+            None => (!game.rules().is_strong()).then(|| listed(&[])),
         };
         let listed_turns = game.script().map(|script| {
             let runs = script.turns.iter().dedup_with_count();

@@ -80,7 +80,7 @@ impl Solver {
                 searched_to = Some(n);
                 report(&game, &last);
             }
-            let is_found = last.reaches(1) == Some(!game.rules().is_avoidance());
+            let is_found = last.reaches(1) == Some(!game.rules().is_avoider_enforcer());
             if is_found || last.halt.is_some() || n == *sizes.end() {
                 last.stats = totals.into_iter().collect();
                 let scan = Scan {

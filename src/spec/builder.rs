@@ -140,7 +140,7 @@ impl GameBuilder {
             return Err(naming!(BadInput, "nothing is counted; name a graph {}",
                 "to count, such as K3" => "with -H, as in -H K3"));
         }
-        if board.forbids_something() && (rules.is_avoidance() || rules == Rules::MakerMaker) {
+        if board.forbids_something() && (rules.is_avoidance() || rules.is_strong()) {
             return Err(
                 naming!(BadInput, "nothing may be forbidden under {rules}; leave out {}",
                 "the forbidden graphs or sets" => "-F or the forbidden sets"),

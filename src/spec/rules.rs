@@ -1,4 +1,4 @@
-//! The players, the bias and the nine rule sets.
+//! The players, the bias and the ten rule sets.
 
 use std::fmt;
 
@@ -96,10 +96,12 @@ pub enum Rules {
     AvoiderEnforcerMonotone,
     /// Red wins by completing a target before Blue does.
     MakerMaker,
+    /// Whoever first holds a whole target loses. A turn is exactly the bias, or all that is left.
+    AvoiderAvoider,
 }
 
 impl Rules {
-    pub(crate) const NAMES: [(&str, Self); 9] = [
+    pub(crate) const NAMES: [(&str, Self); 10] = [
         ("constructor-blocker", Self::ConstructorBlocker),
         ("saturation", Self::Saturation),
         ("shared-ban", Self::SharedBan),
@@ -109,6 +111,7 @@ impl Rules {
         ("avoider-enforcer", Self::AvoiderEnforcer),
         ("avoider-enforcer-monotone", Self::AvoiderEnforcerMonotone),
         ("maker-maker", Self::MakerMaker),
+        ("avoider-avoider", Self::AvoiderAvoider),
     ];
 
     /// Whether the value is 1 for Red's win and 0 otherwise, and not a number of targets.
@@ -119,7 +122,18 @@ impl Rules {
 
     /// Whether a whole target is Red's loss.
     pub fn is_avoidance(self) -> bool {
+        self.is_avoider_enforcer() || self == Self::AvoiderAvoider
+    }
+
+    /// Whether Red wins unless he holds a whole target.
+    pub fn is_avoider_enforcer(self) -> bool {
         matches!(self, Self::AvoiderEnforcer | Self::AvoiderEnforcerMonotone)
+    }
+
+    /// Whether this is a strong game: both players have targets, the first whole one ends the game,
+    /// and without one it is a draw.
+    pub(crate) fn is_strong(self) -> bool {
+        matches!(self, Self::MakerMaker | Self::AvoiderAvoider)
     }
 
     /// What the rule set calls a player, such as "Maker".
@@ -129,7 +143,7 @@ impl Rules {
             Self::Saturation | Self::SharedBan | Self::OwnBan => ("Max", "Min"),
             Self::MakerBreaker => ("Maker", "Breaker"),
             Self::AvoiderEnforcer | Self::AvoiderEnforcerMonotone => ("Avoider", "Enforcer"),
-            Self::LastMove | Self::MakerMaker => ("Red", "Blue"),
+            Self::LastMove | Self::MakerMaker | Self::AvoiderAvoider => ("Red", "Blue"),
         };
         player.select(red, blue)
     }
@@ -139,7 +153,7 @@ impl Rules {
     pub fn outcome(self, is_positive: bool) -> String {
         let (player, verb) = match (is_positive, self.is_win_or_lose()) {
             (true, true) => (Player::Red, "wins"),
-            (false, true) if self == Self::MakerMaker => (Player::Red, "does not win"),
+            (false, true) if self.is_strong() => (Player::Red, "does not win"),
             (false, true) => (Player::Blue, "wins"),
             (true, false) => (Player::Red, "scores"),
             (false, false) => (Player::Red, "does not score"),

@@ -218,7 +218,7 @@ impl<'a> Printer<'a> {
         if (values.map(TableRow::bounds).chain(extremal)).any(|ends| ends.value().is_none()) {
             note("a..b is the proved interval, with both ends; a.. has no upper bound.");
         }
-        if table.least_n && table.games().any(|game| game.rules().is_avoidance()) {
+        if table.least_n && table.games().any(|game| game.rules().is_avoider_enforcer()) {
             note("Avoider first loses at the least $n$, and may win again at a larger one.");
         }
         if self.layout.has_winners && self.sheet.format == TableFormat::BFile {

@@ -210,3 +210,18 @@ fn ceilings_and_waiting_plans_of_version_2_open_as_proofs_and_as_checkpoints() {
         );
     }
 }
+
+/// Red wins K6 if he is second, and neither player wins K5.
+#[test]
+fn the_second_player_wins_sim_and_five_vertices_are_a_draw() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |line: &str| cbsolve_in(folder.path(), line).exits(0).json();
+    for (n, first, value) in [(6, "blue", 1), (6, "red", 0), (5, "blue", 0), (5, "red", 0)] {
+        let game = format!("-n {n} -H K3 --rules avoider-avoider --first {first}");
+        let solved = run(&format!("solve {game} --certificate sim.cert --json"));
+        assert_eq!(solved["value"], value, "{game}");
+        assert_eq!(run("verify sim.cert --json")["value"], value, "{game}");
+    }
+    let stored = cbsolve("verify tests/fixtures/certificates-v3/sim.cert --json");
+    assert_eq!(stored.exits(0).json()["value"], 0);
+}

@@ -18,6 +18,7 @@ pub enum RuleSet {
     AvoiderEnforcer,
     AvoiderEnforcerMonotone,
     MakerMaker,
+    AvoiderAvoider,
 }
 use RuleSet::*;
 
@@ -93,7 +94,7 @@ impl Plain {
             ConstructorBlocker | MakerBreaker => is_free(red),
             Saturation | SharedBan | LastMove => is_free(red | blue),
             OwnBan => is_free(red) && is_free(blue),
-            AvoiderEnforcer | AvoiderEnforcerMonotone | MakerMaker => true,
+            AvoiderEnforcer | AvoiderEnforcerMonotone | MakerMaker | AvoiderAvoider => true,
         }
     }
 
@@ -121,6 +122,7 @@ impl Plain {
             MakerBreaker => (own > 0).into(),
             AvoiderEnforcer | AvoiderEnforcerMonotone => (own == 0).into(),
             MakerMaker => (own > 0 && inside(&self.targets, state.blue) == 0).into(),
+            AvoiderAvoider => (own == 0 && inside(&self.targets, state.blue) > 0).into(),
         }
     }
 
@@ -145,7 +147,8 @@ impl Plain {
     /// The states that can follow. There are none when the game has ended.
     fn options(&self, state: State) -> Vec<State> {
         let has_target = |set| inside(&self.targets, set) > 0;
-        let is_won = self.rules == MakerMaker && (has_target(state.red) || has_target(state.blue));
+        let is_won = matches!(self.rules, MakerMaker | AvoiderAvoider)
+            && (has_target(state.red) || has_target(state.blue));
         if is_won || state.rounds_left == Some(0) {
             return Vec::new();
         }

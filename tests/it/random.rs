@@ -26,6 +26,7 @@ pub const ALL_RULES: &[RuleSet] = &[
     RuleSet::AvoiderEnforcer,
     RuleSet::AvoiderEnforcerMonotone,
     RuleSet::MakerMaker,
+    RuleSet::AvoiderAvoider,
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -195,7 +196,7 @@ impl Draw {
         let (kind, rules) = (self.pick(self.wanted.boards), self.pick(self.wanted.rules));
         let bans = !matches!(
             rules,
-            AvoiderEnforcer | AvoiderEnforcerMonotone | MakerMaker
+            AvoiderEnforcer | AvoiderEnforcerMonotone | MakerMaker | AvoiderAvoider
         );
         let Board {
             builder,

@@ -108,9 +108,11 @@ mod launched {
         );
         for (&rules, bias) in ALL_RULES.iter().cartesian_product([(1, 1), (1, 2)]) {
             let (board, targets, forbidden) = match rules {
-                MakerBreaker | AvoiderEnforcer | AvoiderEnforcerMonotone | MakerMaker => {
-                    ("-n 5 -H K3", triangle.clone(), Vec::new())
-                }
+                MakerBreaker
+                | AvoiderEnforcer
+                | AvoiderEnforcerMonotone
+                | MakerMaker
+                | AvoiderAvoider => ("-n 5 -H K3", triangle.clone(), Vec::new()),
                 _ => ("-n 5 -H P3 -F K3", path.clone(), triangle.clone()),
             };
             agrees_with_the_oracle(board, &plain(rules, bias, targets, forbidden));

@@ -56,7 +56,7 @@ export function matchMeanings(match) {
     illegal: `free, but illegal${rules.bansUnion ? "" : ` for ${roles[barredSide(match)]}`}`,
     latest: "just claimed",
     "threat-red": `${rules.countsUnion ? "a claim" : roles.red} would ${verb} here`,
-    "threat-blue": `${roles.blue} would win here`,
+    "threat-blue": `${roles.blue} would ${verb} here`,
     won: `the whole ${targetNoun(rules)}`,
     chosen: "your choice",
     breach: `the ${forbiddenNoun(rules)} that it would complete`,

@@ -27,7 +27,7 @@ export function setLists(rules) {
         {
           title: capital(noun),
           family: rules.targets,
-          side: rules.isRace ? undefined : /** @type {Side} */ ("red"),
+          side: rules.isStrong ? undefined : /** @type {Side} */ ("red"),
         },
       ];
   const forbidden = rules.forbidden.isEmpty

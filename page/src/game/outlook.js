@@ -16,7 +16,7 @@ export const holding = (rules, state, side) => (side === "red" ? rules.scored(st
 /** The cells with which a side could complete targets at once, and those targets.
  * @param {Rules} rules @param {State} state @param {Side} side @returns {Map<number, Cells[]>} */
 export function threatsOf(rules, state, side) {
-  const mayScore = side === "red" ? !rules.isLastMove : rules.isRace;
+  const mayScore = side === "red" ? !rules.isLastMove : rules.isStrong;
   if (!mayScore || rules.claimsLeft(state.clock, sizeOf(state.free), side) === 0) {
     return new Map();
   }
@@ -28,7 +28,7 @@ export function threatsOf(rules, state, side) {
 
 /** A whole target of a side's, or the empty set. @param {Rules} rules @param {State} state @param {Side} side */
 export function wholeTarget(rules, state, side) {
-  if (rules.hasScore || rules.isLastMove || (side === "blue" && !rules.isRace)) return 0n;
+  if (rules.hasScore || rules.isLastMove || (side === "blue" && !rules.isStrong)) return 0n;
   const completed = (/** @type {number} */ cell) =>
     rules.targetsOf(side).completed(state[side], cell);
   const cell = cellsOf(state[side]).find(completed);
@@ -39,7 +39,8 @@ export function wholeTarget(rules, state, side) {
  * @param {Rules} rules @param {State} state @returns {Side | undefined} */
 export function winnerOf(rules, state) {
   if (rules.result(state) > 0) return "red";
-  return rules.isRace && !wholeTarget(rules, state, "blue") ? undefined : "blue";
+  const decisive = rules.isAvoidance ? "red" : "blue";
+  return rules.isStrong && !wholeTarget(rules, state, decisive) ? undefined : "blue";
 }
 
 /** The legal moves, in classes that come to the same: swaps of twins take them to each other, or

@@ -1,4 +1,4 @@
-// The nine rule sets: the turn order, the legal moves, the end of the game and its result.
+// The ten rule sets: the turn order, the legal moves, the end of the game and its result.
 
 import { bit, cellsOf, has, range, setOf } from "./cells.js";
 import { Family } from "./family.js";
@@ -28,7 +28,9 @@ export class Rules {
     this.isOwnBan = is("own-ban");
     this.isLastMove = is("last-move");
     this.isRace = is("maker-maker");
-    this.isAvoidance = is("avoider-enforcer", "avoider-enforcer-monotone");
+    /** Both players have targets, the first whole one ends the game, and without one it is a draw. */
+    this.isStrong = is("maker-maker", "avoider-avoider");
+    this.isAvoidance = is("avoider-enforcer", "avoider-enforcer-monotone", "avoider-avoider");
     this.isMonotone = is("avoider-enforcer-monotone");
     this.hasIdleCells =
       this.forbidden.isEmpty && (this.blueOnlyBlocks || this.isRace || this.isAvoidance);
@@ -134,22 +136,25 @@ export class Rules {
   }
 
   /** @param {State} state */
-  #blueHasWonRace(state) {
-    return this.isRace && this.blueTargets.occursIn(state.blue);
+  #blueHasTarget(state) {
+    return this.isStrong && this.blueTargets.occursIn(state.blue);
   }
 
   /** A win-or-lose game stops at the first whole target. @param {State} state */
   isOver(state) {
     if (!this.canMove(state) || (this.blueOnlyBlocks && this.#isStuck(state, "red"))) return true;
     if (this.hasScore || this.isLastMove) return false;
-    return this.targets.occursIn(state.red) || this.#blueHasWonRace(state);
+    return this.targets.occursIn(state.red) || this.#blueHasTarget(state);
   }
 
   /** The result if the game ended here: the score, or 1 for Red's win. @param {State} state */
   result(state) {
     if (this.hasScore) return this.targets.inside(this.scored(state)).length;
     if (this.isLastMove) return Number(this.mover(state.clock) === "blue");
-    if (this.#blueHasWonRace(state)) return 0;
+    if (this.isStrong) {
+      const [red, blue] = [this.targets.occursIn(state.red), this.#blueHasTarget(state)];
+      return Number(this.isAvoidance ? blue && !red : red && !blue);
+    }
     return Number(this.targets.occursIn(state.red) !== this.isAvoidance);
   }
 
@@ -163,7 +168,7 @@ export class Rules {
 
   /** The sets that this side plays for, or against. @param {Side} side */
   targetsOf(side) {
-    return side === "blue" && this.isRace ? this.blueTargets : this.targets;
+    return side === "blue" && this.isStrong ? this.blueTargets : this.targets;
   }
 
   /** The most claims that can still count for a side, when this many cells are in play.

@@ -55,7 +55,7 @@ export function* casesOf(match, side) {
     const key = JSON.stringify([reply, standing, after.mover, moves[0] === null]);
     const found = cases.get(key) ?? { options: [], reply, covered: 0n };
     found.options.push({ moves, after });
-    found.covered |= claimedBy(isWhole && due > 1 ? moves : alike);
+    found.covered |= claimedBy(moves.length > 1 ? moves : alike);
     cases.set(key, found);
     yield;
   }

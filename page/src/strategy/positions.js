@@ -135,6 +135,6 @@ function possibleTargets(rules, { red, blue, free, clock }) {
     const claims = rules.isMonotone ? Infinity : rules.claimsLeft(clock, sizeOf(free), side);
     return targets.filter((target) => sizeOf(target & free) <= claims);
   };
-  const blues = rules.isRace ? rules.blueTargets.inside(free, blue) : [];
+  const blues = rules.isStrong ? rules.blueTargets.inside(free, blue) : [];
   return [...inTime("red", rules.targets.inside(free, red)), ...inTime("blue", blues)];
 }

@@ -40,7 +40,7 @@ export class Proof {
     const { rules } = this;
     const state = { red: BigInt(red), blue: BigInt(blue), free: BigInt(free), clock };
     if (rules.bansUnion && rules.countsUnion) state.red |= state.blue;
-    const keepsBlue = rules.isRace || rules.isOwnBan || (rules.bansUnion && !rules.countsUnion);
+    const keepsBlue = rules.isStrong || rules.isOwnBan || (rules.bansUnion && !rules.countsUnion);
     return keepsBlue ? state : { ...state, blue: 0n };
   }
 

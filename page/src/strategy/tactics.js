@@ -26,7 +26,8 @@ export function spareMove(rules, state) {
   const inPlay = rules.inPlay(state);
   const useful = legal.filter((cell) => has(inPlay, cell));
   const sign = rules.isAvoidance || (rules.countsUnion && !isRed) ? -1 : 1;
-  const gain = (/** @type {number} */ cell) => rules.targets.through(rules.scored(state), cell);
+  const held = rules.isStrong && rules.isAvoidance && !isRed ? state.blue : rules.scored(state);
+  const gain = (/** @type {number} */ cell) => rules.targets.through(held, cell);
   return best(useful.length > 0 ? useful : legal, (cell) => sign * gain(cell).length);
 }
 

@@ -169,18 +169,21 @@ function openEffect({ rules, side, cell, before }) {
 
 /** @param {Claim} claim */
 function avoidanceEffect({ rules, side, cell, before, after }) {
-  const { red } = rules.game.roles;
-  const noun = targetNoun(rules);
-  const completed = rules.targets.completed(before.red, cell);
-  if (completed && side === "red") return `It completes the ${noun} ${setName(rules, completed)}.`;
-  const unsafe = cellsOf(after.free).filter((at) => rules.targets.completed(after.red, at)).length;
+  const avoider = rules.isStrong ? side : "red";
+  const [name, noun] = [rules.game.roles[avoider], targetNoun(rules)];
+  const completed = rules.targets.completed(before[avoider], cell);
+  if (completed && side === avoider)
+    return `It completes the ${noun} ${setName(rules, completed)}.`;
+  const unsafe = cellsOf(after.free).filter((at) =>
+    rules.targets.completed(after[avoider], at),
+  ).length;
   const own =
-    side === "red"
+    side === avoider
       ? `It is safe: it completes no ${noun}.`
       : completed
-        ? `${red} could not have claimed it safely anyway.`
-        : `It takes a safe ${cellWord(rules)} away from ${red}.`;
-  const left = `That leaves him ${cellCount(rules, sizeOf(after.free) - unsafe, "safe")}, and ${unsafe} that would lose.`;
+        ? `${name} could not have claimed it safely anyway.`
+        : `It takes a safe ${cellWord(rules)} away from ${name}.`;
+  const left = `That leaves ${PRONOUNS[avoider].him} ${cellCount(rules, sizeOf(after.free) - unsafe, "safe")}, and ${unsafe} that would lose.`;
   return sentences(own, after.free !== 0n && left);
 }
 

@@ -41,7 +41,7 @@ export function reasonFor(ply) {
 
 /** What a side's strategy does in every case, as in "reaches 18". @param {Proof} proof @param {Side} side */
 export function aimOf({ rules, bounds }, side) {
-  if (!rules.hasScore) return rules.isRace && side === "blue" ? "avoids a loss" : "wins";
+  if (!rules.hasScore) return rules.isStrong && side === "blue" ? "avoids a loss" : "wins";
   return side === "red" ? `reaches ${bounds.red}` : `holds the score to ${bounds.blue}`;
 }
 

@@ -114,6 +114,8 @@ function goalRule(rules) {
     const counts = noun === "edge" ? owned : `${plural(noun)} among ${owned}`;
     return `The score is the number of ${counts}, at the end. ${red} wants it high and ${blue} wants it low.`;
   }
+  if (rules.isAvoidance && rules.isStrong)
+    return `The first player to hold ${whole} loses. If neither does, the game is a draw.`;
   if (rules.isAvoidance)
     return `${red} loses if he ever holds ${whole}, and wins otherwise. ${blue} tries to force him to.`;
   if (!rules.isRace)
@@ -154,7 +156,7 @@ function endRule(rules) {
       ? "the player to move has no legal claim"
       : "neither player has a legal claim";
   if (rounds === 0) return "The game ends before anybody moves.";
-  const owner = rules.isRace ? "a player" : roles.red;
+  const owner = rules.isStrong ? "a player" : roles.red;
   const reasons = [
     !rules.hasScore && !rules.isLastMove && `${owner} holds a whole ${targetNoun(rules)}`,
     rules.forbidden.isEmpty ? `every ${cellWord(rules)} is claimed` : stuck,

@@ -90,7 +90,7 @@ function endReason(rules, state) {
   if (rules.hasScore) return `${why}.`;
   if (rules.isLastMove)
     return `${why}. It is ${roles[certain(mover)]}'s turn, so ${PRONOUNS[certain(mover)].he} loses.`;
-  return `${why}, and ${rules.isRace ? "neither player holds a" : `${roles.red} holds no`} whole ${noun}.`;
+  return `${why}, and ${rules.isStrong ? "neither player holds a" : `${roles.red} holds no`} whole ${noun}.`;
 }
 
 /** A game with a score has no winner, but one side may have done better than it could force.

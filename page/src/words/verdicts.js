@@ -14,7 +14,7 @@ export function promise(rules, side, bound) {
     return `${name} can ${side === "red" ? "force a score of at least" : "hold the score to at most"} ${bound}`;
   }
   if (bound > 0 !== (side === "red")) return "nothing is promised";
-  return `${name} can force ${side === "blue" && rules.isRace ? "at least a draw" : "a win"}`;
+  return `${name} can force ${side === "blue" && rules.isStrong ? "at least a draw" : "a win"}`;
 }
 
 /** The result in a few words. @param {Proof} proof */
@@ -30,7 +30,7 @@ export function headline({ rules, about: { lower, upper } }) {
     return `With best play the score is ${score}`;
   }
   if (lower !== upper) return "The winner is not known";
-  return lower > 0 ? `${red} wins` : rules.isRace ? `${red} cannot force a win` : `${blue} wins`;
+  return lower > 0 ? `${red} wins` : rules.isStrong ? `${red} cannot force a win` : `${blue} wins`;
 }
 
 /** The result in the notation of the literature, if the game has one. @param {About} about */
@@ -58,7 +58,7 @@ export function resultWords({ rules, sides, bounds }) {
     rules.hasScore &&
       bounds.red < bounds.blue &&
       "The value of the game, its score when both play perfectly, is not settled further here.",
-    rules.isRace &&
+    rules.isStrong &&
       bounds.blue === 0 &&
       "This proof does not ask whether she can do better than that.",
   );

@@ -40,6 +40,7 @@ for (const [game, ...patterns] of /** @type {[string, ...RegExp[]][]} */ ([
     /Breaker wins\. Every number is claimed, and Maker holds no whole progression/,
   ],
   ["-n 6 -H P3 --rules avoider-enforcer", /Enforcer wins\. Avoider holds a whole copy of P₃/],
+  ["-n 6 -H K3 --rules avoider-avoider --first blue", /Red wins\. Blue holds a whole triangle/],
 ])) {
   test(`the end of ${game} is explained`, () =>
     visit(pageOf(game), async (page) => {

@@ -80,6 +80,7 @@ impl Reach {
     ) -> Result<bool> {
         let (model, rest) = (&self.model, *self.model.board() - position.blue);
         Ok(least < k
-            && (!model.rules().is_avoidance() || model.targets().try_any_within(&rest, poll)?))
+            && (!model.rules().is_avoider_enforcer()
+                || model.targets().try_any_within(&rest, poll)?))
     }
 }

@@ -100,6 +100,20 @@ fn every_move_of_the_other_side_is_answered() {
 }
 
 #[test]
+fn an_avoider_wins_only_by_the_others_target() {
+    let mut t = Trial::new(listed(3, "a b", "").rules(AvoiderAvoider));
+    let mut won = node("", "c", Red, AtLeast(1), Settled);
+    won.state.blue = set("b");
+    t.breaks(&won, |n| n.state.red = set("a"), Unsettled);
+    t.breaks(&won, |n| n.state.blue = set(""), Unsettled);
+    // Blue is safe from b only if Red must take it.
+    let drawn = node("", "b", Red, Below(1), Settled);
+    t.breaks(&drawn, |n| n.state.free = set("bc"), Unsettled);
+    let lost = node("", "a", Red, Below(1), moves(&[("a", None)]));
+    t.breaks(&lost, |n| n.state.blue = set("b"), GameOver);
+}
+
+#[test]
 fn a_race_that_is_won_has_no_moves() {
     let mut t = Trial::new(listed(3, "a b", "").rules(MakerMaker));
     let wins = node("", "a", Red, AtLeast(1), moves(&[("a", None)]));

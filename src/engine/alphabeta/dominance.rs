@@ -1,8 +1,8 @@
 //! Moves that are no better than another.
 //!
 //! Where every alive target through a cell also holds a second cell, a player who wants targets, or
-//! wants to block them, does as well to take the second. Avoider and Enforcer do as well to take the
-//! first. See the Dominance fact in `docs/certificates.md`.
+//! wants to block them, does as well to take the second. Where targets lose, both do as well to take
+//! the first. See the Dominance fact in `docs/certificates.md`.
 
 use std::hint::select_unpredictable;
 

@@ -11,7 +11,7 @@ use crate::bounds::Score;
 use crate::cells::{Mask, bits};
 use crate::engine::cpu::accelerated;
 use crate::graph::{IDENTITY, Labeller, MAX_VERTICES, Permutation, ends, image};
-use crate::spec::{Cell, Rules};
+use crate::spec::Cell;
 
 /// A whole position in canonical labels, so that equal keys have equal values.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -56,7 +56,7 @@ impl<const W: usize> Keyer<W> {
             keeps_blue,
             free_is_implied: model.board().len() == pairs
                 && (keeps_blue || mechanics.is_one_graph())
-                && mechanics.rules != Rules::MakerMaker,
+                && !mechanics.rules.is_strong(),
             rows: [[0; MAX_VERTICES]; 3],
             unexamined: Vec::new(),
             sketch: None,

@@ -69,7 +69,7 @@ pub(super) struct Outlook<const W: usize> {
     blue: Prospects<W>,
     /// The most claims that can still count.
     claims: usize,
-    /// An idle cell that Avoider or Enforcer can claim. No move is better.
+    /// An idle cell that can be claimed, where targets lose. No move is better.
     pub(super) safe: Option<usize>,
 }
 
@@ -183,7 +183,7 @@ impl<'a, const W: usize> Evaluator<'a, W> {
         Ok(Outlook {
             red: self.red.update(&before.red, scored, free, for_red, poll)?,
             blue: match mechanics.rules {
-                Rules::MakerMaker => {
+                rules if rules.is_strong() => {
                     (self.blue).update(&before.blue, node.blue, free, for_blue, poll)?
                 }
                 _ => before.blue.clone(),
@@ -220,6 +220,12 @@ impl<'a, const W: usize> Evaluator<'a, W> {
         let (rules, score) = (self.mechanics.rules, outlook.red.finished);
         if rules == Rules::LastMove {
             return (node.free().is_empty()).then(|| outcome(self.mechanics.mover(node) == Blue));
+        } else if rules == Rules::AvoiderAvoider {
+            // Red wins only by a target of Blue's, so without one that is alive he cannot.
+            let is_hopeless = outlook.blue.alive.as_ref().is_some_and(|a| a.is_empty());
+            let is_over = node.free().is_empty() || node.tick.left == 0;
+            return (score + outlook.blue.finished > 0 || is_over || is_hopeless)
+                .then(|| outcome(score == 0 && outlook.blue.finished > 0));
         } else if outlook.blue.finished > 0 {
             return Some(outcome(false));
         }
@@ -362,7 +368,7 @@ impl<'a, const W: usize> Evaluator<'a, W> {
         let for_red = match self.mechanics.rules {
             // Nothing hints at the winner, so the smallest game is tried first.
             Rules::LastMove => return -(node.free().len() as i64),
-            rules if rules.is_avoidance() => -promise(&outlook.red),
+            rules if rules.is_avoidance() => promise(&outlook.blue) - promise(&outlook.red),
             _ => promise(&outlook.red) - promise(&outlook.blue),
         };
         if player == Red { for_red } else { -for_red }

@@ -164,10 +164,7 @@ impl<const W: usize> Mechanics<W> {
     }
 
     pub(super) fn keeps_blue(&self) -> bool {
-        matches!(
-            self.rules,
-            Rules::SharedBan | Rules::OwnBan | Rules::MakerMaker
-        )
+        matches!(self.rules, Rules::SharedBan | Rules::OwnBan) || self.rules.is_strong()
     }
 
     pub(super) fn is_one_graph(&self) -> bool {

@@ -171,6 +171,8 @@ fn the_switches_of_search_on_the_games_that_need_them() {
             ConstructorBlocker,
             AvoiderEnforcer,
             AvoiderEnforcerMonotone,
+            AvoiderAvoider,
+            AvoiderAvoider,
         ],
         boards: &[Listed],
         ..Wanted::ANY
@@ -183,7 +185,7 @@ fn the_switches_of_search_on_the_games_that_need_them() {
         ),
         (
             without,
-            1400..2600,
+            1400..2900,
             ["", "dominance=false", "threats=false"],
         ),
     ] {
