@@ -34,7 +34,9 @@
 //! To read it, start with `rules` and `nodes`, which are all that an explicit strategy needs
 //! besides `settled`. Lemmas are in `arenas`, `lemmas` and `relevance`. Copies are found in `shape`.
 //! The steps about hubs stand apart, in `hubs`, and so do those for every n, in `rates`.
+//! `aiger` is about formulas, not games. It leaves one SAT call to its caller.
 
+mod aiger;
 mod arenas;
 mod audit;
 mod blocking;
@@ -62,6 +64,7 @@ mod steps;
 mod tests;
 mod verifier;
 
+pub(crate) use aiger::Query;
 pub use certified::Certified;
 pub(crate) use hubs::HubTerms;
 pub use rates::Rate;

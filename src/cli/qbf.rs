@@ -1,20 +1,20 @@
 //! `cbsolve qbf`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use cbsolve::{ErrorKind, Formula};
+use cbsolve::{Error, ErrorKind, Formula};
 use serde_json::json;
 
-use super::exit::Exit;
+use super::exit::{Exit, refuse};
 use super::game_args::FileReading;
-use super::output::{print, print_json};
+use super::output::{even_if_unsaved, print, print_json};
 use super::solver_args::LimitArgs;
 
 const EXAMPLES: &str = "\
 Examples:
   cbsolve qbf formula.qdimacs --time-limit 60
-  cbsolve qbf circuit.qcir.gz
+  cbsolve qbf circuit.qcir.gz --strategy circuit.aag
   cbsolve export -n 6 -H P4 -F P5 --at-least 3 | cbsolve qbf -";
 
 #[derive(clap::Args)]
@@ -22,6 +22,9 @@ Examples:
 pub struct Args {
     /// The formula, which may be compressed with gzip, or - for standard input
     file: PathBuf,
+    /// Write the winner's strategy in ASCII AIGER, for `verify --formula`
+    #[arg(long, value_name = "FILE.aag")]
+    strategy: Option<PathBuf>,
     /// Print one JSON document
     #[arg(long)]
     json: bool,
@@ -32,14 +35,18 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
+    if args.strategy.as_deref() == Some(Path::new("-")) {
+        refuse!("the answer goes to standard output; give --strategy a file");
+    }
     let formula = args.files.reader.load_formula(&args.file)?;
     let solver = args.limits.quiet_solver();
-    let (answer, halt) = match solver.solve_formula(&formula) {
-        Ok(answer) => (Some(answer), None),
-        Err(error) => match error.kind() {
-            ErrorKind::Halted(halt) => (None, Some(halt)),
-            _ => return Err(error.into()),
-        },
+    let outcome = match &args.strategy {
+        Some(path) => solver.solve_formula_with_strategy(&formula, path),
+        None => solver.solve_formula(&formula),
+    };
+    let (answer, halt, saved) = match outcome.as_ref().map_err(Error::kind) {
+        Err(ErrorKind::Halted(halt)) => (None, Some(halt), Ok(())),
+        _ => even_if_unsaved(outcome).map(|(answer, saved)| (Some(answer), None, saved))?,
     };
     let (is_true, assignment) = answer.unzip();
     let (variables, clauses) = (formula.variables, formula.clauses);
@@ -62,6 +69,7 @@ pub fn run(args: Args) -> Result<Exit> {
         }
         print(text)?;
     }
+    saved?;
     Ok(match is_true {
         Some(true) => Exit::True,
         Some(false) => Exit::False,

@@ -20,7 +20,8 @@ const EXAMPLES: &str = "\
 Examples:
   cbsolve solve -n 9 -H P4 -F P5 --certificate proof.cert
   cbsolve verify proof.cert
-  cbsolve verify survey/ other.cert";
+  cbsolve verify survey/ other.cert
+  cbsolve verify strategy.aag --formula game.qdimacs";
 
 const BAR_WIDTH: u64 = 40;
 
@@ -30,6 +31,9 @@ pub struct Args {
     /// Certificates, checkpoints or results of jobs; a folder stands for every .cert file under it
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
+    /// Check a strategy in ASCII AIGER against this formula, in QDIMACS or prenex QCIR
+    #[arg(long, value_name = "FILE", conflicts_with = "edges")]
+    formula: Option<PathBuf>,
     /// Also print the edges of H, F and the host, or an equation's coefficients, as checked
     #[arg(long)]
     edges: bool,
@@ -41,10 +45,37 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    match &args.paths[..] {
-        [file] if !file.is_dir() => one(file, &args),
-        paths => many(&certificates(paths)?, &args),
+    let is_strategy = |path: &PathBuf| path.extension().is_some_and(|end| end == "aag");
+    match (&args.paths[..], &args.formula) {
+        ([file], Some(formula)) => strategy(file, formula, &args),
+        (_, Some(_)) => refuse!("--formula goes with one strategy"),
+        ([file], None) if is_strategy(file) => {
+            refuse!("a strategy is checked against its formula; name that with --formula FILE")
+        }
+        ([file], None) if !file.is_dir() => one(file, &args),
+        (paths, None) => many(&certificates(paths)?, &args),
     }
+}
+
+fn strategy(file: &Path, formula: &Path, args: &Args) -> Result<Exit> {
+    let (solver, started) = (args.limits.quiet_solver(), Instant::now());
+    let outcome = solver.verify_strategy(file, formula);
+    let seconds = started.elapsed().as_secs_f64();
+    match &outcome {
+        Ok(verdict) if args.json => {
+            print_document(&json!({ "valid": true, "verdict": verdict, "seconds": seconds }))?;
+        }
+        Ok(verdict) => print(format!("The strategy is valid: the formula is {verdict}."))?,
+        Err(error) if args.json && error.kind() == ErrorKind::Failed => {
+            let reason = error.command_line_message();
+            print_document(
+                &json!({ "valid": false, "verdict": null, "reason": reason, "seconds": seconds }),
+            )?;
+        }
+        Err(_) => {}
+    }
+    outcome?;
+    Ok(Exit::Answered)
 }
 
 /// Ends a command that has made a file from a certificate: what that proves, and `more` or `advice`.

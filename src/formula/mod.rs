@@ -1,5 +1,6 @@
 //! Propositional and quantified formulas, and the files that hold them.
 
+mod aig;
 mod circuit;
 mod file;
 mod literal;
@@ -9,6 +10,7 @@ mod qcir;
 mod qdimacs;
 mod write;
 
+pub(crate) use aig::{Aig, Wire};
 pub(crate) use circuit::{Bit, Circuit, Polarity, Source};
 pub(crate) use file::parse;
 pub(crate) use literal::{ClauseSink, Clauses, Lit, Var};

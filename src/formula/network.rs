@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::circuit::{Bit, Circuit, Polarity};
-use super::literal::{Lit, Var};
+use super::circuit::{Bit, Circuit, Gate, Polarity, Sink};
+use super::literal::{Clauses, Lit, Var};
 use super::qbf::{Qbf, Quantifier};
 use crate::budget::Budget;
 use crate::error::Result;
@@ -25,16 +25,38 @@ struct Need {
     helps: [bool; 2],
 }
 
+/// The clauses, and the gates behind them as [`Formula`](super::Formula) keeps them.
+#[derive(Default)]
+pub(super) struct Tseitin {
+    pub qbf: Qbf,
+    pub gates: Clauses,
+}
+
+impl Sink for Tseitin {
+    fn variable(&mut self, var: Var, quantifier: Option<Quantifier>) {
+        self.qbf.variable(var, quantifier);
+    }
+
+    fn clause(&mut self, clause: &[Lit]) -> Result<()> {
+        self.qbf.clause(clause)
+    }
+
+    fn gate(&mut self, gate: &Gate) -> Result<()> {
+        self.gates.push(&[&[gate.output], gate.inputs].concat());
+        self.qbf.gate(gate)
+    }
+}
+
 impl Network {
     /// The formula, and where each quantified variable is in it.
-    pub(super) fn clauses(&self, budget: &Budget) -> Result<(Qbf, Vec<Var>)> {
-        let (mut qbf, mut variables) = (Qbf::default(), Vec::new());
+    pub(super) fn clauses(&self, budget: &Budget) -> Result<(Tseitin, Vec<Var>)> {
+        let (mut formula, mut variables) = (Tseitin::default(), Vec::new());
         let build = |circuit: &mut Circuit| {
             variables = self.build(circuit);
             Ok(())
         };
-        Circuit::run(build, &mut qbf, budget)?;
-        Ok((qbf, variables))
+        Circuit::run(build, &mut formula, budget)?;
+        Ok((formula, variables))
     }
 
     fn inputs(&self, wire: usize) -> Option<&[Lit]> {

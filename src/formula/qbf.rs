@@ -1,5 +1,7 @@
 //! Quantified Boolean formulas in prenex conjunctive normal form.
 
+use itertools::Itertools;
+
 use super::literal::{ClauseSink, Clauses, Lit, Var};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,6 +48,8 @@ pub struct Formula {
     pub(crate) qbf: Qbf,
     /// The number in the file of each variable, or 0 for a gate. Ours are dense.
     pub(crate) numbers: Vec<i32>,
+    /// A circuit's gates in order: a literal, and then those of which it is the conjunction.
+    pub(crate) gates: Clauses,
     /// The variables of a circuit whose names are not all numbers. An assignment numbers them
     /// from 1, in this order.
     pub names: Option<Vec<String>>,
@@ -53,6 +57,25 @@ pub struct Formula {
     pub variables: u64,
     /// The number of clauses, or of a circuit's gates.
     pub clauses: u64,
+}
+
+impl Formula {
+    /// The file's own variables, outermost first, with their names there.
+    pub(crate) fn stated_variables(&self) -> impl Iterator<Item = (Var, String)> {
+        let vars = self.qbf.prefix.blocks().iter().flat_map(|(_, vars)| vars);
+        vars.filter_map(|&var| match (self.numbers[var.index()], &self.names) {
+            (0, _) => None,
+            (number, None) => Some((var, number.to_string())),
+            (number, Some(names)) => Some((var, names[number as usize - 1].clone())),
+        })
+    }
+
+    /// Literals as the file numbers them, in order and without gates.
+    pub(crate) fn stated_literals(&self, lits: &[Lit]) -> Vec<i32> {
+        let number = |lit: &Lit| self.numbers[lit.var().index()] * lit.to_dimacs().signum();
+        let stated = lits.iter().map(number).filter(|&number| number != 0);
+        stated.sorted_by_key(|number| number.abs()).collect()
+    }
 }
 
 /// A formula with no quantifiers, over the variables `0..variables`.

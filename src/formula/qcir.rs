@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::literal::{Lit, Var};
-use super::network::Network;
+use super::network::{Network, Tseitin};
 use super::qbf::{Formula, Quantifier};
 use crate::budget::Budget;
 use crate::error::{Result, quoted, refuse};
@@ -223,7 +223,7 @@ impl<'a> Reader<'a> {
             conjunctions: self.conjunctions,
             output,
         };
-        let (qbf, placed) = network.clauses(budget)?;
+        let (Tseitin { qbf, gates }, placed) = network.clauses(budget)?;
 
         let names = self.variables.iter().map(|&(_, name)| name);
         let number = |name: &str| name.parse().ok().filter(|_| !name.starts_with('0'));
@@ -241,6 +241,7 @@ impl<'a> Reader<'a> {
         Ok(Formula {
             qbf,
             numbers,
+            gates,
             names,
             variables: self.variables.len() as u64,
             clauses: self.gates.len() as u64,

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::literal::{Lit, Var};
+use super::literal::{Clauses, Lit, Var};
 use super::qbf::{Formula, Qbf, Quantifier};
 use crate::budget::{Budget, PollCounter};
 use crate::error::{Error, Result, quoted, refuse};
@@ -150,6 +150,7 @@ impl Reader {
         Ok(Formula {
             qbf: self.qbf,
             numbers: self.numbers,
+            gates: Clauses::default(),
             names: None,
             variables: header.variables,
             clauses: header.clauses,

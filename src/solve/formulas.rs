@@ -2,13 +2,11 @@
 
 use std::io::Write;
 
-use itertools::Itertools;
-
 use super::solver::Solver;
 use crate::encode::{Encoder, FormulaFormat, Question, Recipe, expand};
 use crate::engine::qbf;
 use crate::error::{Error, Result};
-use crate::formula::{Census, Formula, Lit, write_dimacs};
+use crate::formula::{Census, Formula, write_dimacs};
 use crate::game::Model;
 use crate::spec::Game;
 
@@ -76,9 +74,6 @@ impl Solver {
     /// file, if its owner wins.
     pub fn solve_formula(&self, formula: &Formula) -> Result<(bool, Vec<i32>)> {
         let answer = qbf::solve(&formula.qbf, self.options.tuning.qbf, &self.budget())?;
-        let number = |lit: &Lit| formula.numbers[lit.var().index()] * lit.to_dimacs().signum();
-        let stated = answer.witness.iter().map(number).filter(|&n| n != 0);
-        let literals = stated.sorted_by_key(|number| number.abs()).collect();
-        Ok((answer.is_true, literals))
+        Ok((answer.is_true, formula.stated_literals(&answer.witness)))
     }
 }

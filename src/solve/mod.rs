@@ -1,5 +1,6 @@
 //! Picks an engine and searches for the value.
 
+mod aiger;
 mod answer;
 mod checkpoint;
 mod destination;

@@ -8,6 +8,7 @@ use std::time::Duration;
 use cbsolve::{Bias, Equation, Game, GameBuilder, Hypergraph, Pattern, Solver};
 use rand::prelude::*;
 
+use crate::aiger::{Desk, FORMULA, STRATEGY};
 use crate::random::Wanted;
 
 const FRAGMENTS: &str = "0 1 9 63 64 65 2048 4294967295 99999999999999999999 - -- , ; : = ( ) [ ] \
@@ -111,6 +112,44 @@ fn qdimacs() {
     ];
     fuzz(&seeds, |bytes| {
         parse(bytes).is_some_and(|formula| Solver::new().solve_formula(&formula).is_ok())
+    });
+}
+
+/// The formula is true, so no file may prove it false.
+#[test]
+fn aiger() {
+    let desk = Desk::new();
+    let seeds = [
+        STRATEGY,
+        &format!("{STRATEGY}c\nA comment that takes any change.\n"),
+    ];
+    fuzz(&seeds, |bytes| {
+        let outcome = desk.verify(bytes, FORMULA);
+        assert_ne!(outcome, Ok(false));
+        outcome.is_ok()
+    });
+}
+
+/// What the solver reads, the checker reads alike. It may refuse the rest, or prove it true.
+#[test]
+fn formulas_for_the_checker() {
+    let desk = Desk::new();
+    let seeds = [
+        FORMULA,
+        "c x\np cnf 70 2 c y\r\nA 64 0\r\ne 0\r\n64 9\r\n0 -9 0 c y\r\n%\r\n0\r\n",
+        "#QCIR-G14\nfree(a)\nforall(b, c) # x\nexists(d)\noutput(-h)\nh = ite(a, -g, d)\ng = xor(b, c)\n",
+        "forall(1)\nexists(2)\noutput(4)\n3 = or(1, -2)\n3 = OR(1, -2)\n4 = and(3, 5)\n5 = and()\n",
+    ];
+    fuzz(&seeds, |bytes| {
+        // A file is decoded before it is parsed.
+        let text = String::from_utf8_lossy(bytes).replace('\r', "\n");
+        let text = text.replace(['\0', '\u{1A}', '\u{FEFF}'], "");
+        let is_formula = text.parse::<cbsolve::Formula>().is_ok();
+        match is_formula {
+            true => drop(desk.proof(&text)),
+            false => assert_ne!(desk.verify(STRATEGY, &text), Ok(false)),
+        }
+        is_formula
     });
 }
 

@@ -17,7 +17,7 @@ const REPORT: &str = "--format --json -o --output --plot";
 #[rustfmt::skip]
 const COMMANDS: &[(&str, &[&str])] = &[
     ("solve", &["-n --at-least --certificate --checkpoint --drat --mpi --json", GAME, ENGINE, FORMULA, LIMITS]),
-    ("verify", &["--edges --json", LIMITS]),
+    ("verify", &["--formula --edges --json", LIMITS]),
     ("bound", &["-n --hubs --no-restart --certificate --json", GAME, ENGINE, FORMULA, LIMITS]),
     ("rate", &["--most-vertices --explain --picture --certificate --json", GAME, ENGINE, FORMULA, LIMITS]),
     ("least-n", &["--max-n --certificate --json", GAME, ENGINE, FORMULA, LIMITS]),
@@ -29,7 +29,7 @@ const COMMANDS: &[(&str, &[&str])] = &[
     ("play", &["-n --as", GAME, ENGINE, FORMULA, LIMITS]),
     ("strategy", &["-n -H --count -F --forbid --constructor --blocker --seed --json", LIMITS]),
     ("export", &["--at-least --format -o --output", GRID, GAME, FORMULA, LIMITS]),
-    ("qbf", &["--json", LIMITS]),
+    ("qbf", &["--strategy --json", LIMITS]),
     ("compare", &["--at-least --solver", REPORT, GRID, GAME, FORMULA, LIMITS]),
     ("split", &["-o --output --jobs --at-least --json", GRID, GAME, LIMITS]),
     ("job", &["--json", ENGINE, FORMULA, LIMITS]),

@@ -1,5 +1,6 @@
 //! The integration tests, in one binary.
 
+mod aiger;
 mod analysis;
 mod certificates;
 mod checkpoints;
@@ -31,6 +32,7 @@ mod lean;
 mod listed_boards;
 mod lost_work;
 mod manual;
+mod netlists;
 mod oracle;
 mod outputs;
 mod plain;

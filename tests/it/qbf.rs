@@ -163,7 +163,7 @@ fn thousands_of_alternations_need_no_deep_stack() {
 
 /// Each clause has three existential literals and up to two universal ones, which keeps the
 /// formulas from being trivially false.
-fn random_formula(rng: &mut SmallRng) -> (String, Vec<Vec<i32>>, bool) {
+pub fn random_formula(rng: &mut SmallRng) -> (String, Vec<Vec<i32>>, bool) {
     let (blocks, width) = (rng.random_range(2..=7), rng.random_range(3..=8));
     let is_universal = |variable: &i32| (blocks - (variable - 1) / width) % 2 == 0;
     let (universal, existential): (Vec<i32>, Vec<i32>) =

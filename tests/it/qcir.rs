@@ -127,14 +127,14 @@ fn exported_circuits_have_the_answer_of_their_game() {
 }
 
 /// Wires are numbered from 1, the variables first. The output is the last wire, or its negation.
-struct RandomCircuit {
+pub struct RandomCircuit {
     is_universal: Vec<bool>,
     gates: Vec<(&'static str, Vec<i32>)>,
     output: i32,
 }
 
 impl RandomCircuit {
-    fn new(rng: &mut SmallRng) -> Self {
+    pub fn new(rng: &mut SmallRng) -> Self {
         let variables = rng.random_range(1..7);
         let last = variables + rng.random_range(0..12);
         let sign = |rng: &mut SmallRng| [-1, 1][rng.random_range(0..2)];
@@ -152,7 +152,7 @@ impl RandomCircuit {
         }
     }
 
-    fn text(&self) -> String {
+    pub fn text(&self) -> String {
         let blocks = (self.is_universal.iter())
             .map(|&all| if all { "forall" } else { "exists" })
             .zip(1..)

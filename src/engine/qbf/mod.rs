@@ -6,22 +6,39 @@ mod forall;
 mod matrix;
 mod plan;
 mod refine;
+mod strategy;
 #[cfg(test)]
 mod tests;
 
 use super::tuning::QbfTuning;
 use crate::budget::Budget;
 use crate::error::Halt;
-use crate::formula::Qbf;
+use crate::formula::{Aig, Formula, Qbf};
 use crate::sat::Backend;
 pub(crate) use refine::QbfAnswer;
+use strategy::Record;
 
 pub(crate) fn solve(qbf: &Qbf, tuning: QbfTuning, budget: &Budget) -> Result<QbfAnswer, Halt> {
+    refine::solve(qbf, tuning, backend(qbf), None, budget)
+}
+
+/// The same with the winner's Skolem or Herbrand functions.
+pub(crate) fn solve_with_strategy(
+    formula: &Formula,
+    tuning: QbfTuning,
+    budget: &Budget,
+) -> Result<(QbfAnswer, Aig), Halt> {
+    let (qbf, mut record) = (&formula.qbf, Record::default());
+    let answer = refine::solve(qbf, tuning, backend(qbf), Some(&mut record), budget)?;
+    let strategy = record.strategy(formula, answer.is_true, &answer.witness, budget)?;
+    Ok((answer, strategy))
+}
+
+fn backend(qbf: &Qbf) -> Backend {
     // Few blocks mean few and hard SAT calls, where CaDiCaL is faster. Many blocks mean many easy
     // ones, where varisat is.
-    let backend = match qbf.prefix.blocks().len() {
+    match qbf.prefix.blocks().len() {
         ..=3 => Backend::STRONGEST,
         _ => Backend::Varisat,
-    };
-    refine::solve(qbf, tuning, backend, budget)
+    }
 }

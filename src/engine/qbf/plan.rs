@@ -15,6 +15,8 @@ pub(super) struct Planner<'a> {
     definitions: Definitions,
     /// All false between calls.
     pinned: Vec<bool>,
+    /// What the last call pinned.
+    pub pins: Vec<Lit>,
 }
 
 impl<'a> Planner<'a> {
@@ -23,6 +25,7 @@ impl<'a> Planner<'a> {
             matrix,
             definitions: Definitions::find(matrix),
             pinned: vec![false; matrix.variables()],
+            pins: Vec::new(),
         }
     }
 
@@ -51,6 +54,7 @@ impl<'a> Planner<'a> {
         for id in forced.into_iter().chain(free) {
             justify(id, pinned);
         }
+        self.pins.clear();
         // A definition pins only earlier variables, so one sweep from the last is enough.
         for var in matrix.blocks[level].vars.iter().rev() {
             if pinned[var.index()] {
@@ -58,6 +62,7 @@ impl<'a> Planner<'a> {
                     justify(id, pinned);
                 }
                 pinned[var.index()] = false;
+                self.pins.push(assignment.true_literal(*var));
             }
         }
         plan.sort_unstable();

@@ -14,6 +14,7 @@ use super::exists::Exists;
 use super::forall::Forall;
 use super::matrix::{Assignment, Level, Matrix, PartId};
 use super::plan::Planner;
+use super::strategy::Record;
 use crate::budget::Budget;
 use crate::engine::tuning::QbfTuning;
 use crate::error::Halt;
@@ -27,10 +28,11 @@ pub(crate) struct QbfAnswer {
     pub lemmas: u64,
 }
 
-pub(crate) fn solve(
+pub(super) fn solve(
     qbf: &Qbf,
     tuning: QbfTuning,
     backend: Backend,
+    record: Option<&mut Record>,
     budget: &Budget,
 ) -> Result<QbfAnswer, Halt> {
     let matrix = Matrix::new(qbf, budget)?;
@@ -43,6 +45,7 @@ pub(crate) fn solve(
         forall: Vec::new(),
         look_ahead: tuning.look_ahead_clauses.min(copies) / matrix.blocks.len(),
         backend,
+        record,
         budget,
     };
     let (mut level, mut lemmas) = (0, 0);
@@ -86,6 +89,8 @@ struct Run<'a> {
     /// The clauses of inner blocks that an existential block may hold.
     look_ahead: usize,
     backend: Backend,
+    /// Where a strategy is wanted, every plan and lemma goes here too.
+    record: Option<&'a mut Record>,
     budget: &'a Budget,
 }
 
@@ -119,6 +124,9 @@ impl Run<'_> {
     /// An existential block has no move. The clause goes to the last block that could satisfy it.
     fn refuted(&mut self, level: Level, mut clause: Vec<Lit>) -> Next {
         let matrix = self.matrix;
+        if let Some(record) = &mut self.record {
+            record.lemma(&clause);
+        }
         let home = matrix.home(&clause);
         if home == level {
             return Next::Done(false);
@@ -134,6 +142,9 @@ impl Run<'_> {
             return Next::Done(true);
         };
         let plan = self.planner.pass_outwards(level, plan, &self.assignment);
+        if let Some(record) = &mut self.record {
+            record.plan(level, &plan, &self.planner.pins);
+        }
         self.forall[outer / 2].add_plan(self.matrix, &plan);
         Next::Refined(outer)
     }

@@ -59,7 +59,14 @@ fn answers_and_witnesses_agree_with_trying_everything() {
             0 => Backend::STRONGEST,
             _ => Backend::Varisat,
         };
-        let mut answer = solve(&qbf, Tuning::default().qbf, backend, &Budget::default()).unwrap();
+        let mut answer = solve(
+            &qbf,
+            Tuning::default().qbf,
+            backend,
+            None,
+            &Budget::default(),
+        )
+        .unwrap();
         assert_eq!(answer.is_true, expected, "seed {seed}");
         let (quantifier, outermost) = &qbf.prefix.blocks()[0];
         let owner_wins = expected == (*quantifier == Exists);
