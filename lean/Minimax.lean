@@ -5,7 +5,7 @@ proof. It tries every order of play, so it ends only if at most about eight edge
 
 def main : List String → IO UInt32
   | [path] => do
-    match (readHeading *> Reader.nextLine *> readGame).on (← IO.FS.readBinFile path) with
+    match (readHeading *> Reader.nextLine *> readRules *> readGame).on (← IO.FS.readBinFile path) with
     | .error flaw => IO.eprintln s!"error: {path}: {flaw}"; return 1
     | .ok game => IO.println s!"value = {game.value}"; return 0
   | _ => do IO.eprintln "Usage: minimax FILE"; return 2

@@ -76,7 +76,7 @@ pub use files::AtomicFile;
 pub use formula::Formula;
 pub use game::Move;
 pub use parse::InputReader;
-pub use solve::{LowerBound, Ranks, Scan, Solution, Solver};
+pub use solve::{BiasScan, LowerBound, Ranks, Scan, Solution, Solver};
 pub use spec::{
     Bias, Cell, Equation, Game, GameBuilder, Graph, Hypergraph, Pattern, Player, Rules,
 };

@@ -9,8 +9,21 @@ abbrev Proved := { bounds : Bounds // bounds.Hold }
 def readHeading : Reader Unit := do
   lineOf "cbsolve" *> expect "plain" *> expect "proof"
   let version ← number
-  if version ∉ [1, 2] then
-    throw s!"the proof has version {version}, and this checker reads versions 1 and 2"
+  if version ∉ [1, 2, 3] then
+    throw s!"the proof has version {version}, and this checker reads versions 1 to 3"
+
+/-- Whether the line `rules maker-breaker` comes first. The cursor is at a game's first word. -/
+def readRules : Reader Bool := do
+  if (← get).words.head? ≠ some "rules" then return false
+  expect "rules" *> expect "maker-breaker" *> nextLine
+  return true
+
+/-- Writes a line to standard error, where the next one will overwrite it. As a function,
+`dbgTrace` only calls its second argument. -/
+def showProgress (line : String) : Reader Unit := fun cursor =>
+  dbgTrace s!"{line}\x1b[K\x1b[A" fun _ => .ok () cursor
+
+def Cursor.percent (cursor : Cursor) : Nat := 100 * cursor.offset / (cursor.file.size + 1)
 
 /-- The statement of a game. The cursor is at its first word. -/
 def readGame : Reader Game := do
@@ -42,7 +55,7 @@ def readGame : Reader Game := do
   return { n, host, count, forbid, bias, first, red, blue := ← start "blue" red }
 
 /-- The steps and claims, through the line `end`. -/
-def readArgument (g : Game) : Reader Proved := do
+def readArgument (isWatched isMakerBreaker : Bool) (g : Game) : Reader Proved := do
   let ⟨proper⟩ ← require ([] ∉ g.count ∧ [] ∉ g.forbid) "a pattern has no edge"
   let referee : Referee g := ⟨.new _, .new _, proper.1, proper.2⟩
   let mut facts : Facts g := ⟨#[]⟩
@@ -50,7 +63,9 @@ def readArgument (g : Game) : Reader Proved := do
   let mut upper : Option { k // g.value ≤ k } := none
   let mut rates : List { rate : Rate // rate.Holds g } := []
   for _ in [0:(← get).file.size] do
+    let before := (← get).percent
     nextLine
+    if isWatched && (← get).percent != before then showProgress s!"checking: {(← get).percent}%"
     match ← word with
     | "end" => break
     | "at-least" =>
@@ -74,17 +89,18 @@ def readArgument (g : Game) : Reader Proved := do
       if label ≠ toString next then throw s!"expected step {next}, not {shown label}"
       let fact ← readStep referee facts
       facts := ⟨facts.steps.push fact⟩
-  return ⟨⟨g, lower.1, upper.map (·.1), rates.map (·.1)⟩, lower.2, fun _ eq =>
+  return ⟨⟨g, isMakerBreaker, lower.1, upper.map (·.1), rates.map (·.1)⟩, lower.2, fun _ eq =>
     let ⟨k, _, eq⟩ := Option.map_eq_some_iff.1 eq
     eq ▸ k.2, List.forall_mem_map.2 fun rate _ => rate.2⟩
 
-def readProof : Reader (List Proved) := do
+def readProof (isWatched : Bool) : Reader (List Proved) := do
   readHeading
   nextLine
   let mut games := #[]
   for _ in [0:(← get).file.size] do
-    games := games.push (← readArgument (← readGame))
+    games := games.push (← readArgument isWatched (← readRules) (← readGame))
     unless ← advance do break
+  if isWatched then showProgress ""
   return games.toList
 
 /-- Runs a reader, and puts the number of the line before an error. -/

@@ -1,6 +1,7 @@
 //! Questions about any positions of one game, with one engine that remembers its work.
 
 use std::fmt;
+use std::num::NonZeroUsize;
 
 use super::game_state::GameState;
 use super::move_values::{MoveValues, best_move, best_moves};
@@ -52,6 +53,11 @@ impl Analysis {
     /// reports. The engine stays, with all that it has learned.
     pub fn set_limits(&mut self, solver: &Solver) {
         self.limits = solver.limits.clone();
+    }
+
+    /// Uses up to this many threads from now on. With another number, the engine starts afresh.
+    pub fn set_threads(&mut self, threads: NonZeroUsize) -> Result<()> {
+        self.session.set_threads(threads)
     }
 
     /// The start position.

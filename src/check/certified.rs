@@ -62,28 +62,4 @@ impl Certified {
     pub fn games(&self) -> impl Iterator<Item = &Self> {
         self.earlier.iter().chain([self])
     }
-
-    /// The least n at which Red scores or wins, or as Avoider loses, if the file proves that
-    /// for this n and the opposite for every smaller n that can hold the start position.
-    pub fn least_n(&self) -> Option<usize> {
-        self.scan().find(|&(_, is_found)| is_found).map(|(n, _)| n)
-    }
-
-    /// The largest n up to which the file decides that question for every n.
-    pub fn searched_to(&self) -> Option<usize> {
-        self.scan().last().map(|(n, _)| n)
-    }
-
-    /// The leading games that are one game at each size in turn, and are decided.
-    fn scan(&self) -> impl Iterator<Item = (usize, bool)> {
-        let last = &self.game;
-        (last.least_size()..)
-            .zip(self.games())
-            .map_while(move |(n, proved)| {
-                let is_next = proved.game.n() == Some(n) && last.is_resized(&proved.game);
-                let scores = proved.bounds.lower > 0;
-                (is_next && (scores || proved.bounds.upper == Some(0)))
-                    .then_some((n, scores != proved.game.rules().is_avoider_enforcer()))
-            })
-    }
 }

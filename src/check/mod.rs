@@ -19,6 +19,7 @@
 //!   they cite, and a pairing denies Red every target that holds a pair.
 //! - *Relaxation:* a relevance-zone refutation also holds under maker-maker, and with a bound on rounds.
 //! - *Haste:* under maker-breaker and maker-maker, Red's win within a bound on rounds is a win.
+//! - *Bias:* in constructor-blocker, maker-breaker and maker-maker, more claims never hurt Blue.
 //! - *Idle cell:* with nothing forbidden, a cell that is in no target that can be completed has no
 //!   effect, except as a safe move under the avoidance rules.
 //! - *Dominance:* with nothing forbidden, a cell that is in all such targets of another is as good a
@@ -57,6 +58,7 @@ mod numbers;
 mod rates;
 mod relevance;
 mod rules;
+mod scans;
 mod settled;
 mod shape;
 mod steps;

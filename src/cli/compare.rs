@@ -50,7 +50,7 @@ pub struct Args {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Also draw a cactus plot
-    #[arg(long, value_name = "FILE.svg")]
+    #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
     #[command(flatten)]
     grid: GridArgs,
@@ -85,7 +85,7 @@ pub fn run(args: Args) -> Result<Exit> {
         }
         (false, file) => save_or_write(file, &report.render(args.format)?),
     };
-    saved.and(plot.map_or(Ok(()), |file| save(file, &report.plot())))?;
+    saved.and(plot.map_or(Ok(()), |(file, format)| save(file, &report.plot(format)?)))?;
     report.check()?;
     Ok(report.halt().into())
 }

@@ -19,6 +19,15 @@ pub enum Exit {
     Interrupted = 130,
 }
 
+impl Exit {
+    /// The code of a command that has worked on several files.
+    pub fn gravest(exits: &[Self]) -> Self {
+        let by_gravity = [Self::Interrupted, Self::Failed, Self::BadInput, Self::Limit];
+        let gravest = by_gravity.into_iter().find(|exit| exits.contains(exit));
+        gravest.unwrap_or(Self::Answered)
+    }
+}
+
 impl From<Option<Halt>> for Exit {
     fn from(halt: Option<Halt>) -> Self {
         match halt {

@@ -193,7 +193,12 @@ fn equations(template: &str, ranges: Vec<Setting>) -> Result<Vec<(cbsolve::Equat
         let example = "--equation \"a(x-y)=2z\" --coefficient a=1..5";
         refuse!("write a letter in the equation and give its range apart, as in {example}");
     }
-    let equation = |setting: Setting| Ok((substitute(template, &setting)?.parse()?, setting));
+    let equation = |setting: Setting| {
+        Ok((
+            cbsolve::Equation::with_coefficients(template, &setting)?,
+            setting,
+        ))
+    };
     let settings = ranges.into_iter().multi_cartesian_product();
     settings.map(equation).collect()
 }
@@ -335,32 +340,4 @@ fn coefficient(text: &str) -> Result<Vec<(char, i64)>> {
     };
     let numbers = numbers(range).context("--coefficient")?;
     Ok(numbers.into_iter().map(|number| (letter, number)).collect())
-}
-
-/// Puts numbers in the place of letters. A letter with digits after it is a variable.
-fn substitute(template: &str, setting: &Setting) -> Result<String> {
-    let template = template.replace("\\cdot", "*").replace("\\times", "*");
-    let (mut text, mut used) = (String::new(), vec![false; setting.len()]);
-    let mut chars = template.chars().peekable();
-    while let Some(c) = chars.next() {
-        let is_variable = chars.peek().is_some_and(|&c| c.is_numeric() || c == '_');
-        let found = setting.iter().find_position(|&&(letter, _)| letter == c);
-        let Some((index, (_, number))) = found.filter(|_| !is_variable) else {
-            text.push(c);
-            continue;
-        };
-        used[index] = true;
-        let ends_factor = |c: char| c.is_alphanumeric() || ")}".contains(c);
-        if text.trim_end().ends_with(ends_factor) {
-            text.push('*');
-        }
-        text += &match number {
-            ..0 => format!("({number})"),
-            _ => number.to_string(),
-        };
-    }
-    if let Some(((letter, _), _)) = setting.iter().zip(used).find(|(_, used)| !used) {
-        refuse!("--coefficient: the equation has no letter {letter}, or it is given twice");
-    }
-    Ok(text)
 }

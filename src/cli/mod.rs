@@ -10,6 +10,7 @@ mod extremal;
 mod game_args;
 mod grid;
 mod job;
+mod least_bias;
 mod least_n;
 mod manual;
 mod memory;
@@ -78,8 +79,13 @@ enum Command {
     /// Find the least n that Red wins, or as Avoider loses
     ///
     /// It solves n = 1, 2, 3, ... in turn and reports each. In a game with a score, winning means
-    /// scoring at least 1.
+    /// reaching the score of --at-least.
     LeastN(least_n::Args),
+    /// Find the least b at which Blue, at the bias 1:b, holds Red below a score
+    ///
+    /// Under constructor-blocker, maker-breaker and maker-maker more claims never hurt Blue, so it
+    /// bisects. Under the other rules it solves b = 1, 2, 3, ... in turn.
+    LeastBias(least_bias::Args),
     /// Tabulate the values of many games
     Table(table::Args),
     /// Compute the value with no opponent: ex(n, H, F), or a Rado number
@@ -119,6 +125,7 @@ impl Command {
             Self::Bound(args) => bound::run(args),
             Self::Rate(args) => rate::run(args),
             Self::LeastN(args) => least_n::run(args),
+            Self::LeastBias(args) => least_bias::run(args),
             Self::Completions(args) => manual::completions(args, Cli::command()),
             Self::Man(args) => manual::man(args, Cli::command()),
             Self::Table(args) => table::run(args),

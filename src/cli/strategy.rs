@@ -1,6 +1,7 @@
 //! `cbsolve strategy`.
 
 use anyhow::{Context, Result};
+use cbsolve::Bias;
 use cbsolve::study::Contestant;
 
 use super::exit::Exit;
@@ -12,7 +13,7 @@ const EXAMPLES: &str = "\
 The paper has strategies for H, F = P3, P4; P4, P5; K3, P5; and a tree H with a star F.
 A PLAYER is paper, sharp, greedy, random or best. For P4 and P5, sharp plays the strategies that
 prove the constant 3 - 2 sqrt(2). On a small board, best finds the exact guarantee of paper or
-sharp on the other side.
+sharp on the other side. greedy and random play for any connected H and F on up to 8 vertices.
 
 Examples:
   cbsolve strategy -n 2000 -H P4 -F P5
@@ -32,6 +33,9 @@ pub struct Args {
     /// The forbidden graph
     #[arg(short = 'F', long, value_name = "GRAPH")]
     forbid: String,
+    /// Edges per turn for Constructor and for Blocker. Only greedy and random play with a bias
+    #[arg(long, value_name = "A:B", default_value = "1:1")]
+    bias: Bias,
     /// Who plays Constructor
     #[arg(long, value_name = "PLAYER", default_value = "paper")]
     constructor: Contestant,
@@ -55,7 +59,13 @@ pub fn run(args: Args) -> Result<Exit> {
     let counted = one_graph(&args.count).context("-H")?;
     let forbidden = one_graph(&args.forbid).context("-F")?;
     let (solver, contestants) = (args.limits.solver(), [args.constructor, args.blocker]);
-    let duel = solver.duel(args.n, [counted, forbidden], contestants, args.seed)?;
+    let duel = solver.duel(
+        args.n,
+        [counted, forbidden],
+        args.bias,
+        contestants.map(Some),
+        args.seed,
+    )?;
     print_report(&duel, args.json)?;
     Ok(duel.halt().into())
 }

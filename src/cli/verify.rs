@@ -5,12 +5,14 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::Result;
+use cbsolve::study::certificates_in;
 use cbsolve::{Bounds, Certified, Equation, ErrorKind, Game, Graph, Pattern};
 use itertools::Itertools;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::exit::{Exit, Usage, refuse};
+use super::exit::{Exit, refuse};
+use super::least_bias::bias_text;
 use super::least_n::scan_text;
 use super::output::{print, print_document, print_json, show_progress};
 use super::solve::{bounds_text, with_conventions};
@@ -146,10 +148,8 @@ fn many(files: &[PathBuf], args: &Args) -> Result<Exit> {
             break;
         }
     }
-    let by_gravity = [Exit::Interrupted, Exit::Failed, Exit::BadInput, Exit::Limit];
-    let gravest = by_gravity.into_iter().find(|exit| exits.contains(exit));
     let valid = exits.iter().filter(|&&exit| exit == Exit::Answered).count();
-    let (gravest, all) = (gravest.unwrap_or(Exit::Answered), files.len());
+    let (gravest, all) = (Exit::gravest(&exits), files.len());
     let printed = match args.json {
         true => print_document(&json!({ "valid": is_valid(gravest), "files": records })),
         false => print(format_args!("Valid certificates: {valid} of {all}.")),
@@ -196,6 +196,11 @@ struct ValidRecord<'a> {
     last: ProvedRecord<'a>,
     least_n: Option<usize>,
     searched_to: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    least_bias: Option<u32>,
+    /// The score that a file of several games asks about.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    at_least: Option<u64>,
     games: Vec<ProvedRecord<'a>>,
     seconds: f64,
 }
@@ -203,7 +208,11 @@ struct ValidRecord<'a> {
 impl<'a> ValidRecord<'a> {
     fn new(certified: &'a Certified, with_edges: bool, seconds: f64) -> Self {
         let record = |proved| ProvedRecord::new(proved, with_edges);
+        let (least_bias, at_least) = least_bias(certified).unzip();
+        let is_scan = certified.games().count() > 1 && certified.searched_to().is_some();
         Self {
+            least_bias,
+            at_least: at_least.or(is_scan.then(|| certified.scanned_score())),
             valid: true,
             last: record(certified),
             least_n: certified.least_n(),
@@ -247,13 +256,28 @@ fn claims(certified: &Certified, with_edges: bool) -> String {
     }
     if certified.games().count() > 1 {
         let (least_n, searched_to) = (certified.least_n(), certified.searched_to());
-        lines.extend(scan_text(certified.game(), least_n, searched_to));
+        let is_last = least_n.is_some() && least_n == certified.game().n();
+        let most = if is_last {
+            certified.bounds().lower()
+        } else {
+            0
+        };
+        let scores = certified.scanned_score()..=most;
+        lines.extend(scan_text(certified.game(), scores, least_n, searched_to));
+    }
+    if let Some((b, k)) = least_bias(certified) {
+        lines.push(bias_text(Bounds::new(b.into(), u64::from(b)), k));
     }
     lines.join("\n")
 }
 
+/// Any upper bound at 1:1 makes 1 a least bias, which is not worth saying.
+fn least_bias(certified: &Certified) -> Option<(u32, u64)> {
+    certified.least_bias().filter(|&(b, _)| b > 1)
+}
+
 /// A file may prove a rate and, once joined with another, bounds on one board too.
-fn proved_json(proved: &Certified) -> Value {
+pub fn proved_json(proved: &Certified) -> Value {
     match proved.rate() {
         Some(rate) if proved.bounds() == Bounds::default() => json!(rate),
         Some(rate) => {
@@ -325,30 +349,10 @@ fn expanded_text(game: &Game) -> Vec<String> {
 fn certificates(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for path in paths {
-        let before = files.len();
         match path.is_dir() {
-            true => gather(path, &mut files)?,
+            true => files.extend(certificates_in(path)?),
             false => files.push(path.clone()),
-        }
-        if files.len() == before {
-            refuse!("there is no .cert file under {}", path.display());
         }
     }
     Ok(files.into_iter().unique().collect())
-}
-
-/// Links to folders are not followed, since they may lead in a circle.
-fn gather(folder: &Path, files: &mut Vec<PathBuf>) -> Result<()> {
-    let unreadable = |e| Usage(format!("cannot read {}: {e}", folder.display()));
-    let entries: Result<Vec<_>, _> = fs::read_dir(folder).and_then(Iterator::collect);
-    let entries = entries.map_err(unreadable)?.into_iter();
-    for entry in entries.sorted_by_key(fs::DirEntry::file_name) {
-        let path = entry.path();
-        if entry.file_type().map_err(unreadable)?.is_dir() {
-            gather(&path, files)?;
-        } else if path.extension().is_some_and(|end| end == "cert") {
-            files.push(path);
-        }
-    }
-    Ok(())
 }

@@ -10,6 +10,7 @@ use crate::encode::{Counter, Encoding};
 use crate::error::{Error, ErrorKind, Halt, Result, refuse};
 use crate::formula::Size;
 use crate::report::escape::{csv_record, plain};
+use crate::report::picture::PictureFormat;
 use crate::report::plot::{Plot, Point, Scale, Series};
 use crate::report::sheet::{Align, Column, Sheet, TableFormat};
 use crate::spec::Game;
@@ -186,26 +187,29 @@ impl Comparison {
         })
     }
 
-    /// A cactus plot in SVG: for each contender, the times of the questions it settled, in order.
-    pub fn plot(&self) -> String {
+    /// A cactus plot in SVG or TikZ: for each contender, the times of the questions it settled, in order.
+    pub fn plot(&self, format: PictureFormat) -> Result<String> {
         let series = |name: String| {
             let is_settled = |row: &&Row| row.contender() == name && row.reached().is_some();
             let times = self.rows.iter().filter(is_settled).map(|row| row.time);
             let seconds = times.sorted().map(|time| time.max(SHORTEST).as_secs_f64());
             let point = |(nth, seconds): (u32, f64)| Point::exact(nth.into(), seconds);
             let points = (1..).zip(seconds).map(point).collect();
-            Series { name, points }
+            Series {
+                name: name.into(),
+                points,
+            }
         };
         let contenders = self.rows.iter().map(Row::contender).unique();
         let plot = Plot {
             x_names: Vec::new(),
             title: "Time to settle each question, fastest first".to_owned(),
-            x_label: "questions settled".to_owned(),
-            y_label: "seconds".to_owned(),
+            x_label: "questions settled".into(),
+            y_label: "seconds".into(),
             y_scale: Scale::Logarithmic,
             series: contenders.map(series).collect(),
         };
-        plot.to_svg()
+        plot.draw(format)
     }
 }
 

@@ -14,7 +14,6 @@ use crate::bounds::Verdict;
 use crate::budget::Budget;
 use crate::certificate::{Record, Step, Steps};
 use crate::check::{Certified, replay, with_file};
-use crate::engine::Engine;
 use crate::error::{Error, Result, naming, refuse};
 use crate::literature::known;
 use crate::solve::Solver;
@@ -89,8 +88,7 @@ fn solved_again(
     let folder = tempfile::tempdir().map_err(Error::failed)?;
     let path = folder.path().join("proof.cert");
     solver.note("the upper bound rests on an invariant, which a page cannot play; solving the game without it, which may take long");
-    let mut plain = Solver::new().engine(Engine::Cegar).certificate(&path);
-    plain.limits = solver.limits.clone();
+    let plain = solver.by_lemmas(&path);
     let solution = match proved.bounds().value() {
         Some(_) => plain.solve(proved.game())?,
         None => plain.at_least(proved.game(), most + 1)?,

@@ -6,6 +6,7 @@ mod ambiguity;
 mod argument;
 mod cells;
 mod code_lines;
+mod coefficients;
 mod counted;
 mod edge_list;
 mod edge_table;
@@ -30,4 +31,4 @@ mod rules;
 mod text;
 
 pub use input::InputReader;
-pub(crate) use text::keyword;
+pub(crate) use text::{keyword, plain};

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::error::{Result, quoted, refuse};
 
 /// Replaces typographic characters by the ASCII that they stand for.
-pub(super) fn plain(text: &str) -> String {
+pub(crate) fn plain(text: &str) -> String {
     plain_labels(text).replace(['·', '⋅', '×', '∗', '∙'], "*")
 }
 

@@ -5,7 +5,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::lines::{Label, StepWriter, spaced};
+use super::lines::{Label, StepWriter, impossible, spaced};
 use super::words::{self, NOTHING};
 use crate::bounds::Verdict;
 use crate::budget::{Budget, PollCounter};
@@ -14,7 +14,7 @@ use crate::certificate::{
     Answer, Arena, Ceiling, CeilingReason, Clock, Id, Link, Node, NodeReason, Permutation, Plan,
     PlanReason, Refutation, RefutationReason, StatedSet, Steps,
 };
-use crate::error::{Error, Result, naming};
+use crate::error::Result;
 use crate::game::{CellSet, Model};
 use crate::graph::{edge, ends, rows_of, twin_classes, vertices_of};
 use crate::spec::{Cell, Game, Player};
@@ -26,13 +26,6 @@ pub(super) struct Lemmas<'a> {
     symmetries: FxHashMap<(Id<Arena>, String), Label>,
     /// The refutations by the potential, by their cores and bounds.
     potentials: FxHashMap<(Id<Arena>, StatedSet, u64), Label>,
-}
-
-pub(super) fn by_positions() -> Error {
-    naming!(BadInput,
-        "this proof lists positions, as those of the engine search and of merged jobs do, and a \
-         plain proof does not; solve the game with {}",
-        "the engine cegar" => "--engine cegar")
 }
 
 fn mask(cells: &StatedSet) -> CellSet {
@@ -218,24 +211,19 @@ impl<'a> Lemmas<'a> {
                 let why = format!("link {} {}", out.label(*link)?, out.label(*refutation)?);
                 out.step(format!("refutation {arena} {core} {claims} {most} {why}"))
             }
-            (_, Verdict::Below(k)) => {
-                // The engine cegar gives no reason only if Red cannot move.
-                let (red, forbidden) = (mask(&state.red), self.model.forbidden());
-                for cell in state.free.iter().map(Cell::new) {
-                    if !forbidden.try_completes(&red, cell, poll)? {
-                        return Err(by_positions());
-                    }
-                }
+            // The game is over.
+            (NodeReason::Settled, Verdict::Below(k)) => {
                 let (red, free) = (words::cells(&state.red), words::cells(&state.free));
                 let arena = out.step(format!("arena {red} {free}"))?;
                 out.step(format!("ceiling {arena} {} few", k - 1 - score))
             }
-            (_, Verdict::AtLeast(_)) => {
+            (_, Verdict::AtLeast(k)) if k <= score => {
                 let red = words::cells(&state.red);
                 let arena = out.step(format!("arena {red} {NOTHING}"))?;
                 let link = out.step(format!("link {arena} {NOTHING} {NOTHING} {arena} 0"))?;
                 out.step(format!("plan {arena} {NOTHING} {claims} 0 link {link}"))
             }
+            _ => Err(impossible()),
         }
     }
 }

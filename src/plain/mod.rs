@@ -3,6 +3,7 @@
 //! `docs/plain-proofs.md` specifies the text. Nothing here is trusted: a mistake makes a proof that
 //! `cbcheck` refuses.
 
+mod folder;
 mod hubs;
 mod lemmas;
 mod lines;

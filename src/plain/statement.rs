@@ -19,8 +19,8 @@ pub(super) fn covers(game: &Game) -> Result<()> {
         refuse!("a plain proof is for a game on a graph, not on {board}");
     }
     let rules = game.rules();
-    if rules != Rules::ConstructorBlocker {
-        refuse!("a plain proof is for constructor-blocker, not {rules}");
+    if !matches!(rules, Rules::ConstructorBlocker | Rules::MakerBreaker) {
+        refuse!("a plain proof is for constructor-blocker or maker-breaker, not {rules}");
     }
     if game.bias().of(Player::Red) != 1 {
         refuse!("a plain proof is for a bias of 1:b, not {}", game.bias());
@@ -55,6 +55,9 @@ pub(super) fn state(game: &Game, is_general: bool, lines: &mut Lines) -> Result<
         Player::Blue => "blocker",
     };
     let start = |player| words::edges(game.start(player).iter().map(|cell| cell.ends()));
+    if game.rules() == Rules::MakerBreaker {
+        lines.line("rules maker-breaker")?;
+    }
     let statement = [
         if is_general {
             "game all".to_owned()

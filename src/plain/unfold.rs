@@ -9,20 +9,21 @@ use itertools::Itertools;
 use super::lines::Lines;
 use super::unfolder::Unfolder;
 use super::{rates, statement};
-use crate::bounds::{Bounds, Verdict};
-use crate::budget::Budget;
+use crate::bounds::Verdict;
 use crate::certificate::{Record, Step, Steps};
 use crate::check::{Certified, replay, with_file};
 use crate::error::{Error, Result, refuse};
+use crate::game::trivial_bounds;
 use crate::solve::Solver;
+use crate::spec::Rules;
 
 impl Solver {
     /// Checks a certificate as [`verify`](Self::verify) does, within this solver's limits, and writes its
     /// *plain proof*: the text that `cbcheck`, the checker proved correct in Lean, reads.
     ///
-    /// The game must be Constructor-Blocker with fixed graphs, a bias of 1:b and no bound on rounds,
-    /// and the proof that of the default engine, of [`bound`](Self::bound) or of [`rate`](Self::rate). Anything else is an
-    /// error of kind [`BadInput`](crate::ErrorKind::BadInput) that names it. After an error `out`
+    /// The game must be Constructor-Blocker or Maker-Breaker with fixed graphs, a bias of 1:b and no
+    /// bound on rounds. Any other is an error of kind [`BadInput`](crate::ErrorKind::BadInput). A
+    /// bound whose proof lists positions is solved again by the engine `cegar`. After an error `out`
     /// may hold part of a proof, so write a file through an [`AtomicFile`](crate::AtomicFile).
     ///
     /// ```
@@ -39,18 +40,16 @@ impl Solver {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn unfold(&self, certificate: impl AsRef<Path>, mut out: impl Write) -> Result<Certified> {
-        with_file(certificate.as_ref(), |file| {
-            unfold(file, &mut out, &self.budget())
-        })
+        with_file(certificate.as_ref(), |file| unfold(file, &mut out, self))
     }
 }
 
 fn bounds(proved: &Certified) -> impl Iterator<Item = Verdict> {
-    proved.bounds().beyond(Bounds::default())
+    proved.bounds().beyond(trivial_bounds(proved.game()))
 }
 
-fn unfold(file: File, out: &mut dyn Write, budget: &Budget) -> Result<Certified> {
-    let mut games = Vec::<Steps>::new();
+fn unfold(file: File, out: &mut dyn Write, solver: &Solver) -> Result<Certified> {
+    let (budget, mut games) = (&solver.budget(), Vec::<Steps>::new());
     let certified = replay(file, budget, |record| {
         if let Record::Game(game) = &record {
             statement::covers(game)?;
@@ -70,14 +69,16 @@ fn unfold(file: File, out: &mut dyn Write, budget: &Budget) -> Result<Certified>
         .is_some_and(|steps| steps.all.iter().any(Step::is_about_hubs));
     let first = if is_bound { games.len() - 1 } else { 0 };
     let steps = || games[first..].iter().flat_map(|steps| &steps.all);
-    let version = if steps().any(Step::is_about_rates) {
+    let version = if (proved.iter()).any(|proved| proved.game().rules() == Rules::MakerBreaker) {
+        3
+    } else if steps().any(Step::is_about_rates) {
         2
     } else {
         1
     };
     Lines::new(out, budget).line(format_args!("cbsolve plain proof {version}"))?;
     for place in first..games.len() {
-        let unfolder = |place: usize| Unfolder::new(&games[place], proved[place]);
+        let unfolder = |place: usize| Unfolder::new(&games[place], proved[place], solver);
         let (mut own, mut earlier) = (unfolder(place), (0..place).map(unfolder).collect_vec());
         let lines = &mut Lines::new(out, budget);
         let is_general = proved[place].rate().is_some() && bounds(proved[place]).next().is_none();

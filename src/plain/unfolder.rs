@@ -3,18 +3,22 @@
 use rustc_hash::FxHashMap;
 
 use super::hubs::HubPlans;
-use super::lemmas::{Lemmas, by_positions};
+use super::lemmas::Lemmas;
 use super::lines::{Label, Lines, StepWriter, impossible};
 use super::words;
 use crate::bounds::Verdict;
+use crate::budget::{Budget, PollCounter};
 use crate::certificate::{NodeReason, Remainder, Step, Steps};
-use crate::check::{Certified, HubTerms};
-use crate::error::{Result, refuse};
+use crate::check::{Certified, HubTerms, replay, with_file};
+use crate::error::{Error, Result};
+use crate::game::Model;
+use crate::solve::Solver;
 
 /// Writes steps about one game of a certificate, each at most once.
 pub(super) struct Unfolder<'a> {
     steps: &'a Steps,
     proved: &'a Certified,
+    solver: &'a Solver,
     labels: FxHashMap<u32, Label>,
     /// Each is made for the first step that needs it.
     lemmas: Option<Lemmas<'a>>,
@@ -22,10 +26,11 @@ pub(super) struct Unfolder<'a> {
 }
 
 impl<'a> Unfolder<'a> {
-    pub(super) fn new(steps: &'a Steps, proved: &'a Certified) -> Self {
+    pub(super) fn new(steps: &'a Steps, proved: &'a Certified, solver: &'a Solver) -> Self {
         Self {
             steps,
             proved,
+            solver,
             labels: FxHashMap::default(),
             lemmas: None,
             hubs: None,
@@ -42,10 +47,68 @@ impl<'a> Unfolder<'a> {
         earlier: &mut [Unfolder<'a>],
         lines: &mut Lines,
     ) -> Result<Label> {
+        match self.has_plain_form(bound, lines.budget)? {
+            true => self.write(bound, earlier, lines),
+            false => self.prove_again(bound, lines),
+        }
+    }
+
+    /// Whether the proof of `bound` has only lemmas, and no list of positions.
+    fn has_plain_form(&self, bound: Verdict, budget: &Budget) -> Result<bool> {
         let root = self.steps.claim_of(bound).ok_or_else(impossible)?;
-        let steps = self.steps.beneath([root]);
-        (steps.iter().rev()).try_for_each(|(_, step)| check_kind(step))?;
-        for (number, step) in steps {
+        Ok(match self.steps.all.get(root as usize) {
+            Some(Step::Node(node)) if node.reason == NodeReason::Settled => {
+                let model = Model::try_new(self.proved.game(), budget)?;
+                let evident =
+                    model.evident_bounds(&model.start(), &mut PollCounter::new(budget))?;
+                evident.reaches(bound.threshold()).is_some()
+            }
+            Some(Step::Node(node)) => {
+                matches!(
+                    node.reason,
+                    NodeReason::Plans { .. } | NodeReason::Refutation { .. }
+                )
+            }
+            _ => true,
+        })
+    }
+
+    fn prove_again(&self, bound: Verdict, lines: &mut Lines) -> Result<Label> {
+        let (game, folder) = (
+            self.proved.game(),
+            tempfile::tempdir().map_err(Error::failed)?,
+        );
+        let (path, mut games) = (folder.path().join("proof.cert"), Vec::new());
+        self.solver.note(&format!(
+            "a proof lists positions, and a plain proof cannot; solving again by lemmas, which may take long: {game}"
+        ));
+        let solution = self
+            .solver
+            .by_lemmas(&path)
+            .at_least(game, bound.threshold())?;
+        solution.halt().map_or(Ok(()), Err)?;
+        let keep = |record| {
+            Steps::push(&mut games, record);
+            Ok(())
+        };
+        let proved = with_file(&path, |file| replay(file, lines.budget, keep))?;
+        // The new proof may give a better bound.
+        let bound = match bound {
+            Verdict::AtLeast(_) => Verdict::AtLeast(proved.bounds().lower),
+            Verdict::Below(_) => Verdict::Below(proved.bounds().top().saturating_add(1)),
+        };
+        let steps = games.first().ok_or_else(impossible)?;
+        Unfolder::new(steps, &proved, self.solver).write(bound, &mut [], lines)
+    }
+
+    fn write(
+        &mut self,
+        bound: Verdict,
+        earlier: &mut [Unfolder<'a>],
+        lines: &mut Lines,
+    ) -> Result<Label> {
+        let root = self.steps.claim_of(bound).ok_or_else(impossible)?;
+        for (number, step) in self.steps.beneath([root]) {
             if !self.labels.contains_key(&number)
                 && let Some(label) = self.step(step, earlier, lines)?
             {
@@ -99,18 +162,6 @@ impl<'a> Unfolder<'a> {
             _ => Err(impossible()),
         };
         label.map(Some)
-    }
-}
-
-/// Refuses a step that has no plain form.
-fn check_kind(step: &Step) -> Result<()> {
-    use NodeReason::{Moves, RelevancePlans, RelevanceRefutation, Same};
-    match step {
-        Step::Node(node) if matches!(node.reason, Moves { .. } | Same(_)) => Err(by_positions()),
-        Step::Node(node) if matches!(node.reason, RelevancePlans(_) | RelevanceRefutation(_)) => {
-            refuse!("a plain proof has no relevance-zone lemmas")
-        }
-        _ => Ok(()),
     }
 }
 

@@ -50,10 +50,39 @@ impl Phrase {
         (text.split('$').enumerate().map(piece)).fold(Self::default(), Self::add)
     }
 
-    fn in_math(plain: &str, math: &str) -> Self {
+    pub fn in_math(plain: &str, math: &str) -> Self {
         Self {
             plain: plain.to_owned(),
             latex: format!("${math}$"),
+        }
+    }
+
+    /// The LaTeX, for use inside a formula.
+    pub fn math(&self) -> String {
+        let inner = self
+            .latex
+            .strip_prefix('$')
+            .and_then(|t| t.strip_suffix('$'));
+        match inner.filter(|inner| !inner.contains('$')) {
+            Some(inner) => inner.to_owned(),
+            None => format!(r"\mbox{{{}}}", self.latex),
+        }
+    }
+
+    /// The program's own words and numbers, among which `8..12` and `8..` are intervals.
+    pub fn with_intervals(text: &str) -> Self {
+        let is_digits = |text: &str| text.chars().all(|c| c.is_ascii_digit());
+        let word = |word: &str| match word.split_once("..") {
+            Some((low, high)) if !low.is_empty() && is_digits(low) && is_digits(high) => match high
+            {
+                "" => format!(r"$[{low},\infty)$"),
+                _ => format!("$[{low},{high}]$"),
+            },
+            _ => latex(word),
+        };
+        Self {
+            plain: text.to_owned(),
+            latex: text.split(' ').map(word).join(" "),
         }
     }
 

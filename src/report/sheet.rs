@@ -79,6 +79,13 @@ pub(crate) struct Sheet {
 
 impl Sheet {
     pub fn head(&self, caption: &str) -> String {
+        self.head_under(caption, None)
+    }
+
+    /// In LaTeX the caption is only a comment, and a `title` stands over all the columns.
+    pub fn head_under(&self, caption: &str, title: Option<&Phrase>) -> String {
+        let (count, title) = (self.columns.len(), title.map(|title| &title.latex));
+        let title = title.map(|title| format!("\\multicolumn{{{count}}}{{c}}{{{title}}} \\\\\n"));
         let headings = self.columns.iter().map(|column| column.heading.clone());
         let headings = self.phrases(&headings.collect_vec());
         let aligned = |left, right| {
@@ -94,9 +101,10 @@ impl Sheet {
                 format!("{}\n\n{headings}|{rule}|\n", markdown(caption))
             }
             TableFormat::Latex => format!(
-                "% {}\n\\begin{{tabular}}{{{}}}\n\\hline\n{headings}\\hline\n",
+                "% {}\n\\begin{{tabular}}{{{}}}\n{}\\hline\n{headings}\\hline\n",
                 plain(caption),
-                aligned("l", "r").join("")
+                aligned("l", "r").join(""),
+                title.unwrap_or_default(),
             ),
             TableFormat::BFile => self.note(caption),
             TableFormat::Csv | TableFormat::Json => headings,

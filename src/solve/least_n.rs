@@ -1,8 +1,6 @@
 //! The least board on which Red wins.
 
-use std::collections::BTreeMap;
-
-use super::session::Goal;
+use super::scan::Scanner;
 use super::solution::Solution;
 use super::solver::Solver;
 use crate::bounds::Bounds;
@@ -20,7 +18,7 @@ pub struct Scan {
 }
 
 impl Scan {
-    /// The least n that Red wins, or as Avoider loses, if the scan found it.
+    /// The least n that was asked for, if the scan found it.
     pub fn least_n(&self) -> Option<usize> {
         self.least_n
     }
@@ -58,31 +56,31 @@ impl Solver {
         &self,
         game: &GameBuilder,
         max_n: usize,
+        report: impl FnMut(&Game, &Solution),
+    ) -> Result<Scan> {
+        self.least_n_reaching(game, 1, max_n, report)
+    }
+
+    /// The same until the score is `k` or more. The certificate covers every smaller n.
+    pub fn least_n_reaching(
+        &self,
+        game: &GameBuilder,
+        k: u64,
+        max_n: usize,
         mut report: impl FnMut(&Game, &Solution),
     ) -> Result<Scan> {
-        let sizes = game.sizes(max_n)?;
-        let (budget, mut totals) = (self.budget(), BTreeMap::new());
+        let (sizes, sized) = (game.sizes(max_n)?, |n| game.clone().n(n).build());
         let (mut n, mut searched_to) = (*sizes.start(), None);
-        let mut certificate = self.open_certificate()?;
+        let mut scanner = Scanner::new(self, &sized(n)?, k)?;
         loop {
-            let game = game.clone().n(n).build()?;
-            let mut last = self.run(
-                &game,
-                (Goal::Threshold(1), false),
-                &budget,
-                certificate.as_mut(),
-                None,
-            )?;
-            for &(name, count) in &last.stats {
-                *totals.entry(name).or_default() += count;
-            }
+            let game = sized(n)?;
+            let last = scanner.ask(&game)?;
             if last.halt.is_none() {
                 searched_to = Some(n);
                 report(&game, &last);
             }
-            let is_found = last.reaches(1) == Some(!game.rules().is_avoider_enforcer());
+            let is_found = last.reaches(k) == Some(!game.rules().is_avoider_enforcer());
             if is_found || last.halt.is_some() || n == *sizes.end() {
-                last.stats = totals.into_iter().collect();
                 let scan = Scan {
                     least_n: is_found.then_some(n),
                     searched_to,
@@ -90,9 +88,7 @@ impl Solver {
                     last,
                 };
                 let found = scan.bounds().relate("least n");
-                let saved = certificate.map_or(Ok(()), |mut file| file.save(self, &budget));
-                saved.map_err(|error| error.with_unsaved(scan.clone(), found))?;
-                return Ok(scan);
+                return scanner.finish(scan, found);
             }
             n += 1;
         }

@@ -1,6 +1,7 @@
 //! An exact score from an engine's yes-or-no answers.
 
 use std::iter::successors;
+use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -77,6 +78,14 @@ impl Session {
         self.decider = engine::start(&self.model, &self.options)?;
         release_free_memory();
         Ok(())
+    }
+
+    /// With another number of threads the engine starts afresh.
+    pub fn set_threads(&mut self, threads: NonZeroUsize) -> Result<()> {
+        match std::mem::replace(&mut self.options.threads, threads) == threads {
+            true => Ok(()),
+            false => self.restart(),
+        }
     }
 
     fn engine(&self) -> Engine {

@@ -81,8 +81,8 @@ impl Solver {
         self
     }
 
-    /// Makes [`solve`](Self::solve), [`at_least`](Self::at_least) and
-    /// [`least_n`](Self::least_n) write a proof of their result, for
+    /// Makes [`solve`](Self::solve), [`at_least`](Self::at_least), [`least_n`](Self::least_n)
+    /// and [`least_bias`](Self::least_bias) write a proof of their result, for
     /// [`verify`](Self::verify) to check. After a limit or an interrupt it proves the bounds
     /// reached, within a second plus twice the search's time for each thread; the solution has only
     /// the bounds that were proved by then. A path that cannot be written is an error before any solving.
@@ -114,6 +114,15 @@ impl Solver {
     pub fn leak_tables(mut self, leak: bool) -> Self {
         self.leaks = leak;
         self
+    }
+
+    /// A solver with these limits and threads, whose proof at `path` has only the lemmas of `cegar`.
+    pub(crate) fn by_lemmas(&self, path: &Path) -> Self {
+        let solver = Self::new().engine(Engine::Cegar).certificate(path);
+        Self {
+            limits: self.limits.clone(),
+            ..solver.threads(self.options.threads)
+        }
     }
 
     /// Starts the clock.

@@ -216,6 +216,16 @@ impl Game {
         resized == *self
     }
 
+    /// Whether `other` is this game but for its bias.
+    pub(crate) fn is_rebiased(&self, other: &Self) -> bool {
+        let bias = self.bias;
+        *self
+            == Self {
+                bias,
+                ..other.clone()
+            }
+    }
+
     /// The game in which Red has one turn, as long as he likes, and no opponent. Under saturation
     /// he starts with Blue's cells too.
     pub(crate) fn solo(&self) -> Self {

@@ -46,7 +46,7 @@ impl Contestant {
             )));
         }
         let theorem = Theorem::between(n, [counted, forbidden], [self; 2])?;
-        let board = SparseBoard::new(n, theorem.forbidden);
+        let board = SparseBoard::new(n, theorem.forbidden.clone());
         let program = Program {
             start: theorem.mind(self, player, &board),
             theorem,

@@ -1,12 +1,14 @@
 //! A board for thousands of vertices, on which both graphs stay sparse.
 
 use std::iter::successors;
+use std::sync::Arc;
 
 use itertools::Itertools;
 
-use crate::budget::PollCounter;
+use super::embedding::{Embedder, Host, Meter};
+use crate::budget::{Budget, PollCounter};
 use crate::error::{Error, Halt, Result};
-use crate::spec::Player;
+use crate::spec::{Bias, Player};
 
 pub(super) type Vertex = usize;
 
@@ -60,17 +62,21 @@ impl EdgeSet {
 }
 
 /// The graph that Constructor must avoid.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Debug)]
 pub(super) enum Ban {
     /// The star with one leaf more than this.
     DegreeAbove(usize),
     /// The path on this many vertices, four or five.
     Path(usize),
+    /// Any connected graph.
+    Graph(Arc<Embedder>),
 }
 
-/// A game in progress. Constructor starts, and the players alternate.
+/// A game in progress. Constructor starts, and the players take turns.
 pub(super) struct SparseBoard {
     forbidden: Ban,
+    bias: Bias,
+    pub(super) meter: Meter,
     claimed: EdgeSet,
     /// Constructor's neighbours of each vertex: first those that are not leaves.
     red: Vec<Vec<Vertex>>,
@@ -82,8 +88,15 @@ pub(super) struct SparseBoard {
 
 impl SparseBoard {
     pub(super) fn new(n: usize, forbidden: Ban) -> Self {
+        Self::biased(n, forbidden, Bias::default(), &Budget::default())
+    }
+
+    /// The `budget` is for its searches for copies.
+    pub(super) fn biased(n: usize, forbidden: Ban, bias: Bias, budget: &Budget) -> Self {
         let mut board = Self {
             forbidden,
+            bias,
+            meter: Meter::new(budget),
             claimed: EdgeSet::new(n),
             red: vec![Vec::new(); n],
             blue: vec![Vec::new(); n],
@@ -116,11 +129,30 @@ impl SparseBoard {
     }
 
     pub(super) fn constructor_moves(&self) -> bool {
-        self.history.len().is_multiple_of(2)
+        self.mover() == Player::Red
     }
 
     pub(super) fn mover(&self) -> Player {
-        [Player::Red, Player::Blue][self.history.len() % 2]
+        self.mover_at(self.history.len())
+    }
+
+    /// Who makes the move that comes after this many.
+    fn mover_at(&self, moves: usize) -> Player {
+        let [red, blue] = [Player::Red, Player::Blue].map(|player| u64::from(self.bias.of(player)));
+        [Player::Red, Player::Blue][usize::from(moves as u64 % (red + blue) >= red)]
+    }
+
+    /// One player's edges, in playing order.
+    pub(super) fn moves_of(&self, player: Player) -> impl DoubleEndedIterator<Item = Edge> {
+        let own =
+            (self.history.iter().enumerate()).filter(move |&(at, _)| self.mover_at(at) == player);
+        own.map(|(_, &(edge, _))| edge)
+    }
+
+    /// Constructor's graph.
+    pub(super) fn host(&self) -> Host<'_> {
+        let (lists, meter) = (&self.red, &self.meter);
+        Host { lists, meter }
     }
 
     /// The first edge that Constructor could claim. Without one the score is final.
@@ -156,6 +188,7 @@ impl SparseBoard {
         self.is_free(u, v)
             && match self.forbidden {
                 Ban::DegreeAbove(k) => self.degree(u) < k && self.degree(v) < k,
+                Ban::Graph(ref graph) => !graph.completes(self.host(), [u, v]),
                 Ban::Path(vertices) => {
                     let mut path = [u, v, 0, 0, 0];
                     let more = vertices - 2;

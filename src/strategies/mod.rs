@@ -8,8 +8,10 @@ mod contestant;
 mod copies;
 mod double_star;
 mod duel;
+mod embedding;
 mod opponents;
 mod regular;
+mod report;
 mod sharp;
 #[cfg(test)]
 mod tests;

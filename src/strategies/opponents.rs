@@ -11,6 +11,7 @@ use super::board::{Edge, EdgeSet, SparseBoard};
 use super::copies::CopyCounter;
 use crate::budget::{Budget, PollCounter};
 use crate::error::Halt;
+use crate::spec::Player;
 
 /// A list of all edges, from which a drawn one is removed by putting the last in its place.
 enum Deck {
@@ -134,8 +135,7 @@ impl Greedy {
         budget: &Budget,
     ) -> Result<Option<Edge>, Halt> {
         let n = board.order();
-        let mut recent = board.moves().rev();
-        let last_red = recent.nth(usize::from(board.constructor_moves()));
+        let last_red = board.moves_of(Player::Red).next_back();
         let around = |v| board.red(v).iter().copied().take(BREADTH).chain([v]);
         let nearby = last_red.into_iter().flat_map(Edge::ends).flat_map(around);
         let unfinished = |&v: &usize| !self.finished[v];

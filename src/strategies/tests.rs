@@ -39,7 +39,7 @@ fn the_sparse_board_keeps_the_same_rules_as_the_model() {
         let game = Game::builder().n(n).count(h.parse().unwrap());
         let model = Model::new(&game.forbid(f.parse().unwrap()).build().unwrap()).unwrap();
         let theorem = theorem(n, pair);
-        let mut board = SparseBoard::new(n, theorem.forbidden);
+        let mut board = SparseBoard::new(n, theorem.forbidden.clone());
         let mut players = [seed, !seed].map(|seed| Random::new(&board, seed));
         let (mut position, mut score) = (model.start(), 0);
         while board.first_legal().is_some() {
@@ -105,7 +105,7 @@ fn the_guarantees_of_the_programs_are_the_naive_ones() {
     let (programs, sides) = (programs.into_iter().flatten(), [Player::Red, Player::Blue]);
     for (pair @ (h, f), side, (who, n)) in itertools::iproduct!(GAMES, sides, programs) {
         let theorem = theorem(n, pair);
-        let mut board = SparseBoard::new(n, theorem.forbidden);
+        let mut board = SparseBoard::new(n, theorem.forbidden.clone());
         let mind = theorem.mind(who, side, &board);
         let expected = naive_guarantee(&theorem, &mut board, &mind, side);
         let game = Game::builder().n(n).count(h.parse().unwrap());
@@ -174,7 +174,7 @@ fn blocker_holds_down_constructors_who_build_stars() {
         let (n, hubs) = (rng.random_range(60..90), rng.random_range(2..=3));
         let (joins_at, loyalty) = (2 * rng.random_range(0..4), rng.random_range(0.0..1.0));
         let theorem = theorem(n, *pair);
-        let mut board = SparseBoard::new(n, theorem.forbidden);
+        let mut board = SparseBoard::new(n, theorem.forbidden.clone());
         let mut mind = theorem.mind(Contestant::Paper, Player::Blue, &board);
         let (mut score, mut hub) = (0, 0);
         while let Some(any) = board.first_legal() {
@@ -198,5 +198,18 @@ fn blocker_holds_down_constructors_who_build_stars() {
             }
         }
         assert!(score <= theorem.bounds[1], "{pair:?}, seed {seed}");
+    }
+}
+
+impl Theorem {
+    /// Plays a move, and gives the copies that it completes.
+    fn claim(
+        &self,
+        board: &mut SparseBoard,
+        edge: Edge,
+        poll: &mut PollCounter,
+    ) -> Result<u64, crate::Halt> {
+        let gain = (board.constructor_moves()).then(|| self.counter.gain(board, edge));
+        board.play(edge, poll).map(|()| gain.unwrap_or(0))
     }
 }

@@ -7,7 +7,7 @@ use super::double_star::{self, blocker_bound, constructor_bound};
 use super::opponents::Greedy;
 use super::{regular, sharp, triangles, two_stars};
 use crate::bounds::Score;
-use crate::budget::{Budget, PollCounter};
+use crate::budget::Budget;
 use crate::error::{Error, Result, refuse};
 use crate::graph::Motif;
 use crate::literature::formulas;
@@ -161,19 +161,6 @@ impl Theorem {
             bounds: [all.saturating_sub(lost), all].map(|ways| ways / counter.automorphisms()),
             counter,
         })
-    }
-
-    /// Plays a move, and gives the copies that it completes.
-    pub(super) fn claim(
-        &self,
-        board: &mut SparseBoard,
-        edge: Edge,
-        poll: &mut PollCounter,
-    ) -> Result<Score> {
-        let scores = board.constructor_moves();
-        let gain = scores.then(|| self.counter.gain(board, edge));
-        board.play(edge, poll)?;
-        Ok(gain.unwrap_or(0))
     }
 
     /// How a contestant starts. The random and the best one make no use of it.

@@ -3,19 +3,13 @@
 use std::fs::{self, File};
 use std::path::Path;
 
-use super::games::Table;
+use super::games::{Table, TableEntry};
 use super::store::{Answer, StoredRow};
 use crate::bounds::{Bounds, Score};
 use crate::check::{Certified, replay};
 use crate::error::{Error, ErrorKind, Result, refuse};
 use crate::solve::{Bounder, Solver};
 use crate::spec::Game;
-
-/// What a scan shows about the least n.
-fn least_n(found: Option<usize>, searched_to: Option<usize>) -> Bounds {
-    let lower = found.unwrap_or(searched_to.unwrap_or(0) + 1);
-    Bounds::new(lower as Score, found.map(|n| n as Score))
-}
 
 /// What a certificate proves about the value of `game`, if it speaks of that game.
 pub(super) fn certified_bounds(certified: &Certified, game: &Game) -> Option<Bounds> {
@@ -31,29 +25,29 @@ pub(super) struct RowSolver<'a> {
 }
 
 impl RowSolver<'_> {
-    pub(super) fn answer(&mut self, game: &Game) -> Result<Answer> {
+    pub(super) fn answer(&mut self, entry: &TableEntry) -> Result<Answer> {
         let Some(folder) = &self.table.store else {
             if !self.table.verify {
-                return self.solve(self.solver, game);
+                return self.solve(self.solver, entry);
             }
             let failed = |e| Error::failed(e).at("cannot keep a temporary certificate");
             let folder = tempfile::tempdir().map_err(failed)?;
             let path = folder.path().join("row.cert");
-            let answer = self.solve(&self.solver.clone().certificate(&path), game)?;
-            return self.verify(answer, game, &path);
+            let answer = self.solve(&self.solver.clone().certificate(&path), entry)?;
+            return self.verify(answer, entry, &path);
         };
-        let row = StoredRow::new(folder, self.table, game)?;
-        let largest = game.n().unwrap_or(0) as Score;
+        let row = StoredRow::new(folder, self.table, entry)?;
+        let largest = entry.game.n().unwrap_or(0) as Score;
         let is_final = |stored: &Answer| match self.table.least_n {
             true => stored.bounds.upper.is_some() || stored.bounds.lower > largest,
             false => stored.is_finished,
         };
         let mut answer = match row.load()? {
             Some(stored) if is_final(&stored) => stored,
-            earlier => self.resume(&row, earlier.unwrap_or_default(), game)?,
+            earlier => self.resume(&row, earlier.unwrap_or_default(), entry)?,
         };
         if self.table.verify {
-            answer = self.verify(answer, game, &row.certificate())?;
+            answer = self.verify(answer, entry, &row.certificate())?;
         }
         if self.table.least_n && answer.bounds.lower > largest {
             answer.bounds = Bounds::new(largest + 1, None);
@@ -62,8 +56,8 @@ impl RowSolver<'_> {
         Ok(answer)
     }
 
-    fn solve(&mut self, solver: &Solver, game: &Game) -> Result<Answer> {
-        let mut answer = Answer::default();
+    fn solve(&mut self, solver: &Solver, entry: &TableEntry) -> Result<Answer> {
+        let (game, mut answer) = (&entry.game, Answer::default());
         let (elapsed, engine) = if let Some(bounder) = &mut self.bounder {
             if self.table.least_n {
                 refuse!("hubs give lower bounds on values, and no least n");
@@ -73,7 +67,8 @@ impl RowSolver<'_> {
             (bound.elapsed(), "hubs".into())
         } else {
             let run = if self.table.least_n {
-                let scan = solver.least_n(&game.into(), game.n().unwrap_or(0), |_, _| {})?;
+                let (k, max_n) = (entry.score(), game.n().unwrap_or(0));
+                let scan = solver.least_n_reaching(&game.into(), k, max_n, |_, _| {})?;
                 answer.bounds = scan.bounds();
                 scan.solution().clone()
             } else {
@@ -88,7 +83,7 @@ impl RowSolver<'_> {
     }
 
     /// Goes on from a row's `earlier` answer and its checkpoint, and stores what comes of it.
-    fn resume(&mut self, row: &StoredRow, earlier: Answer, game: &Game) -> Result<Answer> {
+    fn resume(&mut self, row: &StoredRow, earlier: Answer, entry: &TableEntry) -> Result<Answer> {
         let checkpoint = row.checkpoint();
         let mut solver = self.solver.clone().certificate(row.certificate());
         if self.bounder.is_none() && !self.table.least_n {
@@ -100,9 +95,9 @@ impl RowSolver<'_> {
                 checked.is_err_and(|e| matches!(e.kind(), ErrorKind::Failed | ErrorKind::BadInput))
             })
         };
-        let mut answer = match self.solve(&solver, game) {
+        let mut answer = match self.solve(&solver, entry) {
             Err(_) if is_damaged() && fs::remove_file(&checkpoint).is_ok() => {
-                self.solve(&solver, game)?
+                self.solve(&solver, entry)?
             }
             answer => answer?,
         };
@@ -122,15 +117,15 @@ impl RowSolver<'_> {
     }
 
     /// The check has the solver's limits afresh. If it is stopped, the row shows no bounds.
-    fn verify(&self, mut answer: Answer, game: &Game, path: &Path) -> Result<Answer> {
+    fn verify(&self, mut answer: Answer, entry: &TableEntry, path: &Path) -> Result<Answer> {
         let file = File::open(path).map_err(|e| Error::failed(e).at(path.display()))?;
         let budget = self.solver.checking_budget();
         match replay(file, &budget, |_| Ok(())) {
             Ok(certified) => {
                 let proved = match self.table.least_n {
-                    false => certified_bounds(&certified, game),
-                    true => (game.is_resized(certified.game()))
-                        .then(|| least_n(certified.least_n(), certified.searched_to())),
+                    false => certified_bounds(&certified, &entry.game),
+                    true => (entry.game.is_resized(certified.game()))
+                        .then(|| certified.least_n_reaching(entry.score())),
                 };
                 let (found, proved) = (answer.bounds, proved.unwrap_or_default());
                 if !proved.meets(found) || answer.halt.is_none() && !found.contains(proved) {

@@ -30,11 +30,11 @@ impl KeyColumn {
     }
 
     /// Such as `n = 7`.
-    pub(super) fn setting(&self, row: usize) -> String {
-        format!("{} = {}", self.name, self.values[row])
+    pub(super) fn setting(&self, row: usize) -> Phrase {
+        self.heading() + " = " + self.phrase(row)
     }
 
-    fn varies(&self) -> bool {
+    pub(super) fn varies(&self) -> bool {
         !self.values.iter().all_equal()
     }
 
@@ -49,6 +49,7 @@ pub(super) struct Keys {
     pub(super) shown: Vec<KeyColumn>,
     /// The conventions that all rows share.
     pub(super) shared: Vec<KeyColumn>,
+    has_coefficients: bool,
 }
 
 fn conventions(entry: &TableEntry, table: &Table) -> Vec<(String, String)> {
@@ -94,6 +95,7 @@ fn conventions(entry: &TableEntry, table: &Table) -> Vec<(String, String)> {
     }
     let size = if table.least_n { "max_n" } else { "n" };
     game.n().inspect(|n| add(size, n.to_string()));
+    entry.at_least.inspect(|k| add("K", k.to_string()));
     list
 }
 
@@ -114,7 +116,17 @@ impl Keys {
         let names = rows.iter().flatten().map(|(name, _)| name).unique();
         let is_number = |key: &KeyColumn| key.name.chars().count() == 1 && key.numbers().is_some();
         let (shown, shared) = (names.map(key)).partition(|key| is_number(key) || key.varies());
-        Self { shown, shared }
+        Self {
+            shown,
+            shared,
+            has_coefficients: (table.entries.iter()).any(|entry| !entry.coefficients.is_empty()),
+        }
+    }
+
+    /// The convention of this name, if it is the same in every row.
+    pub(super) fn fixed(&self, name: &str) -> Option<&KeyColumn> {
+        let mut keys = self.shown.iter().chain(&self.shared);
+        keys.find(|key| key.name == name && !key.varies())
     }
 
     /// The name of every convention, with its value in one row.
@@ -125,23 +137,25 @@ impl Keys {
 
     /// The shared conventions in one line.
     pub(super) fn caption(&self) -> String {
-        self.shared.iter().map(|key| key.setting(0)).join("; ")
+        self.shared
+            .iter()
+            .map(|key| key.setting(0).plain)
+            .join("; ")
     }
 
     /// The same after the columns that do not vary, for a layout that does not show those.
     pub(super) fn full_caption(&self) -> String {
         let fixed = self.shown.iter().filter(|key| !key.varies());
-        let settings = fixed.map(|key| key.setting(0));
+        let settings = fixed.map(|key| key.setting(0).plain);
         settings.chain([self.caption()]).join("; ")
     }
 
     /// The columns that tell rows apart.
     pub(super) fn varying(&self) -> Vec<&KeyColumn> {
         let has = |name| self.shown.iter().any(|key| key.name == name);
-        let is_coefficient = |key: &KeyColumn| key.name != "n" && key.name.chars().count() == 1;
         // An equation follows from its coefficients, and n from the host.
         let follows = |key: &KeyColumn| match key.name.as_str() {
-            "equation" => self.shown.iter().any(is_coefficient),
+            "equation" => self.has_coefficients,
             "n" => has("host"),
             _ => false,
         };

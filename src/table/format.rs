@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 use serde_json::json;
 
 use super::columns::Keys;
+use super::conjecture::Conjecture;
 use super::games::Table;
 use super::layout::{Layout, optional, ratio, ratio_heading, rounded};
 use super::matrix::Crosstab;
@@ -121,7 +122,8 @@ impl<'a> Printer<'a> {
         if format == TableFormat::BFile {
             check_sequence(table, &layout.keys)?;
         }
-        let matrix = (table.matrix).then(|| Crosstab::new(table, &layout.keys, format));
+        let matrix = (table.matrix || table.across.is_some())
+            .then(|| Crosstab::new(table, &layout.keys, format));
         let blank = TableRow::new(&table.entries[0].game, Default::default());
         let mut columns = Vec::new();
         if format == TableFormat::Csv {
@@ -133,7 +135,7 @@ impl<'a> Printer<'a> {
                 let width = width.unwrap_or(0).min(40);
                 columns.push(Column::new(key.heading(), width, Align::Right));
             }
-            let cells = cells(&layout, &blank, &mut Citations::default());
+            let cells = cells(&layout, 0, &blank, &mut Citations::default());
             columns.extend(cells.into_iter().map(|(column, _)| column));
         }
         Ok(Self {
@@ -175,22 +177,26 @@ impl<'a> Printer<'a> {
             }
             TableFormat::Text | TableFormat::Markdown | TableFormat::Latex => {
                 let keys = layout.keys.shown.iter().map(|key| key.phrase(index));
-                let cells = cells(layout, row, &mut self.citations).into_iter();
-                sheet.phrases(&keys.chain(cells.map(|(_, text)| text.into())).collect_vec())
+                let cells = cells(layout, index, row, &mut self.citations).into_iter();
+                let cells = cells.map(|(_, text)| Phrase::with_intervals(&text));
+                sheet.phrases(&keys.chain(cells).collect_vec())
             }
         };
         print(&text);
     }
 
-    /// The answer, with the known result and the extremal number in brackets.
-    fn matrix_cell(&mut self, row: &TableRow) -> Phrase {
+    /// The answer, with the known result, the formula and the extremal number in brackets.
+    fn matrix_cell(&mut self, index: usize, row: &TableRow) -> Phrase {
         let layout = &self.layout;
         let answer = layout.outcome(row).unwrap_or_else(|| answer(layout, row));
         let extremal = (row.extremal).map(|bounds| format!("{} {bounds}", layout.headings[1]));
         let known = Some(self.citations.cite(&row.known)).filter(|text| !text.is_empty());
-        match known.into_iter().chain(extremal).join("; ").as_str() {
-            "" => answer.into(),
-            beside => format!("{answer} ({beside})").into(),
+        let formula = (layout.formula_at(index, row)).map(|given| format!("formula {given}"));
+        let beside = chain!(known, formula, extremal).map(|text| Phrase::with_intervals(&text));
+        let answer = Phrase::with_intervals(&answer);
+        match beside.reduce(|all, next| all + "; " + next) {
+            Some(beside) => answer + " (" + beside + ")",
+            None => answer,
         }
     }
 
@@ -198,13 +204,19 @@ impl<'a> Printer<'a> {
         let (table, cited) = (self.layout.table, self.citations.0.iter().zip(1..));
         let cited = cited.map(|(text, i)| Phrase::from(format!("[{i}] ")) + text.clone());
         let mut notes = cited.collect_vec();
+        let layout = &self.layout;
+        notes.extend(
+            (layout.formula.iter()).map(|given| Phrase::from("formula: ") + given.phrase()),
+        );
+        let mut given = (rows.iter().enumerate()).filter_map(|(i, row)| layout.formula_at(i, row));
+        let formula_differs = given.any(|given| given.agrees == Some(false));
         let mut note = |text: &str| notes.push(Phrase::marked(text));
         let shown =
             (rows.iter()).flat_map(|row| row.known.iter().take(1).chain(&row.known_extremal));
         if shown.clone().any(|known| known.range == Range::Asymptotic) {
             note("about: a leading term, which is no bound at this $n$.");
         }
-        if shown.clone().any(|known| known.agrees == Some(false)) {
+        if formula_differs || shown.clone().any(|known| known.agrees == Some(false)) {
             note("* The computed number differs.");
         }
         if table.hubs.is_some() {
@@ -216,7 +228,10 @@ impl<'a> Printer<'a> {
         let values = rows.iter().filter(|_| table.hubs.is_none());
         let extremal = rows.iter().filter_map(|row| row.extremal);
         if (values.map(TableRow::bounds).chain(extremal)).any(|ends| ends.value().is_none()) {
-            note("a..b is the proved interval, with both ends; a.. has no upper bound.");
+            note(match self.sheet.format {
+                TableFormat::Latex => "An interval holds a number that is not settled.",
+                _ => "a..b is the proved interval, with both ends; a.. has no upper bound.",
+            });
         }
         if table.least_n && table.games().any(|game| game.rules().is_avoider_enforcer()) {
             note("Avoider first loses at the least $n$, and may win again at a larger one.");
@@ -235,23 +250,37 @@ impl<'a> Printer<'a> {
         if done > 0 && rows.iter().all(|row| row.answer.is_verified) {
             note("The certificate of every row was checked.");
         }
+        notes.extend(layout.conjectures(rows).iter().map(Conjecture::phrase));
         notes
     }
 
     fn foot(mut self, rows: &[TableRow]) -> String {
         let in_matrix = if self.matrix.is_some() { rows } else { &[] };
-        let cells = Vec::from_iter(in_matrix.iter().map(|row| self.matrix_cell(row)));
-        let (layout, notes) = (&self.layout, self.notes(rows));
+        let cells = Vec::from_iter(
+            (in_matrix.iter().enumerate()).map(|(index, row)| self.matrix_cell(index, row)),
+        );
+        let layout = &self.layout;
         if let Some(matrix) = &self.matrix {
             let subject = layout.power.map_or(layout.headings[0], |_| "lower bound");
             let caption = format!("{subject}; {}", layout.keys.full_caption());
-            matrix.write(self.sheet.format, &caption, &cells, &notes)
+            matrix.write(
+                self.sheet.format,
+                &caption,
+                &layout.quantity(),
+                &cells,
+                &self.notes(rows),
+            )
         } else if self.sheet.format == TableFormat::Json {
             let elapsed: Duration = rows.iter().map(|row| row.answer.elapsed).sum();
             let (halt, seconds) = (json!(halt(rows)), json!(elapsed.as_secs_f64()));
-            format!("\n], \"halted\": {halt}, \"seconds\": {seconds}}}\n")
+            let fits = match &layout.conjectures(rows)[..] {
+                [] => String::new(),
+                [only] => format!("\"fit\": {}, ", json!(only.formula().map(|_| only))),
+                several => format!("\"fit\": null, \"fits\": {}, ", json!(several)),
+            };
+            format!("\n], {fits}\"halted\": {halt}, \"seconds\": {seconds}}}\n")
         } else {
-            self.sheet.foot(&notes)
+            self.sheet.foot(&self.notes(rows))
         }
     }
 }
@@ -265,21 +294,33 @@ fn answer(layout: &Layout, row: &TableRow) -> String {
 }
 
 /// What the formats for people show after the game's conventions, each with its column.
-fn cells(layout: &Layout, row: &TableRow, citations: &mut Citations) -> Vec<(Column, String)> {
+fn cells(
+    layout: &Layout,
+    index: usize,
+    row: &TableRow,
+    citations: &mut Citations,
+) -> Vec<(Column, String)> {
     let number = |heading: Phrase| Column::new(heading, ANSWER_WIDTH, Align::Right);
     let words = |heading: &str| Column::new(heading, KNOWN_WIDTH, Align::Left);
-    let (table, [heading, beside]) = (layout.table, layout.headings);
-    let heading = (layout.power.map_or(heading, |_| "bound")).replace("least n", "least $n$");
-    let mut cells = vec![(number(Phrase::marked(&heading)), answer(layout, row))];
+    let (table, beside) = (layout.table, layout.headings[1]);
+    // Only the first call, for a blank row, needs the headings.
+    let heading = |make: fn(&Layout) -> Phrase| {
+        if index == 0 {
+            make(layout)
+        } else {
+            Phrase::default()
+        }
+    };
+    let mut cells = vec![(
+        number(heading(|layout| layout.quantity())),
+        answer(layout, row),
+    )];
     if layout.has_winners {
         let column = Column::new("outcome", OUTCOME_WIDTH, Align::Left);
         cells.push((column, optional(layout.outcome(row))));
     }
     if let Some(power) = layout.power {
-        let plain = ratio_heading(power);
-        let raised = plain.replace(&format!("^{power}"), &format!("^({power})"));
-        let latex = Phrase::marked(&format!("${raised}$")).latex;
-        cells.push((number(Phrase { plain, latex }), rounded(ratio(row, power))));
+        cells.push((number(ratio_heading(power)), rounded(ratio(row, power))));
     }
     if layout.has_constants {
         let limit = layout.constant(&row.game).map(|(growth, known)| {
@@ -290,8 +331,15 @@ fn cells(layout: &Layout, row: &TableRow, citations: &mut Citations) -> Vec<(Col
     if table.known {
         cells.push((words("known"), citations.cite(&row.known)));
     }
+    if let Some(given) = layout.formula_at(index, row) {
+        let column = Column::new("formula", ANSWER_WIDTH, Align::Left);
+        cells.push((column, given.to_string()));
+    }
     if table.extremal {
-        cells.push((number(beside.into()), optional(row.extremal)));
+        cells.push((
+            number(heading(|layout| layout.extremal_quantity())),
+            optional(row.extremal),
+        ));
     }
     if table.known && table.extremal {
         let known = citations.cite(row.known_extremal.as_slice());

@@ -2,8 +2,11 @@
 
 use std::path::PathBuf;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use crate::error::{Result, refuse};
+use crate::solve::check_score;
 use crate::spec::Game;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -11,12 +14,23 @@ use crate::spec::Game;
 pub(crate) struct TableEntry {
     pub(crate) game: Game,
     pub(super) coefficients: Vec<(char, i64)>,
+    /// The score for which the least n is sought, if one was named. No job is about a least n.
+    #[serde(skip)]
+    pub(super) at_least: Option<u64>,
 }
 
 impl TableEntry {
     pub(crate) fn new(game: Game, coefficients: &[(char, i64)]) -> Self {
         let coefficients = coefficients.to_vec();
-        Self { game, coefficients }
+        Self {
+            game,
+            coefficients,
+            at_least: None,
+        }
+    }
+
+    pub(super) fn score(&self) -> u64 {
+        self.at_least.unwrap_or(1)
     }
 }
 
@@ -47,6 +61,13 @@ pub struct Table {
     pub verify: bool,
     /// Lays the text out with the last option that varies across, and the others down.
     pub matrix: bool,
+    /// Makes it a matrix with the option of this name across, such as `H` or `bias`.
+    pub across: Option<String>,
+    /// Adds a column with this formula in n, the coefficients, K and Blue's bias b, marked where the
+    /// value differs.
+    pub formula: Option<String>,
+    /// Adds the [conjectures](Self::conjectures) at the foot.
+    pub fit: bool,
     /// Keeps each row's result and certificate in this folder, and goes on from what is there.
     pub store: Option<PathBuf>,
     /// Gives each row a [lower bound](crate::Solver::bound) in place of its value. Rows that differ
@@ -59,9 +80,37 @@ pub struct Table {
 }
 
 impl Table {
+    const MOST_ROWS: usize = 100_000;
+
     /// Adds a row. `coefficients` are the named numbers that went into its equation, if any.
     pub fn push(&mut self, game: Game, coefficients: &[(char, i64)]) {
         self.entries.push(TableEntry::new(game, coefficients));
+    }
+
+    /// Gives each game a row for each of these scores, with the least n at which it is reached.
+    pub fn at_least(mut self, scores: &[u64]) -> Result<Self> {
+        if self.entries.len().saturating_mul(scores.len()) > Self::MOST_ROWS {
+            refuse!(
+                "the table is too large: the limit is {} rows",
+                Self::MOST_ROWS
+            );
+        }
+        for (entry, &k) in std::mem::take(&mut self.entries)
+            .iter()
+            .cartesian_product(scores)
+        {
+            check_score(&entry.game, k)?;
+            if entry.coefficients.iter().any(|&(letter, _)| letter == 'K') {
+                refuse!("K stands for the score, so give the coefficient another letter");
+            }
+            let at_least = Some(k);
+            self.entries.push(TableEntry {
+                at_least,
+                ..entry.clone()
+            });
+        }
+        self.least_n = true;
+        Ok(self)
     }
 
     /// The games, in the order of their rows.

@@ -3,11 +3,13 @@
 use itertools::Itertools;
 
 use super::columns::Keys;
+use super::conjecture::{Conjecture, Given, UserFormula, index};
 use super::games::Table;
 use super::row::TableRow;
 use crate::error::{Result, refuse};
 use crate::literature::known::{Growth, Known};
 use crate::literature::later_results::leading_term;
+use crate::report::phrase::Phrase;
 use crate::spec::Game;
 
 pub(super) struct Layout<'a> {
@@ -21,6 +23,14 @@ pub(super) struct Layout<'a> {
     pub(super) has_winners: bool,
     /// The headings of the answer and of what it is set beside.
     pub(super) headings: [&'static str; 2],
+    pub(super) formula: Option<UserFormula>,
+}
+
+impl Table {
+    /// If [`fit`](Self::fit) is set: a conjecture for each sequence of these [rows](Self::rows).
+    pub fn conjectures(&self, rows: &[TableRow]) -> Result<Vec<Conjecture>> {
+        Ok(Layout::new(self, rows)?.conjectures(rows))
+    }
 }
 
 impl<'a> Layout<'a> {
@@ -38,9 +48,14 @@ impl<'a> Layout<'a> {
         let published = powers.iter().copied().all_equal_value().ok();
         let power = table.power.or(published).unwrap_or(2.0);
         let is_value = !table.least_n && table.hubs.is_none();
+        let keys = Keys::of(table);
+        if table.fit {
+            index(table, &keys)?;
+        }
         Ok(Self {
             table,
-            keys: Keys::of(table),
+            keys,
+            formula: UserFormula::of(table)?,
             power: table.hubs.map(|_| power),
             has_constants: powers.contains(&power),
             has_winners: is_value && table.games().any(|game| game.rules().is_win_or_lose()),
@@ -49,6 +64,17 @@ impl<'a> Layout<'a> {
                 true => ["least n", "Rado"],
             },
         })
+    }
+
+    pub(super) fn formula_at(&self, index: usize, row: &TableRow) -> Option<Given> {
+        Some(self.formula.as_ref()?.at(self.table, index, row.bounds()))
+    }
+
+    pub(super) fn conjectures(&self, rows: &[TableRow]) -> Vec<Conjecture> {
+        match self.table.fit {
+            true => Conjecture::all(self.table, &self.keys, rows, &self.quantity()),
+            false => Vec::new(),
+        }
     }
 
     /// The published leading term, if it has the table's power.
@@ -71,10 +97,13 @@ pub(super) fn ratio(row: &TableRow, power: f64) -> f64 {
     row.bounds().lower as f64 / (row.game.n().unwrap_or(1) as f64).powf(power)
 }
 
-pub(super) fn ratio_heading(power: f64) -> String {
+pub(super) fn ratio_heading(power: f64) -> Phrase {
     match power {
-        1.0 => "bound/n".to_owned(),
-        power => format!("bound/n^{power}"),
+        1.0 => Phrase::marked("$bound/n$"),
+        power => Phrase {
+            plain: format!("bound/n^{power}"),
+            ..Phrase::marked(&format!("$bound/n^({power})$"))
+        },
     }
 }
 

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use super::columns::{KeyColumn, Keys};
 use super::games::Table;
 use crate::error::{Result, refuse};
+use crate::parse::keyword;
 use crate::report::phrase::Phrase;
 use crate::report::sheet::{Align, Column, Sheet, TableFormat};
 
@@ -45,7 +46,16 @@ impl Crosstab {
         if matches!(format, TableFormat::Json | TableFormat::BFile) {
             refuse!("a matrix is written as text, csv, markdown or latex");
         }
-        let varying = keys.varying();
+        let mut varying = keys.varying();
+        if let Some(name) = table.across.as_deref().filter(|_| varying.len() > 1) {
+            // The letters K and k, or H and h, may be two columns.
+            let names = Vec::from_iter(varying.iter().map(|key| key.name.as_str()).zip(0..));
+            let place = match names.iter().find(|(known, _)| *known == name) {
+                Some(&(_, place)) => place,
+                None => keyword("varying option", name, &names)?,
+            };
+            varying[place..].rotate_left(1);
+        }
         let Some((across, down @ [_, ..])) = varying.split_last() else {
             refuse!("a matrix needs two options that vary, such as H and F");
         };
@@ -89,6 +99,7 @@ impl Crosstab {
         &self,
         format: TableFormat,
         caption: &str,
+        quantity: &Phrase,
         cells: &[Phrase],
         notes: &[Phrase],
     ) -> String {
@@ -115,6 +126,6 @@ impl Crosstab {
         let columns = headings.into_iter().enumerate().map(column).collect();
         let sheet = Sheet { format, columns };
         let body = lines.iter().map(|line| sheet.phrases(line)).join("");
-        sheet.head(caption) + &body + &sheet.foot(notes)
+        sheet.head_under(caption, Some(quantity)) + &body + &sheet.foot(notes)
     }
 }

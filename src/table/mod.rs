@@ -3,6 +3,7 @@
 mod answer;
 mod chart;
 mod columns;
+pub(crate) mod conjecture;
 mod extremal_bound;
 mod family;
 mod file_name;
@@ -10,6 +11,7 @@ mod format;
 pub(crate) mod games;
 mod layout;
 mod matrix;
+mod quantity;
 mod records;
 pub(crate) mod row;
 mod sieve;

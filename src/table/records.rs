@@ -66,6 +66,10 @@ impl Layout<'_> {
             add("leading_lower", optional(terms.map(Bounds::lower)));
             add("leading_upper", optional(terms.and_then(Bounds::upper)));
         }
+        if let Some(given) = self.formula_at(index, row) {
+            add("formula_value", optional(given.value.as_ref()));
+            add("formula_agrees", optional(given.agrees));
+        }
         if self.has_winners {
             add("outcome", optional(self.outcome(row)));
         }
@@ -96,6 +100,9 @@ impl Layout<'_> {
         });
         if table.least_n {
             json["least_n"] = json!(answer.bounds.value());
+            if let Some(k) = table.entries[index].at_least {
+                json["at_least"] = json!(k);
+            }
         } else if game.rules().is_win_or_lose() {
             json["red_wins"] = json!(answer.bounds.reaches(1));
         }
@@ -108,6 +115,9 @@ impl Layout<'_> {
         }
         if table.known {
             json["known"] = json!(row.known);
+        }
+        if let Some(given) = self.formula_at(index, row) {
+            json["formula"] = json!(given);
         }
         if table.extremal {
             json["extremal"] = json!(row.extremal);

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::answer::{RowSolver, certified_bounds};
 use super::extremal_bound::is_bounded;
-use super::games::Table;
+use super::games::{Table, TableEntry};
 use super::store::{Answer, StoredRow};
 use crate::bounds::Bounds;
 use crate::budget::halt_of;
@@ -68,7 +68,8 @@ impl Table {
         let Some(folder) = &self.store else {
             return Ok(());
         };
-        (self.games()).try_for_each(|game| StoredRow::new(folder, self, game)?.check_paths())
+        (self.entries.iter())
+            .try_for_each(|entry| StoredRow::new(folder, self, entry)?.check_paths())
     }
 
     fn bounder(&self) -> Option<Bounder> {
@@ -83,7 +84,7 @@ impl Table {
             solver,
             bounder: self.bounder(),
         };
-        self.rows_from(solver, move |game| rows.answer(game))
+        self.rows_from(solver, move |entry| rows.answer(entry))
     }
 
     /// The rows with the values that a certificate proves. Only extremal numbers are solved.
@@ -92,8 +93,8 @@ impl Table {
         certified: &'a Certified,
         solver: &'a Solver,
     ) -> impl Iterator<Item = Result<TableRow>> + 'a {
-        self.rows_from(solver, |game| {
-            let proved = certified_bounds(certified, game).filter(|_| !self.least_n);
+        self.rows_from(solver, |entry| {
+            let proved = certified_bounds(certified, &entry.game).filter(|_| !self.least_n);
             Ok(Answer {
                 bounds: proved.unwrap_or_default(),
                 is_verified: proved.is_some(),
@@ -105,10 +106,10 @@ impl Table {
     fn rows_from<'a>(
         &'a self,
         solver: &'a Solver,
-        mut answer: impl FnMut(&Game) -> Result<Answer> + 'a,
+        mut answer: impl FnMut(&TableEntry) -> Result<Answer> + 'a,
     ) -> impl Iterator<Item = Result<TableRow>> + 'a {
-        let rows = self.games().zip(1..).map(move |(game, number)| {
-            let row = answer(game).and_then(|answer| self.row(solver, game, answer));
+        let rows = self.entries.iter().zip(1..).map(move |(entry, number)| {
+            let row = answer(entry).and_then(|answer| self.row(solver, entry, answer));
             row.map_err(|error| error.at(format_args!("row {number}")))
         });
         rows.take_while_inclusive(|row| {
@@ -116,10 +117,12 @@ impl Table {
         })
     }
 
-    fn row(&self, solver: &Solver, game: &Game, mut answer: Answer) -> Result<TableRow> {
+    fn row(&self, solver: &Solver, entry: &TableEntry, mut answer: Answer) -> Result<TableRow> {
+        let game = &entry.game;
         let (mut known, known_extremal) = match (self.known, self.least_n) {
             (false, _) => (Vec::new(), None),
             (true, false) => (later_results::all_on_value(game), known::extremal(game)),
+            (true, true) if entry.score() > 1 => (Vec::new(), known::rado(game)),
             (true, true) => (Vec::from_iter(known::threshold(game)), known::rado(game)),
         };
         let is_compared = self.known && !self.least_n;

@@ -13,13 +13,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::file_name::{digest, stem};
-use super::games::Table;
+use super::games::{Table, TableEntry};
 use crate::bounds::{Bounds, Score};
 use crate::engine::hubs::HubStage;
 use crate::error::{Error, Halt, Result, refuse};
 use crate::files::{check_output, create_folder, write_file};
 use crate::solve::LowerBound;
-use crate::spec::Game;
 
 const VERSION: u64 = 1;
 
@@ -66,14 +65,17 @@ pub(super) struct StoredRow {
 }
 
 impl StoredRow {
-    pub(super) fn new(folder: &Path, table: &Table, game: &Game) -> Result<Self> {
+    pub(super) fn new(folder: &Path, table: &Table, entry: &TableEntry) -> Result<Self> {
         create_folder(folder)?;
         let hubs = (table.hubs).map(|n| json!({ "count": n, "restart": !table.no_restart }));
         let question = if table.least_n { "least-n" } else { "value" };
-        let mut asked = json!({ "question": question, "game": game, "hubs": hubs });
+        let mut asked = json!({ "question": question, "game": entry.game, "hubs": hubs });
         if table.least_n {
             // How far the scan may go makes no difference to a least n that it finds.
             asked["game"]["n"] = Value::Null;
+        }
+        if entry.score() > 1 {
+            asked["at_least"] = json!(entry.score());
         }
         let stem = folder.join(stem(&asked["game"], &asked));
         Ok(Self { stem, asked })

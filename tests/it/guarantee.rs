@@ -164,7 +164,13 @@ fn the_built_in_strategies_have_the_guarantees_of_their_duels() {
     for player in [Player::Red, Player::Blue] {
         let mut contestants = [Contestant::Best; 2];
         contestants[player as usize] = Contestant::Paper;
-        let duel = solver.duel(7, ["P3", "P4"].map(|g| g.parse().unwrap()), contestants, 0);
+        let duel = solver.duel(
+            7,
+            ["P3", "P4"].map(|g| g.parse().unwrap()),
+            Default::default(),
+            contestants.map(Some),
+            0,
+        );
         let verdict = Contestant::Paper.guarantee(&solver, &game, player).unwrap();
         let guarantee = &serde_json::json!(duel.unwrap())["guarantee"];
         assert_eq!(*guarantee, verdict.bounds().value().unwrap());

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use cbsolve::{Game, Pattern, Player, Solver};
+use cbsolve::{Engine, Game, Pattern, Player, Solver};
 use itertools::Itertools;
 use rand::prelude::*;
 
@@ -59,8 +59,16 @@ fn by_command(arguments: &str) -> String {
 
 /// So many random games that have plain proofs.
 fn cases(count: usize, free_cells: usize) -> impl Iterator<Item = Case> {
+    cases_under(&[RuleSet::ConstructorBlocker], count, free_cells)
+}
+
+fn cases_under(
+    rules: &'static [RuleSet],
+    count: usize,
+    free_cells: usize,
+) -> impl Iterator<Item = Case> {
     let wanted = Wanted {
-        rules: &[RuleSet::ConstructorBlocker],
+        rules,
         boards: &[BoardKind::Complete, BoardKind::Host],
         free_cells,
         max_red_bias: 1,
@@ -94,6 +102,75 @@ fn proofs_of_random_games_are_accepted_with_the_oracles_value() {
         let expected = format!("value = {}", case.value());
         assert_eq!(verdict(&solved(&case.game)), expected, "{case}");
     }
+}
+
+#[test]
+#[ignore = "needs Lean"]
+fn proofs_of_maker_breaker_and_of_either_engine_are_accepted() {
+    let mut verdicts = BTreeSet::new();
+    for case in cases_under(
+        &[RuleSet::MakerBreaker, RuleSet::ConstructorBlocker],
+        100,
+        10,
+    ) {
+        let expected = match (case.plain.rules, case.value()) {
+            (RuleSet::MakerBreaker, 0) => "Breaker wins".to_owned(),
+            (RuleSet::MakerBreaker, _) => "Maker wins".to_owned(),
+            (_, value) => format!("value = {value}"),
+        };
+        for engine in [Engine::Auto, Engine::Search] {
+            let text = plain_proof(|solver| drop(solver.engine(engine).solve(&case.game).unwrap()));
+            assert_eq!(verdict(&text), expected, "{case}");
+        }
+        verdicts.insert(expected);
+    }
+    assert!(verdicts.contains("Maker wins") && verdicts.contains("Breaker wins"));
+    let stored = include_str!("../fixtures/plain-proof-v3.txt");
+    assert_eq!(verdict(stored), "Maker wins");
+    lean("cbcheck", stored.replace("at-least 1", "at-most 0")).exits(1);
+}
+
+/// The game is the tutorial's.
+#[test]
+#[ignore = "needs Lean"]
+fn a_store_is_checked_whole_and_a_certificate_is_sent_to_unfold() {
+    let folder = tempfile::tempdir().unwrap();
+    let program = root().join("lean/.lake/build/bin/cbcheck");
+    let run = |command: &mut Command| Run::from(command.current_dir(&folder).output().unwrap());
+    let cbcheck = |path: &str| run(Command::new(&program).arg(path));
+    let cbsolve = |line: &str| cbsolve_in(folder.path(), line).exits(0);
+    cbsolve("table -n 3..13 -H K3 -F P5 --bias 1:2 --store store");
+    cbcheck("store").fails(2, "run `cbsolve unfold store` first");
+    cbsolve("unfold store");
+    cbsolve("rate -H K3 -F P5 --bias 1:2 --certificate store/rate.cert");
+    cbcheck("store/rate.cert").fails(2, "run `cbsolve unfold store/rate.cert");
+    assert!(
+        cbcheck("store")
+            .exits(2)
+            .stdout
+            .ends_with("Accepted: 11 of 12.\n")
+    );
+    cbsolve("unfold store");
+    let checked = cbcheck("store").exits(0);
+    assert!(checked.stdout.ends_with("Accepted: 12 of 12.\n") && checked.stderr.is_empty());
+    assert!(checked.stdout.contains("value = 2\n") && checked.stdout.contains("<= 1/5 * n\n"));
+
+    // `script` gives it a terminal.
+    let line = format!("'{}' store", program.display());
+    let watched = run(Command::new("script").args(["-qec", &line, "/dev/null"])).exits(0);
+    assert!(watched.stdout.contains("checking: 50%"));
+
+    fs::write(
+        folder.path().join("store/cut.txt"),
+        "cbsolve plain proof 1\n",
+    )
+    .unwrap();
+    assert!(
+        cbcheck("store")
+            .exits(1)
+            .stdout
+            .ends_with("Accepted: 12 of 13.\n")
+    );
 }
 
 #[test]

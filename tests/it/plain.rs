@@ -20,14 +20,11 @@ fn a_plain_proof_states_its_game_with_every_edge_and_then_its_claims() {
 }
 
 #[test]
-fn every_other_game_and_proof_is_refused_by_name() {
+fn every_other_game_is_refused_by_name() {
     let folder = tempfile::tempdir().unwrap();
     let run = |arguments: &str| cbsolve_in(folder.path(), arguments);
     for (game, cause) in [
-        (
-            "solve -n 5 -H K3 --rules maker-breaker",
-            "not maker-breaker",
-        ),
+        ("solve -n 4 -H K3 --rules maker-maker", "not maker-maker"),
         ("solve -n 5 -H K3 --bias 2:1", "not 2:1"),
         ("solve -n 5 -H K3 --rounds 3", "no bound on rounds"),
         ("solve -n 5 -H K2 -F odd-cycles", "not odd-cycles"),
@@ -35,7 +32,6 @@ fn every_other_game_and_proof_is_refused_by_name() {
         ("bound -n 9 -H K2 -F cycles --hubs 1", "not cycles"),
         ("solve -n 5 --equation x+y=z", "an equation"),
         ("solve -n 5 --progression 3", "progressions"),
-        ("solve -n 5 -H P3 -F P4 --engine search", "--engine cegar"),
     ] {
         run(&format!("{game} --certificate proof")).exits(0);
         run("unfold proof -o text").fails(2, cause);
@@ -71,4 +67,35 @@ fn a_failure_leaves_the_old_files_whole() {
     run("unfold proof -o nowhere/text").fails(1, "cannot write nowhere/text");
     assert_eq!(fs::read(folder.path().join("old")).unwrap(), b"kept");
     assert_eq!(fs::read(folder.path().join("proof")).unwrap(), proof);
+}
+
+#[test]
+fn a_folder_is_unfolded_as_far_as_it_can_be_and_no_other_file_is_replaced() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments: &str| cbsolve_in(folder.path(), arguments);
+    run("table -n 4..5 -H K3 --rules maker-breaker --engine search --store store").exits(0);
+    let done = run("unfold store -o proofs --json").exits(0);
+    assert!(done.stderr.contains("solving again"));
+    for (file, value) in done.json()["files"].as_array().unwrap().iter().zip([0, 1]) {
+        let text = fs::read_to_string(folder.path().join(file["output"].as_str().unwrap()));
+        assert!(
+            text.unwrap()
+                .starts_with("cbsolve plain proof 3\nrules maker-breaker\ngame ")
+        );
+        assert_eq!(file["value"], value);
+    }
+
+    run("solve -n 4 --progression 3 --certificate store/numbers.cert").exits(0);
+    run("solve -n 4 -H K3 --certificate store/notes.cert").exits(0);
+    fs::write(folder.path().join("store/notes.txt"), "mine").unwrap();
+    for _ in 0..2 {
+        let text = run("unfold store").exits(2).stdout;
+        assert!(text.contains("Unfolded: 2 of 4.") && text.contains("notes.txt is in the way"));
+    }
+    assert_eq!(
+        fs::read(folder.path().join("store/notes.txt")).unwrap(),
+        b"mine"
+    );
+    run("unfold proofs").fails(2, "no .cert file");
+    run("unfold store/notes.cert").fails(2, "as in -o proof.txt");
 }

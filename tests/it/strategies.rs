@@ -202,3 +202,62 @@ fn what_cannot_be_played_is_refused() {
     cbsolve("strategy -n 20 -H P3 -F P4 --blocker best").fails(2, "16 vertices");
     cbsolve("strategy -n 6 -H P3 -F P4 --constructor greedy --blocker best").fails(2, "paper");
 }
+
+/// The solver's own rules replay each duel, and the caller plays whichever side has no contestant.
+#[test]
+fn duels_for_any_graphs_and_bias_keep_the_rules() {
+    use cbsolve::study::{Analysis, Contestant};
+    use cbsolve::{Game, Graph, Player, Solver};
+
+    let pairs = [
+        "K3 P6",
+        "P4 C4",
+        "paw K4",
+        "S3 K3",
+        "P5 0-1,0-2,0-3,1-4",
+        "C4 S4",
+        "P3 P4",
+    ];
+    let sides = [None, Some(Contestant::Greedy), Some(Contestant::Random)];
+    let games = itertools::iproduct!(pairs, ["1:1", "1:2", "3:2"]);
+    for ((pair, bias), seed) in games.zip(0..) {
+        let (h, f) = pair.split_once(' ').unwrap();
+        let (graphs, bias) = (
+            [h, f].map(|g| g.parse::<Graph>().unwrap()),
+            bias.parse().unwrap(),
+        );
+        let game = Game::builder()
+            .n(9)
+            .bias(bias)
+            .count(graphs[0].clone().into());
+        let game = game.forbid(graphs[1].clone().into()).build().unwrap();
+        let who = [sides[seed % 3], sides[seed / 3 % 3]];
+        let mut duel = Solver::new()
+            .duel(9, graphs, bias, who, seed as u64)
+            .unwrap();
+        while let Some(mover) = duel.mover() {
+            let mut edges = itertools::iproduct!(0..9, 0..9).map(<[_; 2]>::from);
+            let edge = edges.find(|&edge| duel.allows(mover, edge).unwrap());
+            duel.claim(edge).unwrap();
+            assert!(duel.claim(edge).is_err());
+        }
+        let analysis = Analysis::new(&Solver::new(), &game).unwrap();
+        let (mut state, mut reds) = (analysis.start(), Vec::new());
+        for [u, v] in duel.moves(None) {
+            reds.extend((state.mover() == Some(Player::Red)).then_some([u, v]));
+            let step = state.parse_move(&format!("{u}-{v}")).unwrap();
+            state = analysis.play(&state, step).unwrap();
+        }
+        assert_eq!(
+            (state.mover(), state.score()),
+            (None, duel.score()),
+            "{game}"
+        );
+        assert!(duel.moves(Some(Player::Red)).eq(reds));
+    }
+    cbsolve("strategy -n 50 -H P3 -F P4 --bias 1:2").fails(2, "choose greedy or random");
+    let players = "--constructor greedy --blocker random";
+    cbsolve(&format!("strategy -n 50 -H 2K2 -F P4 {players}")).fails(2, "connected graphs");
+    let dense = format!("strategy -n 900 -H P8 -F C7 {players} --time-limit 0.2");
+    assert!(cbsolve(&dense).exits(3).stdout.starts_with("score >= "));
+}

@@ -106,7 +106,7 @@ fn a_matrix_has_each_value_in_its_place() {
 fn latex_has_its_formulas_in_math_mode() {
     let text = table("-n 5 -H P3;K2,3 -F P4 --known --format latex");
     for expected in [
-        "$H$ & $n$ & value",
+        "$H$ & $n$ & $g(5,H,P_{4})$",
         "$K_{2,3}$ & 5",
         r"$g(n,P_{3},P_{4}) = {\lfloor (n-2)/2\rfloor  \choose 2} + ",
         r"$g(n,H,F) \le  \mathrm{ex}(n,H,F)$",

@@ -1,0 +1,34 @@
+//! Finds the certificates under a folder.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+
+use crate::error::{Error, Result, refuse};
+
+/// The `.cert` files under a folder, in order. It is an error if there are none.
+pub fn certificates_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    gather(folder, &mut files)?;
+    if files.is_empty() {
+        refuse!("there is no .cert file under {}", folder.display());
+    }
+    Ok(files)
+}
+
+/// Links to folders are not followed, since they may lead in a circle.
+fn gather(folder: &Path, files: &mut Vec<PathBuf>) -> Result<()> {
+    let unreadable = |e| Error::bad_input(format_args!("cannot read {}: {e}", folder.display()));
+    let entries: Result<Vec<_>, _> = fs::read_dir(folder).and_then(Iterator::collect);
+    let entries = entries.map_err(unreadable)?.into_iter();
+    for entry in entries.sorted_by_key(fs::DirEntry::file_name) {
+        let path = entry.path();
+        if entry.file_type().map_err(unreadable)?.is_dir() {
+            gather(&path, files)?;
+        } else if path.extension().is_some_and(|end| end == "cert") {
+            files.push(path);
+        }
+    }
+    Ok(())
+}
