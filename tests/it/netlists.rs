@@ -207,6 +207,11 @@ pub fn abc_proves(miters: &[String]) -> Vec<bool> {
         .split_whitespace()
         .filter(|w| w.ends_with("SATISFIABLE"));
     let answers = answers.map(|word| word == "UNSATISFIABLE").collect_vec();
-    assert_eq!(answers.len(), miters.len(), "{text}");
+    assert_eq!(
+        answers.len(),
+        miters.len(),
+        "{:?}",
+        text.lines().tail(5).collect_vec()
+    );
     answers
 }

@@ -35,6 +35,31 @@ impl Circuit {
             _ => &[],
         }
     }
+
+    /// The conjunctions that may become part of those that read them, which spares the SAT solver
+    /// their variables. None is a root or is read negated, and each is read once or is small.
+    pub(super) fn mergeable(&self, roots: impl IntoIterator<Item = Wire>) -> Vec<bool> {
+        const SMALL: u32 = 64;
+        let mut is_mergeable = vec![false; self.nodes.len()];
+        let (mut readers, mut sizes) = (vec![0u32; self.nodes.len()], vec![1; self.nodes.len()]);
+        for &gate in &self.order {
+            is_mergeable[gate] = true;
+            for &input in self.inputs(gate) {
+                readers[node(input)] += 1;
+                is_mergeable[node(input)] &= input > 0;
+            }
+        }
+        for root in roots {
+            is_mergeable[node(root)] = false;
+        }
+        for &gate in &self.order {
+            let below = self.inputs(gate).iter().map(|&input| sizes[node(input)]);
+            let size = below.fold(1, u32::saturating_add);
+            is_mergeable[gate] &= readers[gate] <= 1 || size <= SMALL;
+            sizes[gate] = if is_mergeable[gate] { size } else { 1 };
+        }
+        is_mergeable
+    }
 }
 
 #[derive(Default)]

@@ -11,6 +11,8 @@ use crate::error::{Error, Result, quoted};
 
 /// The query's variable 1 is the constant.
 const TRUE: i32 = 1;
+/// A wide conjunction becomes a tree of gates with so many inputs.
+const GROUP: usize = 16;
 /// A rejection shows at most so many of the opponent's values.
 const SHOWN: usize = 100;
 
@@ -60,44 +62,61 @@ impl Query {
         for (place, wire) in inputs {
             functions[node(wire)] = matrix[at(place)];
         }
-        query.encode(&strategy.circuit, &mut functions, poll)?;
+        let roots = outputs.iter().map(|&(_, wire)| wire);
+        query.encode(&strategy.circuit, roots, &mut functions, poll)?;
         for (place, wire) in outputs {
             matrix[at(place)] = literal(&functions, wire);
         }
-        query.encode(&formula.matrix, &mut matrix, poll)?;
+        query.encode(&formula.matrix, [formula.output], &mut matrix, poll)?;
         let holds = literal(&matrix, formula.output);
         let loses = if strategy.verdict { -holds } else { holds };
         query.clauses.extend([loses, 0]);
         Ok(query)
     }
 
-    /// Gives each conjunction a literal, as Tseitin does. The variables have theirs.
+    /// Gives a literal to `roots`, and to the conjunctions that need one. The variables have theirs.
     fn encode(
         &mut self,
         circuit: &Circuit,
+        roots: impl IntoIterator<Item = Wire>,
         literals: &mut [i32],
         poll: &mut PollCounter,
     ) -> Result<()> {
-        for &gate in &circuit.order {
-            poll.step()?;
-            let inputs = circuit.inputs(gate).iter().map(|&w| literal(literals, w));
-            let inputs = inputs.filter(|&input| input != TRUE).collect_vec();
-            literals[gate] = match inputs[..] {
-                [] => TRUE,
-                [only] => only,
-                _ if inputs.contains(&-TRUE) => -TRUE,
-                _ => {
-                    self.variables += 1;
-                    let all = self.variables;
-                    self.clauses
-                        .extend(inputs.iter().flat_map(|&input| [-all, input, 0]));
-                    self.clauses
-                        .extend(inputs.iter().map(|&input| -input).chain([all, 0]));
-                    all
+        let is_merged = circuit.mergeable(roots);
+        for &gate in circuit.order.iter().filter(|&&gate| !is_merged[gate]) {
+            let (mut inputs, mut wires) = (Vec::new(), circuit.inputs(gate).to_vec());
+            while let Some(wire) = wires.pop() {
+                poll.step()?;
+                match is_merged[node(wire)] {
+                    true => wires.extend(circuit.inputs(node(wire))),
+                    false => inputs.push(literal(literals, wire)),
                 }
-            };
+            }
+            // The SAT solver can then learn that a whole group of a formula's clauses holds.
+            while inputs.len() > 4 * GROUP {
+                inputs = inputs.chunks(GROUP).map(|group| self.and(group)).collect();
+            }
+            literals[gate] = self.and(&inputs);
         }
         Ok(())
+    }
+
+    /// Tseitin's encoding.
+    fn and(&mut self, inputs: &[i32]) -> i32 {
+        let inputs = inputs.iter().copied().filter(|&input| input != TRUE);
+        let inputs = inputs.collect_vec();
+        match inputs[..] {
+            [] => TRUE,
+            [only] => only,
+            _ if inputs.contains(&-TRUE) => -TRUE,
+            _ => {
+                self.variables += 1;
+                let all = self.variables;
+                (self.clauses).extend(inputs.iter().flat_map(|&input| [-all, input, 0]));
+                (self.clauses).extend(inputs.iter().map(|&input| -input).chain([all, 0]));
+                all
+            }
+        }
     }
 
     /// The rejection that a model of the clauses calls for.
