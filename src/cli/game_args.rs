@@ -66,7 +66,7 @@ pub struct GameOptions {
     pub progression: Option<usize>,
     /// Read the board from a .pg file or a JSON file, or - for standard input
     #[arg(long, value_name = "FILE")]
-    pub game: Option<PathBuf>,
+    pub game: Vec<PathBuf>,
     /// The rule set [default: constructor-blocker on graphs, maker-breaker elsewhere]
     ///
     /// One of constructor-blocker, saturation, shared-ban, own-ban, last-move, maker-breaker,
@@ -110,7 +110,10 @@ impl GameOptions {
             let advice = "a game has one host; `cbsolve table` solves each";
             game = game.host(self.files.one_graph(argument, advice).context("--host")?);
         }
-        if let Some(path) = &self.game {
+        if self.game.len() > 1 {
+            refuse!("--game is given more than once; only `cbsolve compare` takes several");
+        }
+        if let Some(path) = self.game.first() {
             game = game.hypergraph(self.files.reader.load_hypergraph(path)?);
         }
         let equation = self.equation.as_deref().map(str::parse).transpose()?;

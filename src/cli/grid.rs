@@ -1,7 +1,7 @@
 //! The options that choose many games, with ranges and lists.
 
 use std::ops::RangeInclusive;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use anyhow::{Context, Result};
@@ -20,7 +20,7 @@ pub const MOST_NUMBERS: usize = 2048;
 const MOST_VERTICES: usize = 64;
 
 // The game options of `solve`, with several of them widened to lists.
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Game")]
 pub struct GridArgs {
     /// The board sizes, such as 4..12 (both ends included) or 4,6,8
@@ -48,7 +48,7 @@ type Setting = Vec<(char, i64)>;
 impl GridArgs {
     /// Whether the board is one that needs a size, and has none.
     pub fn lacks_n(&self) -> bool {
-        self.n.is_none() && self.options.host.is_none() && self.options.game.is_none()
+        self.n.is_none() && self.options.host.is_none() && self.options.game.is_empty()
     }
 
     /// The game, if no option has a range or a list.
@@ -77,7 +77,21 @@ impl GridArgs {
         self.table_by(GameBuilder::build, max_n)
     }
 
-    /// The same with boards that may be large.
+    /// The games of [`table`](Self::table) for each of the game files, with that file.
+    pub fn games(&self) -> Result<Vec<(Game, Option<PathBuf>)>> {
+        let files = self.options.game.iter().unique().cloned().map(Some);
+        let mut games = Vec::new();
+        for file in files.pad_using(1, |_| None) {
+            let mut grid = self.clone();
+            grid.options.game = Vec::from_iter(file.clone());
+            let table = grid.table(None)?;
+            games.extend(table.games().map(|game| (game.clone(), file.clone())));
+            check_size([games.len()])?;
+        }
+        Ok(games)
+    }
+
+    /// A table with boards that may be large.
     pub fn large_table(&self) -> Result<Table> {
         if self.lacks_n() {
             refuse!("--hubs needs the board sizes, as in -n 10..60");

@@ -1,6 +1,12 @@
 //! Encodings against solvers: sizes, times, and whether they all agree.
 
-mod comparison;
+mod contender;
+mod experiment;
+mod instance;
+mod ready;
 mod report;
+mod row;
+mod tables;
 
+pub use experiment::Experiment;
 pub use report::Comparison;

@@ -178,6 +178,26 @@ impl Recipe {
         }
     }
 
+    /// Those of the recipes that are sound for the game, each once and with its encoding named.
+    /// If none is, it gives the first refusal.
+    pub(crate) fn sound_among(recipes: &[Recipe], model: &Model) -> Result<Vec<Recipe>> {
+        let (mut sound, mut refusal) = (Vec::new(), None);
+        for recipe in recipes {
+            let recipe = match recipe.encoding_for(model) {
+                Ok(Encoding::Pairing) => *recipe,
+                Ok(exact) => recipe.encoding(exact).real_turns(Recipe::new().real_turns),
+                Err(error) => {
+                    refusal.get_or_insert(error);
+                    continue;
+                }
+            };
+            if !sound.contains(&recipe) {
+                sound.push(recipe);
+            }
+        }
+        refusal.filter(|_| sound.is_empty()).map_or(Ok(sound), Err)
+    }
+
     /// The exact encodings have one expansion between them.
     pub(crate) fn can_expand(&self, model: &Model) -> Result<()> {
         if !self.encoding_for(model)?.is_exact() {

@@ -5,6 +5,7 @@ mod circuit;
 mod file;
 mod literal;
 mod network;
+mod outline;
 mod qbf;
 mod qcir;
 mod qdimacs;
@@ -12,8 +13,9 @@ mod write;
 
 pub(crate) use aig::{Aig, Wire};
 pub(crate) use circuit::{Bit, Circuit, Polarity, Source};
-pub(crate) use file::parse;
+pub(crate) use file::{MAX_BYTES, load, parse};
 pub(crate) use literal::{ClauseSink, Clauses, Lit, Var};
+pub(crate) use outline::{Fingerprint, Fingerprinter, Outline};
 pub use qbf::Formula;
 pub(crate) use qbf::{Cnf, Qbf, Quantifier};
 pub(crate) use write::{Census, Size, write_dimacs};

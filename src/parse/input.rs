@@ -11,7 +11,6 @@ use crate::text_file::{check_room, parse_file};
 
 const MAX_GRAPH_BYTES: u64 = 16 << 20;
 const MAX_GAME_BYTES: u64 = 64 << 20;
-const MAX_FORMULA_BYTES: u64 = 1 << 30;
 
 /// Reads graphs, games and formulas within a memory limit. A file may be gzip, and the path `-` is
 /// standard input.
@@ -82,8 +81,7 @@ impl InputReader {
 
     /// Reads QDIMACS or prenex QCIR. The content tells which it is.
     pub fn load_formula(&self, path: impl AsRef<Path>) -> Result<Formula> {
-        let budget = self.budget();
-        parse_file(path.as_ref(), MAX_FORMULA_BYTES, &budget, formula::parse)
+        formula::load(path.as_ref(), &self.budget())
     }
 
     fn budget(&self) -> Budget {

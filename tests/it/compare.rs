@@ -1,9 +1,10 @@
 //! `cbsolve compare`.
 
 use std::fs;
+use std::path::Path;
 
 use itertools::Itertools;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::run::{cbsolve, cbsolve_in};
 
@@ -40,7 +41,7 @@ fn every_sound_combination_is_run_at_both_thresholds() {
 #[test]
 fn the_sizes_are_those_of_the_export() {
     let options = "-n 5 -H K3 --at-least 2 --encoding direct --counter adder --break-symmetry 1";
-    let row = &cbsolve(&format!("compare {options} --solver qbf --json"))
+    let row = &cbsolve(&format!("compare {options} --solver builtin --json"))
         .exits(0)
         .json()["rows"][0];
     let file = cbsolve(&format!("export {options}")).exits(0).stdout;
@@ -123,8 +124,193 @@ fn bad_options_are_refused_before_any_run() {
             2,
             "text, csv, json or markdown",
         ),
+        ("-n 20 -H K4 --break-symmetry 0..99", 2, "the limit is 32"),
+        (
+            "-n 20 -H K4 --real-turns=-1",
+            2,
+            "--real-turns: write whole",
+        ),
+        (
+            "-n 20 -H K4 --solver qbf --preprocessor cat",
+            2,
+            "--solver builtin",
+        ),
+        ("-n 20 -H K4 --qcir-solver expand", 2, "reads no file"),
+        ("--formulas docs", 2, "no QDIMACS or QCIR file under docs"),
+        ("--formulas encodings -n 4", 2, "cannot be used with"),
+        ("--formulas encodings --solver expand", 2, "needs a game"),
         ("-n 20 -H K4 --plot missing/p.svg", 1, "cannot write"),
     ] {
         cbsolve(&format!("compare {options}")).fails(code, cause);
     }
+}
+
+fn rows(folder: &Path, options: &str, code: i32) -> Vec<Value> {
+    let run = cbsolve_in(folder, &format!("compare {options} --json"));
+    serde_json::from_value(run.exits(code).json()["rows"].take()).unwrap()
+}
+
+fn column(rows: &[Value], key: &str) -> Value {
+    rows.iter().map(|row| row[key].clone()).collect()
+}
+
+const ONE: &str = "-n 5 -H K3 --at-least 1 --encoding corrective --counter adder";
+
+#[cfg(unix)]
+#[test]
+fn identical_formulas_are_run_once() {
+    // At k = 1 there is nothing to count, so the counters give one formula.
+    let folder = tempfile::tempdir().unwrap();
+    let solver = "sh -c 'echo >> calls; exit 10'";
+    let options = format!("{ONE},totalizer --break-symmetry 0,2 --solver \"{solver}\"");
+    let rows = rows(folder.path(), &options, 0);
+    assert_eq!(column(&rows, "break_symmetry"), json!([0, 2, 0, 2]));
+    assert_eq!(column(&rows, "repeated"), json!([false, false, true, true]));
+    assert_eq!(column(&rows, "expected"), json!(vec![true; 4]));
+    assert_ne!(rows[0]["clauses"], rows[1]["clauses"]);
+    assert_eq!(fs::read(folder.path().join("calls")).unwrap().len(), 2);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_solver_that_sleeps_takes_no_cpu_time() {
+    let solvers = "--solver \"sh -c 'sleep 1; exit 10'\" \
+        --solver \"sh -c 'i=0; while [ $i -lt 20000 ]; do i=$((i+1)); done; exit 10'\"";
+    let rows = rows(Path::new("."), &format!("{ONE} {solvers}"), 0);
+    let seconds = |row: usize, key: &str| rows[row][key].as_f64().unwrap();
+    assert!(seconds(0, "seconds") < 1.0 && seconds(1, "seconds") > 0.0);
+    assert!(seconds(0, "build_seconds") > 0.0);
+}
+
+#[test]
+fn qbf_is_the_engine_and_builtin_is_its_solver_on_the_file() {
+    let game = "-n 4 -H P3 -F P4 --at-least 3 --encoding pairing --counter adder --real-turns 0";
+    let rows = rows(
+        Path::new("."),
+        &format!("{game} --solver builtin --solver qbf --rounds 2"),
+        0,
+    );
+    assert_eq!(column(&rows, "solver"), json!(["builtin", "qbf"]));
+    // After a true pairing formula, the engine goes on to an exact one.
+    assert_eq!(column(&rows, "verdict"), json!([true, false]));
+    assert_eq!(column(&rows, "reached"), json!([null, false]));
+}
+
+#[cfg(unix)]
+#[test]
+fn solvers_get_qcir_or_what_a_preprocessor_prints() {
+    let folder = tempfile::tempdir().unwrap();
+    let script = |name: &str, text: &str| fs::write(folder.path().join(name), text).unwrap();
+    script(
+        "circuit",
+        "case $1 in *.qcir) grep -q '^output(' $1 && exit 10;; esac",
+    );
+    script(
+        "shrink",
+        "echo >> calls; grep -q '^p cnf' $1 && printf 'p cnf 1 1\\n1 0\\n'; rm $1",
+    );
+    script("decide", "exit 10");
+    script("cut", "head -n -1 $1");
+    let tools = "--solver builtin --solver \"sh decide\" --qcir-solver \"sh circuit\" \
+        --preprocessor \"sh shrink\" --preprocessor \"sh decide\" --preprocessor none";
+    let found = rows(folder.path(), &format!("{ONE} {tools}"), 0);
+    assert_eq!(column(&found, "verdict"), json!(vec![true; 7]));
+    assert_eq!(found[6]["format"], "qcir");
+    assert_eq!(column(&found[..4], "clauses"), json!([1, 1, null, null]));
+    let is_timed = found.iter().map(|row| row["preprocess_seconds"].is_f64());
+    assert_eq!(
+        is_timed.collect_vec(),
+        [true, true, true, true, false, false, false]
+    );
+    assert_eq!(fs::read(folder.path().join("calls")).unwrap().len(), 1);
+
+    for (preprocessor, cause) in [
+        ("sh cut", "printed no formula"),
+        ("false", "preprocessor 'false'"),
+    ] {
+        let run = cbsolve_in(
+            folder.path(),
+            &format!("compare {ONE} --preprocessor '{preprocessor}'"),
+        );
+        assert!(run.exits(1).stderr.contains(cause), "{preprocessor}");
+    }
+}
+
+#[test]
+fn several_game_files_each_get_the_encodings_that_are_sound() {
+    let files = ["examples/rooted-tree.json", "tests/fixtures/fork.pg"];
+    let options = format!(
+        "--game {} --counter adder --solver builtin",
+        files.join(" ")
+    );
+    let found = rows(Path::new("."), &format!("{options} --encoding direct"), 0);
+    assert!(
+        found
+            .iter()
+            .map(|row| &row["file"])
+            .dedup()
+            .eq(&files.map(Value::from))
+    );
+    assert_eq!(column(&found, "verdict"), column(&found, "expected"));
+    let options = "-n 4 -H K3 -F P4 --bias 1:1,2:1 --at-least 1 --counter adder --solver builtin";
+    let found = rows(
+        Path::new("."),
+        &format!("{options} --encoding corrective,direct"),
+        0,
+    );
+    assert_eq!(
+        column(&found, "encoding"),
+        json!(["corrective", "direct", "direct"])
+    );
+    cbsolve(&format!("solve --game {}", files.join(" --game "))).fails(2, "more than once");
+}
+
+#[test]
+fn ready_formulas_are_checked_against_their_manifest() {
+    let folder = tempfile::tempdir().unwrap();
+    let (root, manifest) = (folder.path(), folder.path().join("f/manifest.csv"));
+    for format in ["qdimacs", "qcir"] {
+        cbsolve_in(
+            root,
+            &format!("export -n 4 -H P3 -F P4 --format {format} -o f/"),
+        )
+        .exits(0);
+    }
+    fs::write(root.join("f/z.cnf"), "p cnf 1 1\r\n1 0\r\n").unwrap();
+    let found = rows(root, "--formulas f --solver qbf", 0);
+    assert_eq!(
+        column(&found, "expected"),
+        json!([true, true, false, false, null])
+    );
+    assert_eq!(
+        column(&found, "verdict"),
+        json!([true, true, false, false, true])
+    );
+    assert_eq!(column(&found[..2], "format"), json!(["qcir", "qdimacs"]));
+    let totals = cbsolve_in(root, "compare --formulas f --format markdown")
+        .exits(0)
+        .stdout;
+    assert!(
+        totals.contains("| corrective | totalizer | 6 | 2 of 2 |"),
+        "{totals}"
+    );
+
+    let listed = fs::read_to_string(&manifest).unwrap();
+    cbsolve_in(root, "compare --formulas f -o f/manifest.csv").fails(2, "the same file");
+    assert_eq!(fs::read_to_string(&manifest).unwrap(), listed);
+    fs::write(&manifest, "expected,file\nFALSE,z.cnf\n").unwrap();
+    let run = cbsolve_in(root, "compare --formulas f/z.cnf").exits(1);
+    assert!(
+        run.stderr
+            .contains("the manifest says false, and builtin says true"),
+        "{run:?}"
+    );
+    fs::write(&manifest, "expected,file\nperhaps,z.cnf\n").unwrap();
+    cbsolve_in(root, "compare --formulas f").fails(2, "write true, false or nothing");
+
+    fs::write(&manifest, listed).unwrap();
+    cbsolve_in(root, "compare --formulas f/z.cnf --qcir-solver quabs").fails(2, "no solver reads");
+    fs::write(root.join("f/z.cnf"), "p cnf 1 2\n1 0\n").unwrap();
+    let found = rows(root, "--formulas f", 2);
+    assert_eq!(column(&found[3..], "note"), json!([null, "unreadable"]));
 }

@@ -29,9 +29,9 @@ const COMMANDS: &[(&str, &[&str])] = &[
     ("unfold", &["-o --output --json", LIMITS]),
     ("play", &["-n --as", GAME, ENGINE, FORMULA, LIMITS]),
     ("strategy", &["-n -H --count -F --forbid --bias --constructor --blocker --seed --json", LIMITS]),
-    ("export", &["--at-least --format -o --output", GRID, GAME, FORMULA, LIMITS]),
+    ("export", &["--at-least --format -o --output --strategies", GRID, GAME, FORMULA, LIMITS]),
     ("qbf", &["--strategy --json", LIMITS]),
-    ("compare", &["--at-least --solver", REPORT, GRID, GAME, FORMULA, LIMITS]),
+    ("compare", &["--at-least --solver --formulas --qcir-solver --preprocessor", REPORT, GRID, GAME, FORMULA, LIMITS]),
     ("split", &["-o --output --jobs --at-least --json", GRID, GAME, LIMITS]),
     ("job", &["--json", ENGINE, FORMULA, LIMITS]),
     ("merge", &["--certificate --known --extremal --formula --fit --matrix --across", REPORT, LIMITS]),
@@ -203,7 +203,7 @@ fn json_keys_are_pinned() {
             "agree halted rows",
             Some((
                 "/rows/0",
-                "alternations at_least clauses counter encoding game n note reached seconds solver variables verdict",
+                "alternations at_least break_symmetry build_seconds clauses counter encoding expected file format game n note preprocess_seconds preprocessor reached real_turns repeated seconds solver variables verdict",
             )),
         ),
         (

@@ -287,3 +287,67 @@ fn a_second_family_joins_the_first() {
     cbsolve_in(folder.path(), &format!("export {game} -o family")).fails(2, "not the manifest");
     assert_eq!(fs::read_to_string(manifest).unwrap(), "my,own\n");
 }
+
+#[test]
+fn a_family_takes_lists_and_its_manifest_gives_options_and_sizes() {
+    let folder = tempfile::tempdir().unwrap();
+    let lists = "--encoding direct,pairing --counter adder,totalizer --break-symmetry 0,2 \
+        --real-turns 0..1";
+    let manifest = family(
+        folder.path(),
+        &format!("-n 4 -H P3 -F P4 --at-least 2 {lists}"),
+        0,
+    );
+    let keys = ["encoding", "counter", "break_symmetry", "real_turns"];
+    let options = manifest.iter().map(|record| keys.map(|key| &record[key]));
+    assert_eq!((manifest.len(), options.unique().count()), (12, 12));
+    let manifest = family(folder.path(), "-n 4 -H P3 -F P4 --format qcir", 0);
+    for record in manifest {
+        let text = fs::read_to_string(folder.path().join("family").join(&record["file"])).unwrap();
+        let formula: cbsolve::Formula = text.parse().unwrap();
+        let blocks = text.lines().filter(|l| l.starts_with(['a', 'e', 'f']));
+        let size = [
+            formula.variables,
+            formula.clauses,
+            blocks.count() as u64 - 1,
+        ];
+        let listed = ["variables", "clauses", "alternations"].map(|key| record[key].parse());
+        assert_eq!(listed, size.map(Ok), "{record:?}");
+        assert!(record["file"].ends_with(&record["format"]));
+    }
+    cbsolve("export -n 4 -H K3 --at-least 1 --counter adder,totalizer").fails(2, "-o DIR");
+}
+
+#[test]
+fn a_family_carries_a_strategy_for_each_formula() {
+    let folder = tempfile::tempdir().unwrap();
+    let game = "-n 4 -H P3 -F P4 --encoding corrective,pairing";
+    let manifest = family(folder.path(), &format!("{game} --strategies"), 0);
+    assert_eq!(manifest.len(), 4);
+    for record in &manifest {
+        let arguments = format!(
+            "verify {} --formula {} --json",
+            record["strategy"], record["file"]
+        );
+        let answer = cbsolve_in(&folder.path().join("family"), &arguments)
+            .exits(0)
+            .json();
+        // Also where only the strategy tells, as for a pairing formula above the value.
+        assert_eq!(answer["verdict"].to_string(), record["expected"]);
+    }
+    // A later run lists a strategy only if its formula has stayed the same.
+    assert_eq!(family(folder.path(), game, 0), manifest);
+    fs::write(
+        folder.path().join("family").join(&manifest[0]["file"]),
+        "p cnf 0 0\n",
+    )
+    .unwrap();
+    let listed = family(folder.path(), game, 0)
+        .into_iter()
+        .map(|r| !r["strategy"].is_empty());
+    assert_eq!(listed.collect_vec(), [false, true, true, true]);
+
+    let hard = "-n 7 -H K3 -F K4 --at-least 3 --encoding direct --break-symmetry 0 --time-limit 2";
+    let manifest = family(folder.path(), &format!("{hard} --strategies"), 3);
+    assert_eq!((manifest.len(), &*manifest[4]["strategy"]), (5, ""));
+}

@@ -6,9 +6,14 @@
 mod process;
 mod transcript;
 
+use std::fs::File;
+use std::path::Path;
+use std::process::Command;
+
 use crate::budget::Budget;
 use crate::error::{Error, Result, naming, quoted, refuse};
 use crate::formula::Census;
+pub(crate) use process::children_time;
 
 /// A command line. It is split into words as a shell would, but no shell ever sees it.
 pub(crate) struct OutsideSolver {
@@ -19,7 +24,7 @@ pub(crate) struct OutsideSolver {
 impl OutsideSolver {
     pub(crate) fn new(command: &str) -> Result<Self> {
         // A path with spaces or backslashes in it needs no quotes.
-        let words = match std::path::Path::new(command).is_file() {
+        let words = match Path::new(command).is_file() {
             true => Some(vec![command.to_owned()]),
             false => shlex::split(command),
         };
@@ -44,17 +49,47 @@ impl OutsideSolver {
         let folder = tempfile::TempDir::with_prefix("cbsolve-").map_err(unwritable)?;
         // Some solvers choose their parser by the file's extension.
         let path = folder.path().join("formula.qdimacs");
-        let mut file = std::fs::File::create(&path).map_err(unwritable)?;
+        let mut file = File::create(&path).map_err(unwritable)?;
         formula
             .write_qdimacs(&[], &mut file)
             .map_err(|e| e.at(path.display()))?;
         drop(file);
-        let mut command = std::process::Command::new(&self.program);
-        command.args(&self.arguments).arg(&path);
-        let outcome = process::run(command, budget).and_then(|(status, text)| text.verdict(status));
+        self.solve_file(&path, budget)
+    }
+
+    pub(crate) fn solve_file(&self, path: &Path, budget: &Budget) -> Result<bool> {
+        let outcome = process::run(self.command(path), None, budget);
+        self.blamed(
+            "solver",
+            outcome.and_then(|(status, text)| text.verdict(status)),
+        )
+    }
+
+    /// A preprocessor prints a formula and exits with 0, or else answers as a solver does.
+    pub(crate) fn preprocess(
+        &self,
+        path: &Path,
+        output: &File,
+        budget: &Budget,
+    ) -> Result<Option<bool>> {
+        let outcome = process::run(self.command(path), Some(output), budget);
+        let verdict = outcome.and_then(|(status, text)| match status.success() {
+            true => Ok(None),
+            false => text.verdict(status).map(Some),
+        });
+        self.blamed("preprocessor", verdict)
+    }
+
+    fn command(&self, path: &Path) -> Command {
+        let mut command = Command::new(&self.program);
+        command.args(&self.arguments).arg(path);
+        command
+    }
+
+    fn blamed<T>(&self, role: &str, outcome: Result<T>) -> Result<T> {
         outcome.map_err(|e| match e.halt() {
             Some(_) => e,
-            None => e.at(format_args!("the solver {}", quoted(&self.program))),
+            None => e.at(format_args!("the {role} {}", quoted(&self.program))),
         })
     }
 }

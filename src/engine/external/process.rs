@@ -1,5 +1,6 @@
 //! Running a program that may hang, flood or fork, and leaving nothing of it behind.
 
+use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
@@ -9,6 +10,7 @@ use std::time::{Duration, Instant};
 use super::transcript::Transcript;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
+use crate::formula::MAX_BYTES;
 
 /// How long a program has between TERM and KILL, and its pipes have to close.
 const GRACE: Duration = Duration::from_millis(300);
@@ -16,10 +18,39 @@ const POLL: Duration = Duration::from_millis(1);
 /// A longer line arrives in pieces.
 const MAX_LINE: u64 = 1 << 16;
 
-pub(super) fn run(mut command: Command, budget: &Budget) -> Result<(ExitStatus, Transcript)> {
+/// The CPU time of the programs that this process has run to their end, and of those they ran.
+#[cfg(unix)]
+pub(crate) fn children_time() -> Duration {
+    // SAFETY: any bytes are a valid `rusage`, and the call only fills it in.
+    let usage = unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        libc::getrusage(libc::RUSAGE_CHILDREN, &mut usage);
+        usage
+    };
+    let length =
+        |time: libc::timeval| Duration::new(time.tv_sec as u64, 1000 * time.tv_usec as u32);
+    length(usage.ru_utime) + length(usage.ru_stime)
+}
+
+/// Where the system keeps no such account, the clock stands in.
+#[cfg(not(unix))]
+pub(crate) fn children_time() -> Duration {
+    std::time::UNIX_EPOCH.elapsed().unwrap_or_default()
+}
+
+/// With an `output`, standard output goes there and not into the transcript.
+pub(super) fn run(
+    mut command: Command,
+    output: Option<&File>,
+    budget: &Budget,
+) -> Result<(ExitStatus, Transcript)> {
+    let copy = output.map(File::try_clone).transpose();
     command
         .stdin(Stdio::null())
-        .stdout(Stdio::piped())
+        .stdout(
+            copy.map_err(Error::failed)?
+                .map_or(Stdio::piped(), Stdio::from),
+        )
         .stderr(Stdio::piped());
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
@@ -31,6 +62,11 @@ pub(super) fn run(mut command: Command, budget: &Budget) -> Result<(ExitStatus, 
     let mut transcript = Transcript::default();
     let status = loop {
         budget.check()?;
+        if output.is_some_and(|file| file.metadata().is_ok_and(|it| it.len() > MAX_BYTES)) {
+            return Err(Error::failed(
+                "printed more than a formula may hold, and was stopped",
+            ));
+        }
         if let Some(status) = group.0.try_wait().map_err(Error::failed)? {
             break status;
         }
@@ -58,7 +94,9 @@ fn listen(lines: &Receiver<Vec<u8>>, transcript: &mut Transcript, time: Duration
 
 /// The thread ends when the pipe closes or nobody listens any more.
 fn drain(pipe: Option<impl Read + Send + 'static>, lines: SyncSender<Vec<u8>>) -> Result<()> {
-    let mut pipe = BufReader::new(pipe.expect("both outputs are piped"));
+    let Some(mut pipe) = pipe.map(BufReader::new) else {
+        return Ok(());
+    };
     let read = move || {
         loop {
             // Whole buffers of lines go at once, so that a flood reaches the cap quickly.
