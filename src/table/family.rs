@@ -206,7 +206,10 @@ impl Family<'_> {
         let is_settled_earlier = expected != found;
         // The formula is listed whatever becomes of its strategy.
         let mut prove = || {
-            let formula = formula::load(&file, &solver.budget())?;
+            // This run's own output does not count among its inputs.
+            let text = std::fs::read_to_string(&file).map_err(|e| Error::failed(e).at(&name))?;
+            let formula = formula::parse(&text, &solver.budget())?;
+            drop(text);
             let (verdict, _) = solver.solve_formula_with_strategy(&formula, &strategy)?;
             match expected {
                 Some(truth) if truth != verdict => {
