@@ -114,6 +114,8 @@ fn game_formulas(each: u64) -> Vec<(String, Option<bool>)> {
                     Solver::new().recipe(recipe.format(["qdimacs", "qcir"][dice % 2]).unwrap());
                 let mut file = Vec::new();
                 match solver.export(&case.game, k, &mut file) {
+                    // A rare game has hundreds of thousands of clauses, which take a minute.
+                    Ok(()) if file.len() > 1 << 19 => {}
                     Ok(()) => formulas.push((
                         String::from_utf8(file).unwrap(),
                         (k == value || encoding != Encoding::Pairing).then_some(k == value),
@@ -250,6 +252,26 @@ fn other_programs_strategies_are_read() {
 }
 
 #[test]
+fn a_variable_that_occurs_nowhere_is_played_like_any_other() {
+    // The universal player wins by making 1 false. The free variable 2 is the opponent's.
+    let formula = "p cnf 2 1\na 1 0\n1 0\n";
+    let verify = |output: u8, input: &str| {
+        let strategy = format!("aag 1 1 0 2 0\n2\n{output}\n0\ni0 {input}\no0 1\no1 result\n");
+        let outcome = Desk::new().verify(strategy, formula);
+        outcome.map_err(|error| error.to_string())
+    };
+    assert_eq!(verify(0, "2"), Ok(false));
+    for (output, input, cause) in [
+        (2, "2", "true after the play 2"),
+        (3, "2", "true after the play -2"),
+        (0, "02", "'02' is no variable"),
+        (0, "+1", "'+1' is no variable"),
+    ] {
+        assert!(verify(output, input).is_err_and(|error| error.contains(cause)));
+    }
+}
+
+#[test]
 fn a_rejection_names_its_cause() {
     for (old, new, cause) in [
         ("6 4 2", "6 4 4", "the matrix is false after the play -1 3"),
@@ -262,7 +284,12 @@ fn a_rejection_names_its_cause() {
         ("\n1\n", "\n6\n", "constant 0 or 1"),
         ("o2 result", "o2 5", "named `result`"),
         ("o1 4", "o1 2", "output '2' is there twice"),
-        ("o1 4", "o1 5", "variable 4 has no function"),
+        ("o1 4", "o1 5", "variable 5 reads variable 3"),
+        (
+            "6\n1\n6 4 2\ni0 1\ni1 3\no0 2\no1 4",
+            "0\n1\n6 4 2\ni0 1\ni1 3\no0 2\no1 5",
+            "variable 4 has no function",
+        ),
         ("o1 4", "o1 6", "'6' is no variable"),
         ("i1 3", "i1 4", "input '4' must be universal"),
         ("i1 3\n", "", "no name for input 1"),

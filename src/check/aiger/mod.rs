@@ -23,7 +23,9 @@ const MAX_BYTES: u64 = 1 << 30;
 impl Query {
     pub(crate) fn read(strategy: &Path, formula: &Path, budget: &Budget) -> Result<Query> {
         let functions = parse_file(strategy, MAX_BYTES, budget, strategy::read)?;
-        let formula = parse_file(formula, MAX_BYTES, budget, read_formula)?;
+        let mut formula = parse_file(formula, MAX_BYTES, budget, read_formula)?;
+        let ports = functions.inputs.iter().chain(&functions.outputs);
+        formula.admit(ports.map(|(name, _)| &**name));
         Query::new(&functions, &formula, budget).map_err(|e| e.at(strategy.display()))
     }
 }

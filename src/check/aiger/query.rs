@@ -158,15 +158,12 @@ fn place(strategy: &Strategy, formula: &Formula) -> Result<(Placed, Placed)> {
         }
         let mut placed = Vec::new();
         for (name, wire) in ports {
-            let is_idle = |number: u32| (1..=formula.declared).contains(&number);
             match (places.get(&**name), is_existential) {
                 (Some(&place), _) if formula.prefix[place].is_existential == is_existential => {
                     placed.push((place, *wire));
                 }
                 (Some(_), true) => return reject(name, "must be existential, and is universal"),
                 (Some(_), false) => return reject(name, "must be universal, and is existential"),
-                // Such a variable is free, so existential and outermost. Any value will do for it.
-                (None, true) if name.parse().is_ok_and(is_idle) => {}
                 (None, _) => return reject(name, "is no variable of the formula"),
             }
         }
