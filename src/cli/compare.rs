@@ -83,6 +83,9 @@ pub struct Args {
     /// The same as --format json
     #[arg(long, conflicts_with = "format")]
     json: bool,
+    /// Show only the totals, without a row for each run
+    #[arg(long, conflicts_with = "json")]
+    totals: bool,
     /// Write the table to this file instead
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -116,9 +119,13 @@ pub fn run(mut args: Args) -> Result<Exit> {
     (experiment.solvers, experiment.qcir_solvers) = (args.solver, args.qcir_solver);
     experiment.preprocessors = args.preprocessor;
     let is_json = args.json || args.format == TableFormat::Json;
-    if !is_json {
+    let render = |report: &Comparison| match args.totals {
+        true => report.render_totals(args.format),
+        false => report.render(args.format),
+    };
+    if !is_json || args.totals {
         // An empty comparison finds a format that will be refused, before any time is spent.
-        Comparison::default().render(args.format)?;
+        render(&Comparison::default())?;
     }
     let solver = (args.limits.solver()).time_limit(args.limits.time_limit.unwrap_or(TIME_LIMIT));
     let Destinations { output, plot } =
@@ -129,7 +136,7 @@ pub fn run(mut args: Args) -> Result<Exit> {
         (true, Some(file)) => {
             save_json(file, &report).inspect_err(|_| drop(print_document(&report)))
         }
-        (false, file) => save_or_write(file, &report.render(args.format)?),
+        (false, file) => save_or_write(file, &render(&report)?),
     };
     saved.and(plot.map_or(Ok(()), |(file, format)| save(file, &report.plot(format)?)))?;
     report.check()?;

@@ -103,6 +103,16 @@ impl Comparison {
         })
     }
 
+    /// Only the totals for each kind of formula and each solver, in the same formats.
+    pub fn render_totals(&self, format: TableFormat) -> Result<String> {
+        Ok(match format {
+            TableFormat::Text | TableFormat::Markdown | TableFormat::Csv => {
+                tables::totals(&self.rows, self.time_limit, format)
+            }
+            _ => refuse!("a comparison's totals are written as text, csv or markdown"),
+        })
+    }
+
     /// A cactus plot in SVG or TikZ: for each contender, the times of the questions it settled, in order.
     pub fn plot(&self, format: PictureFormat) -> Result<String> {
         let series = |name: String| {

@@ -78,8 +78,9 @@ pub(super) fn text(rows: &[Row], time_limit: Option<Duration>, format: TableForm
     tables.chain(totals).join("\n")
 }
 
-/// A line for each way to write the formulas, and two columns for each solver.
-fn totals(rows: &[Row], time_limit: Option<Duration>, format: TableFormat) -> String {
+/// A line for each way to write the formulas, with their largest size, and two columns for each
+/// solver.
+pub(super) fn totals(rows: &[Row], time_limit: Option<Duration>, format: TableFormat) -> String {
     let tools = rows.iter().map(Row::tools).unique().collect_vec();
     let groups = rows
         .iter()
@@ -100,22 +101,28 @@ fn totals(rows: &[Row], time_limit: Option<Duration>, format: TableFormat) -> St
                 ]
             }
         };
-        chain(fields(row, &CHOICES), tools.iter().flat_map(sums)).collect_vec()
+        let alike = rows.iter().filter(|other| other.choices == row.choices);
+        let unchanged = alike.filter(|other| other.preprocessor.is_none());
+        let sizes = unchanged.filter_map(|other| other.run.size);
+        let clauses = sizes.map(|size| size.clauses).max();
+        let clauses = clauses.map(|most| most.to_string()).unwrap_or_default();
+        let sums = tools.iter().flat_map(sums);
+        chain!(fields(row, &CHOICES), [clauses], sums).collect_vec()
     };
     let lines = rows
         .iter()
         .unique_by(|row| row.choices)
         .map(line)
         .collect_vec();
-    let pairs = tools.iter().flat_map(|tools| [tools, "seconds"]);
+    let pair = |tools: &String| match format {
+        TableFormat::Csv => [tools.clone(), format!("{tools} seconds")],
+        _ => [tools.clone(), "seconds".to_owned()],
+    };
+    let pairs = tools.iter().flat_map(pair).collect_vec();
+    let headings = chain!(CHOICES, ["most_clauses"], pairs.iter().map(String::as_str));
     let caption =
         "Questions settled, and CPU seconds in all. A run that timed out counts as the limit.";
-    table(
-        caption,
-        &chain(CHOICES, pairs).collect_vec(),
-        &lines,
-        format,
-    )
+    table(caption, &headings.collect_vec(), &lines, format)
 }
 
 /// Leaves out the columns that are empty.

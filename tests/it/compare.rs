@@ -136,6 +136,7 @@ fn bad_options_are_refused_before_any_run() {
             "--solver builtin",
         ),
         ("-n 20 -H K4 --qcir-solver expand", 2, "reads no file"),
+        ("-n 20 -H K4 --totals --format json", 2, "csv or markdown"),
         ("--formulas docs", 2, "no QDIMACS or QCIR file under docs"),
         ("--formulas encodings -n 4", 2, "cannot be used with"),
         ("--formulas encodings --solver expand", 2, "needs a game"),
@@ -180,6 +181,28 @@ fn a_solver_that_sleeps_takes_no_cpu_time() {
     let seconds = |row: usize, key: &str| rows[row][key].as_f64().unwrap();
     assert!(seconds(0, "seconds") < 1.0 && seconds(1, "seconds") > 0.0);
     assert!(seconds(0, "build_seconds") > 0.0);
+}
+
+#[test]
+fn the_totals_add_up_the_rows() {
+    let options = "-n 4..5 -H P3 -F P4 --encoding pairing --counter adder --real-turns 0 \
+        --break-symmetry 0,2 --solver builtin";
+    let found = rows(Path::new("."), options, 0);
+    let run = cbsolve(&format!("compare {options} --totals --format csv")).exits(0);
+    let lines = run.stdout.lines().collect_vec();
+    let headings =
+        "encoding,counter,break_symmetry,real_turns,most_clauses,builtin,builtin seconds";
+    assert_eq!((lines.len(), lines[0]), (3, headings));
+    for (depth, line) in [0, 2].into_iter().zip(&lines[1..]) {
+        let rows = found.iter().filter(|row| row["break_symmetry"] == depth);
+        let settled = rows.clone().filter(|row| !row["reached"].is_null()).count();
+        let most = rows
+            .filter_map(|row| row["clauses"].as_u64())
+            .max()
+            .unwrap();
+        let start = format!("pairing,adder,{depth},0,{most},{settled} of 4,");
+        assert!(line.starts_with(&start), "{line}");
+    }
 }
 
 #[test]
@@ -290,10 +313,12 @@ fn ready_formulas_are_checked_against_their_manifest() {
     let totals = cbsolve_in(root, "compare --formulas f --format markdown")
         .exits(0)
         .stdout;
-    assert!(
-        totals.contains("| corrective | totalizer | 6 | 2 of 2 |"),
-        "{totals}"
+    let most = found.iter().filter_map(|row| row["clauses"].as_u64()).max();
+    let line = format!(
+        "| corrective | totalizer | 6 | {} | 2 of 2 |",
+        most.unwrap()
     );
+    assert!(totals.contains(&line), "{totals}");
 
     let listed = fs::read_to_string(&manifest).unwrap();
     cbsolve_in(root, "compare --formulas f -o f/manifest.csv").fails(2, "the same file");

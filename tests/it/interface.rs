@@ -31,7 +31,7 @@ const COMMANDS: &[(&str, &[&str])] = &[
     ("strategy", &["-n -H --count -F --forbid --bias --constructor --blocker --seed --json", LIMITS]),
     ("export", &["--at-least --format -o --output --strategies", GRID, GAME, FORMULA, LIMITS]),
     ("qbf", &["--strategy --json", LIMITS]),
-    ("compare", &["--at-least --solver --formulas --qcir-solver --preprocessor", REPORT, GRID, GAME, FORMULA, LIMITS]),
+    ("compare", &["--at-least --solver --formulas --qcir-solver --preprocessor --totals", REPORT, GRID, GAME, FORMULA, LIMITS]),
     ("split", &["-o --output --jobs --at-least --json", GRID, GAME, LIMITS]),
     ("job", &["--json", ENGINE, FORMULA, LIMITS]),
     ("merge", &["--certificate --known --extremal --formula --fit --matrix --across", REPORT, LIMITS]),

@@ -202,7 +202,9 @@ pub fn abc_proves(miters: &[String]) -> Vec<bool> {
     std::fs::write(folder.path().join("script"), script).unwrap();
     let mut abc = Command::new("berkeley-abc");
     let output = abc.args(["-f", "script"]).current_dir(&folder).output();
-    let text = String::from_utf8(output.expect("berkeley-abc is installed").stdout).unwrap();
+    let output = output.expect("berkeley-abc is installed");
+    assert!(output.status.success(), "ABC: {}", output.status);
+    let text = String::from_utf8(output.stdout).unwrap();
     let answers = text
         .split_whitespace()
         .filter(|w| w.ends_with("SATISFIABLE"));

@@ -26,7 +26,10 @@ impl Formula {
     pub(super) fn admit<'a>(&mut self, names: impl Iterator<Item = &'a str>) {
         let known: FxHashSet<&str> = self.prefix.iter().map(|it| &*it.name).collect();
         let is_declared = |name: &&str| {
-            let number = name.parse().ok().filter(|n| (1..=self.declared).contains(n));
+            let number = name
+                .parse()
+                .ok()
+                .filter(|n| (1..=self.declared).contains(n));
             number.is_some_and(|number| number.to_string() == *name)
         };
         let idle = names.filter(|name| !known.contains(name));
@@ -38,7 +41,11 @@ impl Formula {
                 wire: self.matrix.nodes.len() as Wire,
             }
         };
-        let free = idle.filter(is_declared).unique().map(variable).collect_vec();
+        let free = idle
+            .filter(is_declared)
+            .unique()
+            .map(variable)
+            .collect_vec();
         self.prefix.splice(..0, free);
     }
 }
