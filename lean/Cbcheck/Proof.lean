@@ -9,8 +9,8 @@ abbrev Proved := { bounds : Bounds // bounds.Hold }
 def readHeading : Reader Unit := do
   lineOf "cbsolve" *> expect "plain" *> expect "proof"
   let version ← number
-  if version ∉ [1, 2, 3] then
-    throw s!"the proof has version {version}, and this checker reads versions 1 to 3"
+  if version ∉ [1, 2] then
+    throw s!"the proof has version {version}, and this checker reads versions 1 and 2"
 
 /-- Whether the line `rules maker-breaker` comes first. The cursor is at a game's first word. -/
 def readRules : Reader Bool := do

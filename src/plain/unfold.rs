@@ -69,12 +69,10 @@ fn unfold(file: File, out: &mut dyn Write, solver: &Solver) -> Result<Certified>
         .is_some_and(|steps| steps.all.iter().any(Step::is_about_hubs));
     let first = if is_bound { games.len() - 1 } else { 0 };
     let steps = || games[first..].iter().flat_map(|steps| &steps.all);
-    let version = if (proved.iter()).any(|proved| proved.game().rules() == Rules::MakerBreaker) {
-        3
-    } else if steps().any(Step::is_about_rates) {
-        2
-    } else {
-        1
+    let has_maker = (proved.iter()).any(|proved| proved.game().rules() == Rules::MakerBreaker);
+    let version = match has_maker || steps().any(Step::is_about_rates) {
+        true => 2,
+        false => 1,
     };
     Lines::new(out, budget).line(format_args!("cbsolve plain proof {version}"))?;
     for place in first..games.len() {

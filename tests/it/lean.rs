@@ -125,8 +125,8 @@ fn proofs_of_maker_breaker_and_of_either_engine_are_accepted() {
         verdicts.insert(expected);
     }
     assert!(verdicts.contains("Maker wins") && verdicts.contains("Breaker wins"));
-    let stored = include_str!("../fixtures/plain-proof-v3.txt");
-    assert_eq!(verdict(stored), "Maker wins");
+    let stored = include_str!("../fixtures/plain-proof-v2.txt");
+    assert!((lean("cbcheck", stored).exits(0).stdout).contains("\nMaker wins\n"));
     lean("cbcheck", stored.replace("at-least 1", "at-most 0")).exits(1);
 }
 
@@ -431,7 +431,7 @@ fn damage_is_refused_with_its_line() {
     };
     for (number, line, cause) in [
         (1, &b"cbsolve plain proof 3"[..], "the proof has version 3"),
-        (1, b"\x1f\x8b\x08", "expected \"cbsolve\""),
+        (1, b"\x89PNG", "expected \"cbsolve\""),
         (2, b"game 99999999999", "99999999999 is too large"),
         (4, b"count 0-0", "\"0-0\" has a loop"),
         (5, b"forbid .", "a pattern has no edge"),
