@@ -44,6 +44,9 @@ pub fn run(args: Args) -> Result<Exit> {
         );
     }
     let Some(output) = args.output else {
+        if !input.exists() {
+            refuse!("there is no file or folder {}", input.display());
+        }
         refuse!("name the plain proof's file, as in -o proof.txt");
     };
     let mut file = AtomicFile::create(&output)?;
@@ -89,6 +92,7 @@ fn many(solver: &Solver, folder: &Path, output: &Path, json: bool) -> Result<Exi
     let (all, output, exit) = (exits.len(), output.display(), Exit::gravest(&exits));
     let printed = match json {
         true => print_document(&json!({ "files": records })),
+        false if done == 0 => print(format_args!("Unfolded: 0 of {all}.")),
         false => print(format_args!(
             "Unfolded: {done} of {all}. Give {output} to cbcheck."
         )),

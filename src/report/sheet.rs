@@ -153,7 +153,8 @@ impl Sheet {
 
     pub fn foot(&self, notes: &[Phrase]) -> String {
         let end = match self.format {
-            TableFormat::Latex => "\\hline\n\\end{tabular}\n",
+            TableFormat::Latex if notes.is_empty() => "\\hline\n\\end{tabular}\n",
+            TableFormat::Latex => "\\hline\n\\end{tabular}\n\\par\\smallskip\n",
             _ => "",
         };
         end.to_owned() + &notes.iter().map(|note| self.note(note.clone())).join("")

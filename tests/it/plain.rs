@@ -80,7 +80,7 @@ fn a_folder_is_unfolded_as_far_as_it_can_be_and_no_other_file_is_replaced() {
         let text = fs::read_to_string(folder.path().join(file["output"].as_str().unwrap()));
         assert!(
             text.unwrap()
-                .starts_with("cbsolve plain proof 3\nrules maker-breaker\ngame ")
+                .starts_with("cbsolve plain proof 2\nrules maker-breaker\ngame ")
         );
         assert_eq!(file["value"], value);
     }
@@ -97,5 +97,6 @@ fn a_folder_is_unfolded_as_far_as_it_can_be_and_no_other_file_is_replaced() {
         b"mine"
     );
     run("unfold proofs").fails(2, "no .cert file");
+    run("unfold stor").fails(2, "no file or folder stor");
     run("unfold store/notes.cert").fails(2, "as in -o proof.txt");
 }

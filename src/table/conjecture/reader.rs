@@ -137,7 +137,7 @@ impl<'a> Reader<'a> {
     fn product(&mut self) -> Result<Expression> {
         let (mut product, mut last) = (self.signed()?, Operator::Times);
         loop {
-            let word = self.run(char::is_alphabetic);
+            let (word, rest) = (self.run(char::is_alphabetic), self.rest);
             let has_factor = !["", "if", "else"].contains(&word) || self.rest.starts_with('(');
             let operator = match () {
                 () if self.take("*") => Operator::Times,
@@ -146,9 +146,9 @@ impl<'a> Reader<'a> {
                 () if has_factor => Operator::Beside,
                 () => return Ok(product),
             };
-            if operator == Operator::Beside && matches!(last, Operator::Over | Operator::Mod) {
-                let rest = quoted(self.rest);
-                refuse!("the divisor may or may not go on at {rest}; write * or brackets");
+            if last == Operator::Mod || (last, operator) == (Operator::Over, Operator::Beside) {
+                let rest = quoted(rest);
+                refuse!("the divisor may or may not go on at {rest}; write brackets");
             }
             (product, last) = (binary(operator, product, self.signed()?), operator);
         }
@@ -188,10 +188,17 @@ impl<'a> Reader<'a> {
         };
         let is_call = self.rest[word.len()..].trim_start().starts_with('(');
         let is_name = FUNCTIONS.iter().any(|&(name, _)| name == word);
-        if self.letters.contains(&letter) && !(is_call && is_name && word.len() > 1) {
+        let is_known = |letter: char| self.letters.contains(&letter);
+        // `bfloor(n)` and `bn(n-1)` are products, and `binom(n,2)` is none.
+        let factors = FUNCTIONS
+            .iter()
+            .find_map(|(name, _)| word.strip_suffix(name));
+        let is_product = !is_call || factors.unwrap_or(word).chars().all(is_known);
+        let is_long = word.chars().count() > 1;
+        if is_known(letter) && is_product && !(is_long && is_name && is_call) {
             self.take(&letter.to_string());
             Ok(Expression::Letter(letter))
-        } else if is_call && (is_name || word.chars().count() > 1) {
+        } else if is_name || (is_call && is_long) {
             self.take(word);
             self.call(word, keyword("function", word, &FUNCTIONS)?)
         } else {

@@ -141,10 +141,10 @@ impl Conjecture {
             &format!("{} {words}", x.plain),
             &format!("{} {math}", x.math()),
         );
-        let quantity = Phrase {
-            plain: format!("the {}", self.quantity.plain),
-            ..self.quantity.clone()
-        };
+        let mut quantity = Phrase::from("the ") + self.quantity.clone();
+        if self.quantity.latex.starts_with('$') {
+            quantity.latex.clone_from(&self.quantity.latex);
+        }
         Phrase::from("Conjecture")
             + place
             + format!(", from {rows} rows: for ")

@@ -31,6 +31,7 @@ fn formulas_have_exact_values() {
         ("2an - n^{2} + 2**3**2", "457"),
         ("-n^2 + a(n-1)/4", "-227/2"),
         ("(-1)^n + 2^-1", "-1/2"),
+        ("afloor(n/2) + an(n-1) + nC(a,2)", "378"),
         ("-n mod 4 + n % 4", "4"),
         ("min(n, 20, a) max(1, gcd(n + 1, 8))", "12"),
         ("1 if n mod 2 = 0, else 2 if n < 11 else 3", "3"),
@@ -53,12 +54,15 @@ fn formulas_have_exact_values() {
 #[test]
 fn a_formula_that_is_unclear_is_refused_with_its_cause() {
     for (text, cause) in [
-        ("1/2n", "write * or brackets"),
-        ("n/2(n-1)", "write * or brackets"),
+        ("1/2n", "write brackets"),
+        ("n/2(n-1)", "write brackets"),
+        ("n mod 2*n", "go on at '*n'; write brackets"),
         ("0.25n", "as a fraction"),
         ("m + 1", "no letter m; they have n"),
         ("flor(n)", "did you mean floor?"),
         ("sqrt(n)", "unknown function"),
+        ("nchoose(2)", "unknown function 'nchoose'"),
+        ("floor n/2", "expected '(' at 'n/2'"),
         ("C(n)", "takes two numbers"),
         ("(n + 1", "')' is missing at the end"),
         ("n2", "expected an operator at '2'"),
