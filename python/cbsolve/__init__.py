@@ -13,6 +13,9 @@ memory_limit
 progress
     True, False, or a function that is given a `Progress` a few times a second. By default
     progress shows on a terminal and in a notebook.
+threads
+    The most threads to search with. The default is all cores. The positions of a game keep the
+    number that was last given, and with another one their engine starts afresh.
 
 Ctrl-C raises `Interrupted`, which holds the bounds so far. Bad input raises `ValueError`.
 """
@@ -24,22 +27,23 @@ from ._duel import Duel, strategy
 from ._game import Game, Position
 from ._guarantee import AnyOf, Guarantee, Mistake, StrategyError, guarantee
 from ._job import Interrupted, Progress
+from ._large import LargePosition
+from ._proofs import Certificate, explore, unfold, unfold_folder, verify
 from ._questions import (
-    Certificate,
     Extremal,
     LowerBound,
     Rado,
     bound,
     export,
     extremal,
+    least_bias,
     least_n,
     rado,
     solve,
-    verify,
 )
 from ._rate import Rate, rate
 from ._results import Bounds, Result, Solution
-from ._table import Table, table
+from ._table import Conjecture, Table, table
 
 __version__ = _version("cbsolve")
 
@@ -48,11 +52,13 @@ __all__ = [
     "AnyOf",
     "Bounds",
     "Certificate",
+    "Conjecture",
     "Duel",
     "Extremal",
     "Game",
     "Guarantee",
     "Interrupted",
+    "LargePosition",
     "LowerBound",
     "Mistake",
     "Move",
@@ -66,14 +72,18 @@ __all__ = [
     "StrategyError",
     "Table",
     "bound",
+    "explore",
     "export",
     "extremal",
     "guarantee",
+    "least_bias",
     "least_n",
     "rado",
     "rate",
     "solve",
     "strategy",
     "table",
+    "unfold",
+    "unfold_folder",
     "verify",
 ]

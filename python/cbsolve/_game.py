@@ -28,12 +28,12 @@ from ._inputs import (
     same_file,
     shown,
 )
-from ._job import Limits, choose_engine, run
+from ._job import Limits, run
 from ._results import HALTS, Bounds, Solution
 
 
-class Conventions(TypedDict, total=False):
-    """The keywords of `Game`, but for n."""
+class Unvaried(TypedDict, total=False):
+    """The keywords of `Game` for which a table takes no list."""
 
     count: GraphLike
     forbid: GraphLike
@@ -42,15 +42,31 @@ class Conventions(TypedDict, total=False):
     distinct: bool
     progression: int | None
     game: Path | Mapping[str, Any] | None
-    rules: str | None
-    first: str | None
-    bias: str | tuple[int, int] | None
     red: Iterable[Move] | str
     blue: Iterable[Move] | str
     rounds: int | None
 
 
-def _bias(bias: object) -> str:
+class Conventions(Unvaried, total=False):
+    """The keywords of `Game`, but for n."""
+
+    rules: str | None
+    first: str | None
+    bias: str | tuple[int, int] | None
+
+
+class Naming(TypedDict):
+    _name: str
+    _game: str
+
+
+def naming(game: _native.Game, name: str | None = None) -> Naming:
+    """How a number about `game` prints. The default is its value, which g(n, H, F) says in full."""
+    notation = None if name else game.notation()
+    return {"_name": name or notation or "value", "_game": "" if notation else game.conventions()}
+
+
+def bias_text(bias: object) -> str:
     if isinstance(bias, str):
         return bias
     match None if isinstance(bias, set | frozenset) else items(bias):
@@ -128,7 +144,7 @@ class Game:
             if number is not None:
                 getattr(choices, keyword)(natural(keyword, number))
         texts = {"equation": equation, "rules": rules, "first": first}
-        for keyword, text in (texts | {"bias": None if bias is None else _bias(bias)}).items():
+        for keyword, text in (texts | {"bias": None if bias is None else bias_text(bias)}).items():
             if text is not None:
                 instance(keyword, text, str)
                 with about(keyword):
@@ -187,18 +203,18 @@ class Game:
         return Board(self._native, self._labels)
 
     def _session(self) -> _native.Analysis:
-        def begin(job: _native.Job) -> _native.Analysis:
-            choose_engine(job, None, None)
-            return _native.Analysis(job, self._native)
-
         with self._lock:
             if self._analysis is None:
-                self._analysis = run(begin, progress=False)
+                self._analysis = run(
+                    lambda job: _native.Analysis(job, self._native), progress=False
+                )
             return self._analysis
 
-    def _solution(self, record: str, at_least: int | None, *, is_start: bool = True) -> Solution:
-        name = self._native.notation() if is_start else None
-        return Solution(**json.loads(record), at_least=at_least, _name=name or "value")
+    def _solution(self, record: str, at_least: int | None, line: Sequence[Move] = ()) -> Solution:
+        words = naming(self._native)
+        if line:
+            words = {"_name": "value", "_game": f"{self._native.conventions()}; after {line}"}
+        return Solution(**json.loads(record), at_least=at_least, **words)
 
     @property
     def n(self) -> int | None:
@@ -314,10 +330,10 @@ class Position:
         """The final score under best play from here, or only whether it is `at_least` or more."""
         game, k = self._game, threshold(at_least)
         session = game._session()
-        is_start = self._state == session.start()
+        line = game._board.moves(self._state.line())
 
         def work(job: _native.Job) -> Solution:
-            return game._solution(session.solve(job, self._state, k), k, is_start=is_start)
+            return game._solution(session.solve(job, self._state, k), k, line)
 
         return run(work, **limits)
 

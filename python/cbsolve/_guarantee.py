@@ -10,9 +10,10 @@ from typing import NoReturn, TypeAlias, Unpack
 
 from . import _native
 from ._board import Move, MoveCode, Player
-from ._game import Game, Position, Witness
+from ._game import Game, Position, Witness, naming
 from ._inputs import flag, instance, shown
 from ._job import Limits, run, seconds
+from ._large import LargePosition
 from ._results import Result
 
 #: A function that gives a move or an `AnyOf`, or the name of a built-in strategy.
@@ -34,11 +35,11 @@ class StrategyError(ValueError):
 
     __module__ = "cbsolve"
 
-    def __init__(self, message: str, position: Position) -> None:
+    def __init__(self, message: str, position: Position | LargePosition) -> None:
         super().__init__(message)
         self.position = position
 
-    def __reduce__(self) -> tuple[type["StrategyError"], tuple[str, Position]]:
+    def __reduce__(self) -> tuple[type["StrategyError"], tuple[str, Position | LargePosition]]:
         return type(self), (str(self), self.position)
 
 
@@ -178,7 +179,7 @@ def _judged(game: Game, player: Player, verdict: _native.Verdict, started: float
         mistake=mistake,
         asymmetry=twins and (Position(game, twins[0]), Position(game, twins[1])),
         seconds=time.perf_counter() - started,
-        _name=f"{game._native.role(player)}'s guarantee",
+        **naming(game._native, f"{game._native.role(player)}'s guarantee"),
     )
 
 

@@ -48,6 +48,7 @@ class Limits(TypedDict, total=False):
     time_limit: float | None
     memory_limit: int | str | None
     progress: bool | Callable[[Progress], object] | None
+    threads: int | None
 
 
 class _StatusLine:
@@ -88,14 +89,11 @@ def seconds(time_limit: object) -> float | None:
     return limit
 
 
-def choose_engine(job: _native.Job, engine: str | None, threads: int | None) -> None:
+def choose_engine(job: _native.Job, engine: str | None) -> None:
     if engine is not None:
         name = instance("engine", engine, str)
         with about("engine"):
             job.engine(name)
-    if threads is not None and not 1 <= (threads := natural("threads", threads)) <= MOST_THREADS:
-        raise ValueError(f"threads must be from 1 to {MOST_THREADS}, not {threads}")
-    job.threads(threads)
 
 
 def run(
@@ -105,6 +103,7 @@ def run(
     time_limit: float | None = None,
     memory_limit: int | str | None = None,
     progress: bool | Callable[[Progress], object] | None = None,
+    threads: int | None = None,
 ) -> T:
     """Does `work`. An exception that stopped it comes before its result and its own error."""
     line = _StatusLine()
@@ -118,6 +117,9 @@ def run(
     if memory_limit is not None and not isinstance(memory_limit, str):
         memory_limit = natural("memory_limit", memory_limit, SCORE_BITS)
     job = _native.Job(seconds(time_limit), memory_limit, show)
+    if threads is not None and not 1 <= (threads := natural("threads", threads)) <= MOST_THREADS:
+        raise ValueError(f"threads must be from 1 to {MOST_THREADS}, not {threads}")
+    job.threads(threads)
     try:
         result = work(job)
     except (Exception, KeyboardInterrupt):

@@ -6,11 +6,10 @@ from typing import Any, Unpack
 
 from . import _native
 from ._board import Board, Move
-from ._game import Conventions, Game, threshold
-from ._inputs import Path, flag, instance, natural, path, same_file
+from ._game import Conventions, Game, naming, threshold
+from ._inputs import SCORE_BITS, Path, flag, instance, natural, path, same_file
 from ._job import Limits, choose_engine, run
-from ._rate import Rate
-from ._results import Bounds, Result, Solution
+from ._results import Result, Solution
 
 #: The largest boards, where a search for a least n ends.
 MOST_VERTICES = 64
@@ -51,31 +50,18 @@ class Rado(Result):
     colouring: list[list[int]]
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
-class Certificate(Bounds):
-    """What a checked file proves about `game`, its last game. Compare that with the one you meant.
-
-    `steps` counts what was checked, and `least_n` is set if the file proves a least n.
-    `rate` is what a certificate of `rate` proves for every n.
-    """
-
-    game: Game
-    steps: int
-    least_n: int | None
-    rate: Rate | None
-
-    def __repr__(self) -> str:
-        return super().__repr__() if self.rate is None else repr(self.rate)
+class _LeastBias(Result):
+    def _relation(self) -> str:
+        is_none = self.upper is None and not self.halted
+        return f"there is no {self._name}" if is_none else super()._relation()
 
 
 def _result_fields(record: dict[str, Any]) -> dict[str, Any]:
     return {key: record[key] for key in ("lower", "upper", "halted", "seconds")}
 
 
-def _prepare(
-    job: _native.Job, game: Game, engine: str | None, threads: int | None, proof: Path | None
-) -> None:
-    choose_engine(job, engine, threads)
+def _prepare(job: _native.Job, game: Game, engine: str | None, proof: Path | None) -> None:
+    choose_engine(job, engine)
     if proof is not None:
         job.certificate(game._output("certificate", proof))
 
@@ -87,7 +73,6 @@ def solve(
     certificate: Path | None = None,
     checkpoint: Path | None = None,
     engine: str | None = None,
-    threads: int | None = None,
     **limits: Unpack[Limits],
 ) -> Solution:
     """The value of a game, or only whether it is `at_least` or more.
@@ -98,12 +83,12 @@ def solve(
     """
     instance("game", game, Game)
     keeps_proof = certificate is not None or checkpoint is not None
-    if not keeps_proof and engine is None and threads is None:
+    if not keeps_proof and engine is None and limits.get("threads") is None:
         return game.start().solve(at_least=at_least, **limits)
     k = threshold(at_least)
 
     def work(job: _native.Job) -> Solution:
-        _prepare(job, game, engine, threads, certificate)
+        _prepare(job, game, engine, certificate)
         if checkpoint is not None:
             file = game._output("checkpoint", checkpoint)
             if certificate is not None and same_file(file, path("certificate", certificate)):
@@ -114,34 +99,21 @@ def solve(
     return run(work, **limits)
 
 
-def verify(certificate: Path, **limits: Unpack[Limits]) -> Certificate:
-    """Checks a certificate or a checkpoint. A wrong or damaged one is a `ValueError`."""
-    file = path("certificate", certificate)
-    game, record, rate = run(lambda job: _native.verify(job, file), **limits)
-    return Certificate(
-        **json.loads(record),
-        game=Game._of(game),
-        rate=None if rate is None else Rate._of(rate),
-        _name=game.notation() or "value",
-    )
-
-
 def bound(
     game: Game,
     *,
     hubs: int,
     restart: bool = True,
     certificate: Path | None = None,
-    threads: int | None = None,
     **limits: Unpack[Limits],
 ) -> LowerBound:
     """A lower bound on up to 1,000 vertices, from Constructor's best play around 1 to 4 `hubs`."""
     native = instance("game", game, Game)._native
 
     def work(job: _native.Job) -> LowerBound:
-        _prepare(job, game, None, threads, certificate)
+        _prepare(job, game, None, certificate)
         record = _native.bound(job, native, natural("hubs", hubs), flag("restart", restart))
-        return LowerBound(**json.loads(record), _name=native.notation() or "value")
+        return LowerBound(**json.loads(record), **naming(native))
 
     return run(work, **limits)
 
@@ -161,22 +133,48 @@ def _largest(max_n: int | None, options: dict[str, Any]) -> tuple[Game, dict[str
 
 def least_n(
     *,
+    at_least: int = 1,
     max_n: int | None = None,
     certificate: Path | None = None,
     engine: str | None = None,
-    threads: int | None = None,
     **options: Unpack[_Scan],
 ) -> Result:
-    """The least n at which Red scores or wins, or as Avoider loses. It takes `Game`'s keywords.
+    """The least n at which Red scores `at_least`, or wins, or as Avoider loses.
 
-    Every n up to `max_n` is tried in turn. If none will do, `lower` is the first that is open.
+    It takes `Game`'s keywords. Every n up to `max_n` is tried in turn. If none will do, `lower` is
+    the first that is open.
     """
     game, limits = _largest(max_n, dict(options))
 
     def work(job: _native.Job) -> Result:
-        _prepare(job, game, engine, threads, certificate)
-        record = json.loads(_native.least_n(job, game._native))
-        return Result(**_result_fields(record), _name="least n")
+        _prepare(job, game, engine, certificate)
+        k = natural("at_least", at_least, SCORE_BITS)
+        record, last = _native.least_n(job, game._native, k)
+        name = "least n" if k == 1 else f"least n (for a score of {k})"
+        return Result(**_result_fields(json.loads(record)), **naming(last, name))
+
+    return run(work, **limits)
+
+
+def least_bias(
+    game: Game,
+    *,
+    at_least: int = 1,
+    certificate: Path | None = None,
+    engine: str | None = None,
+    **limits: Unpack[Limits],
+) -> Result:
+    """The least b at which Blue, at the bias 1:b, holds Red below `at_least`.
+
+    If no bias will do, the result has no `upper` and is not `halted`.
+    """
+    native, k = instance("game", game, Game)._native, natural("at_least", at_least, SCORE_BITS)
+
+    def work(job: _native.Job) -> Result:
+        _prepare(job, game, engine, certificate)
+        record, last = _native.least_bias(job, native, k)
+        name = "least bias" if k == 1 else f"least bias (for a score below {k})"
+        return _LeastBias(**_result_fields(json.loads(record)), **naming(last, name))
 
     return run(work, **limits)
 
@@ -190,7 +188,12 @@ def rado(*, max_n: int | None = None, **options: Unpack[_Scan]) -> Rado:
 
     def work(job: _native.Job) -> Rado:
         record = json.loads(_native.rado(job, game._native))
-        return Rado(**_result_fields(record), colouring=record["colouring"], _name="Rado number")
+        name = f"Rado number of {options.get('equation')}"
+        if options.get("equation") is None:
+            name = f"van der Waerden number for {options.get('progression')} terms"
+        elif options.get("distinct"):
+            name += ", with distinct values"
+        return Rado(**_result_fields(record), colouring=record["colouring"], _name=name)
 
     return run(work, **limits)
 
@@ -202,7 +205,9 @@ def extremal(game: Game, **limits: Unpack[Limits]) -> Extremal:
     def work(job: _native.Job) -> Extremal:
         record = json.loads(_native.extremal(job, native))
         cells = game._board.moves(record["cells"])
-        return Extremal(**_result_fields(record), cells=cells, _board=game._board, _name="ex")
+        return Extremal(
+            **_result_fields(record), cells=cells, _board=game._board, **naming(native, "ex")
+        )
 
     return run(work, **limits)
 

@@ -7,16 +7,31 @@ from typing import Any, Self, Unpack
 
 from . import _native
 from ._game import Conventions, Game
-from ._inputs import Path, instance, natural
+from ._inputs import Path, natural, shown
 from ._job import Limits, run
 from ._results import Halt
 
 #: The most vertices of H, F, a gadget or a state.
 MOST_VERTICES = 16
+_PICTURES = ("svg", "tikz", "dot")
 
 
 class _Options(Conventions, Limits, total=False):
     pass
+
+
+@dataclass(frozen=True)
+class _Written:
+    """A proof's words and figures, which unlike the library's own proof can be pickled."""
+
+    words: str
+    pictures: dict[str, str]
+
+    def explanation(self) -> str:
+        return self.words
+
+    def picture(self, format: str) -> str:
+        return self.pictures[format]
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -32,7 +47,7 @@ class Rate:
     halted: Halt | None
     seconds: float = field(compare=False)
     _theorem: str = field(compare=False)
-    _proof: _native.Rate = field(compare=False)
+    _proof: _native.Rate | _Written = field(compare=False)
 
     @classmethod
     def _of(cls, proof: _native.Rate) -> Self:
@@ -58,7 +73,13 @@ class Rate:
 
     def picture(self, format: str = "svg") -> str:
         """The same as a figure: "svg", "tikz" or "dot"."""
-        return self._proof.picture(instance("format", format, str))
+        if format not in _PICTURES:
+            raise ValueError(f"format must be 'svg', 'tikz' or 'dot', not {shown(format)}")
+        return self._proof.picture(format)
+
+    def __getstate__(self) -> dict[str, Any]:
+        pictures = {format: self.picture(format) for format in _PICTURES}
+        return vars(self) | {"_proof": _Written(self.explanation(), pictures)}
 
     def __repr__(self) -> str:
         return self._theorem

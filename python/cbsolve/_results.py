@@ -19,6 +19,8 @@ class Bounds:
     lower: int
     upper: int | None
     _name: str = field(default="value", compare=False)
+    #: The game in words, unless the name has it.
+    _game: str = field(default="", compare=False)
 
     @property
     def value(self) -> int | None:
@@ -32,6 +34,9 @@ class Bounds:
         return False if self.upper is not None and self.upper < k else None
 
     def __repr__(self) -> str:
+        return self._relation() + (f"\n  in {self._game}" if self._game else "")
+
+    def _relation(self) -> str:
         if self.upper is None:
             return f"{self._name} >= {self.lower}"
         if self.value is None:
@@ -46,8 +51,8 @@ class Result(Bounds):
     halted: Halt | None
     seconds: float = field(compare=False)
 
-    def __repr__(self) -> str:
-        return super().__repr__() + (f" ({HALTS[self.halted]})" if self.halted else "")
+    def _relation(self) -> str:
+        return super()._relation() + (f" ({HALTS[self.halted]})" if self.halted else "")
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use cbsolve::{Cell, GameBuilder, Graph, Hypergraph, InputReader, Pattern, Player};
+use cbsolve::{Cell, Equation, GameBuilder, Graph, Hypergraph, InputReader, Pattern, Player};
 use pyo3::prelude::*;
 use serde_json::{Value, json};
 
@@ -205,6 +205,18 @@ impl Game {
         Ok(GameBuilder::from(&self.game).n(n).build_large()?.into())
     }
 
+    /// This game with another `bias`, `equation`, set of `rules` or player `first`.
+    fn varied(&self, keyword: &str, text: &str) -> Result<Self> {
+        let game = GameBuilder::from(&self.game);
+        let game = match keyword {
+            "bias" => game.bias(text.parse()?),
+            "equation" => game.equation(text.parse()?),
+            "rules" => game.rules(text.parse()?),
+            _ => game.first(text.parse()?),
+        };
+        Ok(game.build_large()?.into())
+    }
+
     fn conventions(&self) -> String {
         self.game.to_string()
     }
@@ -247,4 +259,10 @@ impl Game {
     fn cell(&self, name: &str) -> Result<usize> {
         Ok(self.game.cell(name)?.index())
     }
+}
+
+/// The equation that these numbers make of the `template`.
+#[pyfunction]
+pub fn with_coefficients(template: &str, setting: Vec<(char, i64)>) -> Result<String> {
+    Ok(Equation::with_coefficients(template, &setting)?.to_string())
 }

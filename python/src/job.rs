@@ -74,6 +74,8 @@ impl Watcher {
 pub struct Job {
     solver: Solver,
     pub watcher: Watcher,
+    /// If the caller has given a number.
+    pub threads: Option<NonZeroUsize>,
 }
 
 impl Job {
@@ -206,6 +208,7 @@ impl Job {
         let raised = Mutex::default();
         Ok(Self {
             solver,
+            threads: None,
             watcher: Watcher {
                 interrupt,
                 show,
@@ -222,6 +225,7 @@ impl Job {
 
     /// All cores, unless a number is given.
     fn threads(&mut self, threads: Option<NonZeroUsize>) {
+        self.threads = threads;
         let threads = threads.or_else(|| thread::available_parallelism().ok());
         self.set(|solver| threads.into_iter().fold(solver, Solver::threads));
     }
@@ -251,6 +255,11 @@ impl Job {
             .fold(recipe, Recipe::counter);
         self.set(|solver| solver.recipe(recipe));
         Ok(())
+    }
+
+    /// Stops the work for an exception that Python has met between two calls.
+    fn stop(&self, error: Bound<PyAny>) {
+        self.watcher.stop(PyErr::from_value(error));
     }
 
     /// The exception that stopped the work, once.

@@ -3,15 +3,14 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use cbsolve::{AtomicFile, ErrorKind, GameBuilder, Pattern, Solution, Solver};
+use cbsolve::{AtomicFile, Bounds, GameBuilder, Solution, Solver};
 use flate2::{Compression, write::GzEncoder};
 use pyo3::prelude::*;
 use serde_json::{Value, json};
 
-use crate::error::{Result, bad_input};
+use crate::error::Result;
 use crate::game::Game;
 use crate::job::Job;
-use crate::rate::Rate;
 
 /// With a solver and a game, the bounds of a search that was stopped get the extremal number.
 pub fn solution_record(solution: &Solution, capped: Option<(&Solver, &cbsolve::Game)>) -> Value {
@@ -60,20 +59,32 @@ pub fn bound(py: Python, job: &Job, game: &Game, hubs: usize, restart: bool) -> 
     Ok(record.to_string())
 }
 
-/// The scan ends at the game's own n.
+fn scan_record(bounds: Bounds, last: &Solution, game: &cbsolve::Game) -> (String, Game) {
+    let mut record = json!(bounds);
+    record["halted"] = json!(last.halt());
+    record["seconds"] = json!(last.elapsed().as_secs_f64());
+    (record.to_string(), game.clone().into())
+}
+
+/// The scan ends at the game's own n. It also gives the last game.
 #[pyfunction]
-pub fn least_n(py: Python, job: &Job, game: &Game) -> Result<String> {
+pub fn least_n(py: Python, job: &Job, game: &Game, at_least: u64) -> Result<(String, Game)> {
     let (builder, max_n) = (
         GameBuilder::from(&game.game),
         game.game.n().unwrap_or(usize::MAX),
     );
     let scan = job.run(py, |solver| {
-        Ok(solver.least_n(&builder, max_n, |_, _| ())?)
+        Ok(solver.least_n_reaching(&builder, at_least, max_n, |_, _| ())?)
     })?;
-    let mut record = json!(scan.bounds());
-    record["halted"] = json!(scan.solution().halt());
-    record["seconds"] = json!(scan.solution().elapsed().as_secs_f64());
-    Ok(record.to_string())
+    Ok(scan_record(scan.bounds(), scan.solution(), scan.game()))
+}
+
+#[pyfunction]
+pub fn least_bias(py: Python, job: &Job, game: &Game, at_least: u64) -> Result<(String, Game)> {
+    let scan = job.run(py, |solver| {
+        Ok(solver.least_bias(&game.game, at_least, |_, _| ())?)
+    })?;
+    Ok(scan_record(scan.bounds(), scan.solution(), scan.game()))
 }
 
 #[pyfunction]
@@ -87,48 +98,6 @@ pub fn extremal(py: Python, job: &Job, game: &Game) -> Result<String> {
 #[pyfunction]
 pub fn rado(py: Python, job: &Job, game: &Game) -> Result<String> {
     job.run(py, |solver| Ok(json!(solver.rado(&game.game)?).to_string()))
-}
-
-/// Of the `game` only H and F count, since n may be past the size of any game's board.
-#[pyfunction]
-pub fn duel(
-    py: Python,
-    job: &Job,
-    game: &Game,
-    n: usize,
-    players: [String; 2],
-    seed: u64,
-) -> Result<(String, String)> {
-    let ([Pattern::Graph(h)], [Pattern::Graph(f)]) = (game.game.counted(), game.game.forbidden())
-    else {
-        return Err(bad_input("count and forbid must be one graph each"));
-    };
-    let players = [players[0].parse()?, players[1].parse()?];
-    let duel = job.run(py, |solver| {
-        Ok(solver.duel(n, [h.clone(), f.clone()], players, seed)?)
-    })?;
-    Ok((json!(duel).to_string(), duel.to_string()))
-}
-
-/// The last game of the file, and what is proved.
-#[pyfunction]
-pub fn verify(py: Python, job: &Job, path: PathBuf) -> Result<(Game, String, Option<Rate>)> {
-    let bytes = path.metadata().map_or(0, |file| file.len());
-    let certified = job.check(py, bytes, |solver, show| {
-        let checked = solver.verify_with_progress(&path, show);
-        checked.map_err(|error| match error.kind() {
-            ErrorKind::Failed => bad_input(format_args!("the certificate is rejected: {error}")),
-            _ => error.into(),
-        })
-    })?;
-    let record = json!({
-        "lower": certified.bounds().lower(),
-        "upper": certified.bounds().upper(),
-        "steps": certified.games().map(|game| game.steps()).sum::<u64>(),
-        "least_n": certified.least_n(),
-    });
-    let rate = certified.rate().cloned().map(Rate);
-    Ok((certified.game().clone().into(), record.to_string(), rate))
 }
 
 #[pyfunction]

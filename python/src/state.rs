@@ -142,6 +142,7 @@ impl Analysis {
                 }
             };
             analysis.set_limits(solver);
+            (job.threads).map_or(Ok(()), |threads| analysis.set_threads(threads))?;
             question(&mut analysis, solver)
         })
     }

@@ -66,7 +66,9 @@ def test_a_bound_on_a_large_board(tmp_path):
 def test_least_n_and_extremal_numbers(tmp_path):
     assert cbsolve.least_n(equation="2(x-y)=3z", certificate=tmp_path / "proof").value == 7
     assert verify(tmp_path / "proof").least_n == 7
-    assert repr(cbsolve.least_n(count="K3", rules="maker-breaker", max_n=4)) == "least n >= 5"
+    assert repr(cbsolve.least_n(count="K3", rules="maker-breaker", max_n=4)) == (
+        "least n >= 5\n  in maker-breaker on K4, H = K3, F = none; Maker first, bias 1:1"
+    )
     schur = cbsolve.rado(equation="x+y=z")
     assert (schur.value, schur.colouring) == (5, [[1, 4], [2, 3]])
     best = cbsolve.extremal(Game(n=10, count="K2", forbid=["C3", "C4"]))
