@@ -131,6 +131,8 @@ interface Steps {
       | { by: "pairing"; pairs: [number, number][] }
       | { by: "potential" };
   };
+  automorphism: { images: number[] };
+  "relevance image": { step: StepNumber; automorphism: StepNumber };
 }
 type Step = { [K in keyof Steps]: Steps[K] & { kind: K } }[keyof Steps];
 

@@ -4,6 +4,16 @@ import { range } from "../src/game/cells.js";
 import { seededRandom } from "../src/strategy/match.js";
 import { fileWith } from "./support.js";
 
+/** The triangles of a complete graph as a listed board. @param {number} n */
+function triangles(n) {
+  const edges = range(n).flatMap((v) => range(v).map((u) => [u, v]));
+  const cells = edges.map(([u, v]) => `e${u}${v}`);
+  const targets = edges.flatMap(([v, w]) =>
+    range(v).map((u) => [`e${u}${v}`, `e${u}${w}`, `e${v}${w}`]),
+  );
+  return JSON.stringify({ version: 1, cells, targets });
+}
+
 /** Too large to try every opponent. Between them they need every kind of lemma. */
 export const LARGER_GAMES = [
   "-n 11 -H P3 -F P4",
@@ -26,6 +36,8 @@ export const LARGER_GAMES = [
   "-n 8 -H P8 --rules maker-maker",
   "-n 23 --equation 2(x-y)=11z --rules avoider-enforcer",
   "-n 12 --equation x+y=z --distinct --rules constructor-blocker",
+  "-n 16 --progression 3 --rules constructor-blocker",
+  `--game ${fileWith(triangles(7))} --rules constructor-blocker`,
   "-n 6 -H K3 --rules avoider-enforcer",
   "-n 6 -H K3 --rules avoider-avoider",
   "-n 6 -H K3 --rules avoider-avoider --first blue",

@@ -120,7 +120,8 @@ test("those proofs held every kind of step", () => {
     "relevance refutation": ["replies", "pairing", "potential"],
   };
   const kinds = Object.entries(reasons).flatMap(([kind, all]) => all.map((by) => `${kind}: ${by}`));
-  assert.deepEqual([...kindsMet].sort(), [...kinds, "arena", "link", "relevance plan"].sort());
+  const others = ["arena", "link", "relevance plan", "automorphism", "relevance image"];
+  assert.deepEqual([...kindsMet].sort(), [...kinds, ...others].sort());
 });
 
 test("a complete list of shapes is what all plays give", () => {

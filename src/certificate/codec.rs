@@ -2,7 +2,7 @@
 //!
 //! A file is gzip, possibly of several members. It decompresses to [`MAGIC`], a byte for the version,
 //! and records. A record is its length in bytes, as a number, then a tag byte and the fields. Tags 4
-//! to 17 are steps, whose letters are those of `docs/certificates.md`.
+//! to 19 are steps, whose letters are those of `docs/certificates.md`.
 //!
 //! ```text
 //! number, cell  unsigned LEB128
@@ -41,6 +41,8 @@
 //! 17 invariant   p, q, claim?, S, t, rooted: byte, excluded: [order, K: set, (0 grow | 1 copy |
 //!                2 path: cell), [cited]], states: [order, R: set, A: set],
 //!                answers: [state, state?, cell, cited]
+//! 18 automorphism          the image of each cell: [cell]
+//! 19 relevance-zone image  (0 plan: step | 1 refutation: step), automorphism: step
 //! cited          a permutation, and a place in the step's own list, from 0
 //! ```
 //!
@@ -48,8 +50,8 @@
 //! v(v − 1)/2 + u, whether or not the host has it. A host's vertices are numbered as its JSON lists
 //! them, or as `graph` expands its name. Version 2 adds the tags 11 to 15, waiting plans, cells in
 //! two pairs, boards past 64 vertices, and steps that rest on the Relaxation, Haste, Dominance, Sure
-//! cell and Finished cell facts. Version 3 adds avoider-avoider, and the tags 16 and 17, whose letters are those of
-//! `docs/plain-proofs.md`.
+//! cell and Finished cell facts. Version 3 adds avoider-avoider and the tags 16 to 19. The letters of
+//! 16 and 17 are those of `docs/plain-proofs.md`. A step of tag 19 is cited as one of tag 9 or 10.
 
 use super::hubs::*;
 use super::id::Id;
@@ -293,13 +295,14 @@ pub(super) const END: u8 = 0;
 pub(super) const GAME: u8 = 1;
 pub(super) const CLAIM: u8 = 2;
 pub(super) const OPENING: u8 = 3;
-/// The first tag of the steps that are whole proofs.
+/// The tags of the steps that are whole proofs.
 pub(super) const GADGET: u8 = 16;
+pub(super) const INVARIANT: u8 = 17;
 
 tagged!(Step: 4 Node(step), 5 Arena(step), 6 Link(step), 7 Plan(step), 8 Refutation(step),
     9 RelevancePlan(step), 10 RelevanceRefutation(step),
     11 HubGraph(step), 12 HubPlan(step), 13 Remainder(step), 14 HubClaim(step), 15 Ceiling(step),
-    16 Gadget(step), 17 Invariant(step));
+    16 Gadget(step), 17 Invariant(step), 18 Automorphism(step), 19 RelevanceImage(step));
 tagged!(Extension: 0 Grow, 1 Copy, 2 Path(cell));
 tagged!(Option<T>: 0 None, 1 Some(value));
 tagged!(Player: 0 Red, 1 Blue);
@@ -314,6 +317,7 @@ tagged!(RefutationReason: 0 Moves(answers), 1 Image { refutation, symmetry },
     2 Ceiling(ceiling));
 tagged!(CeilingReason: 0 FewTargets, 1 Fork { moves, rest });
 tagged!(RelevanceReason: 0 Replies(refutations), 1 Pairing(pairs), 2 Potential);
+tagged!(RelevanceLemma: 0 Plan(plan), 1 Refutation(refutation));
 tagged!(HubReason: 0 Copies, 1 Restart(remainder), 2 Move { edge, permutation, plan },
     3 Replies(plans));
 tagged!(HubEdge: 0 Pair(cell), 1 Spoke { batch, hub });
@@ -332,6 +336,8 @@ fields! {
     Onward { link, ceiling }
     RelevancePlan { needs, zone, least, cell, plans }
     RelevanceRefutation { core, zone, most, reason }
+    Automorphism { images }
+    RelevanceImage { lemma, automorphism }
     HubGraph { hubs, pairs, groups }
     Batch { joined, free, count }
     HubPlan { graph, turn, least, clean, pairs, batches, reason }

@@ -4,7 +4,9 @@ use std::io::{self, BufReader, Read};
 
 use flate2::read::MultiGzDecoder;
 
-use super::codec::{CLAIM, Decoder, END, Field, Flaw, GADGET, GAME, MAGIC, OPENING, VERSION};
+use super::codec::{
+    CLAIM, Decoder, END, Field, Flaw, GADGET, GAME, INVARIANT, MAGIC, OPENING, VERSION,
+};
 use super::game::read_game;
 use super::id::Id;
 use super::step::{Record, Step};
@@ -152,7 +154,7 @@ impl<R: Read> Reader<R> {
         self.expanded += length;
         self.records += 1;
         let limit = match tag {
-            GAME | GADGET.. => MAX_GAME_BYTES,
+            GAME | GADGET | INVARIANT => MAX_GAME_BYTES,
             _ => MAX_STEP_BYTES,
         };
         if length > limit {
@@ -214,7 +216,7 @@ fn decode(tag: u8, bytes: &[u8], here: u32, version: u8) -> Result<Record, Flaw>
         OPENING => Record::Opening(Id::get(&mut input)?),
         _ => Record::Step(Step::get(&mut input)?),
     };
-    if matches!(&record, Record::Step(step) if step.needs_version_2() && version == 1 || step.is_about_rates() && version < 3)
+    if matches!(&record, Record::Step(step) if step.needs_version_2() && version == 1 || step.needs_version_3() && version < 3)
     {
         return Err("it has an unknown tag");
     }

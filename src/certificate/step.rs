@@ -53,7 +53,9 @@ steps!(
     HubClaim,
     Ceiling,
     Gadget,
-    Invariant
+    Invariant,
+    Automorphism,
+    RelevanceImage
 );
 
 impl Step {
@@ -68,6 +70,11 @@ impl Step {
             }) => !pairs.iter().flat_map(|&(a, b)| [a, b]).all_unique(),
             step => step.is_about_hubs(),
         }
+    }
+
+    /// Whether versions 1 and 2 have no such step.
+    pub(super) fn needs_version_3(&self) -> bool {
+        self.is_about_rates() || matches!(self, Self::Automorphism(_) | Self::RelevanceImage(_))
     }
 
     pub(crate) fn is_about_rates(&self) -> bool {
@@ -290,4 +297,33 @@ pub(crate) enum RelevanceReason {
     Replies(Vec<Id<RelevanceRefutation>>),
     Pairing(Vec<(CellNumber, CellNumber)>),
     Potential,
+}
+
+/// A permutation of the cells that keeps the board and Red's targets.
+#[derive(Clone, PartialEq, Debug)]
+pub(crate) struct Automorphism {
+    /// The image of each cell.
+    pub(crate) images: Vec<CellNumber>,
+}
+
+/// The lemma with its two sets mapped. It is cited as a step of that lemma's kind.
+#[derive(Clone, PartialEq, Debug)]
+pub(crate) struct RelevanceImage {
+    pub(crate) lemma: RelevanceLemma,
+    pub(crate) automorphism: Id<Automorphism>,
+}
+
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub(crate) enum RelevanceLemma {
+    Plan(Id<RelevancePlan>),
+    Refutation(Id<RelevanceRefutation>),
+}
+
+impl RelevanceLemma {
+    pub(crate) fn number(self) -> u32 {
+        match self {
+            Self::Plan(plan) => plan.number(),
+            Self::Refutation(refutation) => refutation.number(),
+        }
+    }
 }

@@ -123,6 +123,8 @@ fn kind(step: &Step) -> &'static str {
         Step::Ceiling(_) => "a ceiling",
         Step::RelevancePlan(_) => "a relevance-zone plan",
         Step::RelevanceRefutation(_) => "a relevance-zone refutation",
+        Step::Automorphism(_) => "an automorphism",
+        Step::RelevanceImage(_) => "a relevance-zone image",
         Step::HubGraph(_) => "a hub graph",
         Step::HubPlan(_) => "a hub plan",
         Step::Remainder(_) => "a remainder",

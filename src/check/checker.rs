@@ -13,7 +13,7 @@ use super::flaw::Checked;
 use super::list::SetList;
 use super::rules::Referee;
 use crate::budget::Budget;
-use crate::certificate::{Arena, Id, State};
+use crate::certificate::{Arena, Id, State, StatedSet};
 use crate::spec::{Game, Player};
 
 /// The missing cells of the targets alive in some arenas, and the size of those lists.
@@ -27,6 +27,8 @@ pub(super) struct Checker {
     pub(super) weights: Weights,
     pub(super) alive: AliveCache,
     pub(super) all_targets: OnceCell<SetList>,
+    /// How often each target is in that list.
+    pub(super) target_counts: OnceCell<FxHashMap<StatedSet, u32>>,
     /// Set once the board is known to hold no forbidden set.
     pub(super) nothing_forbidden: OnceCell<()>,
 }
@@ -44,6 +46,7 @@ impl Checker {
             weights: Weights::new(game.bias().of(Player::Blue)),
             alive: AliveCache::default(),
             all_targets: OnceCell::new(),
+            target_counts: OnceCell::new(),
             nothing_forbidden: OnceCell::new(),
         })
     }

@@ -82,7 +82,7 @@ macro_rules! kinds {
 kinds!(Node => nodes: NodeFact, Arena => arenas: step::Arena, Link => links: LinkFact,
     Plan => plans: PlanFact, Refutation => refutations: LemmaFact,
     RelevancePlan => relevance_plans: RelevanceFact, RelevanceRefutation => relevance_refutations: RelevanceFact,
-    Ceiling => ceilings: CeilingFact);
+    Ceiling => ceilings: CeilingFact, Automorphism => automorphisms: step::Automorphism);
 
 impl Facts {
     pub(super) fn push<K: Kind>(&mut self, fact: K::Fact) {

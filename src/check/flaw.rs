@@ -96,6 +96,8 @@ pub(super) enum Flaw {
     BadPairs,
     #[error("the pairing leaves too many targets")]
     Unpaired,
+    #[error("a list of images is not a permutation of the cells that keeps the board and targets")]
+    NoAutomorphism,
 
     #[error(
         "steps about hubs need constructor-blocker on an empty K_n, at bias 1:b, with no bound on rounds and no spanning pattern"

@@ -17,6 +17,8 @@
 //! - *Free zone:* in a zone with nothing forbidden, Red gets at least every (b+1)-th best cell.
 //! - *Relevance-zone lemma:* with nothing forbidden and no bound on rounds, relevance-zone lemmas follow from those
 //!   they cite, and a pairing denies Red every target that holds a pair.
+//! - *Automorphism:* a permutation of the cells that keeps the board and Red's targets takes a
+//!   relevance-zone lemma to one.
 //! - *Relaxation:* a relevance-zone refutation also holds under maker-maker, and with a bound on rounds.
 //! - *Haste:* under maker-breaker and maker-maker, Red's win within a bound on rounds is a win.
 //! - *Bias:* in constructor-blocker, maker-breaker and maker-maker, more claims never hurt Blue.

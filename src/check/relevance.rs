@@ -3,6 +3,8 @@
 //! A pairing is the strategy of Hales and Jewett, except that some targets may be left without a pair,
 //! and that at bias 1:b a cell may have b partners.
 
+use rustc_hash::FxHashMap;
+
 use super::blocking::require_unblockable;
 use super::checker::Checker;
 use super::facts::RelevanceFact;
@@ -11,7 +13,8 @@ use super::lemmas::Tempo;
 use super::list::SetList;
 use crate::bounds::Verdict;
 use crate::certificate::{
-    CellNumber, Id, RelevancePlan, RelevanceReason, RelevanceRefutation, State, StatedSet,
+    Automorphism, CellNumber, Id, RelevanceImage, RelevanceLemma, RelevancePlan, RelevanceReason,
+    RelevanceRefutation, State, StatedSet,
 };
 use crate::spec::{Player, Rules};
 
@@ -146,6 +149,48 @@ impl Checker {
         require(left.count() as u64 <= refutation.most, Flaw::Unpaired)
     }
 
+    pub(super) fn automorphism(&self, automorphism: &Automorphism) -> Checked<Automorphism> {
+        let board = self.board();
+        let is_kept = |set: &StatedSet| image(set, automorphism) == *set;
+        let is_total = automorphism.images.len() == board.all.len();
+        let keeps_board = is_total && is_kept(&board.all) && is_kept(&board.host);
+        require(keeps_board, Flaw::NoAutomorphism)?;
+        let counts = self.target_counts()?;
+        for (target, count) in counts {
+            board.effort.spend(8 + target.len())?;
+            let is_target = counts.get(&image(target, automorphism)) == Some(count);
+            require(is_target, Flaw::NoAutomorphism)?;
+        }
+        Ok(automorphism.clone())
+    }
+
+    /// The cited lemma was accepted, so lemmas of its kind apply (the automorphism fact).
+    pub(super) fn relevance_image(&self, step: &RelevanceImage) -> Checked<RelevanceFact> {
+        let automorphism = self.facts.get(step.automorphism)?;
+        let lemma = match step.lemma {
+            RelevanceLemma::Plan(plan) => self.facts.get(plan)?,
+            RelevanceLemma::Refutation(refutation) => self.facts.get(refutation)?,
+        };
+        self.board().effort.spend(lemma.zone.len())?;
+        Ok(RelevanceFact {
+            held: image(&lemma.held, automorphism),
+            zone: image(&lemma.zone, automorphism),
+            score: lemma.score,
+        })
+    }
+
+    fn target_counts(&self) -> Checked<&FxHashMap<StatedSet, u32>> {
+        if let Some(counts) = self.target_counts.get() {
+            return Ok(counts);
+        }
+        let mut counts = FxHashMap::default();
+        for target in self.all_targets()?.avoiding(&StatedSet::default()) {
+            self.board().effort.spend(16)?;
+            *counts.entry(target).or_default() += 1;
+        }
+        Ok(self.target_counts.get_or_init(|| counts))
+    }
+
     /// The targets inside the board. Charges for one scan.
     fn all_targets(&self) -> Checked<&SetList> {
         let board = self.board();
@@ -189,4 +234,9 @@ impl Checker {
         self.relevance_reply(refutation, (&blue, &not_red), k - 1, claims)
             .map(drop)
     }
+}
+
+/// The set must lie on the board, and each cell must have an image.
+fn image(set: &StatedSet, automorphism: &Automorphism) -> StatedSet {
+    set.iter().map(|cell| automorphism.images[cell]).collect()
 }

@@ -4,7 +4,8 @@ use super::checker::Checker;
 use super::flaw::{Checked, Flaw, require};
 use crate::bounds::Verdict;
 use crate::certificate::{
-    Arena, Ceiling, Id, Link, Node, Plan, Refutation, RelevancePlan, RelevanceRefutation, Step,
+    Arena, Automorphism, Ceiling, Id, Link, Node, Plan, Refutation, RelevanceLemma, RelevancePlan,
+    RelevanceRefutation, Step,
 };
 
 impl Checker {
@@ -24,6 +25,14 @@ impl Checker {
             Step::RelevanceRefutation(step) => self
                 .facts
                 .push::<RelevanceRefutation>(self.relevance_refutation(step)?),
+            Step::Automorphism(step) => self.facts.push::<Automorphism>(self.automorphism(step)?),
+            Step::RelevanceImage(step) => {
+                let image = self.relevance_image(step)?;
+                match step.lemma {
+                    RelevanceLemma::Plan(_) => self.facts.push::<RelevancePlan>(image),
+                    RelevanceLemma::Refutation(_) => self.facts.push::<RelevanceRefutation>(image),
+                }
+            }
             // These have a checker of their own, and only keep their numbers here.
             Step::HubGraph(_)
             | Step::HubPlan(_)

@@ -110,7 +110,20 @@ tables! {
         threat_bonus: f32 = 3.0,
         /// Use the engine `relevance` where it is sound and no symmetry is lost.
         relevance_lemmas: bool = true,
-        /// Look for pairing strategies there.
+        /// There, use a lemma wherever an automorphism of the board takes Red's cells.
+        automorphisms: bool = true,
+        /// A search of fewer positions than this does not repay finding them.
+        automorphisms_after: u64 = 200,
+        /// With more relabellings than this that keep Red's cells, Blue's cells choose among them.
+        most_relabellings: usize = 64,
+        /// The time that relabelling may take at each depth beyond what it saves, as a share of the search.
+        relabelling_share: f32 = 0.02,
+        /// A lemma of fewer positions than this is kept only in its class, if it has one.
+        least_shared_work: u64 = 4,
+        /// With more automorphisms than this, Red prefers the claims that complete targets, which keeps
+        /// his cells in fewer classes. With few it helps about as often as it hurts.
+        gains_first_past: usize = 16,
+        /// There, look for pairing strategies.
         pairing: bool = true,
         /// They are sought while one search in this many succeeds, and ever more seldom otherwise.
         pairing_odds: u32 = 16,

@@ -7,6 +7,7 @@
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::cell_set::CellSet;
 use super::model::Model;
 use crate::budget::Budget;
 use crate::graph::mix;
@@ -33,10 +34,24 @@ impl Model {
             let cells = self.game.board().numbered_cells();
             let mut group = vec![(0..cells).map(Cell::new).collect()];
             if let Some(mut search) = Search::new(self, cells) {
-                search.grow(&mut group);
+                search.grow(&mut Vec::new(), |generators| {
+                    group = generated(&group[0], generators)?;
+                    Some(())
+                });
             }
             group
         })
+    }
+
+    /// Generators of such a group, however large, which also swaps cells that lie in the same sets.
+    /// There are none on a graph board.
+    pub fn automorphism_generators(&self) -> Vec<CellPermutation> {
+        let mut generators = Vec::new();
+        if let Some(mut search) = Search::new(self, self.game.board().numbered_cells()) {
+            search.grow(&mut generators, |_| Some(()));
+            generators.extend(search.twin_generators());
+        }
+        generators
     }
 }
 
@@ -78,8 +93,12 @@ impl Search {
         })
     }
 
-    /// Adds generators from the end of the first path backwards, while the group stays small.
-    fn grow(&mut self, group: &mut Vec<CellPermutation>) -> Option<()> {
+    /// Adds generators from the end of the first path backwards, while `accept` takes them.
+    fn grow(
+        &mut self,
+        generators: &mut Vec<CellPermutation>,
+        mut accept: impl FnMut(&[CellPermutation]) -> Option<()>,
+    ) -> Option<()> {
         let mut colours = self.refined(self.ranks())?;
         while let Some(&crowded) = colours.iter().duplicates().min() {
             let cell = coloured(&colours, crowded).next()?;
@@ -88,19 +107,42 @@ impl Search {
                 .push((cell, std::mem::replace(&mut colours, next)));
         }
         self.leaf = colours;
-        let mut generators = Vec::new();
         for depth in (0..self.path.len()).rev() {
             let (cell, colours) = self.path[depth].clone();
+            let mut reached = orbit(cell, generators);
             for other in coloured(&colours, colours[cell]) {
-                if group.iter().all(|to| to[cell].index() != other)
+                if !reached.contains(other)
                     && let Some(generator) = self.automorphism(depth, &colours, other)?
                 {
                     generators.push(generator);
-                    *group = generated(&group[0], &generators)?;
+                    accept(generators)?;
+                    reached = orbit(cell, generators);
                 }
             }
         }
         Some(())
+    }
+
+    /// For each group of cells that lie in the same sets, a swap and a cycle through them all.
+    fn twin_generators(&self) -> Vec<CellPermutation> {
+        let mut incidences = vec![Vec::new(); self.cells];
+        for (number, (_, set)) in self.sets.iter().enumerate() {
+            (set.iter()).for_each(|cell| incidences[cell.index()].push(number));
+        }
+        // The board is one of the sets, and a cell in no other does not matter.
+        let mut cells = (incidences.iter().positions(|sets| sets.len() > 1)).collect_vec();
+        cells.sort_by_key(|&cell| &incidences[cell]);
+        let cycle = |cells: &[usize]| {
+            let mut to: CellPermutation = (0..self.cells).map(Cell::new).collect();
+            for (&cell, &next) in cells.iter().circular_tuple_windows() {
+                to[cell] = Cell::new(next);
+            }
+            to
+        };
+        (cells.chunk_by(|&a, &b| incidences[a] == incidences[b]))
+            .filter(|twins| twins.len() > 1)
+            .flat_map(|twins| [&twins[..2], twins].into_iter().dedup().map(cycle))
+            .collect()
     }
 
     /// Numbers the cells that lie in the same sets. Their swaps would soon fill the group.
@@ -180,6 +222,20 @@ fn coloured(colours: &[u64], colour: u64) -> impl Iterator<Item = usize> {
     colours.iter().positions(move |&own| own == colour)
 }
 
+/// The cells to which products of the permutations take `cell`.
+pub(crate) fn orbit(cell: usize, permutations: &[CellPermutation]) -> CellSet {
+    let (mut reached, mut waiting) = (CellSet::only(cell), vec![cell]);
+    while let Some(cell) = waiting.pop() {
+        for next in permutations.iter().map(|to| to[cell].index()) {
+            if !reached.contains(next) {
+                reached.insert(next);
+                waiting.push(next);
+            }
+        }
+    }
+    reached
+}
+
 /// The group, unless it is too large.
 fn generated(
     identity: &CellPermutation,
@@ -239,6 +295,15 @@ mod tests {
         let next = [1, 2, 3, 4, 5, 0, 7, 8, 6, 10, 11, 9];
         let cycles = (0..12).map(|cell| vec![cell, next[cell]]).collect_vec();
         assert_eq!(order(listed(12, &cycles, &[])), 12 * 72);
+    }
+
+    #[test]
+    fn generators_also_swap_cells_that_lie_in_the_same_sets() {
+        let boxes = listed(9, &[vec![0, 1, 2], vec![3, 4, 5], vec![6, 7]], &[]);
+        let model = Model::new(&boxes.build().unwrap()).unwrap();
+        let group = super::generated(&model.automorphisms()[0], &model.automorphism_generators());
+        assert_eq!(model.automorphisms().len(), 2);
+        assert_eq!(group.unwrap().len(), 6 * 6 * 2 * 2);
     }
 
     #[test]

@@ -19,7 +19,7 @@ mod state;
 mod tests;
 mod visitor;
 
-pub(crate) use automorphisms::CellPermutation;
+pub(crate) use automorphisms::{CellPermutation, orbit};
 pub(crate) use cell_set::{CellSet, cell_set, cells_of};
 pub(crate) use family::Family;
 pub(crate) use model::Model;

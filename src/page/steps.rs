@@ -37,6 +37,12 @@ pub(super) fn step_data(step: &Step) -> Value {
             "plans": plan.plans,
         }),
         Step::RelevanceRefutation(refutation) => relevance_refutation(refutation),
+        Step::Automorphism(step) => json!({ "kind": "automorphism", "images": step.images }),
+        Step::RelevanceImage(image) => json!({
+            "kind": "relevance image",
+            "step": image.lemma.number(),
+            "automorphism": image.automorphism,
+        }),
         Step::Ceiling(step) => ceiling(step),
         // No position rests on these.
         Step::HubGraph(_)

@@ -225,3 +225,10 @@ fn the_second_player_wins_sim_and_five_vertices_are_a_draw() {
     let stored = cbsolve("verify tests/fixtures/certificates-v3/sim.cert --json");
     assert_eq!(stored.exits(0).json()["value"], 0);
 }
+
+/// The triangles of K6 as a listed board.
+#[test]
+fn stored_images_of_relevance_zone_lemmas_are_read() {
+    let stored = cbsolve("verify tests/fixtures/certificates-v3/images.cert --json");
+    assert_eq!(stored.exits(0).json()["value"], 2);
+}

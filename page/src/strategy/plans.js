@@ -84,10 +84,10 @@ export function followUps(proof, view) {
   /** @param {StepNumber[]} plans @param {CellMap} map @returns {Move[]} */
   const firstMoves = (plans, map) =>
     plans.flatMap((number) => {
-      const cited = proof.steps[number];
-      if (cited.kind === "relevance plan")
-        return [cited.cell === null ? null : map.indexOf(cited.cell)];
       const original = proof.original({ step: number, map });
+      const cited = proof.steps[original.step];
+      if (cited.kind === "relevance plan")
+        return [cited.cell === null ? null : original.map.indexOf(cited.cell)];
       const { reason } = proof.get("plan", original.step);
       if (reason.by === "waiting") return firstMoves(reason.plans, original.map);
       return [reason.by === "move" ? proof.moveOf(original.map, reason.link) : null];

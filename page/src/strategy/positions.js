@@ -67,9 +67,9 @@ function reasonPlay(proof, step) {
     case "refutation":
       return refutationPlay(proof, { step: reason.step, map: proof.across(identity, reason.link) });
     case "relevance plans":
-      return relevancePlanPlay(proof, reason.plans);
+      return relevancePlanPlay(proof, reason.plans, identity);
     case "relevance refutation":
-      return relevanceRefutationPlay(proof, reason.step);
+      return relevanceRefutationPlay(proof, { step: reason.step, map: identity });
   }
 }
 

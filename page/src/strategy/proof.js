@@ -66,6 +66,10 @@ export class Proof {
   /** The lemma that this one is an image of, or else itself. @param {View} view @returns {View} */
   original(view) {
     const step = this.steps[view.step];
+    if (step.kind === "relevance image") {
+      const back = inverse(this.get("automorphism", step.automorphism).images);
+      return this.original({ step: step.step, map: view.map.map((cell) => back[cell]) });
+    }
     if (!("reason" in step) || step.reason.by !== "image") return view;
     const map = relabelled(view.map, inverse(step.reason.images));
     return this.original({ step: step.reason.step, map });

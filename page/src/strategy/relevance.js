@@ -1,6 +1,6 @@
-// Play by relevance-zone lemmas (the relevance-zone lemma fact). They need no relabelling.
+// Play by relevance-zone lemmas and their images (the relevance-zone lemma and automorphism facts).
 
-import { certain, has, isSubset } from "../game/cells.js";
+import { certain, has, image, isSubset, pullBack } from "../game/cells.js";
 import {
   awaiting,
   completing,
@@ -13,53 +13,59 @@ import {
 /** @import { Proof } from "./proof.js" */
 
 /** Red follows one of the plans whose zone Blue has not touched.
- * @param {Proof} proof @param {StepNumber[]} plans @returns {Strategy} */
-export function relevancePlanPlay(proof, plans) {
+ * @param {Proof} proof @param {StepNumber[]} plans @param {CellMap} map @returns {Strategy} */
+export function relevancePlanPlay(proof, plans, map) {
   if (plans.length === 0) return sparePlay(proof.rules, "settled");
   /** @type {Strategy} */
   const strategy = {
     choose(state) {
-      const isIntact = (/** @type {StepNumber} */ step) =>
-        isSubset(BigInt(proof.get("relevance plan", step).zone), state.red | state.free);
-      const step = certain(plans.find(isIntact));
-      const plan = proof.get("relevance plan", step);
-      const next = relevancePlanPlay(proof, plan.plans);
-      if (plan.cell === null || has(state.red, plan.cell)) return next.choose(state);
-      const view = { step, map: proof.identity };
-      return { move: plan.cell, ground: "plan", view, memory: "", next };
+      const usable = state.red | state.free;
+      const isIntact = (/** @type {View} */ view) =>
+        isSubset(BigInt(proof.get("relevance plan", view.step).zone), image(view.map, usable));
+      const view = certain(plans.map((step) => proof.original({ step, map })).find(isIntact));
+      const plan = proof.get("relevance plan", view.step);
+      const next = relevancePlanPlay(proof, plan.plans, view.map);
+      const move = plan.cell === null ? null : view.map.indexOf(plan.cell);
+      if (move === null || has(state.red, move)) return next.choose(state);
+      return { move, ground: "plan", view, memory: "", next };
     },
     answer: () => strategy,
   };
   return strategy;
 }
 
-/** @param {Proof} proof @param {StepNumber} step @returns {Strategy} */
-export function relevanceRefutationPlay(proof, step) {
-  const view = { step, map: proof.identity };
+/** @param {Proof} proof @param {View} cited @returns {Strategy} */
+export function relevanceRefutationPlay(proof, cited) {
+  const view = proof.original(cited);
   return completing(proof.core(view), view, behindCore(proof, view));
 }
 
 /** @param {Proof} proof @param {View} view @returns {Strategy} */
 function behindCore(proof, view) {
   const { rules } = proof;
-  const { zone, core, reason } = proof.get("relevance refutation", view.step);
+  const { map } = view;
+  const { zone, reason } = proof.get("relevance refutation", view.step);
   switch (reason.by) {
     case "replies":
       return awaiting(rules, (_, cell) => {
-        const isMissed = (/** @type {StepNumber} */ step) =>
-          !has(BigInt(proof.get("relevance refutation", step).zone), cell);
-        return relevanceRefutationPlay(proof, certain(reason.steps.find(isMissed)));
+        const isMissed = (/** @type {View} */ reply) =>
+          !has(BigInt(proof.get("relevance refutation", reply.step).zone), reply.map[cell]);
+        const replies = reason.steps.map((step) => proof.original({ step, map }));
+        return relevanceRefutationPlay(proof, certain(replies.find(isMissed)));
       });
-    case "pairing":
+    case "pairing": {
+      const pairs = reason.pairs.map((pair) => pair.map((cell) => map.indexOf(cell)));
       return positional((state) => {
-        for (const [a, b] of reason.pairs.flatMap((pair) => [pair, pair.toReversed()])) {
+        for (const [a, b] of pairs.flatMap((pair) => [pair, pair.toReversed()])) {
           if (has(state.red, a) && has(state.free, b)) return { move: b, ground: "pairing", view };
         }
         return { move: spareMove(rules, state), ground: "spare" };
       });
+    }
     case "potential": {
-      const targets = () => rules.targets.inside(rules.board & ~BigInt(core));
-      return potentialPlay(rules, () => targets().map((target) => target & BigInt(zone)), view);
+      const targets = () => rules.targets.inside(rules.board & ~proof.core(view));
+      const guarded = pullBack(map, zone);
+      return potentialPlay(rules, () => targets().map((target) => target & guarded), view);
     }
   }
 }

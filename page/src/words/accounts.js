@@ -229,10 +229,11 @@ function relevanceRefutationAccount(proof, view, { zone, most, reason }) {
   } else if (reason.by === "replies") {
     account.reason = "Whatever he claims, he misses the zone of one of these.";
     account.cases = () =>
-      reason.steps.map((step) => ({
-        label: `If he misses this zone: ${replyWords(proof, proof.core({ step, map }) & ~held)}`,
-        view: { step, map },
-      }));
+      reason.steps.map((step) => {
+        const next = proof.original({ step, map });
+        const reply = replyWords(proof, proof.core(next) & ~held);
+        return { label: `If he misses this zone: ${reply}`, view: next };
+      });
   }
   return account;
 }
@@ -277,7 +278,7 @@ function positionAccount(proof, view, { side, bound, reason }) {
       );
     case "relevance refutation":
       return because("She can refute whatever he tries.", () =>
-        refuted({ step: reason.step, map }),
+        refuted(proof.original({ step: reason.step, map })),
       );
     case "moves": {
       const [{ cell }] = reason.branches;

@@ -1,11 +1,13 @@
 //! A true proof is bent towards a false claim, and then patched at random where it fails.
 //! However that goes, the checker must never accept the claim.
 
+use itertools::Itertools;
 use rand::prelude::*;
 
 use super::*;
 use crate::certificate::{
-    CeilingReason, Citation, Onward, Permutation, PlanReason, RefutationReason, RelevanceReason,
+    CeilingReason, Citation, Onward, Permutation, PlanReason, RefutationReason, RelevanceLemma,
+    RelevanceReason,
 };
 use crate::oracle::Plain;
 use crate::random::{Case, Wanted};
@@ -172,6 +174,15 @@ impl Mutator {
                 }
                 reason => *reason = RelevanceReason::Potential,
             },
+            (_, Step::Automorphism(automorphism)) => {
+                let (one, other) = (self.pick(self.cells), self.pick(self.cells));
+                automorphism.images.swap(one, other)
+            }
+            (0..3, Step::RelevanceImage(image)) => self.id(&mut image.automorphism),
+            (_, Step::RelevanceImage(image)) => match &mut image.lemma {
+                RelevanceLemma::Plan(plan) => self.id(plan),
+                RelevanceLemma::Refutation(refutation) => self.id(refutation),
+            },
             (_, step) => unreachable!("{step:?} has its own tests"),
         }
     }
@@ -327,4 +338,37 @@ fn mutated_ceilings_and_waiting_plans_prove_nothing_false() {
     }
     let are_enough = forks > 10 && waits > 10 && accepted > 50;
     assert!(are_enough, "{forks} {waits} {accepted}");
+}
+
+/// The proof for the triangles of K6 is also tried with one triangle left out.
+#[test]
+fn mutated_images_prove_nothing_false() {
+    let edge = |(u, v)| spec::Cell::edge(u, v).index();
+    let edges = |vertices: Vec<usize>| {
+        vertices
+            .into_iter()
+            .tuple_combinations()
+            .map(edge)
+            .collect()
+    };
+    let triangles: Vec<Vec<usize>> = (0..6).combinations(3).map(edges).collect();
+    let [(own, value), (other, other_value)] = [0, 1].map(|left_out| {
+        let names = (0..15).map(|cell| cell.to_string()).collect();
+        let board = Hypergraph::new(names, &triangles[left_out..], &[]).unwrap();
+        let game = Game::builder().hypergraph(board);
+        let game = game.rules(Rules::ConstructorBlocker).build().unwrap();
+        let solution = Solver::new().engine(Engine::Search).solve(&game).unwrap();
+        (game, solution.value().unwrap())
+    });
+    let (steps, claims) = decoded_proof(&own, Engine::Cegar);
+    assert!((steps.iter()).any(|step| matches!(step, Step::RelevanceImage(_))));
+    let mut overstated = steps.clone();
+    overstated.iter_mut().for_each(overstate);
+    let mut accepted = 0;
+    for seed in 0..8 {
+        accepted += patch_and_claim(&own, value, &steps, &claims, seed);
+        accepted += patch_and_claim(&own, value, &overstated, &claims, seed);
+        accepted += patch_and_claim(&other, other_value, &steps, &claims, seed);
+    }
+    assert!(accepted > 8, "{accepted}");
 }

@@ -21,7 +21,7 @@ use crate::oracle::Plain;
 use crate::oracle::RuleSet::*;
 use crate::random::BoardKind::*;
 use crate::random::Wanted;
-use crate::spec::{Bias, Game, Hypergraph, Rules};
+use crate::spec::{Bias, Game, Hypergraph, Player, Rules};
 
 /// What small games need besides, to reach a technique or its absence.
 const MORE_FOR_CEGAR: [&str; 8] = [
@@ -250,12 +250,16 @@ fn threads_and_forgetting_keep_the_value() {
 #[test]
 fn restored_lemmas_spare_the_search() {
     let progressions = Game::builder().n(12).progression(4).build().unwrap();
+    let counted = Game::builder().n(16).progression(3);
+    let counted = counted.rules(Rules::ConstructorBlocker).build().unwrap();
     for (game, k) in [
         (graph_game(8, "K2", "C4", 1), 11),
         (graph_game(12, "P3", "P4", 1), 20),
         (graph_game(12, "P4", "P5", 1), 19),
         (graph_game(12, "P3", "P4", 3), 6),
         (progressions, 1),
+        (counted.clone(), 6),
+        (counted, 7),
     ] {
         let (model, budget) = (Arc::new(Model::new(&game).unwrap()), Budget::default());
         let engine = || start(&model, &Options::default()).unwrap();
@@ -276,6 +280,91 @@ fn restored_lemmas_spare_the_search() {
         assert!(first.stats()[0] > ("positions", 0));
         assert_eq!(second.stats()[0], ("positions", 0));
     }
+}
+
+/// The targets are the images of a few sets under a random group. Its generators each move blocks of
+/// cells, or cells within a block, so that it is seldom all permutations.
+fn symmetric_targets(cells: usize, rng: &mut SmallRng) -> Vec<Vec<usize>> {
+    let mut names = (0..cells).collect_vec();
+    names.shuffle(rng);
+    let mut generators = Vec::new();
+    let size = rng.random_range(2..=cells);
+    for _ in 0..rng.random_range(1..=3) {
+        let mut images = names.clone();
+        match rng.random_range(0..4) {
+            0 => images[..cells / size * size].rotate_left(size),
+            1 => images
+                .chunks_mut(size)
+                .for_each(|block| block.rotate_left(1)),
+            2 => images.chunks_mut(size).for_each(<[_]>::reverse),
+            _ => images.swap(0, 1),
+        }
+        let by_name = names.iter().zip(images).sorted();
+        generators.push(by_name.map(|(_, image)| image).collect_vec());
+    }
+    let mut waiting = Vec::new();
+    for _ in 0..rng.random_range(1..=4) {
+        let size = rng.random_range(2..=4);
+        waiting.push((0..cells).choose_multiple(rng, size));
+    }
+    let mut targets = Vec::new();
+    while let Some(mut target) = waiting.pop() {
+        target.sort_unstable();
+        if !targets.contains(&target) {
+            waiting.extend((generators.iter()).map(|to| target.iter().map(|&c| to[c]).collect()));
+            targets.push(target);
+        }
+    }
+    targets
+}
+
+#[test]
+fn images_of_relevance_zone_lemmas_on_symmetric_boards() {
+    let (rng, mut images) = (&mut SmallRng::seed_from_u64(5), 0);
+    for _ in 0..150 {
+        let (cells, bias) = (rng.random_range(7..=10), *[1, 1, 2, 3].choose(rng).unwrap());
+        let (targets, red_first) = (symmetric_targets(cells, rng), rng.random());
+        let (rules, rule_set) = match rng.random_range(0..4) {
+            0 => (Rules::MakerBreaker, MakerBreaker),
+            _ => (Rules::ConstructorBlocker, ConstructorBlocker),
+        };
+        let names = (0..cells).map(|cell| cell.to_string()).collect();
+        let game = Game::builder().hypergraph(Hypergraph::new(names, &targets, &[]).unwrap());
+        let first = if red_first { Player::Red } else { Player::Blue };
+        let game = game
+            .rules(rules)
+            .first(first)
+            .bias(Bias::new(1, bias).unwrap());
+        let model = Arc::new(Model::new(&game.build().unwrap()).unwrap());
+        let bits = |target: &Vec<usize>| target.iter().fold(0, |all, cell| all | 1 << cell);
+        let plain = Plain {
+            cells: cells as _,
+            targets: targets.iter().map(bits).collect(),
+            forbidden: Vec::new(),
+            rules: rule_set,
+            red_first,
+            bias: (1, bias),
+            rounds: None,
+            red: 0,
+            blue: 0,
+            pg: None,
+        };
+        let value = plain.value();
+        for settings in [
+            "automorphisms=false",
+            "relabelling_share=0.001",
+            "relabelling_share=1000",
+            "relabelling_share=1000 most_relabellings=1 always_sat=true",
+            "relabelling_share=1000 most_relabellings=4 potential=false pairing=false",
+        ] {
+            let settings = format!("automorphisms_after=0 {settings}");
+            let mut engine = start(&model, &options(Engine::Cegar, 1, &settings)).unwrap();
+            assert!(proves(&model, &mut *engine, value), "{settings}: {plain:?}");
+            let found = engine.stats().into_iter().find(|stat| stat.0 == "images");
+            images += found.unwrap().1;
+        }
+    }
+    assert!(images > 5000, "{images}");
 }
 
 /// Checks the bounds of a portfolio member that `make` gives, and counts the games with one.

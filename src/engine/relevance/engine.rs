@@ -143,7 +143,7 @@ impl<const W: usize> Decider for Relevance<W> {
     fn restore(&mut self, number: u32, step: &Step, budget: &Budget) -> Result<()> {
         if let Some(lemma) = self.loaded.read(number, step) {
             self.checkpoint.adopt(&lemma, number);
-            self.search(budget)?.learn(&lemma);
+            self.search(budget)?.restore(&lemma);
         }
         Ok(())
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use crate::bounds::Score;
 use crate::cells::Mask;
 use crate::engine::cegar::set_index::SetIndex;
+use crate::spec::Cell;
 
 /// With Red to move: if the winner holds all of `needs` and the loser nothing of `zone`,
 /// the final score is at least `value` (a plan) or at most `value` (a refutation).
@@ -29,6 +30,45 @@ pub(super) enum Reason<const W: usize> {
     Pairing(Vec<(usize, usize)>),
     /// A refutation by the Erdős-Selfridge potential.
     Potential,
+    /// The image of a lemma under an automorphism of the board.
+    Image {
+        is_plan: bool,
+        of: Cited<W>,
+        under: Arc<[Cell]>,
+    },
+}
+
+impl<const W: usize> Lemma<W> {
+    #[inline(always)]
+    pub(super) fn is_plan(&self) -> bool {
+        matches!(
+            self.reason,
+            Reason::Move(..) | Reason::Image { is_plan: true, .. }
+        )
+    }
+
+    /// An automorphism takes plays to plays with the same score, so the image of a lemma is one.
+    pub(super) fn image(self: &Arc<Self>, under: Arc<[Cell]>) -> Cited<W> {
+        Arc::new(Self {
+            needs: mapped(self.needs, &under),
+            zone: mapped(self.zone, &under),
+            value: self.value,
+            reason: Reason::Image {
+                is_plan: self.is_plan(),
+                of: Arc::clone(self),
+                under,
+            },
+        })
+    }
+}
+
+#[inline(always)]
+pub(super) fn mapped<const W: usize>(cells: Mask<W>, to: &[Cell]) -> Mask<W> {
+    let mut image = Mask::EMPTY;
+    for cell in cells.iter() {
+        image.insert(to[cell].index());
+    }
+    image
 }
 
 /// One player's lemmas, indexed by zone.

@@ -5,17 +5,25 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::lemma::{Cited, Lemma, Reason};
-use crate::certificate::{Id, RelevancePlan, RelevanceReason, RelevanceRefutation, Step, Writer};
+use crate::certificate::{
+    Automorphism, Id, RelevanceImage, RelevanceLemma, RelevancePlan, RelevanceReason,
+    RelevanceRefutation, Step, Writer,
+};
 use crate::engine::cegar::outcome::cell_set;
 use crate::error::Result;
+use crate::spec::Cell;
 
-/// The number of each lemma that one file holds, by its address. Holding the lemma keeps that unique.
+/// What one file holds.
 #[derive(Default)]
-pub(super) struct Written<const W: usize>(FxHashMap<usize, (u32, Cited<W>)>);
+pub(super) struct Written<const W: usize> {
+    /// The number of each lemma, by its address. Holding the lemma keeps that unique.
+    lemmas: FxHashMap<usize, (u32, Cited<W>)>,
+    automorphisms: FxHashMap<Arc<[Cell]>, Id<Automorphism>>,
+}
 
 impl<const W: usize> Written<W> {
     pub(super) fn adopt(&mut self, lemma: &Cited<W>, number: u32) {
-        self.0
+        self.lemmas
             .insert(Arc::as_ptr(lemma).addr(), (number, Arc::clone(lemma)));
     }
 
@@ -25,12 +33,22 @@ impl<const W: usize> Written<W> {
 
     /// Writes a lemma after those that it cites, unless the file holds it.
     pub(super) fn one<T>(&mut self, lemma: &Cited<W>, out: &mut Writer) -> Result<Id<T>> {
-        if let Some(&(number, _)) = self.0.get(&Arc::as_ptr(lemma).addr()) {
+        if let Some(&(number, _)) = self.lemmas.get(&Arc::as_ptr(lemma).addr()) {
             return Ok(Id::new(number));
         }
         let number = self.write(lemma, out)?;
         self.adopt(lemma, number);
         Ok(Id::new(number))
+    }
+
+    fn automorphism(&mut self, to: &Arc<[Cell]>, out: &mut Writer) -> Result<Id<Automorphism>> {
+        if let Some(&id) = self.automorphisms.get(to) {
+            return Ok(id);
+        }
+        let images = to.iter().map(|cell| cell.index()).collect();
+        let id = out.add(Automorphism { images })?;
+        self.automorphisms.insert(Arc::clone(to), id);
+        Ok(id)
     }
 
     fn write(&mut self, lemma: &Lemma<W>, out: &mut Writer) -> Result<u32> {
@@ -47,6 +65,19 @@ impl<const W: usize> Written<W> {
                 };
                 return Ok(out.add(plan)?.number());
             }
+            Reason::Image { is_plan, of, under } => {
+                let lemma = match is_plan {
+                    true => RelevanceLemma::Plan(self.one(of, out)?),
+                    false => RelevanceLemma::Refutation(self.one(of, out)?),
+                };
+                let automorphism = self.automorphism(under, out)?;
+                return Ok(out
+                    .add(RelevanceImage {
+                        lemma,
+                        automorphism,
+                    })?
+                    .number());
+            }
             Reason::Replies(refutations) => RelevanceReason::Replies(self.all(refutations, out)?),
             Reason::Pairing(pairs) => RelevanceReason::Pairing(pairs.clone()),
             Reason::Potential => RelevanceReason::Potential,
@@ -61,19 +92,39 @@ impl<const W: usize> Written<W> {
     }
 }
 
-/// The lemmas read from a file, by their numbers there.
+/// The steps read from a file, by their numbers there.
 #[derive(Default)]
-pub(super) struct Loaded<const W: usize>(FxHashMap<u32, Cited<W>>);
+pub(super) struct Loaded<const W: usize> {
+    lemmas: FxHashMap<u32, Cited<W>>,
+    automorphisms: FxHashMap<u32, Arc<[Cell]>>,
+}
 
 impl<const W: usize> Loaded<W> {
     fn cited<T>(&self, ids: &[Id<T>]) -> Option<Vec<Cited<W>>> {
         ids.iter()
-            .map(|id| self.0.get(&id.number()).cloned())
+            .map(|id| self.lemmas.get(&id.number()).cloned())
             .collect()
     }
 
     /// The lemma that a checked step states, if it is a relevance-zone one.
     pub(super) fn read(&mut self, number: u32, step: &Step) -> Option<Cited<W>> {
+        let lemma = match step {
+            Step::Automorphism(Automorphism { images }) => {
+                let to = images.iter().copied().map(Cell::new).collect();
+                self.automorphisms.insert(number, to);
+                return None;
+            }
+            Step::RelevanceImage(image) => {
+                let under = self.automorphisms.get(&image.automorphism.number())?;
+                (self.lemmas.get(&image.lemma.number())?).image(Arc::clone(under))
+            }
+            _ => self.stated(step)?,
+        };
+        self.lemmas.insert(number, Arc::clone(&lemma));
+        Some(lemma)
+    }
+
+    fn stated(&self, step: &Step) -> Option<Cited<W>> {
         let (needs, zone, value, reason) = match step {
             Step::RelevancePlan(plan) => (
                 &plan.needs,
@@ -91,13 +142,11 @@ impl<const W: usize> Loaded<W> {
             }
             _ => return None,
         };
-        let lemma = Arc::new(Lemma {
+        Some(Arc::new(Lemma {
             needs: needs.iter().collect(),
             zone: zone.iter().collect(),
             value,
             reason,
-        });
-        self.0.insert(number, Arc::clone(&lemma));
-        Some(lemma)
+        }))
     }
 }

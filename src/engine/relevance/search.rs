@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use super::canonical::Relabellings;
+use super::images::Images;
 use super::lemma::{Cited, Lemma, Reason, Store};
 use super::pairing::{Defence, Seeker};
 use crate::bounds::Score;
@@ -45,9 +47,9 @@ impl<const W: usize> Node<'_, W> {
 
     /// Whether `lemma` decides this position, with Red to move.
     fn is_settled_by(&self, lemma: &Lemma<W>) -> bool {
-        let (winner, loser, is_enough) = match lemma.reason {
-            Reason::Move(..) => (self.red, self.blue, lemma.value >= self.k),
-            _ => (self.blue, self.red, lemma.value < self.k),
+        let (winner, loser, is_enough) = match lemma.is_plan() {
+            true => (self.red, self.blue, lemma.value >= self.k),
+            false => (self.blue, self.red, lemma.value < self.k),
         };
         is_enough && lemma.needs.is_subset(&winner) && !lemma.zone.meets(&loser)
     }
@@ -63,6 +65,7 @@ pub(super) struct Refiner<const W: usize> {
     allowance: Allowance,
     plans: Store<W>,
     refutations: Store<W>,
+    images: Images<W>,
     /// Costly lemmas that no checkpoint holds yet.
     pub(super) milestones: Vec<Cited<W>>,
     positions: u64,
@@ -70,11 +73,17 @@ pub(super) struct Refiner<const W: usize> {
 }
 
 impl<const W: usize> Refiner<W> {
-    pub(super) fn new(model: &Model, tuning: CegarTuning, budget: &Budget) -> Result<Self, Error> {
+    pub(super) fn new(
+        model: &Arc<Model>,
+        tuning: CegarTuning,
+        budget: &Budget,
+    ) -> Result<Self, Error> {
         let cells: Mask<W> = model.board().resized();
         let (width, bias) = (cells.end(), model.game().bias().of(Player::Blue) as usize);
+        let targets = list_targets(model, budget)?;
         Ok(Self {
-            targets: list_targets(model, budget)?,
+            images: Images::new(model, targets.len(), tuning),
+            targets,
             bias,
             weights: Weights::new(bias),
             tuning,
@@ -93,14 +102,37 @@ impl<const W: usize> Refiner<W> {
             ("positions", self.positions),
             ("pairings", self.seeker.pairings),
             ("sat_calls", self.seeker.sat_calls),
+            ("images", self.images.found),
         ]
     }
 
     #[inline(always)]
-    pub(super) fn learn(&mut self, lemma: &Cited<W>) {
-        match lemma.reason {
-            Reason::Move(..) => self.plans.insert(lemma),
-            _ => self.refutations.insert(lemma),
+    fn learn(&mut self, lemma: &Cited<W>) {
+        match lemma.is_plan() {
+            true => self.plans.insert(lemma),
+            false => self.refutations.insert(lemma),
+        }
+    }
+
+    /// Takes in a lemma of a checkpoint.
+    pub(super) fn restore(&mut self, lemma: &Cited<W>) {
+        self.learn(lemma);
+        self.images.restore(lemma, self.cells);
+    }
+
+    /// Keeps a lemma that stands for `work` positions.
+    fn keep(&mut self, lemma: &Cited<W>, work: u64) {
+        accelerated!(self.learn(lemma));
+        if work >= MILESTONE {
+            self.milestones.push(Arc::clone(lemma));
+        }
+    }
+
+    /// Every position scans the stores, so an image that its class gives again is seldom worth a place.
+    #[inline(always)]
+    fn keep_image(&mut self, image: &Cited<W>, work: u64) {
+        if work >= MILESTONE {
+            self.keep(image, work);
         }
     }
 
@@ -137,12 +169,13 @@ impl<const W: usize> Refiner<W> {
             return Ok(());
         }
         budget.add_work(period, period);
-        let bytes = self.plans.bytes() + self.refutations.bytes();
+        let bytes = self.plans.bytes() + self.refutations.bytes() + self.images.bytes();
         if self.allowance.is_spent(bytes, budget) {
             // The open blocks hold on to the lemmas that they have used.
             self.allowance.make_room(budget);
             self.plans = Store::new(self.cells.end());
             self.refutations = Store::new(self.cells.end());
+            self.images.forget();
             self.milestones.clear();
         }
         budget.check()
@@ -173,7 +206,7 @@ impl<const W: usize> Refiner<W> {
             let (_, rises) = self.weigh(node);
             let best = |cells: Mask<W>| cells.iter().max_by_key(|&cell| rises[cell]);
             let (mut useful, mut poll) = (free, PollCounter::new(node.budget));
-            let mut may_pair = self.tuning.pairing;
+            let (mut is_first, mut here) = (true, None);
             loop {
                 if !self.tuning.narrow_replies {
                     useful = free;
@@ -190,36 +223,91 @@ impl<const W: usize> Refiner<W> {
                     let few = self.few(&plans, (free, claims), &mut poll)?;
                     return Ok(Outcome::RedWins(few));
                 };
-                if std::mem::take(&mut may_pair)
-                    && let Some(refutation) = self.by_pairing(node, claims)?
-                {
-                    self.refutations.insert(&refutation);
-                    return Ok(Outcome::BlueWins(refutation));
+                if std::mem::take(&mut is_first) {
+                    here = self.images.relabellings(node.red, node.blue);
+                    if let Some(refutation) = self.without_search(node, claims, here.as_ref())? {
+                        return Ok(Outcome::BlueWins(refutation));
+                    }
                 }
                 while let Some(cell) = best(free - reply).filter(|_| reply.len() < claims) {
                     reply.insert(cell);
                 }
-                let blue = node.blue | reply;
-                let lemma = self.red(Node { blue, ..node })?;
-                match lemma.reason {
-                    Reason::Move(..) => plans.push(lemma),
-                    _ => return Ok(Outcome::BlueWins(lemma)),
+                let lemma = self.after(node, reply, &mut here)?;
+                if !lemma.is_plan() {
+                    return Ok(Outcome::BlueWins(lemma));
                 }
+                plans.push(lemma);
             }
         })
     }
 
+    /// A refutation that Blue completes with her `claims`: an image of a known one, or a pairing.
+    #[inline(always)]
+    fn without_search(
+        &mut self,
+        node: Node<W>,
+        claims: usize,
+        here: Option<&Relabellings<W>>,
+    ) -> Result<Option<Cited<W>>, Halt> {
+        if let Some(here) = here
+            && let Some((image, work)) = self.images.refutation(here, claims, node.k)
+        {
+            self.keep_image(&image, work);
+            return Ok(Some(image));
+        }
+        if !self.tuning.pairing {
+            return Ok(None);
+        }
+        Ok(self.by_pairing(node, claims)?.inspect(|refutation| {
+            self.keep(refutation, 1);
+            here.inspect(|here| self.images.file(here, refutation, 1));
+        }))
+    }
+
+    /// The lemma that decides the position after Blue's `reply`. `here` is about the position before.
+    #[inline(always)]
+    fn after(
+        &mut self,
+        node: Node<W>,
+        reply: Mask<W>,
+        here: &mut Option<Relabellings<W>>,
+    ) -> Result<Cited<W>, Halt> {
+        let next = Node {
+            blue: node.blue | reply,
+            ..node
+        };
+        // Where Blue's cells chose among the relabellings, her reply must have its say too.
+        let there = (here.as_ref().filter(|here| !here.are_all))
+            .and_then(|_| self.images.relabellings(next.red, next.blue));
+        if let Some(relabellings) = there.as_ref().or(here.as_ref())
+            && let Some((image, work)) = self.images.plan(relabellings, reply, node.k)
+        {
+            debug_assert!(next.is_settled_by(&image));
+            self.keep_image(&image, work);
+            return Ok(image);
+        }
+        let before = self.positions;
+        let lemma = self.red(next)?;
+        let work = self.positions - before;
+        self.images.earn(node.red, work, self.positions);
+        if here.is_none() {
+            *here = self.images.relabellings(node.red, node.blue);
+        }
+        if let Some(relabellings) = there.as_ref().filter(|_| lemma.is_plan()).or(here.as_ref()) {
+            self.images.file(relabellings, &lemma, work);
+        }
+        if here.is_none() || work >= self.tuning.least_shared_work {
+            self.keep(&lemma, work);
+        }
+        Ok(lemma)
+    }
+
     fn red(&mut self, node: Node<W>) -> Result<Cited<W>, Halt> {
         accelerated!({
-            let before = self.positions;
             self.poll(node)?;
             let targets = &untouched(node.targets, node.blue, node.budget)?;
             let lemma = Arc::new(self.decide(Node { targets, ..node })?);
             debug_assert!(node.is_settled_by(&lemma));
-            self.learn(&lemma);
-            if self.positions - before >= MILESTONE {
-                self.milestones.push(Arc::clone(&lemma));
-            }
             Ok(lemma)
         })
     }
@@ -230,7 +318,8 @@ impl<const W: usize> Refiner<W> {
         let (free, bias) = (self.cells - node.red - node.blue, self.bias);
         let is_held = |target: &&Mask<W>| target.is_subset(&node.red);
         let held = node.targets.iter().filter(is_held).count() as Score;
-        if let Some(lemma) = finishing_move(node, held) {
+        let last_cells = last_cells(node);
+        if let Some(lemma) = finishing_move(node, held, &last_cells) {
             return Ok(lemma);
         }
         let (total, rises) = self.weigh(node);
@@ -240,13 +329,19 @@ impl<const W: usize> Refiner<W> {
             return Ok(self.by_potential(node));
         }
 
+        let mut merits = rises;
+        if self.images.are_many {
+            for run in last_cells.chunk_by(|a, b| a == b) {
+                merits[run[0]] = merits[run[0]].saturating_mul(1 + run.len() as u64);
+            }
+        }
         let mut refutations = self
             .refutations
             .fitting(node.blue, node.red, bias, |most| most < node.k);
         loop {
             let zones = refutations.iter().map(|refutation| refutation.zone);
             let common = zones.fold(free, |common, zone| common & zone);
-            let Some(cell) = common.iter().max_by_key(|&cell| rises[cell]) else {
+            let Some(cell) = common.iter().max_by_key(|&cell| merits[cell]) else {
                 let few = self.few(&refutations, (free, 1), &mut PollCounter::new(node.budget))?;
                 return Ok(by_replies(node, few));
             };
@@ -358,12 +453,22 @@ fn untouched<const W: usize>(
     Ok(kept)
 }
 
-/// The plan of one claim that brings Red from `held` targets to the threshold.
+/// The cell of each target that lacks only one, in order.
 #[inline(always)]
-fn finishing_move<const W: usize>(node: Node<W>, held: Score) -> Option<Lemma<W>> {
+fn last_cells<const W: usize>(node: Node<W>) -> Vec<usize> {
     let threats = node.missing().filter(|missing| missing.len() == 1);
     let mut last_cells: Vec<usize> = threats.filter_map(|missing| missing.first()).collect();
     last_cells.sort_unstable();
+    last_cells
+}
+
+/// The plan of one claim that brings Red from `held` targets to the threshold.
+#[inline(always)]
+fn finishing_move<const W: usize>(
+    node: Node<W>,
+    held: Score,
+    last_cells: &[usize],
+) -> Option<Lemma<W>> {
     let cell = last_cells
         .chunk_by(|a, b| a == b)
         .find(|run| held + run.len() as Score >= node.k)?[0];

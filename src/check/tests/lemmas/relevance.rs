@@ -2,7 +2,9 @@
 
 use super::*;
 use crate::certificate::RelevanceReason::{self, Pairing, Potential, Replies};
-use crate::certificate::{RelevancePlan, RelevanceRefutation};
+use crate::certificate::{
+    Automorphism, RelevanceImage, RelevanceLemma, RelevancePlan, RelevanceRefutation,
+};
 
 fn relevance_plan(
     needs: &str,
@@ -129,4 +131,61 @@ fn relevance_refutations() {
     let none = NodeReason::RelevanceRefutation(taken(&mut t, ""));
     let hosted = node("01 12", "", Red, Below(1), none);
     t.breaks(&hosted, with_free("02"), OffBoard);
+}
+
+fn automorphism(images: &[CellNumber]) -> Automorphism {
+    let images = images.to_vec();
+    Automorphism { images }
+}
+
+#[test]
+fn an_automorphism_keeps_the_board_and_the_targets() {
+    let mut t = Trial::new(listed(5, "ab ac", ""));
+    t.accepts(&automorphism(&[0, 2, 1, 4, 3]));
+    for forged in [
+        &[][..],
+        &[0, 2, 1],
+        &[0, 2, 1, 3, 4, 5],
+        &[0, 2, 1, 3, 5],
+        &[0, 2, 1, 3, 3],
+        &[0, 1, 1, 3, 4],
+        &[1, 0, 2, 3, 4],
+        &[0, 1, 3, 2, 4],
+    ] {
+        t.rejects(automorphism(forged), NoAutomorphism);
+    }
+    // No target lies in this host, so only the host can fail to be kept.
+    let mut t = Trial::new(graph(3, "K3").host("0-1,0-2".parse().unwrap()));
+    t.accepts(&automorphism(&[1, 0, 2]));
+    t.rejects(automorphism(&[0, 2, 1]), NoAutomorphism);
+}
+
+#[test]
+fn an_image_is_a_lemma_of_the_same_kind_about_the_mapped_cells() {
+    let mut t = Trial::new(listed(3, "ab bc ac", ""));
+    let automorphism = t.accepts(&automorphism(&[1, 2, 0]));
+    let image = |lemma| RelevanceImage {
+        lemma,
+        automorphism,
+    };
+    let plan = t.accepts(&relevance_plan("a", "ab", "b", &[]));
+    let core = t.accepts(&relevance_refutation("a", "abc", Pairing(vec![(1, 2)])));
+    let [next_plan, next_core] = [RelevanceLemma::Plan(plan), RelevanceLemma::Refutation(core)]
+        .map(|lemma| t.accepts(&image(lemma)).number());
+
+    let by = |number| NodeReason::RelevancePlans(vec![Id::new(number)]);
+    let wins = node("b", "c", Red, AtLeast(1), by(next_plan));
+    t.breaks(&wins, with_free("a"), NotInside);
+    t.breaks(&wins, with_red("a"), NotInside);
+    t.breaks(&wins, |n| n.bound = AtLeast(2), WeakBound);
+    t.breaks(&wins, with_reason(by(next_core)), WrongKind);
+    let by = |number| NodeReason::RelevanceRefutation(Id::new(number));
+    let loses = node("", "ac", Red, Below(1), by(next_core));
+    t.breaks(&loses, with_free("bc"), LongReply);
+    t.breaks(&loses, with_reason(by(next_plan)), WrongKind);
+
+    let again = image(RelevanceLemma::Plan(Id::new(next_plan)));
+    let refutation = RelevanceLemma::Plan(Id::new(next_core));
+    t.breaks(&again, |i| i.lemma = refutation, WrongKind);
+    t.breaks(&again, |i| i.automorphism = Id::new(next_plan), WrongKind);
 }
