@@ -45,6 +45,8 @@ export const LARGER_GAMES = [
   "-n 7 -H K2 -F K3 --rules saturation",
   "-n 7 -F K3 --rules last-move",
   "-n 7 -H P4 -F P5 --engine search",
+  "-n 6 -H P3 -F C4 --bias 2:1",
+  "-n 6 -H K3 -F S4 --rules shared-ban",
   "--host petersen -H P4 -F S3 --engine search",
 ];
 

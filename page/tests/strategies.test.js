@@ -130,6 +130,7 @@ test("a complete list of shapes is what all plays give", () => {
     ["-n 6 -H K2 -F S3 --rounds 4", "red"],
     ["-n 5 -H P3", "red"],
     ["-n 5 -H P3 -F C4", "blue"],
+    ["-n 5 -H P3 -F C4 --bias 2:1", "blue"],
     ["-n 5 -H K2 -F C4 --rules saturation", "blue"],
   ])) {
     const [proof] = proofsIn(pageOf(game));

@@ -10,6 +10,15 @@ use crate::certificate::{
 };
 use crate::spec::{Player, Rules};
 
+/// Which of two positions may have free cells in play that the other lacks.
+enum Spare {
+    None,
+    /// The one that cites.
+    Here,
+    /// The cited one.
+    There,
+}
+
 impl Checker {
     pub(super) fn node(&self, node: &Node) -> Checked<facts::NodeFact> {
         let (state, bound) = (self.referee.admit(&node.state)?, node.bound);
@@ -106,7 +115,27 @@ impl Checker {
     fn cite(&self, judge: &Judge, state: &State, bound: Verdict, citation: &Citation) -> Checked {
         let cited = self.facts.get(citation.node)?;
         require(self.keeps_time(state.clock, cited), Flaw::OtherPosition)?;
-        let banked = self.same_position(judge, state, &citation.permutation, &cited.state)?;
+        let back = self.board().relabelling(&citation.permutation)?.inverse();
+        let other = &cited.state;
+        let [red, blue, free] = [&other.red, &other.blue, &other.free].map(|set| back.set(set));
+        let clock = state.clock;
+        let other = State {
+            red,
+            blue,
+            free,
+            clock,
+        };
+        let banked = match self.spare_cells(state, &other, bound)? {
+            Spare::None => self.same_position(judge, state, &other)?,
+            Spare::Here => {
+                let fewer = State {
+                    free: other.free.clone(),
+                    ..state.clone()
+                };
+                self.same_position(judge, &fewer, &other)?
+            }
+            Spare::There => 0,
+        };
         let implies = match (cited.bound, bound) {
             (Verdict::AtLeast(proved), Verdict::AtLeast(wanted)) => {
                 proved.saturating_add(banked) >= wanted
@@ -134,30 +163,50 @@ impl Checker {
         }
     }
 
-    /// `cited` must be `state` relabelled, less cells that no longer matter (the relabelling and
-    /// dead cell facts). Gives the amount by which the value of `state` is greater.
-    fn same_position(
-        &self,
-        judge: &Judge,
-        state: &State,
-        permutation: &Permutation,
-        cited: &State,
-    ) -> Checked<u64> {
-        let back = self.board().relabelling(permutation)?.inverse();
-        let [red, blue, free] = [&cited.red, &cited.blue, &cited.free].map(|set| back.set(set));
-        require(free.is_subset(&state.free), Flaw::OtherPosition)?;
-        let in_play = self.referee.in_play(state, &(&state.free - &free))?;
+    /// The spare cell fact: Red's win holds with more free cells, and Blue's with fewer.
+    fn spare_cells(&self, state: &State, cited: &State, bound: Verdict) -> Checked<Spare> {
+        let applies = self.referee.blue_only_blocks() && self.referee.game.script().is_none();
+        Ok(match (bound, cited.free.is_subset(&state.free)) {
+            (Verdict::AtLeast(_), true) if applies => Spare::Here,
+            (Verdict::Below(_), false) if applies => {
+                let in_play = self.referee.in_play(state, &(&state.free - &cited.free))?;
+                let is_same = cited.red == state.red && in_play.is_empty();
+                require(is_same, Flaw::OtherPosition)?;
+                Spare::There
+            }
+            _ => Spare::None,
+        })
+    }
+
+    /// `cited` must be `state` less cells that no longer matter (the dead cell fact). Gives the
+    /// amount by which the value of `state` is greater.
+    fn same_position(&self, judge: &Judge, state: &State, cited: &State) -> Checked<u64> {
+        require(cited.free.is_subset(&state.free), Flaw::OtherPosition)?;
+        let spent = &cited.blue & &state.red;
+        if !spent.is_empty() {
+            let ceded = State {
+                red: &state.red - &spent,
+                blue: &state.blue | &spent,
+                ..state.clone()
+            };
+            let banked = self.ceded(judge, state, &spent)?;
+            return Ok(banked.saturating_add(self.same_position(judge, &ceded, cited)?));
+        }
+        let State {
+            red, blue, free, ..
+        } = cited;
+        let in_play = self.referee.in_play(state, &(&state.free - free))?;
         let is_banned = !self.board().forbidden.is_empty();
         let mut whole = state.red.clone();
         if is_banned && !in_play.is_empty() {
-            self.fills(state, &free, &in_play)?;
+            self.fills(state, free, &in_play)?;
             whole = &whole | &in_play;
         }
         let is_inside = red.is_subset(&whole) && blue.is_subset(&state.blue);
         require(is_inside, Flaw::OtherPosition)?;
-        let dropped = &(&whole - &red) | &(&state.blue - &blue);
+        let dropped = &(&whole - red) | &(&state.blue - blue);
         if is_banned {
-            return self.banked([&whole, &state.blue], &dropped, &free);
+            return self.banked([&whole, &state.blue], &dropped, free);
         }
         // The idle cell fact.
         let dropped = &dropped | &in_play;
@@ -168,6 +217,17 @@ impl Checker {
             require_none(&(&dropped - &judge.idle(state)?), Flaw::DroppedCell)?;
         }
         Ok(0)
+    }
+
+    /// Red's cells of `spent` may count as Blue's (the spent cell fact). Gives the score that goes
+    /// with them.
+    fn ceded(&self, judge: &Judge, state: &State, spent: &StatedSet) -> Checked<u64> {
+        let applies = self.referee.game.rules() == Rules::SharedBan;
+        require(applies, Flaw::OtherPosition)?;
+        require_none(&(spent & &judge.still_useful(state)?), Flaw::DroppedCell)?;
+        let [all, kept] = [&state.red, &(&state.red - spent)]
+            .map(|set| self.board().targets.count_in(set, u64::MAX));
+        Ok(all? - kept?)
     }
 
     /// The cells of `filled` may count as held, when those of `free` are the others in play (the

@@ -165,7 +165,16 @@ impl<'a> Judge<'a> {
         Ok(shared.min(sizes.len() as u64).min(potential))
     }
 
-    /// Whether Blue, free to take any cells, has a whole turn before each single claim of Red's.
+    /// The cells of the targets that Red has yet to complete, and has the claims for.
+    pub(super) fn still_useful(&self, state: &State) -> Checked<StatedSet> {
+        let open = self.referee.in_play(state, &state.free)?;
+        let claims = self.claims_left(Red, state.clock, open.len());
+        let targets = self.targets_in(Red, &(&state.red | &open))?;
+        let alive = targets.filter(|target| (1..=claims).contains(&(target & &open).len()));
+        Ok(alive.fold(StatedSet::default(), |all, target| &all | &target))
+    }
+
+    /// Whether Blue, free to take any cell that Red may, has a whole turn before each single claim of Red's.
     fn blue_answers_each_claim(&self, clock: Clock) -> bool {
         let (referee, game) = (self.referee, &self.referee.game);
         let has_turns = match (clock, game.script()) {
@@ -176,7 +185,8 @@ impl<'a> Judge<'a> {
             _ => false,
         };
         has_turns
-            && (referee.blue_only_blocks() || game.rules() == Rules::MakerMaker)
+            && (referee.blue_only_blocks()
+                || matches!(game.rules(), Rules::MakerMaker | Rules::SharedBan))
             && referee.mover(clock) == Some(Blue)
             && referee.first_moves(clock).is_none()
     }

@@ -7,7 +7,7 @@ use crate::cells::{Mask, bits};
 use crate::error::Halt;
 use crate::game::Model;
 use crate::graph::{
-    Motif, Rows, Shape, all_vertices, dense_rows_of, earlier_neighbours, ends, join_earlier,
+    Motif, Rows, Shape, all_vertices, dense_rows_of, earlier_neighbours, ends, join_earlier, reach,
     twin_classes,
 };
 use crate::spec::{Board, Cell, Pattern};
@@ -61,12 +61,25 @@ impl<const W: usize> Holding<W> {
         self.cells.toggle(cell);
         self.graph.toggle(ends(cell));
     }
+
+    /// Becomes another set, which costs little if the two are alike.
+    #[inline(always)]
+    pub(super) fn change_to(&mut self, cells: Mask<W>) {
+        let differences = (self.cells - cells) | (cells - self.cells);
+        differences.iter().for_each(|cell| self.toggle(cell));
+    }
 }
 
 impl Forbidden {
     pub(super) fn new(model: &Arc<Model>) -> Self {
         let order = model.vertices().unwrap_or(0);
-        let is_graph = |pattern: &Pattern| matches!(pattern, Pattern::Graph(_));
+        let cycles = |pattern: &Pattern| match pattern {
+            Pattern::Cycles => Some(Shape::AnyCycle),
+            Pattern::OddCycles => Some(Shape::OddCycle),
+            _ => None,
+        };
+        let is_graph =
+            |pattern: &Pattern| matches!(pattern, Pattern::Graph(_)) || cycles(pattern).is_some();
         let graphs = match model.game().board() {
             _ if model.forbidden().is_empty() => Some(&[][..]),
             Board::Graph { forbid, .. } if forbid.iter().all(is_graph) => Some(&forbid[..]),
@@ -75,9 +88,10 @@ impl Forbidden {
         let fitting =
             (graphs.into_iter().flatten()).filter_map(|graph| Motif::on_board(graph, order));
         let motifs: Vec<_> = fitting.collect();
+        let cycles = graphs.into_iter().flatten().filter_map(cycles);
         Self {
             order,
-            patterns: motifs.iter().map(Shape::of).collect(),
+            patterns: motifs.iter().map(Shape::of).chain(cycles).collect(),
             is_connected: graphs.is_some() && motifs.iter().all(Motif::is_connected),
             keeps_sparse: motifs.iter().any(Motif::is_tree),
             model: graphs.is_none().then(|| Arc::clone(model)),
@@ -101,7 +115,7 @@ impl Forbidden {
         }
     }
 
-    /// Whether the forbidden sets are the copies of some graphs.
+    /// Whether the forbidden sets are the copies of some graphs, or cycles.
     pub(super) fn is_plain(&self) -> bool {
         self.model.is_none()
     }
@@ -185,28 +199,117 @@ impl Forbidden {
         if self.model.is_some() {
             return open.try_filter(|cell| Ok(!self.through(&held, cell, poll)?));
         }
-        // Edges that join the same two classes of twins share one verdict.
+        Ok(open - self.tested(&held.graph, open, u64::MAX, poll)?)
+    }
+
+    /// Whether [`barred`](Self::barred) needs no test of each cell.
+    pub(super) fn bars_directly(&self) -> bool {
+        self.is_plain() && self.patterns.iter().all(Shape::can_bar)
+    }
+
+    /// The cells of `open` that may not join `held`, though they could before `cell` did.
+    #[inline(always)]
+    pub(super) fn barred<const W: usize>(
+        &self,
+        held: &Holding<W>,
+        cell: usize,
+        open: Mask<W>,
+        poll: &mut PollCounter,
+    ) -> Result<Mask<W>, Halt> {
+        if !self.is_plain() {
+            return open.try_filter(|cell| self.through(held, cell, poll));
+        }
+        let (rows, (u, v)) = (&held.graph.rows, ends(cell));
+        if self.bars_directly() {
+            let others = all_vertices(self.order) & !(1 << u | 1 << v);
+            let mut barred = Mask::EMPTY;
+            for pattern in &self.patterns {
+                pattern.bar(rows, (u, v), others, &mut barred);
+            }
+            return Ok(barred & open);
+        }
+        // Such a cell completes a copy through the new one. If that is connected, they share a component.
+        let near = match self.is_connected {
+            true => reach(&rows[..], 1 << u, u64::MAX),
+            false => u64::MAX,
+        };
+        self.tested(&held.graph, open, near, poll)
+    }
+
+    /// The edges of `open` that may not join `held`, among those with an end in `near`.
+    /// Edges that join the same two classes of twins share one verdict.
+    #[inline(always)]
+    fn tested<const W: usize>(
+        &self,
+        held: &HeldGraph,
+        open: Mask<W>,
+        near: u64,
+        poll: &mut PollCounter,
+    ) -> Result<Mask<W>, Halt> {
         let mut twins = Rows::EMPTY;
-        twin_classes(all_vertices(self.order), &[&held.graph.rows[..]], |class| {
+        twin_classes(all_vertices(self.order), &[&held.rows[..]], |class| {
             bits(class).for_each(|v| twins[v] = class);
         });
-        let (mut tested, mut allowed, mut legal) = (Rows::EMPTY, Rows::EMPTY, Mask::EMPTY);
+        let (mut tested, mut failed, mut barred) = (Rows::EMPTY, Rows::EMPTY, Mask::EMPTY);
         for v in 1..self.order {
-            let (row, leader) = (
-                earlier_neighbours(&open, v),
-                twins[v].trailing_zeros() as usize,
-            );
+            let wanted = if near >> v & 1 == 1 { u64::MAX } else { near };
+            let row = earlier_neighbours(&open, v) & wanted;
+            let leader = twins[v].trailing_zeros() as usize;
             while let Some(u) = bits(row & !tested[leader]).next() {
                 let other = twins[u].trailing_zeros() as usize;
                 tested[leader] |= twins[u];
                 tested[other] |= twins[v];
-                if !self.through_edge(&held.graph, (u, v), poll)? {
-                    allowed[leader] |= twins[u];
-                    allowed[other] |= twins[v];
+                if self.through_edge(held, (u, v), poll)? {
+                    failed[leader] |= twins[u];
+                    failed[other] |= twins[v];
                 }
             }
-            join_earlier(&mut legal, v, row & allowed[leader]);
+            join_earlier(&mut barred, v, row & failed[leader]);
         }
-        Ok(legal)
+        Ok(barred)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::prelude::*;
+
+    use super::*;
+    use crate::budget::Budget;
+    use crate::spec::Game;
+
+    #[test]
+    fn the_cells_that_a_claim_bars_are_those_that_the_model_finds_illegal() {
+        let mut rng = SmallRng::seed_from_u64(2);
+        let poll = &mut PollCounter::new(&Budget::default());
+        for names in "cycles odd-cycles K3 C4 C5 C6 S4 M3 P5 2P3 K4 odd-cycles,S4".split(' ') {
+            let game = Game::builder().n(9).count("K2".parse().unwrap());
+            let game =
+                (names.split(',')).fold(game, |game, name| game.forbid(name.parse().unwrap()));
+            let model = Arc::new(Model::new(&game.build().unwrap()).unwrap());
+            let (forbidden, board) = (Forbidden::new(&model), model.board().resized::<1>());
+            let completing = |held: Mask<1>, poll: &mut _| {
+                let completes = |cell| {
+                    (model.forbidden()).try_completes(&held.resized(), Cell::new(cell), poll)
+                };
+                (board - held).try_filter(completes).unwrap()
+            };
+            for _ in 0..20 {
+                let (mut held, mut open) = (Mask::EMPTY, board);
+                while let Some(cell) = open.iter().choose(&mut rng) {
+                    (held, open) = (held.with(cell), open.without(cell));
+                    open -= (forbidden.barred(&forbidden.holding(held), cell, open, poll)).unwrap();
+                    assert!(open == board - held - completing(held, poll), "{names}");
+                    assert!(
+                        open == forbidden.legal(held, board - held, poll).unwrap(),
+                        "{names}"
+                    );
+                }
+                // The main engine also asks about graphs that hold a forbidden set.
+                let held: Mask<1> = board.iter().filter(|_| rng.random_bool(0.25)).collect();
+                let legal = forbidden.legal(held, board - held, poll).unwrap();
+                assert!(legal == board - held - completing(held, poll), "{names}");
+            }
+        }
     }
 }

@@ -156,6 +156,18 @@ tables! {
         sure_cells: bool = true,
         /// Look every next position up before searching any. By default, where that pays.
         lookahead: Option<bool> = None,
+        /// Where the held cells tell which are free, do that before finding what the move bars.
+        early_lookahead: bool = true,
+        /// Where Blue only blocks, try only her claims in the zone of each of Red's wins so far.
+        zones: bool = true,
+        /// Try Red's latest wins from the same cells of his, whatever Blue holds.
+        recent_wins: bool = true,
+        /// Where Blue only blocks, first search a position with as few of her cells as will do.
+        cores: bool = true,
+        /// With fewer free cells than this, the position itself is searched sooner.
+        fewest_for_cores: usize = 7,
+        /// Under shared-ban, count as Blue's the cells of Red's that are in no alive target.
+        spent_cells: bool = true,
         /// The most words for a list of a family's members. Past it they are found by local search.
         list_words: usize = 1 << 20,
         /// With a forbidden forest, more targets a cell than this are not listed. With fewer, as

@@ -5,8 +5,10 @@ use std::sync::OnceLock;
 
 use super::visitor::{Detail, POLL_PERIOD, Visitor};
 use crate::bounds::Score;
+use crate::budget::PollCounter;
 use crate::cells::bits;
-use crate::graph::{Anchored, EachCopy, Motif, Rows, all_vertices, edge, neighbours, reach};
+use crate::error::Halt;
+use crate::graph::{Anchored, EachCopy, Motif, Rows, all_vertices, edge, ends, neighbours, reach};
 use crate::spec::{Cell, Pattern};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -73,6 +75,27 @@ impl Copies {
         let orders = self.motifs.iter().map(|(motif, _)| motif.order() as u128);
         let each = orders.map(|order| subsets(order) as Score);
         each.fold(0, Score::saturating_add)
+    }
+
+    /// Whether [`count_through`](Self::count_through) works.
+    pub fn has_only_motifs(&self) -> bool {
+        self.cycles == Cycles::None && !self.spanning_trees
+    }
+
+    /// The number of copies in `rows` that use `edge`, which must be there.
+    pub fn count_through(
+        &self,
+        rows: &Rows,
+        edge: Cell,
+        poll: &mut PollCounter,
+    ) -> Result<Score, Halt> {
+        let ((u, v), mut count) = (ends(edge.index()), 0);
+        for (motif, searches) in &self.motifs {
+            for search in searches.get_or_init(|| motif.anchorings()) {
+                count += search.count(rows, (u, v), self.all & !(1 << u | 1 << v), poll)?;
+            }
+        }
+        Ok(count)
     }
 
     /// Visits the copies in `rows` that use `edge`, which must be there. Unless the visitor

@@ -68,6 +68,12 @@ impl Family {
         cell: Cell,
         poll: &mut PollCounter,
     ) -> Result<Score, Halt> {
+        if let Members::Copies(copies) = &self.0
+            && copies.has_only_motifs()
+        {
+            poll.step()?;
+            return copies.count_through(&rows_of(held.with(cell.index())), cell, poll);
+        }
         try_count(Score::MAX, poll, |visit| {
             self.through(held, cell, Existence, visit)
         })

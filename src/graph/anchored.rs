@@ -166,6 +166,52 @@ impl Anchored {
         Ok(false)
     }
 
+    /// The number of copies that [`each_copy`](Self::each_copy) would report. It never walks the
+    /// last placement.
+    pub fn count(
+        &self,
+        rows: &Rows,
+        (u, v): (usize, usize),
+        others: u64,
+        poll: &mut PollCounter,
+    ) -> Result<u64, Halt> {
+        if self.0.len() == 2 || !(self.suits(0, rows, u) && self.suits(1, rows, v)) {
+            return Ok((self.0.len() == 2).into());
+        }
+        let mut chosen = [0; MAX_VERTICES];
+        (chosen[0], chosen[1]) = (u as u8, v as u8);
+        self.extensions(rows, &mut chosen, 2, others, poll)
+    }
+
+    fn extensions(
+        &self,
+        rows: &Rows,
+        chosen: &mut Chosen,
+        at: usize,
+        unused: u64,
+        poll: &mut PollCounter,
+    ) -> Result<u64, Halt> {
+        poll.step()?;
+        let (placement, mut count) = (&self.0[at], 0);
+        let candidates = placement.candidates(rows, chosen, unused);
+        let Some(next) = self.0.get(at + 1) else {
+            return Ok(candidates.count_ones().into());
+        };
+        // The twins that follow take larger vertices from the same candidates.
+        let room = (candidates.count_ones() as usize).saturating_sub(placement.later_twins.into());
+        for w in bits(candidates).take(room) {
+            chosen[at % MAX_VERTICES] = w as u8;
+            let unused = unused & !(1 << w);
+            count += match next.candidates(rows, chosen, unused) {
+                0 => 0,
+                last if at + 2 == self.0.len() => last.count_ones().into(),
+                _ if !self.suits(at, rows, w) => 0,
+                _ => self.extensions(rows, chosen, at + 1, unused, poll)?,
+            };
+        }
+        Ok(count)
+    }
+
     /// Reports each copy that has its first edge at `(u, v)`, which is in `rows`, and its other
     /// vertices among `others`.
     pub fn each_copy(

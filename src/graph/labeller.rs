@@ -101,6 +101,12 @@ impl Labeller {
         self.label_by(layers, layers, 0)
     }
 
+    /// The same, for a caller that is compiled for a faster processor.
+    #[inline(always)]
+    pub(crate) fn label_inline<const L: usize>(&mut self, layers: [&[u64]; L]) -> &Labelling {
+        self.label_by(&layers, &layers, 0)
+    }
+
     /// Labels two layers, of which the first mostly decides the second. Each vertex of `followers`
     /// is known to be a twin of the one before it. The labels are not those of `label`.
     #[inline(always)]

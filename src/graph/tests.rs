@@ -157,10 +157,12 @@ fn spans_count_the_edges_between_the_furthest_two() {
 }
 
 #[test]
-fn paths_and_stars_are_found_as_any_other_pattern_is() {
+fn special_shapes_are_found_as_any_other_pattern_is() {
     let (mut rng, mut found) = (SmallRng::seed_from_u64(6), 0);
     let poll = &mut PollCounter::new(&Budget::default());
-    for name in ["K2", "P3", "P4", "P5", "P6", "P8", "S3", "S5"] {
+    for name in [
+        "K2", "P3", "P4", "P5", "P6", "P8", "S3", "S5", "M2", "M4", "K3", "C4", "C6",
+    ] {
         let motif = Motif::of(&name.parse().unwrap()).unwrap();
         let shapes = [Shape::of(&motif), Shape::Other(motif.anchorings())];
         assert!(!matches!(shapes[0], Shape::Other(_)));
@@ -180,7 +182,7 @@ fn paths_and_stars_are_found_as_any_other_pattern_is() {
             found += usize::from(own);
         }
     }
-    assert!((4000..12000).contains(&found), "{found}");
+    assert!((6000..20000).contains(&found), "{found}");
 }
 
 fn nauty(tool: &str, input: &str) -> String {

@@ -5,7 +5,7 @@ import { certain, has, relabelled, sizeOf, swapped } from "../game/cells.js";
 import { kindOf, twinSwap, twinsOf } from "../game/twins.js";
 import { planPlay } from "./plans.js";
 import { refutationPlay } from "./refutations.js";
-import { settledPlay, sparePlay } from "./tactics.js";
+import { settledPlay, spareMove, sparePlay } from "./tactics.js";
 import { relevancePlanPlay, relevanceRefutationPlay } from "./relevance.js";
 
 /** @import { Rules } from "../game/rules.js" */
@@ -33,9 +33,11 @@ function imagining(rules, map, imagined, inner) {
       const sure = sureCells(state);
       if (sure.length % 2 === 1) return { move: sure[0], ground: "parity", next: strategy };
       const { move, view, next, ...rest } = inner.choose(imagined);
+      const real = move === null ? null : map.indexOf(move);
       return {
         ...rest,
-        move: move === null ? null : map.indexOf(move),
+        // Blue may imagine cells free that she holds, and then has a claim to spare.
+        move: rules.isLegal(state, real) ? real : spareMove(rules, state),
         view: view && { step: view.step, map: map.map((cell) => view.map[cell]) },
         next: imagining(rules, map, rules.play(imagined, move), next),
       };

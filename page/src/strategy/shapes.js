@@ -73,10 +73,14 @@ export class ShapeSearch {
   *#everyPlay(match, seen) {
     yield;
     if (this.#isEnd(match)) return;
-    const { view, memory } = match.choice ?? {};
+    const { view, memory, ground } = match.choice ?? {};
     if (view && memory !== undefined) {
-      const scored = image(view.map, this.proof.rules.scored(match.state));
-      const key = `${view.step} ${scored} ${memory} ${JSON.stringify(match.state.clock)}`;
+      const { rules } = this.proof;
+      const scored = image(view.map, rules.scored(match.state));
+      // Blue may hold more than her position does, which leaves Red fewer plays.
+      const mayHoldMore = ground === "position" && this.side === "blue" && rules.blueOnlyBlocks;
+      const open = mayHoldMore ? image(view.map, rules.inPlay(match.state)) : "";
+      const key = `${view.step} ${scored} ${open} ${memory} ${JSON.stringify(match.state.clock)}`;
       if (seen.has(key)) return;
       seen.add(key);
     }

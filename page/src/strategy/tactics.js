@@ -57,7 +57,8 @@ export function potentialPlay(rules, list, view) {
  * @param {Rules} rules @param {Side} side @param {State} origin @returns {Strategy} */
 export function settledPlay(rules, side, origin) {
   const spare = sparePlay(rules, "settled");
-  if (side === "red" || !(rules.blueOnlyBlocks || rules.isRace)) return spare;
+  const isSharedBan = rules.bansUnion && !rules.countsUnion;
+  if (side === "red" || !(rules.blueOnlyBlocks || rules.isRace || isSharedBan)) return spare;
   const winsAtOnce =
     rules.isRace &&
     rules.mover(origin.clock) === "blue" &&

@@ -174,6 +174,54 @@ fn only_cells_that_no_longer_matter_may_be_dropped() {
 }
 
 #[test]
+fn spare_cells_help_only_red_and_only_where_blue_blocks() {
+    let game = |rules| listed(4, "ab ad", "cd").rules(rules);
+    let wins = node("a", "b", Red, AtLeast(1), moves(&[("b", None)]));
+    let loses = node("a", "bc", Blue, Below(1), moves(&[("b", None)]));
+    for rules in [ConstructorBlocker, MakerBreaker, SharedBan, OwnBan] {
+        let mut t = Trial::new(game(rules));
+        let more = node(
+            "a",
+            "bc",
+            Red,
+            AtLeast(1),
+            Same(cite(t.accepts(&wins), &[])),
+        );
+        if matches!(rules, SharedBan | OwnBan) {
+            t.rejects(more, DroppedCell(cell("c")));
+            continue;
+        }
+        t.breaks(&more, with_free("cd"), OtherPosition);
+        let fewer = node("a", "c", Blue, Below(1), Same(cite(t.accepts(&loses), &[])));
+        t.breaks(&fewer, with_free("cd"), OtherPosition);
+        t.breaks(&fewer, with_red("ab"), OtherPosition);
+        t.breaks(&fewer, with_free("bcd"), DroppedCell(cell("d")));
+    }
+    let mut t = Trial::new(game(SharedBan));
+    let fewer = node("a", "c", Blue, Below(1), Same(cite(t.accepts(&loses), &[])));
+    t.rejects(fewer, OtherPosition);
+}
+
+#[test]
+fn only_spent_cells_become_blues_and_their_score_is_kept() {
+    let citing = |t: &mut Trial, red, blue, bound| {
+        let mut ceded = node(red, "c", Red, Below(2), Settled);
+        ceded.state.blue = set(blue);
+        node("ab", "c", Red, bound, Same(cite(t.accepts(&ceded), &[])))
+    };
+    let mut t = Trial::new(listed(4, "ab bc", "ad").rules(SharedBan));
+    let [right, low] = [Below(3), Below(2)].map(|bound| citing(&mut t, "b", "a", bound));
+    t.accepts(&right);
+    t.rejects(low, WeakBound);
+    let useful = citing(&mut t, "a", "b", Below(3));
+    t.rejects(useful, DroppedCell(cell("b")));
+
+    let mut t = Trial::new(listed(3, "ab", "").rules(OwnBan));
+    let owned = citing(&mut t, "b", "a", Below(3));
+    t.rejects(owned, OtherPosition);
+}
+
+#[test]
 fn a_listed_move_stands_only_for_those_that_are_no_better() {
     // Every target through `a` has `b`, and `d` is idle.
     let game = |rules| listed(4, "ab bc", "").rules(rules);

@@ -24,12 +24,12 @@ impl<const W: usize> Dominance<W> {
     }
 
     /// Some of the `free` cells, such that each of the others is no better than one of them.
-    /// `alive` has the targets of each player.
-    pub(super) fn best(&mut self, free: Mask<W>, alive: [&[Mask<W>]; 2]) -> Mask<W> {
+    /// `alive` has the targets of both players.
+    pub(super) fn best(&mut self, free: Mask<W>, alive: impl Iterator<Item = Mask<W>>) -> Mask<W> {
         free.iter().for_each(|cell| self.companions[cell] = free);
         // A cell that is its own only companion needs no more targets.
         let mut undecided = free;
-        for &target in alive.into_iter().flatten() {
+        alive.for_each(|target| {
             for cell in (target & undecided).iter() {
                 self.companions[cell] &= target;
                 undecided -= select_unpredictable(
@@ -38,7 +38,7 @@ impl<const W: usize> Dominance<W> {
                     self.companions[cell],
                 );
             }
-        }
+        });
         // The relation is transitive, so a cell may give way to one that later gives way itself.
         let mut kept = free;
         for cell in undecided.iter() {

@@ -4,18 +4,22 @@
 //! `keys` gives it a canonical key, and `worker` searches, alone or with others that share its
 //! `table`. `proof` writes out what was found as an explicit strategy.
 
+mod cores;
 mod dominance;
 mod engine;
 mod finished;
 mod keys;
+mod known;
+mod memo;
+mod order;
 mod outlook;
 mod proof;
 mod prospects;
 mod rules;
-
 mod sketch;
 mod table;
-
+mod turn;
 mod worker;
+mod zones;
 
 pub(super) use engine::start;

@@ -3,8 +3,10 @@
 //! The checker accepts exactly these bounds and reductions, and `docs/certificates.md` proves
 //! them: see the Reach, Potential, Idle cell and Dominance facts.
 
+use std::iter::successors;
+
 use super::dominance::Dominance;
-use super::prospects::{Prospects, Stack};
+use super::prospects::{Prospects, Stack, TargetList};
 use super::rules::{Mechanics, Node, list};
 use crate::bounds::{Score, Verdict};
 use crate::budget::{Budget, PollCounter};
@@ -12,7 +14,6 @@ use crate::cells::Mask;
 use crate::engine::tuning::SearchTuning;
 use crate::engine::weights::ONE;
 use crate::error::{Halt, Result};
-use crate::graph::edge;
 use crate::spec::Player::{self, Blue, Red};
 use crate::spec::{Pattern, Rules};
 
@@ -32,7 +33,7 @@ fn is_forest(pattern: &Pattern) -> bool {
 }
 
 /// The targets of Red and of Blue, each unless they are too many to list.
-pub(super) struct TargetLists<const W: usize>([Option<Vec<Mask<W>>>; 2]);
+pub(super) struct TargetLists<const W: usize>([Option<TargetList<W>>; 2]);
 
 impl<const W: usize> TargetLists<W> {
     pub(super) fn new(
@@ -54,8 +55,18 @@ impl<const W: usize> TargetLists<W> {
             Rules::LastMove => Some(Vec::new()),
             _ => list(model, model.targets(), limit, budget)?,
         };
-        let blue = list(model, model.blue_targets(), limit, budget)?;
-        Ok(Self([red, blue]))
+        let blue = match mechanics.rules.is_strong() {
+            true => list(model, model.blue_targets(), limit, budget)?,
+            false => Some(Vec::new()),
+        };
+        let cells = model.game().board().numbered_cells();
+        Ok(Self(
+            [red, blue].map(|sets| Some(TargetList::new(sets?, cells))),
+        ))
+    }
+
+    pub(super) fn has_reds(&self) -> bool {
+        self.0[0].is_some()
     }
 
     pub(super) fn more_than(&self, count: usize) -> bool {
@@ -66,7 +77,8 @@ impl<const W: usize> TargetLists<W> {
 #[derive(Clone)]
 pub(super) struct Outlook<const W: usize> {
     red: Prospects<W>,
-    blue: Prospects<W>,
+    /// Only where she has targets.
+    blue: Option<Prospects<W>>,
     /// The most claims that can still count.
     claims: usize,
     /// An idle cell that can be claimed, where targets lose. No move is better.
@@ -78,11 +90,18 @@ impl<const W: usize> Outlook<W> {
         self.red.finished
     }
 
-    fn of(&self, player: Player) -> &Prospects<W> {
-        match player {
-            Red => &self.red,
-            Blue => &self.blue,
-        }
+    fn blue_score(&self) -> Score {
+        self.blue.as_ref().map_or(0, |blue| blue.finished)
+    }
+
+    /// A guess at Red's targets less Blue's, for ordering moves.
+    #[inline(always)]
+    pub(super) fn promise(&self) -> i64 {
+        let promise = |side: &Prospects<W>| {
+            let potential = side.alive.as_ref().map_or(0, |alive| alive.potential);
+            (side.finished.min(1 << 28) * ONE + potential) as i64
+        };
+        promise(&self.red) - self.blue.as_ref().map_or(0, promise)
     }
 }
 
@@ -93,8 +112,6 @@ pub(super) struct Evaluator<'a, const W: usize> {
     blue: Stack<'a, W>,
     shares: Vec<u64>,
     dominance: Option<Dominance<W>>,
-    /// The edges at each vertex, where both players build one graph.
-    stars: Vec<Mask<W>>,
     pub(super) poll: PollCounter,
     /// Whether Red can complete a target or not, but nothing else matters, and nothing is barred.
     has_idle_cells: bool,
@@ -107,7 +124,7 @@ pub(super) struct Evaluator<'a, const W: usize> {
 impl<'a, const W: usize> Evaluator<'a, W> {
     pub(super) fn new(
         mechanics: &'a Mechanics<W>,
-        targets: &TargetLists<W>,
+        targets: &'a TargetLists<W>,
         tuning: SearchTuning,
         budget: &Budget,
     ) -> Self {
@@ -121,37 +138,37 @@ impl<'a, const W: usize> Evaluator<'a, W> {
             && game
                 .script()
                 .is_none_or(|script| !script.turns.windows(2).any(|t| t == [Red; 2]));
-        let has_potential = is_making && red_claims_singly;
-        let bias = if has_potential {
-            game.bias().of(Blue) as usize
-        } else {
-            1
+        let has_potential = (is_making || rules == Rules::SharedBan) && red_claims_singly;
+        let base = match has_potential {
+            true => 1 + u64::from(game.bias().of(Blue)),
+            false => 2,
         };
-        let red = Stack::new(model.targets(), targets.0[0].as_deref(), counts, bias);
-        let blue = Stack::new(model.blue_targets(), targets.0[1].as_deref(), counts, bias);
+        let weights = successors(Some(ONE), |weight| Some(weight.div_ceil(base))).skip(1);
         let has_idle_cells = tuning.idle_cells
             && (is_making || rules.is_avoidance())
             && model.forbidden().is_empty()
             && targets.0.iter().all(Option::is_some);
+        let stack = |family, list: &'a Option<_>| {
+            Stack::new(
+                family,
+                list.as_ref(),
+                weights.clone(),
+                counts,
+                has_idle_cells,
+            )
+        };
+        let red = stack(model.targets(), &targets.0[0]);
+        let blue = stack(model.blue_targets(), &targets.0[1]);
         // On a graph the moves are thinned out by symmetry instead.
         let has_dominance = has_idle_cells && tuning.dominance && model.vertices().is_none();
         let cells = game.board().numbered_cells();
-        let order = model.vertices().filter(|_| mechanics.is_one_graph());
-        let vertices = 0..order.unwrap_or(0);
-        let star = |v| {
-            vertices
-                .clone()
-                .filter(move |&u| u != v)
-                .map(move |u| edge(u, v))
-        };
         Self {
             mechanics,
             tuning,
             dominance: has_dominance.then(|| Dominance::new(rules, cells)),
-            stars: vertices.clone().map(|v| star(v).collect()).collect(),
             origin: Outlook {
                 red: red.origin(),
-                blue: blue.origin(),
+                blue: rules.is_strong().then(|| blue.origin()),
                 claims: 0,
                 safe: None,
             },
@@ -166,6 +183,7 @@ impl<'a, const W: usize> Evaluator<'a, W> {
 
     /// The outlook of a position that follows `before`. It is valid until the next call with
     /// `before` or with an earlier outlook.
+    #[inline(always)]
     pub(super) fn evaluate(
         &mut self,
         node: &Node<W>,
@@ -182,15 +200,31 @@ impl<'a, const W: usize> Evaluator<'a, W> {
         let (scored, poll) = (mechanics.scored(node), &mut self.poll);
         Ok(Outlook {
             red: self.red.update(&before.red, scored, free, for_red, poll)?,
-            blue: match mechanics.rules {
-                rules if rules.is_strong() => {
-                    (self.blue).update(&before.blue, node.blue, free, for_blue, poll)?
-                }
-                _ => before.blue.clone(),
+            blue: match &before.blue {
+                Some(blue) => Some(self.update_blue(blue, node, for_blue)?),
+                None => None,
             },
             claims: claims[Red as usize],
             safe: None,
         })
+    }
+
+    #[inline(never)]
+    fn update_blue(
+        &mut self,
+        before: &Prospects<W>,
+        node: &Node<W>,
+        claims: usize,
+    ) -> Result<Prospects<W>, Halt> {
+        (self.blue).update(before, node.blue, node.free(), claims, &mut self.poll)
+    }
+
+    /// The cells that would finish a listed target of this player's.
+    fn threats(&self, outlook: &Outlook<W>, player: Player) -> Mask<W> {
+        match player {
+            Red => self.red.threats(&outlook.red),
+            Blue => (outlook.blue.as_ref()).map_or(Mask::EMPTY, |blue| self.blue.threats(blue)),
+        }
     }
 
     /// Drops the idle cells of a position that its outlook does not decide. Under the avoidance
@@ -199,9 +233,11 @@ impl<'a, const W: usize> Evaluator<'a, W> {
         if !self.has_idle_cells || self.mechanics.first_moves(node).is_some() {
             return;
         }
-        node.red &= outlook.red.relevant;
-        node.blue &= outlook.blue.relevant;
-        let idle = node.free() - outlook.red.relevant - outlook.blue.relevant;
+        let red = self.red.relevant(&outlook.red);
+        let blue = (outlook.blue.as_ref()).map_or(Mask::EMPTY, |blue| self.blue.relevant(blue));
+        node.red &= red;
+        node.blue &= blue;
+        let idle = node.free() - red - blue;
         if self.mechanics.rules.is_avoidance() {
             outlook.safe = idle.first().filter(|_| self.tuning.dominance);
         } else {
@@ -209,7 +245,26 @@ impl<'a, const W: usize> Evaluator<'a, W> {
         }
     }
 
+    /// Gives Blue the cells of Red's that are in no alive target. His targets are listed.
+    #[inline(always)]
+    pub(super) fn cede_spent_cells(&self, node: &mut Node<W>, outlook: &Outlook<W>) {
+        let spent = self.red.unused(&outlook.red, node.red);
+        node.red -= spent;
+        node.blue |= spent;
+    }
+
+    /// The outlook of a position that has more free cells than that of `now`, which stays valid.
+    pub(super) fn reopened(
+        &mut self,
+        node: &Node<W>,
+        now: &Outlook<W>,
+    ) -> Result<Outlook<W>, Halt> {
+        let red = self.red.restart(&self.origin.red, &now.red);
+        self.evaluate(node, &Outlook { red, ..now.clone() })
+    }
+
     /// The answer for `k`, if the position shows it. It does whenever the game is over.
+    #[inline(always)]
     pub(super) fn verdict(
         &mut self,
         node: &Node<W>,
@@ -222,17 +277,19 @@ impl<'a, const W: usize> Evaluator<'a, W> {
             return (node.free().is_empty()).then(|| outcome(self.mechanics.mover(node) == Blue));
         } else if rules == Rules::AvoiderAvoider {
             // Red wins only by a target of Blue's, so without one that is alive he cannot.
-            let is_hopeless = outlook.blue.alive.as_ref().is_some_and(|a| a.is_empty());
+            let is_hopeless = (outlook.blue.as_ref())
+                .and_then(|blue| blue.alive.as_ref())
+                .is_some_and(|alive| alive.count == 0);
             let is_over = node.free().is_empty() || node.tick.left == 0;
-            return (score + outlook.blue.finished > 0 || is_over || is_hopeless)
-                .then(|| outcome(score == 0 && outlook.blue.finished > 0));
-        } else if outlook.blue.finished > 0 {
+            return (score + outlook.blue_score() > 0 || is_over || is_hopeless)
+                .then(|| outcome(score == 0 && outlook.blue_score() > 0));
+        } else if outlook.blue_score() > 0 {
             return Some(outcome(false));
         }
         let targets = match k.saturating_sub(score) {
             0 => Verdict::AtLeast(score),
-            wanted => match self.wins_at_once(node, outlook) {
-                Some(winner) => outcome(winner == Red),
+            wanted => match self.winning_claim(node, outlook) {
+                Some(_) => outcome(self.mechanics.mover(node) == Red),
                 None => Verdict::Below(score + self.reach(node, outlook, wanted)? + 1),
             },
         };
@@ -243,24 +300,24 @@ impl<'a, const W: usize> Evaluator<'a, W> {
         })
     }
 
-    /// The mover, if one claim wins him the game.
-    fn wins_at_once(&self, node: &Node<W>, outlook: &Outlook<W>) -> Option<Player> {
+    /// A claim that wins the mover the game.
+    #[inline(always)]
+    pub(super) fn winning_claim(&self, node: &Node<W>, outlook: &Outlook<W>) -> Option<usize> {
         let mechanics = self.mechanics;
-        if !self.sees_threats() {
+        if !self.sees_threats() || node.tick.left == 0 {
             return None;
         }
-        let mover = mechanics.mover(node);
-        let threats = outlook.of(mover).threats;
-        (node.tick.left > 0 && threats.meets(&mechanics.choices(node))).then_some(mover)
+        (self.threats(outlook, mechanics.mover(node)) & mechanics.choices(node)).first()
     }
 
     /// A bound below `wanted` on the targets that can still be completed, if there is one.
+    #[inline(always)]
     fn reach(&mut self, node: &Node<W>, outlook: &Outlook<W>, wanted: Score) -> Option<Score> {
         let (mechanics, red) = (self.mechanics, &outlook.red);
         if outlook.claims == 0 || node.open(Red).is_empty() && mechanics.rules != Rules::OwnBan {
             return Some(0);
         }
-        let Some(alive) = red.alive.clone() else {
+        let Some(alive) = &red.alive else {
             // A search that is stopped gives no bound.
             let usable = || (red.held | node.free()).resized();
             let is_hopeless = self.tuning.reach
@@ -268,15 +325,23 @@ impl<'a, const W: usize> Evaluator<'a, W> {
                 && self.red.family.try_any_within(&usable(), &mut self.poll) == Ok(false);
             return is_hopeless.then_some(0);
         };
-        let blue_has_turn = mechanics.mover(node) == Blue
-            && node.tick.left >= mechanics.model.game().bias().of(Blue)
-            && mechanics.first_moves(node).is_none();
-        if alive.is_empty() && self.tuning.idle_cells {
+        let blue_has_turn =
+            || mechanics.starts_turn_of(Blue, node) && mechanics.first_moves(node).is_none();
+        let (potential, free) = (alive.potential / ONE, node.free());
+        if alive.count == 0 && self.tuning.idle_cells {
             Some(0)
-        } else if self.has_potential && blue_has_turn && red.potential / ONE < wanted {
-            Some(red.potential / ONE)
-        } else if self.tuning.reach {
-            self.shared_out(node.free(), outlook, alive, wanted)
+        } else if self.has_potential && potential < wanted && blue_has_turn() {
+            Some(potential.min(alive.count))
+        } else if !self.tuning.reach {
+            None
+        } else if mechanics.rules == Rules::AvoiderEnforcerMonotone {
+            let is_near = |target: Mask<W>| (target & free).len() <= outlook.claims;
+            (!self.red.targets(red).any(is_near)).then_some(0)
+        } else if outlook.claims == free.len() || wanted == 1 {
+            (alive.count < wanted).then_some(alive.count)
+        } else if alive.count * (outlook.claims as Score) < wanted * free.len() as Score {
+            // Otherwise even cells of average share are enough.
+            self.shared_out(free, outlook, wanted)
         } else {
             None
         }
@@ -284,26 +349,16 @@ impl<'a, const W: usize> Evaluator<'a, W> {
 
     /// Each alive target shares one unit equally among its missing cells. A target that gets
     /// completed hands its whole unit to the cells claimed.
-    fn shared_out(
-        &mut self,
-        free: Mask<W>,
-        outlook: &Outlook<W>,
-        alive: std::ops::Range<usize>,
-        wanted: Score,
-    ) -> Option<Score> {
+    #[inline(never)]
+    fn shared_out(&mut self, free: Mask<W>, outlook: &Outlook<W>, wanted: Score) -> Option<Score> {
         let (claims, mut targets) = (outlook.claims, 0);
-        let missing = self.red.get(alive).iter().map(|&target| target & free);
-        let mut missing = missing.filter(|missing| missing.len() <= claims);
-        // One such target is enough to keep the bound from falling below 1.
-        if wanted == 1 {
-            return missing.next().is_none().then_some(0);
-        }
         free.iter().for_each(|cell| self.shares[cell] = 0);
-        for missing in missing {
-            let share = WHOLE.div_ceil(missing.len() as u64);
+        self.red.targets(&outlook.red).for_each(|target| {
+            let missing = target & free;
+            let share = u64::from((WHOLE as u32).div_ceil(missing.len() as u32));
             missing.iter().for_each(|cell| self.shares[cell] += share);
             targets += 1;
-        }
+        });
         let cells = free.len();
         for (place, cell) in free.iter().enumerate() {
             self.shares[place] = self.shares[cell];
@@ -317,10 +372,10 @@ impl<'a, const W: usize> Evaluator<'a, W> {
     /// Some of the mover's choices, such that each of the others is no better than one of them.
     pub(super) fn undominated(&mut self, node: &Node<W>, outlook: &Outlook<W>) -> Mask<W> {
         let is_free_to_choose = self.mechanics.first_moves(node).is_none();
-        match (&mut self.dominance, &outlook.red.alive, &outlook.blue.alive) {
-            (Some(dominance), Some(red), Some(blue)) if is_free_to_choose => {
-                let alive = [self.red.get(red.clone()), self.blue.get(blue.clone())];
-                dominance.best(node.free(), alive)
+        match &mut self.dominance {
+            Some(dominance) if is_free_to_choose => {
+                let blue = outlook.blue.iter().flat_map(|blue| self.blue.targets(blue));
+                dominance.best(node.free(), self.red.targets(&outlook.red).chain(blue))
             }
             _ => self.mechanics.choices(node),
         }
@@ -334,7 +389,7 @@ impl<'a, const W: usize> Evaluator<'a, W> {
             return None;
         }
         let other = mechanics.mover(node).opponent();
-        let threats = outlook.of(other).threats & node.open(other);
+        let threats = self.threats(outlook, other) & node.open(other);
         (threats & mechanics.choices(node)).first()
     }
 
@@ -344,33 +399,5 @@ impl<'a, const W: usize> Evaluator<'a, W> {
                 self.mechanics.rules,
                 Rules::MakerBreaker | Rules::MakerMaker
             )
-    }
-
-    /// Where both players build one graph, the edges at its vertices of greatest degree. They are
-    /// tried first: graphs with one large star are few, so many lines of play meet in them.
-    pub(super) fn busiest(&self, node: &Node<W>) -> Mask<W> {
-        let (mut most, mut edges) = (0, Mask::EMPTY);
-        for &star in &self.stars {
-            let degree = (star & node.red).len();
-            if degree > most {
-                (most, edges) = (degree, star);
-            } else if degree == most {
-                edges |= star;
-            }
-        }
-        edges
-    }
-
-    /// A guess at how good the position is for `player`, for ordering moves.
-    pub(super) fn appeal(&self, node: &Node<W>, outlook: &Outlook<W>, player: Player) -> i64 {
-        let promise =
-            |side: &Prospects<W>| (side.finished.min(1 << 28) * ONE + side.potential) as i64;
-        let for_red = match self.mechanics.rules {
-            // Nothing hints at the winner, so the smallest game is tried first.
-            Rules::LastMove => return -(node.free().len() as i64),
-            rules if rules.is_avoidance() => promise(&outlook.blue) - promise(&outlook.red),
-            _ => promise(&outlook.red) - promise(&outlook.blue),
-        };
-        if player == Red { for_red } else { -for_red }
     }
 }

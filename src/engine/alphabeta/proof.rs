@@ -1,13 +1,16 @@
 //! Writes a verdict as an explicit strategy: one node for each position that it meets, up to
 //! isomorphism and in canonical labels. What the table has forgotten is searched again.
 
+use super::cores::Effort;
 use super::keys::{Key, Keyed};
 use super::outlook::Outlook;
 use super::rules::Node;
 use super::table::Table;
-use super::worker::{Shared, Worker, favours};
+use super::worker::{Shared, Worker, cell_of, favours, moves};
+use super::zones::Cover;
 use crate::bounds::{Score, Verdict};
 use crate::budget::Budget;
+use crate::cells::Mask;
 use crate::certificate::{self, Branch, Citation, Id, NodeReason, State, Writer};
 use crate::error::{Error, Result};
 use crate::game::{Move, Position};
@@ -26,100 +29,146 @@ pub(super) fn write<const W: usize>(
         worker: Worker::new(shared, budget, None, u64::MAX),
         written: Table::new(shared.tuning.shard_entries),
         verdict,
+        has_zones: shared.has_zones && matches!(verdict, Verdict::AtLeast(_)),
         out,
         budget,
     };
     let origin = prover.worker.evaluator.origin.clone();
     let node = (shared.mechanics).node(position, &mut prover.worker.evaluator.poll)?;
-    let citation = prover.cite(node, &origin, &IDENTITY)?;
-    let reason = citation.map_or(NodeReason::Settled, NodeReason::Same);
+    let proved = prover.prove(node, &origin)?;
+    let reason =
+        (prover.citation(&proved, &IDENTITY)).map_or(NodeReason::Settled, NodeReason::Same);
     let root = shared.mechanics.model.node(position, verdict, reason);
     prover.out.add(root)
 }
 
+type NodeId = Id<certificate::Node>;
+
 struct Prover<'a, const W: usize> {
     shared: &'a Shared<W>,
     worker: Worker<'a, W>,
-    written: Table<(Key<W>, Score), Id<certificate::Node>>,
+    /// Each node with its free cells.
+    written: Table<(Key<W>, Score), (NodeId, Mask<W>)>,
     /// The same verdict holds all through the strategy.
     verdict: Verdict,
+    /// Whether each node leaves out the free cells that its strategy does not use.
+    has_zones: bool,
     out: &'a mut Writer,
     budget: &'a Budget,
 }
 
+/// The proof of the verdict in one position, in the labels of the search.
+#[derive(Clone, Copy)]
+struct Proved<const W: usize> {
+    /// A node and the relabelling that leads to it, unless the position is settled.
+    node: Option<(NodeId, Permutation)>,
+    /// The free cells that it rests on, where there are zones.
+    zone: Mask<W>,
+}
+
+/// Moves, each with the proof that follows it.
+type Branches<const W: usize> = Vec<(Move, Proved<W>)>;
+
 impl<const W: usize> Prover<'_, W> {
-    /// A citation for `node`, unless it is settled. `own` takes the citing node's labels to those
-    /// of the search.
-    fn cite(
-        &mut self,
-        mut node: Node<W>,
-        before: &Outlook<W>,
-        own: &Permutation,
-    ) -> Result<Option<Citation>> {
+    fn prove(&mut self, mut node: Node<W>, before: &Outlook<W>) -> Result<Proved<W>> {
         self.worker.poll()?;
         let (unfilled, mechanics) = (node.red, &self.shared.mechanics);
-        mechanics.fill_sure_cells(&mut node, &mut self.worker.witnesses);
+        mechanics.fill_sure_cells(&mut node, &mut self.worker.scratch);
         let mut outlook = self.worker.evaluator.evaluate(&node, before)?;
         let k = self.verdict.threshold();
-        if let Some(found) = self.worker.evaluator.verdict(&node, &outlook, k) {
-            self.agree(found)?;
-            if node.red == unfilled {
-                return Ok(None);
+        if let Some(answer) = self.worker.evident(&node, &outlook, k) {
+            self.agree(answer.verdict)?;
+            let mut proved = Proved {
+                node: None,
+                zone: answer.zone,
+            };
+            if node.red != unfilled {
+                let bound = self.bound_at(&node, self.worker.banked(&outlook))?;
+                let id = self.out.add(certificate::Node {
+                    state: self.state(&node, node.free(), &IDENTITY),
+                    bound,
+                    reason: NodeReason::Settled,
+                })?;
+                proved.node = Some((id, IDENTITY));
             }
-            let bound = self.bound_at(&node, self.worker.banked(&outlook))?;
-            let id = self.out.add(certificate::Node {
-                state: self.state(&node, &IDENTITY),
-                bound,
-                reason: NodeReason::Settled,
-            })?;
-            let permutation = self.compose(&[own]);
-            return Ok(Some(Citation {
-                node: id,
-                permutation,
-            }));
+            return Ok(proved);
+        }
+        if let Verdict::Below(_) = self.verdict
+            && let Some((answer, relaxed)) =
+                (self.worker).try_cores(&node, &outlook, k, Effort::LookUp)?
+        {
+            self.agree(answer.verdict)?;
+            outlook = self.worker.evaluator.reopened(&relaxed, &outlook)?;
+            node = relaxed;
         }
         let keyed = self.worker.keyed(&mut node, &mut outlook);
-        let id = match self.written.get(&(keyed.key, keyed.banked)) {
-            Some(id) => id,
-            None => self.write_node(&node, &outlook, &keyed)?,
+        let own = inverse(&keyed.canonical, self.worker.keyer.vertices());
+        let (id, zone) = match self.written.get(&(keyed.key, keyed.banked)) {
+            Some(written) => written,
+            None => self.write_node(&node, &outlook, &keyed, &own)?,
         };
-        let permutation = self.compose(&[own, &keyed.canonical]);
-        Ok(Some(Citation {
-            node: id,
-            permutation,
-        }))
+        Ok(Proved {
+            node: Some((id, keyed.canonical)),
+            zone: self.worker.keyer.relabel(zone, &own),
+        })
     }
 
-    /// Writes the node of the position last keyed, after those that it cites.
+    fn prove_after(
+        &mut self,
+        node: &Node<W>,
+        outlook: &Outlook<W>,
+        step: Move,
+    ) -> Result<Proved<W>> {
+        let after = (self.shared.mechanics).play(node, step, &mut self.worker.scratch)?;
+        self.prove(after, outlook)
+    }
+
+    /// `own` takes the citing node's labels to those of the search.
+    fn citation(&self, proved: &Proved<W>, own: &Permutation) -> Option<Citation> {
+        proved.node.map(|(node, labels)| Citation {
+            node,
+            permutation: self.compose(&[own, &labels]),
+        })
+    }
+
+    /// Writes the node of a reduced position, after those that it cites. Gives it with its zone.
     fn write_node(
         &mut self,
         node: &Node<W>,
         outlook: &Outlook<W>,
         keyed: &Keyed<W>,
-    ) -> Result<Id<certificate::Node>> {
-        let (mechanics, canonical) = (&self.shared.mechanics, &keyed.canonical);
-        let own = inverse(canonical, self.worker.keyer.vertices());
-        let (moves, symmetries) = if favours(self.verdict, mechanics.mover(node)) {
-            let best = self.best_move(node, outlook, keyed, &own)?;
-            (vec![best], Vec::new())
+        own: &Permutation,
+    ) -> Result<(NodeId, Mask<W>)> {
+        let (canonical, before, mut symmetries) = (&keyed.canonical, self.out.steps(), Vec::new());
+        let branches = if favours(self.verdict, self.shared.mechanics.mover(node)) {
+            let best = self.best_move(node, outlook, keyed, own)?;
+            vec![(best, self.prove_after(node, outlook, best)?)]
+        } else if self.has_zones {
+            self.cover(node, outlook, keyed)?
         } else {
-            self.worker.keyer.find_symmetries();
+            let cells = self.worker.claims(node, outlook, keyed);
             let generators = self.worker.keyer.generators.iter();
-            let symmetries = generators
-                .map(|g| self.compose(&[&own, g, canonical]))
-                .collect();
-            (self.worker.moves(node, outlook).collect(), symmetries)
+            symmetries.extend(generators.map(|g| self.compose(&[own, g, canonical])));
+            let branch = |step| Ok((step, self.prove_after(node, outlook, step)?));
+            moves(node, cells).map(branch).collect::<Result<_>>()?
         };
-        let (mut branches, before) = (Vec::with_capacity(moves.len()), self.out.steps());
-        for step in moves {
-            let after = mechanics.play(node, step, &mut self.worker.evaluator.poll)?;
-            let next = self.cite(after, outlook, &own)?;
-            let cell = self.worker.image(step, canonical);
-            branches.push(Branch { cell, next });
+        let (mut free, mut zone) = (node.free(), Mask::EMPTY);
+        if self.has_zones {
+            let claims: Mask<W> = branches
+                .iter()
+                .filter_map(|&(step, _)| cell_of(step))
+                .collect();
+            free = (branches.iter()).fold(claims, |all, (_, proved)| all | proved.zone);
+            zone = self.worker.keyer.relabel(free, canonical);
         }
+        let branch = |(step, proved): &(Move, Proved<W>)| Branch {
+            cell: self.worker.image(*step, canonical),
+            next: self.citation(proved, own),
+        };
+        let branches = branches.iter().map(branch).collect();
         let bound = self.bound_at(node, keyed.banked)?;
         let id = self.out.add(certificate::Node {
-            state: self.state(node, canonical),
+            state: self.state(node, free, canonical),
             bound,
             reason: NodeReason::Moves {
                 symmetries,
@@ -127,14 +176,66 @@ impl<const W: usize> Prover<'_, W> {
             },
         })?;
         let work = id.number() - before + 1;
-        self.written
-            .store((keyed.key, keyed.banked), work.into(), self.budget, |_| id);
-        Ok(id)
+        (self.written).store((keyed.key, keyed.banked), work.into(), self.budget, |_| {
+            (id, zone)
+        });
+        Ok((id, zone))
     }
 
-    fn state(&self, node: &Node<W>, labels: &Permutation) -> State {
+    /// An answer to each claim of Blue's in a zone that holds the zones of all those answers.
+    fn cover(
+        &mut self,
+        node: &Node<W>,
+        outlook: &Outlook<W>,
+        keyed: &Keyed<W>,
+    ) -> Result<Branches<W>> {
+        let cells = self.worker.claims(node, outlook, keyed);
+        let mut cover = Cover::new(node.free(), self.worker.keyer.twins());
+        let (mut wins, k): (Vec<Proved<W>>, _) = (Vec::new(), self.verdict.threshold());
+        // The claims that the search has answered come first, the smallest zones foremost.
+        let mut known = Vec::new();
+        for step in moves(node, cells) {
+            self.worker.poll()?;
+            let mut next = self.worker.play(node, step)?;
+            let mut seen = self.worker.evaluator.evaluate(&next, outlook)?;
+            if let Ok(answer) = self.worker.known_answer(&mut next, &mut seen, k) {
+                known.extend(cell_of(step).map(|cell| (answer.zone.len(), cell)));
+            }
+        }
+        known.sort_unstable();
+        let mut known = known.into_iter().map(|(_, cell)| cell);
+        while let Some(first) = cover.common.first() {
+            let cell = known.find(|&cell| !cover.answers(cell)).unwrap_or(first);
+            wins.push(match cover.add_image(cell) {
+                Some((place, swaps)) => Proved {
+                    node: wins[place].node.map(|(id, labels)| {
+                        let back = inverse(&swaps, self.worker.keyer.vertices());
+                        (id, back.map(|v| labels[usize::from(v)]))
+                    }),
+                    zone: cover.zones()[wins.len()],
+                },
+                None => {
+                    let win = self.prove_after(node, outlook, Move::Claim(Cell::new(cell)))?;
+                    cover.add(win.zone);
+                    win
+                }
+            });
+        }
+        let zone = cover.joint(node.free());
+        wins.retain(|win| win.zone.is_subset(&zone));
+        let branch = |cell| {
+            let win = wins.iter().find(|win| !win.zone.contains(cell));
+            Ok((
+                Move::Claim(Cell::new(cell)),
+                *win.ok_or_else(|| self.untrue())?,
+            ))
+        };
+        zone.iter().map(branch).collect()
+    }
+
+    fn state(&self, node: &Node<W>, free: Mask<W>, labels: &Permutation) -> State {
         let keyer = &self.worker.keyer;
-        let [red, blue, free] = [node.red, node.blue, node.free()]
+        let [red, blue, free] = [node.red, node.blue, free]
             .map(|set| set.iter().map(|cell| keyer.image(cell, labels)).collect());
         let clock = (self.shared.mechanics.model).clock(node.tick.turn, node.tick.left);
         State {
@@ -165,15 +266,18 @@ impl<const W: usize> Prover<'_, W> {
         own: &Permutation,
     ) -> Result<Move> {
         let k = self.verdict.threshold();
-        let (found, best) = match self.worker.entry(keyed, k) {
-            Some((found, None)) => (found, Some(Move::EndTurn)),
+        let known = self.shared.table.get(&keyed.key);
+        let stored =
+            known.and_then(|known| Some((self.worker.read(&known, keyed, k)?, known.best)));
+        let (found, best) = match stored {
+            Some((found, None)) if node.tick.left == 0 => (found, Some(Move::EndTurn)),
             Some((found, Some(cell))) => {
                 let cell = Cell::new(self.worker.keyer.image(cell.into(), own));
                 (found, Some(Move::Claim(cell)))
             }
-            None => self.worker.expand(node, outlook, keyed, k)?,
+            _ => self.worker.search_moves(node, outlook, keyed, k)?,
         };
-        self.agree(found)?;
+        self.agree(found.verdict)?;
         best.ok_or_else(|| self.untrue())
     }
 

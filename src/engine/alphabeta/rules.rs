@@ -10,10 +10,11 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::memo::Memo;
 use crate::budget::{Budget, PollCounter};
 use crate::cells::Mask;
 use crate::engine::cpu::accelerated;
-use crate::engine::forbidden::Forbidden;
+use crate::engine::forbidden::{Forbidden, Holding};
 use crate::engine::tuning::SearchTuning;
 use crate::error::{ErrorKind, Halt, Result};
 use crate::game::{Family, Model, Move, Position};
@@ -38,15 +39,28 @@ pub(super) struct Node<const W: usize> {
 }
 
 impl<const W: usize> Node<W> {
+    /// A position of a game in which Blue's cells are simply gone.
+    pub(super) fn of_red(red: Mask<W>, free: Mask<W>, tick: Tick) -> Self {
+        Self {
+            red,
+            blue: Mask::EMPTY,
+            open: [free; 2],
+            tick,
+        }
+    }
+
+    #[inline(always)]
     pub(super) fn open(&self, player: Player) -> Mask<W> {
         self.open[player as usize]
     }
 
+    #[inline(always)]
     pub(super) fn free(&self) -> Mask<W> {
         self.open[0] | self.open[1]
     }
 
     /// Takes free cells out of the game.
+    #[inline(always)]
     pub(super) fn close(&mut self, cells: Mask<W>) {
         self.open = self.open.map(|open| open - cells);
     }
@@ -80,9 +94,16 @@ pub(super) fn by_cell<const W: usize>(sets: Vec<Mask<W>>, cells: usize) -> Vec<V
     through
 }
 
-/// For each cell, the forbidden set that last showed it not to be sure. That mostly does so again.
-#[derive(Default)]
-pub(super) struct Witnesses<const W: usize>(Vec<Option<Mask<W>>>);
+/// What one thread keeps from move to move.
+pub(super) struct Scratch<const W: usize> {
+    poll: PollCounter,
+    /// For each cell, the forbidden set that last showed it not to be sure. That mostly does so again.
+    witnesses: Vec<Option<Mask<W>>>,
+    /// For each player, the cells that were last searched for forbidden sets.
+    holdings: [Holding<W>; 2],
+    /// By the cells held, those that were found legal and those that were found illegal.
+    legality: Memo<Mask<W>, [Mask<W>; 2]>,
+}
 
 pub(super) struct Mechanics<const W: usize> {
     pub(super) model: Arc<Model>,
@@ -96,7 +117,12 @@ pub(super) struct Mechanics<const W: usize> {
     is_bounded: bool,
     /// The claims of Red and of Blue in a round, unless the turns are listed.
     round: Option<[u32; 2]>,
+    /// Who has the even turns, and who the odd.
+    movers: [Player; 2],
+    /// The length of those turns, if they go on for ever.
+    quotas: Option<[u32; 2]>,
     has_sure_cells: bool,
+    scans: bool,
 }
 
 impl<const W: usize> Mechanics<W> {
@@ -124,7 +150,11 @@ impl<const W: usize> Mechanics<W> {
             && [Red, Blue].map(|player| model.game().bias().of(player)) == [1, 1];
         let (game, players) = (model.game(), [Red, Blue]);
         let round = players.map(|player| game.bias().of(player).min(cells as u32 + 1));
+        let movers = [0, 1].map(|turn| model.mover(turn));
         Ok(Self {
+            scans: !searched.bars_directly(),
+            movers,
+            quotas: (!is_bounded).then(|| movers.map(|mover| game.bias().of(mover))),
             round: game.script().is_none().then_some(round),
             has_sure_cells,
             model,
@@ -134,6 +164,26 @@ impl<const W: usize> Mechanics<W> {
             red_bars_both,
             is_bounded,
         })
+    }
+
+    pub(super) fn scratch(&self, budget: &Budget) -> Scratch<W> {
+        Scratch {
+            poll: PollCounter::new(budget),
+            witnesses: vec![None; self.forbidden.as_ref().map_or(0, Vec::len)],
+            holdings: [(); 2].map(|()| self.searched.holding(Mask::EMPTY)),
+            legality: Memo::default(),
+        }
+    }
+
+    /// Whether the board is K_n.
+    pub(super) fn is_complete(&self) -> bool {
+        let pairs = |n: usize| n * n.saturating_sub(1) / 2;
+        self.model.vertices().map(pairs) == Some(self.model.board().len())
+    }
+
+    /// Whether the cells held tell which are free. They do on K_n, unless some are forgotten.
+    pub(super) fn implies_free(&self) -> bool {
+        self.is_complete() && (self.keeps_blue() || self.is_one_graph()) && !self.rules.is_strong()
     }
 
     pub(super) fn node(
@@ -188,16 +238,35 @@ impl<const W: usize> Mechanics<W> {
         if self.is_bounded { turn } else { turn % 2 }
     }
 
+    #[inline(always)]
     pub(super) fn mover(&self, node: &Node<W>) -> Player {
-        self.model.mover(node.tick.turn)
+        self.movers[node.tick.turn as usize % 2]
     }
 
+    #[inline(always)]
     fn next_turn(&self, tick: Tick) -> Tick {
         let turn = self.reduced(tick.turn + 1);
-        Tick {
-            turn,
-            left: self.model.quota(turn).unwrap_or(0),
+        let left = match self.quotas {
+            Some(quotas) => quotas[turn as usize % 2],
+            None => self.model.quota(turn).unwrap_or(0),
+        };
+        Tick { turn, left }
+    }
+
+    /// The clock after a claim, unless the next player must pass.
+    #[inline(always)]
+    pub(super) fn after_claim(&self, mut tick: Tick) -> Tick {
+        tick.left = tick.left.saturating_sub(1);
+        match tick.left {
+            0 if self.rules != Rules::AvoiderEnforcerMonotone => self.next_turn(tick),
+            _ => tick,
         }
+    }
+
+    /// Whether `player` has a whole turn to come.
+    #[inline(always)]
+    pub(super) fn starts_turn_of(&self, player: Player, node: &Node<W>) -> bool {
+        self.mover(node) == player && node.tick.left >= self.model.game().bias().of(player)
     }
 
     /// Whether the next claim ends the mover's turn, and the other player then has one.
@@ -207,11 +276,27 @@ impl<const W: usize> Mechanics<W> {
 
     /// The most claims that can still count for Red, and the number of the others, if nobody takes
     /// more than he must.
+    #[inline(always)]
     pub(super) fn claims_left(&self, node: &Node<W>) -> [usize; 2] {
-        let (mut tick, mut cells, mut claims) = (node.tick, node.free().len(), [0; 2]);
-        if !self.is_bounded && self.counts_union() {
-            return [cells, 0];
+        let (cells, mover) = (node.free().len(), self.mover(node));
+        match self.round {
+            Some(_) if !self.is_bounded && self.counts_union() => [cells, 0],
+            Some(shares) if !self.is_bounded => {
+                let (later, round) = (
+                    (cells as u32).saturating_sub(node.tick.left),
+                    shares[0] + shares[1],
+                );
+                let share = shares[mover.opponent() as usize];
+                let others = (later / round * share + share.min(later % round)) as usize;
+                mover.select([cells - others, others], [others, cells - others])
+            }
+            _ => self.claims_in_time(node.tick, cells),
         }
+    }
+
+    /// The same for this many cells, where the game stops after some turn.
+    fn claims_in_time(&self, mut tick: Tick, mut cells: usize) -> [usize; 2] {
+        let mut claims = [0; 2];
         while cells > 0 && self.model.quota(tick.turn).is_some() {
             let taken = cells.min(tick.left as usize);
             cells -= taken;
@@ -255,49 +340,69 @@ impl<const W: usize> Mechanics<W> {
         &self,
         node: &Node<W>,
         step: Move,
-        poll: &mut PollCounter,
+        scratch: &mut Scratch<W>,
     ) -> Result<Node<W>, Halt> {
+        let mut next = self.begin(node, step);
+        self.finish(&mut next, self.mover(node), step, scratch)?;
+        Ok(next)
+    }
+
+    /// The first half of a move, which leaves open the cells that it bars.
+    #[inline(always)]
+    pub(super) fn begin(&self, node: &Node<W>, step: Move) -> Node<W> {
         let mut next = *node;
         let Move::Claim(cell) = step else {
             next.tick = self.next_turn(node.tick);
-            return Ok(next);
+            return next;
         };
-        let (cell, mover) = (cell.index(), self.mover(node));
-        debug_assert!(self.choices(node).contains(cell), "an illegal move");
-        next.close(Mask::only(cell));
-        if mover == Red || self.is_one_graph() {
-            next.red.insert(cell);
+        debug_assert!(self.choices(node).contains(cell.index()), "an illegal move");
+        let claim = Mask::only(cell.index());
+        next.close(claim);
+        if self.mover(node) == Red || self.is_one_graph() {
+            next.red |= claim;
         } else if self.keeps_blue() {
-            next.blue.insert(cell);
+            next.blue |= claim;
         }
-        self.bar_cells(&mut next, mover, cell, poll)?;
+        next.tick = self.after_claim(next.tick);
+        next
+    }
 
-        next.tick.left = next.tick.left.saturating_sub(1);
-        if next.tick.left == 0 && self.rules != Rules::AvoiderEnforcerMonotone {
-            next.tick = self.next_turn(next.tick);
+    /// The second half.
+    #[inline(always)]
+    pub(super) fn finish(
+        &self,
+        next: &mut Node<W>,
+        mover: Player,
+        step: Move,
+        scratch: &mut Scratch<W>,
+    ) -> Result<(), Halt> {
+        if let Move::Claim(cell) = step {
+            self.bar_cells(next, mover, cell.index(), scratch)?;
         }
         debug_assert!(!next.free().meets(&(next.red | next.blue)));
-        let is_stuck = next.open(self.mover(&next)).is_empty() && !next.free().is_empty();
-        if is_stuck && self.rules == Rules::OwnBan && self.model.quota(next.tick.turn).is_some() {
+        if self.rules == Rules::OwnBan
+            && next.open(self.mover(next)).is_empty()
+            && !next.free().is_empty()
+            && next.tick.left > 0
+        {
             next.tick = self.next_turn(next.tick);
         }
-        Ok(next)
+        Ok(())
     }
 
     /// Fills in, two at a time, the free cells that are in no forbidden set which could still be
     /// completed. Each is claimed before the end, and a player answers one with the other: see the
     /// Sure cell fact in `docs/certificates.md`.
-    #[inline]
-    pub(super) fn fill_sure_cells(&self, node: &mut Node<W>, witnesses: &mut Witnesses<W>) {
+    #[inline(always)]
+    pub(super) fn fill_sure_cells(&self, node: &mut Node<W>, scratch: &mut Scratch<W>) {
         let Some(through) = self.forbidden.as_ref().filter(|_| self.has_sure_cells) else {
             return;
         };
         let (mut unseen, mut odd) = (node.free(), None);
         let usable = node.red | unseen;
-        witnesses.0.resize(through.len(), None);
         while let Some(cell) = unseen.first() {
             unseen.remove(cell);
-            let witness = &mut witnesses.0[cell];
+            let witness = &mut scratch.witnesses[cell];
             let is_open = |set: &Mask<W>| set.is_subset(&usable);
             if let Some(open) = witness.filter(is_open) {
                 unseen -= open;
@@ -313,12 +418,13 @@ impl<const W: usize> Mechanics<W> {
     }
 
     /// Closes the cells that the claim of `cell` has made illegal.
+    #[inline(always)]
     fn bar_cells(
         &self,
         node: &mut Node<W>,
         mover: Player,
         cell: usize,
-        poll: &mut PollCounter,
+        scratch: &mut Scratch<W>,
     ) -> Result<(), Halt> {
         let (held, bound) = match (self.rules, mover) {
             (Rules::Saturation | Rules::SharedBan | Rules::LastMove, _) => {
@@ -329,20 +435,65 @@ impl<const W: usize> Mechanics<W> {
             (_, Blue) => return Ok(()),
         };
         let barred = match &self.forbidden {
-            Some(through) => accelerated!({
+            Some(through) if self.scans => {
                 let mut barred = Mask::EMPTY;
                 for &set in &through[cell] {
                     let missing = set - held;
                     barred |= select_unpredictable(missing.has_several(), Mask::EMPTY, missing);
                 }
                 barred
-            }),
-            None => node.open(bound) - self.searched.legal(held, node.open(bound), poll)?,
+            }
+            _ if self.searched.is_empty() => return Ok(()),
+            _ => self.search_barred(held, cell, bound, node.open(bound), scratch)?,
         };
         node.open[bound as usize] -= barred;
         if self.red_bars_both {
             node.open[Blue as usize] -= barred;
         }
         Ok(())
+    }
+
+    /// The cells of the board that may join `red`, whoever holds them.
+    pub(super) fn legal_for_red(
+        &self,
+        red: Mask<W>,
+        scratch: &mut Scratch<W>,
+    ) -> Result<Mask<W>, Halt> {
+        let [legal, illegal] = scratch.legality.entry(red);
+        let unknown = self.model.board().resized() - red - *legal - *illegal;
+        if !unknown.is_empty() {
+            *legal |= self.searched.legal(red, unknown, &mut scratch.poll)?;
+            *illegal |= unknown - *legal;
+        }
+        Ok(*legal)
+    }
+
+    /// The cells of `open` that may not join `held`, though they could before `cell` did.
+    #[inline(never)]
+    fn search_barred(
+        &self,
+        held: Mask<W>,
+        cell: usize,
+        bound: Player,
+        open: Mask<W>,
+        scratch: &mut Scratch<W>,
+    ) -> Result<Mask<W>, Halt> {
+        accelerated!({
+            // Where two players' cells are apart, one's come up again beside many of the other's.
+            let recurs = !self.is_one_graph() && !self.searched.bars_directly();
+            let mut fresh = [Mask::EMPTY; 2];
+            let [legal, illegal] = match recurs {
+                true => scratch.legality.entry(held),
+                false => &mut fresh,
+            };
+            let unknown = open - *legal - *illegal;
+            if !unknown.is_empty() {
+                let holding = &mut scratch.holdings[bound as usize];
+                holding.change_to(held);
+                *illegal |= (self.searched).barred(holding, cell, unknown, &mut scratch.poll)?;
+                *legal |= unknown - *illegal;
+            }
+            Ok(*illegal)
+        })
     }
 }

@@ -34,7 +34,13 @@ const MORE_FOR_CEGAR: [&str; 8] = [
     "nest_claims=false narrow_selection=false",
     "symmetry=false potential=false",
 ];
-const MORE_FOR_SEARCH: [&str; 3] = ["lookahead=true", "list_words=0", "shard_entries=1"];
+const MORE_FOR_SEARCH: [&str; 5] = [
+    "lookahead=true",
+    "list_words=0",
+    "shard_entries=1",
+    "fewest_for_cores=0",
+    "fewest_for_cores=0 dead_cells=false shard_entries=1",
+];
 
 /// The defaults, each switch that the engine's table has turned off, and `more`.
 fn variants(engine: Engine, more: &[&str]) -> Vec<String> {
@@ -217,6 +223,47 @@ fn each_switch_of_cegar_on_larger_boards() {
         (7, "K2", "C4", 1, 8),
     ] {
         cegar_agrees(&graph_game(n, count, forbid, bias), value, is_wanted);
+    }
+}
+
+/// Zones, cores and spent cells show their worth, and would show a flaw, only past the oracle's reach.
+#[test]
+fn search_agrees_with_its_plain_self_on_larger_boards() {
+    let mut rng = SmallRng::seed_from_u64(11);
+    for round in 0..48 {
+        let count = ["K2", "P3", "P4", "K3", "2K2", "C4"]
+            .choose(&mut rng)
+            .unwrap();
+        let forbid = ["P5", "S3", "S4", "3K2", "K3", "C4", "cycles", "odd-cycles"][round / 6];
+        let (rules, bias) = match round % 3 {
+            0 => (Rules::SharedBan, (1, rng.random_range(1..=2))),
+            _ => (Rules::ConstructorBlocker, (2, rng.random_range(1..=3))),
+        };
+        let game = Game::builder().n(6).count(count.parse().unwrap());
+        let game = game.forbid(forbid.parse().unwrap()).rules(rules);
+        let game = game
+            .bias(Bias::new(bias.0, bias.1).unwrap())
+            .build()
+            .unwrap();
+        let model = Arc::new(Model::new(&game).unwrap());
+        let plain = "zones=false spent_cells=false potential=false";
+        let mut search = chosen(&model, &options(Engine::Search, 1, plain)).unwrap();
+        let (start, budget) = (model.start(), Budget::default());
+        let is_missed = |k: &Score| {
+            matches!(
+                search.decide(&start, *k, &budget).unwrap(),
+                Verdict::Below(_)
+            )
+        };
+        let value = (1..).find(is_missed).unwrap() - 1;
+        agrees(&game, value, Engine::Search, 1, "");
+        agrees(
+            &game,
+            value,
+            Engine::Search,
+            3,
+            "solo_positions=0 fewest_for_cores=0",
+        );
     }
 }
 
