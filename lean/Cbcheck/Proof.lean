@@ -1,4 +1,5 @@
 import Cbcheck.Rate.Steps
+import Cbcheck.Rules.Count
 
 /-! Reads a whole plain proof: for each game its statement, its steps and its claims. -/
 
@@ -76,6 +77,9 @@ def readArgument (isWatched isMakerBreaker : Bool) (g : Game) : Reader Proved :=
       let k ← number
       let ⟨holds⟩ ← (← facts.refutation).claim k
       if upper.all (k < ·.1) then upper := some ⟨k, holds⟩
+    | "denied" =>
+      let ⟨zero⟩ ← referee.byCount
+      upper := some ⟨0, Nat.le_of_eq zero⟩
     | "gadget" =>
       let (rate, k) ← readGadget referee
       rates := rates ++ [rate]

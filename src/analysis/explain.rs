@@ -144,7 +144,7 @@ impl Explanation {
     fn work(&mut self, session: &mut Session, budget: &Budget) -> Result<()> {
         let (model, poll) = (session.model().clone(), &mut PollCounter::new(budget));
         let mut position = model.start();
-        self.bounds = model.evident_bounds(&position, poll)?;
+        self.bounds = session.evident_bounds(&position, budget)?;
         self.moves.list(&model, &position, budget)?;
         session.narrow(&position, &mut self.bounds, Goal::Value, budget)?;
         let value = self.bounds.lower;

@@ -14,6 +14,7 @@
 //! - *Link:* at Red's bias 1, the two arenas of a link are the same game.
 //! - *Potential:* with Blue to move at bias 1:b, Red gains at most the potential (Erdős,
 //!   Selfridge, Beck).
+//! - *Copy count:* a bound on the number of copies bounds their potential.
 //! - *Free zone:* in a zone with nothing forbidden, Red gets at least every (b+1)-th best cell.
 //! - *Relevance-zone lemma:* with nothing forbidden and no bound on rounds, relevance-zone lemmas follow from those
 //!   they cite, and a pairing denies Red every target that holds a pair.
@@ -47,6 +48,7 @@ mod board;
 mod ceilings;
 mod certified;
 mod checker;
+mod copy_count;
 mod effort;
 mod facts;
 mod family;

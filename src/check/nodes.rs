@@ -24,6 +24,7 @@ impl Checker {
         let (state, bound) = (self.referee.admit(&node.state)?, node.bound);
         let judge = Judge::new(&self.referee, &self.weights, &state);
         match &node.reason {
+            NodeReason::Settled if self.referee.settles_by_count(&state, bound)? => Ok(()),
             NodeReason::Settled => require(judge.settles(&state, bound)?, Flaw::Unsettled),
             NodeReason::Moves {
                 symmetries,

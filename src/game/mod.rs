@@ -3,6 +3,7 @@
 mod automorphisms;
 mod cell_set;
 mod copies;
+mod copy_count;
 mod family;
 mod model;
 mod numbers;
@@ -21,6 +22,7 @@ mod visitor;
 
 pub(crate) use automorphisms::{CellPermutation, orbit};
 pub(crate) use cell_set::{CellSet, cell_set, cells_of};
+pub(crate) use copy_count::CopyCount;
 pub(crate) use family::Family;
 pub(crate) use model::Model;
 pub(crate) use play::trivial_bounds;

@@ -11,10 +11,11 @@ use super::board::game_data;
 use super::document::document;
 use super::steps::step_data;
 use crate::bounds::Verdict;
-use crate::budget::Budget;
-use crate::certificate::{Record, Step, Steps};
+use crate::budget::{Budget, PollCounter};
+use crate::certificate::{Node, NodeReason, Record, Step, Steps};
 use crate::check::{Certified, replay, with_file};
 use crate::error::{Error, Result, naming, refuse};
+use crate::game::{CopyCount, Model};
 use crate::literature::known;
 use crate::solve::Solver;
 
@@ -165,9 +166,27 @@ fn headline(proved: &Certified) -> String {
     proved.bounds().relate(name.as_deref().unwrap_or("value"))
 }
 
+/// Whether the upper bound that `step` claims may rest on the number of copies. To play from that,
+/// a page would have to weigh them all.
+fn rests_on_count(step: Option<&Step>, proved: &Certified, budget: &Budget) -> Result<bool> {
+    let Some(Step::Node(Node { reason, .. })) = step else {
+        return Ok(false);
+    };
+    if let NodeReason::Refutation { .. } | NodeReason::RelevanceRefutation(_) = reason {
+        return Ok(false);
+    }
+    let model = Model::try_new(proved.game(), budget)?;
+    Ok(CopyCount::deciding(&model).is_some()
+        && !model.try_is_over(&model.start(), &mut PollCounter::new(budget))?)
+}
+
 fn data(steps: &Steps, proved: &Certified, budget: &Budget) -> Result<String> {
     let red = steps.claim_of(Verdict::AtLeast(proved.bounds().lower));
     let blue = (proved.bounds().upper).and_then(|most| steps.claim_of(Verdict::Below(most + 1)));
+    let claim = blue.and_then(|number| steps.all.get(number as usize));
+    if rests_on_count(claim, proved, budget)? {
+        return Err(too_large("Blocker's strategy weighs over a million copies"));
+    }
     let known = known::value(proved.game()).into_iter().map(|known| {
         let known = known.beside(proved.bounds());
         let stated = known.claimed().or(known.leading_terms());

@@ -10,10 +10,11 @@ use super::lines::Lines;
 use super::unfolder::Unfolder;
 use super::{rates, statement};
 use crate::bounds::Verdict;
+use crate::budget::Budget;
 use crate::certificate::{Record, Step, Steps};
 use crate::check::{Certified, replay, with_file};
 use crate::error::{Error, Result, refuse};
-use crate::game::trivial_bounds;
+use crate::game::{CopyCount, Model, trivial_bounds};
 use crate::solve::Solver;
 use crate::spec::Rules;
 
@@ -48,6 +49,15 @@ fn bounds(proved: &Certified) -> impl Iterator<Item = Verdict> {
     proved.bounds().beyond(trivial_bounds(proved.game()))
 }
 
+/// Whether the number of copies gives the upper bound, however the certificate proves it.
+fn is_denied(proved: &Certified, budget: &Budget) -> Result<bool> {
+    let game = proved.game();
+    let has_upper = bounds(proved).any(|bound| matches!(bound, Verdict::Below(_)));
+    Ok(has_upper
+        && !game.is_large()
+        && CopyCount::deciding(&Model::try_new(game, budget)?).is_some())
+}
+
 fn unfold(file: File, out: &mut dyn Write, solver: &Solver) -> Result<Certified> {
     let (budget, mut games) = (&solver.budget(), Vec::<Steps>::new());
     let certified = replay(file, budget, |record| {
@@ -70,7 +80,9 @@ fn unfold(file: File, out: &mut dyn Write, solver: &Solver) -> Result<Certified>
     let first = if is_bound { games.len() - 1 } else { 0 };
     let steps = || games[first..].iter().flat_map(|steps| &steps.all);
     let has_maker = (proved.iter()).any(|proved| proved.game().rules() == Rules::MakerBreaker);
-    let version = match has_maker || steps().any(Step::is_about_rates) {
+    let denied: Vec<bool> =
+        (proved.iter().map(|proved| is_denied(proved, budget))).try_collect()?;
+    let version = match has_maker || denied.contains(&true) || steps().any(Step::is_about_rates) {
         true => 2,
         false => 1,
     };
@@ -87,6 +99,10 @@ fn unfold(file: File, out: &mut dyn Write, solver: &Solver) -> Result<Certified>
             .try_for_each(|step| rates::write(step, lines))?;
         let is_open = |&bound: &Verdict| general.clone().all(|step| step.claim() != Some(bound));
         for bound in bounds(proved[place]).filter(is_open) {
+            if denied[place] {
+                lines.line("denied")?;
+                continue;
+            }
             let label = own.prove(bound, &mut earlier, lines)?;
             lines.line(match bound {
                 Verdict::AtLeast(k) => format!("at-least {k} {label}"),

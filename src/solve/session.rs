@@ -15,7 +15,7 @@ use crate::budget::{Budget, PollCounter, halt_of, release_free_memory};
 use crate::certificate::Step;
 use crate::engine::{self, Decider, Engine, Options};
 use crate::error::{Error, Halt, Result, refuse};
-use crate::game::{Model, Position, trivial_bounds};
+use crate::game::{CopyCount, Model, Position, trivial_bounds};
 use crate::spec::Game;
 
 /// How much of a value is wanted.
@@ -48,6 +48,10 @@ impl Goal {
     }
 }
 
+fn is_auto(options: &Options) -> bool {
+    options.engine == Engine::Auto && options.external.is_none()
+}
+
 /// A game and an engine that remembers its work, for the values of any positions.
 pub(crate) struct Session {
     model: Arc<Model>,
@@ -57,6 +61,8 @@ pub(crate) struct Session {
     transport: Option<Arc<Transport>>,
     /// It claims an upper bound on the start position.
     invariant: Option<Step>,
+    /// Only if the user has named no engine.
+    copy_count: Option<CopyCount>,
 }
 
 impl Session {
@@ -64,6 +70,7 @@ impl Session {
         let model = Arc::new(Model::try_new(game, budget)?);
         Ok(Self {
             decider: engine::start(&model, options)?,
+            copy_count: (is_auto(options).then(|| CopyCount::deciding(&model))).flatten(),
             model,
             options: options.clone(),
             is_prepared: false,
@@ -99,8 +106,7 @@ impl Session {
 
     /// Bounds the start position by an invariant, if one is cheap and the user has named no engine.
     pub fn seek_invariant(&mut self, budget: &Budget) {
-        let is_auto = self.options.engine == Engine::Auto && self.options.external.is_none();
-        if is_auto && self.transport.is_none() {
+        if is_auto(&self.options) && self.transport.is_none() {
             self.invariant = cheap_invariant(self.model.game(), budget);
         }
     }
@@ -288,6 +294,9 @@ impl Session {
 
     /// The bounds that need no search.
     pub fn evident_bounds(&self, position: &Position, budget: &Budget) -> Result<Bounds, Halt> {
+        if (self.copy_count.as_ref()).is_some_and(|count| count.denies(position)) {
+            return Ok(Bounds::new(0, Some(0)));
+        }
         self.model
             .evident_bounds(position, &mut PollCounter::new(budget))
     }

@@ -160,6 +160,32 @@ fn a_pattern_with_too_many_copies_is_refused() {
     }
 }
 
+#[test]
+fn copies_too_many_to_list_are_denied_by_their_number() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments: &str| cbsolve_in(folder.path(), arguments);
+    for game in [
+        "-n 40 -H K20",
+        "-n 30 -H K15,15 -F C5 --red 0-1,1-2 --blue 3-4 --first blue",
+        "-n 64 -H K9 -H K30 --bias 1:2 --rules maker-breaker",
+    ] {
+        for command in [&format!("solve {game} --certificate proof"), "verify proof"] {
+            assert_eq!(
+                run(&format!("{command} --json")).exits(0).json()["value"],
+                0
+            );
+        }
+        run("unfold proof -o text").exits(0);
+        let text = std::fs::read_to_string(folder.path().join("text")).unwrap();
+        assert!(text.starts_with("cbsolve plain proof 2\n") && text.ends_with("\ndenied\nend\n"));
+        run("explore proof -o page").fails(2, "over a million copies");
+        std::fs::remove_file(folder.path().join("proof")).unwrap();
+    }
+    run("solve -n 6 -H K6 --certificate proof").exits(0);
+    run("explore proof -o page").exits(0);
+    run("unfold proof -o text").exits(0);
+}
+
 /// The SAT solver sees at once that Blue's 39 claims do not stop Red. Trying them takes for ever.
 #[test]
 fn a_proof_that_is_far_harder_than_its_search_ends_with_the_bounds_that_it_proves() {

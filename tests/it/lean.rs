@@ -130,6 +130,28 @@ fn proofs_of_maker_breaker_and_of_either_engine_are_accepted() {
     lean("cbcheck", stored.replace("at-least 1", "at-most 0")).exits(1);
 }
 
+#[test]
+#[ignore = "needs Lean"]
+fn the_number_of_copies_is_accepted_up_to_its_bound() {
+    let text = by_command("solve -n 40 -H K20");
+    assert_eq!(verdict(&text), "value = 0");
+    let maker = "solve -n 30 -H K15,15 -H K14 --red 0-1,1-2 --blue 3-4 --rules maker-breaker";
+    assert_eq!(verdict(&by_command(maker)), "Breaker wins");
+
+    // K3 has 60 embeddings in K5.
+    let triangle = |count: &str, bias: u32, red: &str| {
+        format!(
+            "cbsolve plain proof 2\ngame 5\nhost complete\ncount {count}\nforbid\nbias {bias}\n\
+             first constructor\nred {red}\nblue .\ndenied\nend\n"
+        )
+    };
+    for (bias, red) in [(7, "."), (60, "0-1")] {
+        assert_eq!(verdict(&triangle("0-1:2,1-2", bias, red)), "value = 0");
+        lean("cbcheck", triangle("0-1:2,1-2", bias - 1, red)).fails(1, "a potential of 1");
+    }
+    lean("cbcheck", triangle("0-1,0-1,0-1", 60, ".")).fails(1, "an edge twice");
+}
+
 /// The game is the tutorial's.
 #[test]
 #[ignore = "needs Lean"]
