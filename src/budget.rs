@@ -81,6 +81,7 @@ impl std::fmt::Display for Progress {
 }
 
 pub(crate) type Reporter = Arc<dyn Fn(&Progress) + Send + Sync>;
+type Notes = Arc<dyn Fn(&str) + Send + Sync>;
 
 /// What a computation may spend. The default is no limit.
 #[derive(Clone, Default)]
@@ -90,6 +91,7 @@ pub(crate) struct Limits {
     pub memory: Option<u64>,
     pub interrupt: Interrupt,
     pub reporter: Option<Reporter>,
+    pub notes: Option<Notes>,
 }
 
 /// [`Limits`] with the clock running. Clones share the clock and the counters.
@@ -223,6 +225,11 @@ impl Budget {
         }
     }
 
+    /// Tells the user something that is no error.
+    pub fn note(&self, text: &str) {
+        (self.meter.limits.notes.iter()).for_each(|report| report(text));
+    }
+
     /// This budget, which also halts with [`Halt::SliceEnd`] after `length` from now.
     pub fn slice(&self, length: Duration) -> Self {
         Self {
@@ -279,6 +286,7 @@ impl Budget {
             memory,
             interrupt: old.interrupt.clone(),
             reporter: None,
+            notes: old.notes.clone(),
         };
         Self {
             grace,

@@ -9,7 +9,7 @@ use super::sets::{Bulk, Families};
 use super::{corrective, direct, pairing};
 use crate::budget::{Budget, PollCounter};
 use crate::error::{Result, naming};
-use crate::formula::{Bit, Circuit, Source};
+use crate::formula::{Bit, Circuit, Form, Source};
 use crate::spec::Player;
 
 /// The most literals that a formula may be estimated to have. That is about 1 GB as a file.
@@ -19,9 +19,11 @@ impl Question<'_> {
     /// Answers the question with a QBF solver, which `solve` runs on one formula after another.
     ///
     /// A win in fewer turns is a win, and often far easier to find, so short formulas come first.
+    /// `too_few` is a number of turns in which Red is known not to reach k, and is raised.
     pub(crate) fn decide(
         &self,
         recipe: &Recipe,
+        too_few: &mut usize,
         budget: &Budget,
         mut solve: impl FnMut(&Encoder) -> Result<bool>,
     ) -> Result<bool> {
@@ -31,16 +33,17 @@ impl Question<'_> {
                 encoding: None,
                 ..*recipe
             };
-            return Ok(solve(&encoder)? && self.decide(&exact, budget, solve)?);
+            return Ok(solve(&encoder)? && self.decide(&exact, too_few, budget, solve)?);
         }
         let all = std::mem::take(&mut encoder.turns);
         // A formula that is just one round short costs nearly as much as the whole one.
-        for length in 1..all.len().saturating_sub(2) {
+        for length in *too_few + 1..all.len().saturating_sub(2) {
             if self.score_only_grows() && all[length - 1].player == Player::Red {
                 encoder.turns = all[..length].to_vec();
                 if solve(&encoder)? {
                     return Ok(true);
                 }
+                *too_few = length;
             }
         }
         encoder.turns = all;
@@ -78,15 +81,23 @@ impl<'a> Encoder<'a> {
         })
     }
 
+    /// Words for the user, if a cap left less symmetry broken than the recipe asks for.
+    pub(crate) fn shortfall(&self) -> Option<String> {
+        self.opening.shortfall()
+    }
+
     /// Lines that say how the formula was made and how to read its variable map.
     pub(crate) fn describe(&self) -> Vec<String> {
         let (encoding, counter, claims) = (self.encoding, self.counter, self.opening.claims());
         let mut lines = vec![format!(
             "encoding {encoding}, counter {counter}, symmetry broken in {claims} claims"
         )];
+        lines.extend(self.shortfall());
         if encoding != Encoding::Direct && !self.sets.targets.is_empty() {
             let board = self.question.model.game().board();
-            let cells = corrective::useful_cells(self).into_iter().enumerate();
+            let cells = corrective::useful_cells(self, Form::Clauses)
+                .into_iter()
+                .enumerate();
             lines.extend(cells.map(|(number, cell)| {
                 format!("number {number} is cell {}", board.cell_name(cell))
             }));

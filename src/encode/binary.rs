@@ -1,8 +1,9 @@
-//! A choice of Blue's, written in as few universal variables as it takes.
+//! A player's choice, written in as few variables as it takes.
 
 use crate::formula::{Bit, Circuit, Quantifier};
+use crate::spec::Player;
 
-/// Every assignment names exactly one option, so Blue has no way to cheat.
+/// Every assignment names exactly one option, so there is no way to cheat.
 pub(super) struct Number(Vec<Bit>);
 
 pub(super) fn width(options: usize) -> usize {
@@ -10,8 +11,14 @@ pub(super) fn width(options: usize) -> usize {
 }
 
 impl Number {
-    pub(super) fn new(circuit: &mut Circuit, options: usize, label: &str) -> Number {
-        let bit = |bit| circuit.choice(Quantifier::Forall, format_args!("{label}, bit {bit}"));
+    pub(super) fn new(
+        circuit: &mut Circuit,
+        player: Player,
+        options: usize,
+        label: &str,
+    ) -> Number {
+        let quantifier = player.select(Quantifier::Exists, Quantifier::Forall);
+        let bit = |bit| circuit.choice(quantifier, format_args!("{label}, bit {bit}"));
         Number((0..width(options)).map(bit).collect())
     }
 

@@ -1,17 +1,23 @@
 //! Telling which positions are the same game.
 
-use crate::game::{CellSet, Model, Position, cells_of};
+use smallvec::{SmallVec, smallvec};
+
+use crate::game::{CellPermutation, CellSet, Model, Position, cells_of};
 use crate::graph::{Labeller, Labelling, image, rows_of};
-use crate::spec::{Player, Rules};
+use crate::spec::{Cell, Player, Rules};
 
 /// Equal keys belong to positions with the same value.
 #[derive(PartialEq, Eq, Hash)]
-pub(super) struct PositionKey(Box<[u64]>);
+pub(super) struct PositionKey(u64, Words);
+
+type Words = SmallVec<[u64; 2]>;
 
 pub(super) struct PositionClasses<'a> {
     model: &'a Model,
     /// The vertices of a graph board, if positions are to be relabelled.
     vertices: Option<usize>,
+    /// Those of any other board, without the identity.
+    automorphisms: &'a [CellPermutation],
     /// The pairs of vertices that the host lacks. A relabelling must respect them.
     missing: CellSet,
     cells: usize,
@@ -19,10 +25,11 @@ pub(super) struct PositionClasses<'a> {
 }
 
 impl<'a> PositionClasses<'a> {
-    /// Identifies equal positions and, on a graph board, isomorphic ones.
+    /// Identifies isomorphic positions.
     pub(super) fn up_to_symmetry(model: &'a Model) -> Self {
         PositionClasses {
             vertices: model.vertices(),
+            automorphisms: &model.automorphisms()[1..],
             ..PositionClasses::labelled(model)
         }
     }
@@ -33,6 +40,7 @@ impl<'a> PositionClasses<'a> {
         PositionClasses {
             model,
             vertices: None,
+            automorphisms: &[],
             missing: (0..cells).collect::<CellSet>() - *model.board(),
             cells,
             labeller: Labeller::default(),
@@ -68,22 +76,49 @@ impl<'a> PositionClasses<'a> {
             Some(_) => position.turn,
             None => (position.mover == Player::Red).into(),
         };
-        let mut words = vec![0; 1 + (layers.len() * cells).div_ceil(64)];
-        words[0] = u64::from(turn) << 32 | u64::from(position.left);
-        let relabelling = self.label(&layers).map(|labelling| &labelling.canonical);
-        for (depth, layer) in layers.iter().enumerate() {
-            for cell in cells_of(layer) {
-                let moved = relabelling.map_or(cell, |to| image(cell, to));
-                let bit = 64 + depth * cells + moved.index();
-                words[bit / 64] |= 1 << (bit % 64);
-            }
+        let clock = u64::from(turn) << 32 | u64::from(position.left);
+        let held = held_cells(&layers);
+        let mut least = match self.label(&layers) {
+            Some(labelling) => words(&held, cells, |cell| image(cell, &labelling.canonical)),
+            None => words(&held, cells, |cell| cell),
+        };
+        for to in self.automorphisms {
+            least = least.min(words(&held, cells, |cell| to[cell.index()]));
         }
-        PositionKey(words.into())
+        PositionKey(clock, least)
     }
 
-    /// The automorphisms that only permute twins: a lower bound on all of them, and usually close.
+    /// The position's automorphisms. On a graph only those that permute twins are counted, which
+    /// is usually close.
     pub(super) fn symmetries(&mut self, position: &Position) -> f64 {
         let layers = self.layers(position);
-        self.label(&layers).map_or(1.0, Labelling::twin_swaps)
+        let keeps = |to: &&CellPermutation| {
+            let keeps = |layer: &CellSet| layer.iter().all(|c| layer.contains(to[c].index()));
+            layers.iter().all(keeps)
+        };
+        let listed = 1 + self.automorphisms.iter().filter(keeps).count();
+        (self.label(&layers)).map_or(listed as f64, Labelling::twin_swaps)
     }
+
+    /// About what a key costs, where one on a small graph costs 1.
+    pub(super) fn cost(&self) -> usize {
+        1 + self.automorphisms.len() / 16
+    }
+}
+
+fn held_cells(layers: &[CellSet]) -> Vec<Vec<Cell>> {
+    let cells = |layer| cells_of(layer).collect();
+    layers.iter().map(cells).collect()
+}
+
+/// The layers' images as bits, one layer after another.
+fn words(layers: &[Vec<Cell>], cells: usize, image: impl Fn(Cell) -> Cell) -> Words {
+    let mut words = smallvec![0; (layers.len() * cells).div_ceil(64)];
+    for (depth, layer) in layers.iter().enumerate() {
+        for &cell in layer {
+            let bit = depth * cells + image(cell).index();
+            words[bit / 64] |= 1 << (bit % 64);
+        }
+    }
+    words
 }

@@ -3,15 +3,11 @@
 use std::collections::VecDeque;
 
 use itertools::Itertools;
-use rustsat::encodings::CollectClauses;
-use rustsat::encodings::card::{BoundLower, Totalizer};
-use rustsat::instances::{BasicVarManager, ManageVars};
-use rustsat::types as rs;
 
 use super::recipe::Counter;
 use crate::bounds::Score;
-use crate::error::{Error, Result};
-use crate::formula::{Bit, Circuit, Polarity};
+use crate::error::Result;
+use crate::formula::{Bit, Circuit, Form, Polarity};
 
 impl Counter {
     /// A bit of positive polarity that says that at least `k` of the bits are true.
@@ -29,7 +25,7 @@ impl Counter {
         Ok(match self {
             _ if k == 0 || k > bits.len() => Bit::Known(k == 0),
             _ if k == 1 => circuit.any(Polarity::Positive, bits),
-            Counter::Totalizer => totalizer(circuit, bits, k)?,
+            Counter::Totalizer => totalizer(circuit, &bits, k, k)?[k],
             Counter::Sequential => unary(circuit, Polarity::Positive, &bits, k, k)[k],
             Counter::Adder => adder(circuit, bits, k),
         })
@@ -71,10 +67,9 @@ pub(super) fn unary(
 /// Demands that at most `k` of the bits be true.
 pub(super) fn at_most(circuit: &mut Circuit, bits: &[Bit], k: usize) {
     const PAIRWISE: usize = 32;
-    if k == 1 && bits.len() <= PAIRWISE {
-        bits.iter()
-            .tuple_combinations()
-            .for_each(|(&a, &b)| circuit.clause([!a, !b]));
+    if k == 1 && bits.len() <= PAIRWISE && circuit.form() != Form::Gates {
+        let pairs = bits.iter().tuple_combinations();
+        circuit.clauses(pairs.map(|(&a, &b)| [!a, !b]), Bit::FALSE);
     } else if k < bits.len() {
         let excess = unary(circuit, Polarity::Negative, bits, k + 1, k + 1)[k + 1];
         circuit.clause([!excess]);
@@ -110,58 +105,30 @@ fn half_adder(circuit: &mut Circuit, a: Bit, b: Bit) -> (Bit, Bit) {
     (circuit.all(Polarity::Both, [either, !carry]), carry)
 }
 
-/// Bailleux and Boufkhad's totalizer, from RustSAT.
-fn totalizer(circuit: &mut Circuit, bits: Vec<Bit>, k: usize) -> Result<Bit> {
-    let mut vars = BasicVarManager::default();
-    let mut totalizer: Totalizer = bits.iter().map(|_| vars.new_lit()).collect();
-    let mut bridge = Bridge {
-        circuit,
-        bits,
-        clauses: 0,
+/// Bailleux and Boufkhad's totalizer. Entry `j`, for `j` in `low..=high`, has positive polarity and
+/// says that at least `j` are true. There are at least `high` bits.
+fn totalizer(circuit: &mut Circuit, bits: &[Bit], low: usize, high: usize) -> Result<Vec<Bit>> {
+    if let [bit] = *bits {
+        return Ok(vec![Bit::TRUE, bit]);
+    }
+    circuit.check()?;
+    let (left, right) = bits.split_at(bits.len() / 2);
+    let mut half = |own: &[Bit], other: &[Bit]| {
+        totalizer(
+            circuit,
+            own,
+            low.saturating_sub(other.len()).max(1),
+            high.min(own.len()),
+        )
     };
-    let encoded = totalizer.encode_lb(k..=k, &mut bridge, &mut vars);
-    bridge.circuit.check()?;
-    encoded.map_err(Error::failed)?;
-    let outputs = totalizer.enforce_lb(k).map_err(Error::failed)?;
-    let outputs = outputs.into_iter().map(|lit| bridge.bit(lit)).collect_vec();
-    Ok(bridge.circuit.all(Polarity::Positive, outputs))
-}
-
-/// Passes RustSAT's clauses on to a circuit.
-struct Bridge<'a, 'b> {
-    circuit: &'a mut Circuit<'b>,
-    /// The bit for each of RustSAT's variables.
-    bits: Vec<Bit>,
-    clauses: usize,
-}
-
-impl Bridge<'_, '_> {
-    fn bit(&mut self, lit: rs::Lit) -> Bit {
-        while self.bits.len() <= lit.vidx() {
-            self.bits.push(self.circuit.helper());
-        }
-        let bit = self.bits[lit.vidx()];
-        if lit.is_pos() { bit } else { !bit }
+    let (lefts, rights) = (half(left, right)?, half(right, left)?);
+    let mut reached = vec![Bit::TRUE; high + 1];
+    for (j, reached) in reached.iter_mut().enumerate().skip(low) {
+        // With at most `i` on the left, there must be `j - i` on the right.
+        let entry = |half: &[Bit], count: usize| half.get(count).copied().unwrap_or(Bit::FALSE);
+        let splits = (j - 1).saturating_sub(right.len())..=left.len().min(j - 1);
+        *reached =
+            circuit.all_clauses(splits.map(|i| [entry(&lefts, i + 1), entry(&rights, j - i)]));
     }
-}
-
-impl CollectClauses for Bridge<'_, '_> {
-    fn n_clauses(&self) -> usize {
-        self.clauses
-    }
-
-    fn extend_clauses<T>(&mut self, clauses: T) -> Result<(), rustsat::OutOfMemory>
-    where
-        T: IntoIterator<Item = rs::Clause>,
-    {
-        for clause in clauses {
-            let bits = clause.into_iter().map(|lit| self.bit(lit)).collect_vec();
-            self.circuit.clause(bits);
-            self.clauses += 1;
-        }
-        // This is the only way to stop RustSAT when the circuit has failed.
-        self.circuit
-            .check()
-            .or(Err(rustsat::OutOfMemory::ExternalApi))
-    }
+    Ok(reached)
 }

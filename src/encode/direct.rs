@@ -1,6 +1,8 @@
 //! The `direct` encoding: a variable per cell and turn, and a player who breaks a rule loses.
 //! `encodings/clauses.md` explains it, and numbers its clause families as here.
 
+use rustc_hash::FxHashMap;
+
 use super::counter::unary;
 use super::encoder::Encoder;
 use super::opening::Holdings;
@@ -32,6 +34,9 @@ pub(super) fn build(encoder: &Encoder, start: Holdings, circuit: &mut Circuit) -
     play.whole_targets(Player::Red, circuit);
     play.whole_targets(Player::Blue, circuit);
     for turn in &encoder.turns {
+        if turn.player == Player::Blue {
+            play.state(circuit);
+        }
         play.turn(turn, circuit);
         circuit.check()?;
     }
@@ -54,6 +59,15 @@ struct DirectPlay<'a> {
 impl DirectPlay<'_> {
     fn rules(&self) -> Rules {
         self.encoder.question.model.rules()
+    }
+
+    /// Lemmas are sorted by the first layer. That is the union where no rule asks who owns a cell.
+    fn state(&mut self, circuit: &mut Circuit) {
+        let is_shared = matches!(self.rules(), Rules::Saturation | Rules::LastMove);
+        let mut layers = [&mut self.held.red[..], &mut self.held.blue, &mut self.union];
+        layers.rotate_right(usize::from(is_shared));
+        let flags = std::slice::from_mut(&mut self.excused);
+        circuit.state(&self.encoder.state_cells(), &mut layers, flags);
     }
 
     fn may_be_free(&self, cell: &Cell) -> bool {
@@ -85,23 +99,21 @@ impl DirectPlay<'_> {
             excused: self.excused,
             blues: vec![self.excused],
         };
-        for (&claim, &taken) in claims.iter().zip(&before) {
-            faults.add(circuit, [claim, taken]); // D2
-        }
+        let pairs = claims.iter().zip(&before);
+        faults.add(circuit, pairs.map(|(&claim, &taken)| [claim, taken])); // D2
         let is_monotone = self.rules() == Rules::AvoiderEnforcerMonotone;
         let open = Vec::from_iter(claims.into_iter().filter(|&claim| claim != Bit::FALSE));
         let most = quota + usize::from(!is_monotone);
         let count = unary(circuit, Both, &open, quota, most);
         if !is_monotone {
-            faults.add(circuit, [count[quota + 1]]); // D3
+            faults.add(circuit, [[count[quota + 1]]]); // D3
         }
         if let Some(held) = self.ban(player) {
-            for set in &self.encoder.sets.forbidden {
-                faults.add(circuit, bits_of(set, held)); // D4
-            }
+            let sets = self.encoder.sets.forbidden.iter();
+            faults.add(circuit, sets.map(|set| bits_of(set, held))); // D4
         }
         let could_go_on = self.could_go_on(turn, player.select(Negative, Positive), circuit);
-        faults.add(circuit, [!count[quota], could_go_on]); // D5
+        faults.add(circuit, [[!count[quota], could_go_on]]); // D5
         self.excused = circuit.any(Positive, faults.blues); // D6
 
         self.whole_targets(player, circuit);
@@ -145,20 +157,38 @@ impl DirectPlay<'_> {
         if self.rules() == Rules::LastMove || has_room && ban.is_none() {
             return Bit::TRUE;
         }
-        let mut needs: Vec<Vec<Bit>> = self.union.iter().map(|&taken| vec![!taken]).collect();
+        // For each cell, the forbidden sets through it, each without that cell.
+        let mut rests: Vec<Vec<Vec<Bit>>> = vec![Vec::new(); self.union.len()];
         if let Some(held) = ban {
             for set in &self.encoder.sets.forbidden {
                 for cell in set.iter().filter(|cell| self.may_be_free(cell)) {
                     let others = set.iter().filter(|&other| other != cell);
-                    let has_gap = circuit.any(polarity, others.map(|other| !held[other.index()]));
-                    needs[cell.index()].push(has_gap);
+                    rests[cell.index()].push(others.map(|other| !held[other.index()]).collect());
                 }
             }
         }
-        let cells = self.encoder.question.model.board().iter();
-        let legal: Vec<Bit> = cells
-            .map(|cell| circuit.all(polarity, needs[cell].drain(..)))
-            .collect();
+        // Many forbidden sets share a rest, and then share its gate.
+        let (mut gaps, mut legal) = (FxHashMap::default(), Vec::new());
+        for cell in cells_of(self.encoder.question.model.board()) {
+            let (is_free, rests) = (
+                !self.union[cell.index()],
+                std::mem::take(&mut rests[cell.index()]),
+            );
+            legal.push(if polarity == Positive && !rests.is_empty() {
+                circuit.all_clauses(rests.into_iter().chain([vec![is_free]]))
+            } else {
+                let gate = |rest: &Vec<Bit>, circuit: &mut Circuit| {
+                    circuit.any(polarity, rest.iter().copied())
+                };
+                let has_gap = |rest| {
+                    *gaps
+                        .entry(rest)
+                        .or_insert_with_key(|rest| gate(rest, circuit))
+                };
+                let needs: Vec<Bit> = rests.into_iter().map(has_gap).chain([is_free]).collect();
+                circuit.all(polarity, needs)
+            });
+        }
         circuit.any(polarity, legal)
     }
 
@@ -187,11 +217,17 @@ struct Faults {
 }
 
 impl Faults {
-    /// It is a fault for all of `bits` to be true.
-    fn add(&mut self, circuit: &mut Circuit, bits: impl IntoIterator<Item = Bit>) {
+    /// Each is a fault if all its bits are true.
+    fn add<F>(&mut self, circuit: &mut Circuit, faults: impl IntoIterator<Item = F>)
+    where
+        F: IntoIterator<Item = Bit>,
+    {
+        let (faults, avoided) = (faults.into_iter(), |bits: F| {
+            bits.into_iter().map(|bit| !bit)
+        });
         match self.player {
-            Player::Red => circuit.clause(bits.into_iter().map(|bit| !bit).chain([self.excused])),
-            Player::Blue => self.blues.push(circuit.all(Positive, bits)),
+            Player::Red => circuit.clauses(faults.map(avoided), self.excused),
+            Player::Blue => (self.blues).extend(faults.map(|bits| circuit.all(Positive, bits))),
         }
     }
 }

@@ -24,6 +24,14 @@ pub(crate) struct Encoder<'a> {
 }
 
 impl Encoder<'_> {
+    /// The cells of each state: those that are free at the start.
+    pub(super) fn state_cells(&self) -> Vec<usize> {
+        let Question {
+            model, position, ..
+        } = self.question;
+        model.free(&position).iter().collect()
+    }
+
     /// A bit of positive polarity that says that k or more targets lie in the held cells.
     pub(super) fn reaches_k(&self, circuit: &mut Circuit, held: &[Bit]) -> Result<Bit> {
         let complete = sets::indicators(circuit, &self.sets.targets, held);

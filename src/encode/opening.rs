@@ -10,15 +10,18 @@ use rustc_hash::FxHashMap;
 use super::binary::Number;
 use super::classes::PositionClasses;
 use super::question::Question;
+use super::recipe::Recipe;
 use super::schedule::Turn;
 use crate::budget::{Budget, PollCounter};
 use crate::error::Result;
-use crate::formula::{Bit, Circuit, Quantifier};
+use crate::formula::{Bit, Circuit, Form, Polarity::Both, Quantifier};
 use crate::game::{CellSet, Model, Move, Position, cells_of};
 use crate::spec::{Player, Rules};
 
 /// The opening ends early rather than hold more positions than this after one claim.
 const WIDTH: usize = 500;
+/// Whoever asks for more claims than the default may have this many positions times cells.
+const DEEP_AREA: usize = 400_000;
 
 /// One claim.
 struct Layer {
@@ -31,6 +34,9 @@ struct Layer {
 pub(super) struct Opening {
     root: Position,
     layers: Vec<Layer>,
+    /// The most positions that a layer may hold, and whether the next would have held more.
+    width: usize,
+    is_capped: bool,
 }
 
 /// Who holds each cell, by its index.
@@ -52,6 +58,11 @@ impl Opening {
         let mut opening = Opening {
             root,
             layers: Vec::new(),
+            width: match claims > Recipe::new().opening {
+                true => WIDTH.max(DEEP_AREA / model.board().len().max(1)),
+                false => WIDTH,
+            },
+            is_capped: false,
         };
         while let Some(turn) = turns.first_mut() {
             let is_forced = opening.layers.is_empty() && model.first_moves(&root).is_some();
@@ -74,6 +85,14 @@ impl Opening {
         self.layers.len()
     }
 
+    /// Words for the user, if the cap on positions ended the opening.
+    pub(super) fn shortfall(&self) -> Option<String> {
+        let (claims, width) = (self.claims(), self.width);
+        self.is_capped.then(|| {
+            format!("symmetry is broken in only {claims} claims, as the next leads to over {width} positions")
+        })
+    }
+
     /// The cells that are no longer free, however the opening went.
     pub(super) fn always_taken(&self) -> CellSet {
         let taken = self.leaves().iter().map(Position::union);
@@ -86,7 +105,7 @@ impl Opening {
     }
 
     fn next_layer(
-        &self,
+        &mut self,
         model: &Model,
         turn: Turn,
         is_forced: bool,
@@ -115,7 +134,8 @@ impl Opening {
                     layer.positions.push(child);
                     layer.positions.len() - 1
                 }));
-                if layer.positions.len() > WIDTH && !is_forced {
+                if layer.positions.len() > self.width && !is_forced {
+                    self.is_capped = true;
                     return Ok(None);
                 }
             }
@@ -126,7 +146,7 @@ impl Opening {
         Ok((is_symmetric || is_forced).then_some(layer))
     }
 
-    /// The clause families O1 to O3 of `encodings/README.md`.
+    /// The clause families O1 to O3 of `encodings/clauses.md`.
     pub(super) fn build(&self, model: &Model, circuit: &mut Circuit) -> Holdings {
         let mut reached = vec![Bit::TRUE];
         for layer in &self.layers {
@@ -138,6 +158,10 @@ impl Opening {
                 let holds = leaves.map(|leaf| leaf.held(player).contains(cell));
                 if let Ok(always) = holds.clone().all_equal_value() {
                     return Bit::Known(always);
+                }
+                if circuit.form() == Form::Gates {
+                    let holding = reached.iter().zip(holds).filter(|&(_, holds)| holds);
+                    return circuit.any(Both, holding.map(|(&leaf, _)| leaf));
                 }
                 let bit = circuit.helper();
                 for (&leaf, holds) in reached.iter().zip(holds) {
@@ -162,16 +186,32 @@ impl Layer {
         }
         let Turn { player, number, .. } = self.turn;
         let widest = self.children.iter().map(Vec::len).max().unwrap_or(1);
-        let pick = (player == Player::Blue)
-            .then(|| Number::new(circuit, widest, &format!("turn {number} blue picks")));
+        let is_circuit = circuit.form() == Form::Gates;
+        let pick = (player == Player::Blue || is_circuit).then(|| {
+            Number::new(
+                circuit,
+                player,
+                widest,
+                &format!("turn {number} {player} picks"),
+            )
+        });
         let board = model.game().board();
-        let position = |position: &Position| {
+        let labels = self.positions.iter().map(|position| {
             let [red, blue] = [position.red, position.blue]
                 .map(|held| cells_of(&held).map(|cell| board.cell_name(cell)).join(","));
-            let label = format!("turn {number} reaches red {red} blue {blue}");
-            circuit.choice(Quantifier::Exists, label)
-        };
-        let reached = self.positions.iter().map(position).collect_vec();
+            format!("turn {number} reaches red {red} blue {blue}")
+        });
+        if let Some(pick) = pick.as_ref().filter(|_| is_circuit) {
+            let reached = self.gates(parents, pick, circuit);
+            reached
+                .iter()
+                .zip(labels)
+                .for_each(|(&bit, label)| circuit.label(bit, label));
+            return reached;
+        }
+        let reached = labels
+            .map(|label| circuit.choice(Quantifier::Exists, label))
+            .collect_vec();
         for (&parent, children) in parents.iter().zip(&self.children) {
             let Some(pick) = &pick else {
                 let options = children.iter().map(|&child| reached[child]);
@@ -184,5 +224,19 @@ impl Layer {
             }
         }
         reached
+    }
+
+    /// Exactly one parent is true, and so exactly one of these is.
+    fn gates(&self, parents: &[Bit], pick: &Number, circuit: &mut Circuit) -> Vec<Bit> {
+        let mut ways = vec![Vec::new(); self.positions.len()];
+        for (&parent, children) in parents.iter().zip(&self.children) {
+            for (index, &child) in children.iter().enumerate() {
+                let named = pick.differs(index, children.len()).map(|bit| !bit);
+                ways[child].push(circuit.all(Both, named.chain([parent])));
+            }
+        }
+        ways.into_iter()
+            .map(|ways| circuit.any(Both, ways))
+            .collect()
     }
 }

@@ -10,8 +10,8 @@ use super::corrective::CorrectivePlay;
 use super::encoder::Encoder;
 use super::opening::Holdings;
 use crate::error::Result;
-use crate::formula::Circuit;
-use crate::spec::Cell;
+use crate::formula::{Bit, Circuit};
+use crate::spec::{Cell, Player};
 
 /// About how many literals the pairing takes.
 pub(super) fn literals(cells: f64) -> f64 {
@@ -23,14 +23,15 @@ pub(super) fn build(encoder: &Encoder, start: Holdings, circuit: &mut Circuit) -
     let (board, cells) = (encoder.question.model.game().board(), play.cells.len());
     let partner = |&cell: &Cell| {
         let label = format!("partner of {}", board.cell_name(cell));
-        Number::new(circuit, cells, &label)
+        Number::new(circuit, Player::Blue, cells, &label)
     };
     let partners = play.cells.iter().map(partner).collect_vec();
     let claims = play.red_claims(circuit, "afterwards red claims"); // P1
-    for (a, b) in (0..cells).tuple_combinations() {
+    let not_both = |(a, b): (usize, usize)| {
         let differs = |a: usize, b| partners[a].differs(b, cells);
         let unpaired = differs(a, b).chain(differs(b, a));
-        circuit.clause(unpaired.chain([!claims[a], !claims[b]])); // P2
-    }
+        unpaired.chain([!claims[a], !claims[b]])
+    };
+    circuit.clauses((0..cells).tuple_combinations().map(not_both), Bit::FALSE); // P2
     play.goal(circuit)
 }

@@ -93,9 +93,15 @@ impl Encoding {
                 (0..listed.unwrap_or(2)).filter(|&turn| model.mover(turn) == Player::Red);
             reds.any(|turn| model.quota(turn) > Some(1))
         };
+        let only_blocks = matches!(rules, Rules::ConstructorBlocker | Rules::MakerBreaker);
         let reason = match self {
             Encoding::Direct => return Ok(()),
-            _ if !matches!(rules, Rules::ConstructorBlocker | Rules::MakerBreaker) => {
+            // Nothing is forbidden there.
+            Encoding::Corrective if rules == Rules::MakerMaker => return Ok(()),
+            Encoding::Corrective if !only_blocks => {
+                format!("it is for constructor-blocker, maker-breaker and maker-maker, not {rules}")
+            }
+            _ if !only_blocks => {
                 format!("it is for constructor-blocker and maker-breaker, not {rules}")
             }
             Encoding::Corrective if !model.forbidden().is_empty() && has_long_turns() => {

@@ -100,7 +100,7 @@ fn longest_play(
 ) -> Result<usize> {
     let model = question.model;
     let mut classes = PositionClasses::up_to_symmetry(model);
-    let mut effort = EFFORT / model.board().len().max(1);
+    let mut effort = EFFORT / model.board().len().max(1) / classes.cost();
     let (mut seen, mut longest) = (FxHashSet::default(), 0);
     let mut open: Vec<(Position, usize)> = vec![(question.position, 0)];
     let poll = &mut PollCounter::new(budget);

@@ -105,7 +105,6 @@ pub(super) fn indicators(circuit: &mut Circuit, sets: &Sets, held: &[Bit]) -> Ve
 
 /// Demands that no set be wholly held, unless `excuse` is true.
 pub(super) fn avoid(circuit: &mut Circuit, sets: &Sets, held: &[Bit], excuse: Bit) {
-    for set in sets {
-        circuit.clause(bits_of(set, held).map(|bit| !bit).chain([excuse]));
-    }
+    let has_gap = |set| bits_of(set, held).map(|bit| !bit);
+    circuit.clauses(sets.iter().map(Vec::as_slice).map(has_gap), excuse);
 }

@@ -214,6 +214,20 @@ tables! {
         look_ahead_clauses: usize = 20_000_000,
         /// Nor may they hold more copies of the formula, or many blocks would cost their square.
         look_ahead_copies: usize = 64,
+        /// Learn the images of a lemma under the game's symmetries.
+        images: bool = true,
+        /// The vertices that one search for such an image may place.
+        embedding_effort: u32 = 200,
+        /// With images, a block's solver starts afresh once it holds more lemmas than this.
+        most_lemmas: usize = 1000,
+        /// After this many literals of a lemma have proved necessary, the rest are not tried.
+        most_shrink_failures: usize = 5,
+        /// Try first the cells with the greatest weight of live targets.
+        order_moves: bool = true,
+        /// Each cell that a target lacks divides its weight by this.
+        weight_base: f32 = 2.0,
+        /// Once a threshold has taken more lemmas than this, the next is asked, and no higher one.
+        leap_lemmas: u64 = 2000,
     }
 
     /// For `portfolio`. A member waits so many milliseconds for its first time slice, which has so

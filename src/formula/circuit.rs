@@ -7,34 +7,13 @@ use std::fmt::Display;
 use std::ops::Not;
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
-use super::literal::{Lit, Var};
+use super::literal::{Bit, Lit, Var};
+use super::play::{Play, State};
 use super::qbf::{Qbf, Quantifier};
 use crate::budget::Budget;
 use crate::error::Result;
-
-/// A truth value that may be known already. Known ones never reach the formula.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Bit {
-    Known(bool),
-    Lit(Lit),
-}
-
-impl Bit {
-    pub(crate) const TRUE: Bit = Bit::Known(true);
-    pub(crate) const FALSE: Bit = Bit::Known(false);
-}
-
-impl Not for Bit {
-    type Output = Bit;
-
-    fn not(self) -> Bit {
-        match self {
-            Bit::Known(value) => Bit::Known(!value),
-            Bit::Lit(lit) => Bit::Lit(!lit),
-        }
-    }
-}
 
 /// How a gate's output will be used. A gate used one way needs only half of its clauses
 /// (Plaisted and Greenbaum).
@@ -66,12 +45,31 @@ pub(super) struct Gate<'a> {
     pub polarity: Polarity,
 }
 
+/// What a formula is built for. Its truth value is the same in each.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Form {
+    #[default]
+    Clauses,
+    /// Clauses for our own solver, with a [`State`] wherever the source has one.
+    States,
+    /// A circuit, in which only the players' choices are quantified.
+    Gates,
+}
+
 /// Takes the pieces of a formula. No clause or gate holds a variable twice.
 pub(super) trait Sink {
+    fn form(&self) -> Form {
+        Form::Clauses
+    }
+
+    fn state(&mut self, _state: State) {}
+
+    fn play(&mut self, _play: Play) {}
+
     /// The next variable: a choice, or with no quantifier a gate's output.
     fn variable(&mut self, _var: Var, _quantifier: Option<Quantifier>) {}
 
-    fn label(&mut self, _var: Var, _label: &dyn Display) -> Result<()> {
+    fn label(&mut self, _lit: Lit, _label: &dyn Display) -> Result<()> {
         Ok(())
     }
 
@@ -112,18 +110,14 @@ impl Sink for Qbf {
 /// Something that can build its formula, the same every time.
 pub(crate) trait Source {
     fn build(&self, circuit: &mut Circuit) -> Result<()>;
-
-    fn to_qbf(&self, budget: &Budget) -> Result<Qbf> {
-        let mut qbf = Qbf::default();
-        Circuit::run(|circuit| self.build(circuit), &mut qbf, budget)?;
-        Ok(qbf)
-    }
 }
 
 pub(crate) struct Circuit<'a> {
     sink: &'a mut dyn Sink,
     budget: &'a Budget,
     variables: usize,
+    /// The variables up to the last universal one.
+    outer: usize,
     pieces: u64,
     /// The first failure. Later pieces are dropped, so that encoders need only check now and then.
     status: Result<()>,
@@ -140,12 +134,17 @@ impl Circuit<'_> {
             sink,
             budget,
             variables: 0,
+            outer: 0,
             pieces: 0,
             status: Ok(()),
             lits: Vec::new(),
         };
         build(&mut circuit)?;
         circuit.status
+    }
+
+    pub(crate) fn form(&self) -> Form {
+        self.sink.form()
     }
 
     /// Fails once the budget has run out or a write has failed.
@@ -166,20 +165,63 @@ impl Circuit<'_> {
     fn variable(&mut self, quantifier: Option<Quantifier>) -> Var {
         let var = Var::new(self.variables);
         self.variables += 1;
+        if quantifier == Some(Quantifier::Forall) {
+            self.outer = self.variables;
+        }
         self.sink.variable(var, quantifier);
         var
     }
 
     /// A new variable, quantified inside all before it, with its line in the variable map.
     pub(crate) fn choice(&mut self, quantifier: Quantifier, label: impl Display) -> Bit {
-        let var = self.variable(Some(quantifier));
-        self.emit(|sink, _| sink.label(var, &label));
-        Bit::Lit(var.positive())
+        let bit = Bit::Lit(self.variable(Some(quantifier)).positive());
+        self.label(bit, label);
+        bit
+    }
+
+    /// Gives a variable or a gate a line in the variable map.
+    pub(crate) fn label(&mut self, bit: Bit, label: impl Display) {
+        if let Bit::Lit(lit) = bit {
+            self.emit(|sink, _| sink.label(lit, &label));
+        }
     }
 
     /// A new existential variable that the variable map leaves out.
     pub(crate) fn helper(&mut self) -> Bit {
         Bit::Lit(self.variable(Some(Quantifier::Exists)).positive())
+    }
+
+    /// Under [`Form::States`], makes a [`State`] of these `cells` of each layer, and of the flags.
+    /// The caller promises to use no other bit from before, except constants.
+    pub(crate) fn state(&mut self, cells: &[usize], layers: &mut [&mut [Bit]], flags: &mut [Bit]) {
+        if self.form() != Form::States || self.variables == self.outer {
+            return;
+        }
+        let mut used = FxHashSet::default();
+        let mut own = |bit: &mut Bit| match *bit {
+            Bit::Lit(lit) if lit.var().index() >= self.outer && used.insert(lit.var()) => lit,
+            old => {
+                let copy = self.variable(None).positive();
+                *bit = Bit::Lit(copy);
+                self.clause([!*bit, old]);
+                self.clause([*bit, !old]);
+                copy
+            }
+        };
+        let layer =
+            |bits: &mut &mut [Bit]| cells.iter().map(|&cell| own(&mut bits[cell])).collect();
+        let layers = layers.iter_mut().map(layer).collect();
+        let flags = flags.iter_mut().map(own).collect();
+        let next = Var::new(self.variables);
+        self.sink.state(State {
+            layers,
+            flags,
+            next,
+        });
+    }
+
+    pub(crate) fn describe_play(&mut self, play: Play) {
+        self.sink.play(play);
     }
 
     /// Leaves the distinct literals in `lits`, and says whether one of `bits` is sure to be true.
@@ -202,6 +244,36 @@ impl Circuit<'_> {
         if !self.gather(bits) {
             self.emit(|sink, lits| sink.clause(lits));
         }
+    }
+
+    /// Demands each of the clauses, unless `excuse` is true. In a circuit that is one demand.
+    pub(crate) fn clauses<C>(&mut self, clauses: impl IntoIterator<Item = C>, excuse: Bit)
+    where
+        C: IntoIterator<Item = Bit>,
+    {
+        if self.form() == Form::Gates {
+            let hold = self.all_clauses(clauses);
+            return self.clause([hold, excuse]);
+        }
+        for clause in clauses {
+            self.clause(clause.into_iter().chain([excuse]));
+        }
+    }
+
+    /// A bit of positive polarity that says that all the clauses hold. Only in a circuit do they
+    /// get gates of their own.
+    pub(crate) fn all_clauses<C>(&mut self, clauses: impl IntoIterator<Item = C>) -> Bit
+    where
+        C: IntoIterator<Item = Bit>,
+    {
+        if self.form() != Form::Gates {
+            let hold = self.helper();
+            self.clauses(clauses, !hold);
+            return hold;
+        }
+        let gate = |clause| self.any(Polarity::Positive, clause);
+        let gates = clauses.into_iter().map(gate).collect_vec();
+        self.all(Polarity::Positive, gates)
     }
 
     pub(crate) fn any(&mut self, polarity: Polarity, bits: impl IntoIterator<Item = Bit>) -> Bit {

@@ -69,6 +69,36 @@ impl fmt::Debug for Lit {
     }
 }
 
+/// A truth value that may be known already. Known ones never reach the formula.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Bit {
+    Known(bool),
+    Lit(Lit),
+}
+
+impl Bit {
+    pub(crate) const TRUE: Bit = Bit::Known(true);
+    pub(crate) const FALSE: Bit = Bit::Known(false);
+
+    pub(crate) fn literal(self) -> Option<Lit> {
+        match self {
+            Bit::Known(_) => None,
+            Bit::Lit(lit) => Some(lit),
+        }
+    }
+}
+
+impl Not for Bit {
+    type Output = Bit;
+
+    fn not(self) -> Bit {
+        match self {
+            Bit::Known(value) => Bit::Known(!value),
+            Bit::Lit(lit) => Bit::Lit(!lit),
+        }
+    }
+}
+
 /// Where an encoder puts its clauses, so that one encoder serves solvers and files.
 pub(crate) trait ClauseSink {
     fn new_var(&mut self) -> Var;

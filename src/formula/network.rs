@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::circuit::{Bit, Circuit, Gate, Polarity, Sink};
-use super::literal::{Clauses, Lit, Var};
+use super::circuit::{Circuit, Gate, Polarity, Sink};
+use super::literal::{Bit, Clauses, Lit, Var};
 use super::qbf::{Qbf, Quantifier};
 use crate::budget::Budget;
 use crate::error::Result;

@@ -8,7 +8,7 @@ use std::io::Write;
 
 use itertools::Itertools;
 
-use super::circuit::{Circuit, Gate, Sink, Source};
+use super::circuit::{Circuit, Form, Gate, Sink, Source};
 use super::literal::{Lit, Var};
 use super::qbf::{Cnf, Prefix, Quantifier};
 use crate::budget::Budget;
@@ -24,6 +24,7 @@ pub(crate) struct Size {
 
 #[derive(Default)]
 struct Tally {
+    form: Form,
     quantifiers: Vec<Option<Quantifier>>,
     used: Vec<bool>,
     /// Without the clauses that define gates, and with them.
@@ -33,6 +34,10 @@ struct Tally {
 }
 
 impl Sink for Tally {
+    fn form(&self) -> Form {
+        self.form
+    }
+
     fn variable(&mut self, _: Var, quantifier: Option<Quantifier>) {
         self.quantifiers.push(quantifier);
         self.used.push(false);
@@ -91,6 +96,7 @@ impl Source for Strict<'_> {
 
 /// What must be known about a formula before its first line is written.
 pub(crate) struct Census<'a> {
+    original: &'a dyn Source,
     source: Strict<'a>,
     budget: &'a Budget,
     tally: Tally,
@@ -100,17 +106,24 @@ pub(crate) struct Census<'a> {
 
 impl<'a> Census<'a> {
     pub(crate) fn take(source: &'a dyn Source, budget: &'a Budget) -> Result<Self> {
+        Census::in_form(source, Form::Clauses, budget)
+    }
+
+    fn in_form(original: &'a dyn Source, form: Form, budget: &'a Budget) -> Result<Self> {
         let count = |source: &dyn Source| {
-            let mut tally = Tally::default();
+            let mut tally = Tally {
+                form,
+                ..Tally::default()
+            };
             Circuit::run(|circuit| source.build(circuit), &mut tally, budget).map(|()| tally)
         };
-        let mut tally = count(source)?;
+        let mut tally = count(original)?;
         let source = if tally.has_empty_clause || tally.demands == 0 {
             Strict::Constant(!tally.has_empty_clause)
-        } else if tally.ends_universally() {
-            Strict::Padded(source)
+        } else if form != Form::Gates && tally.ends_universally() {
+            Strict::Padded(original)
         } else {
-            Strict::Whole(source)
+            Strict::Whole(original)
         };
         if !matches!(source, Strict::Whole(_)) {
             tally = count(&source)?;
@@ -122,6 +135,7 @@ impl<'a> Census<'a> {
         };
         let numbers = tally.used.iter().map(number).collect();
         Ok(Census {
+            original,
             source,
             budget,
             tally,
@@ -150,8 +164,13 @@ impl<'a> Census<'a> {
     }
 
     fn print(&self, out: &mut Text, part: Part) -> Result<()> {
-        let numbers = &self.numbers;
-        let mut printer = Printer { out, numbers, part };
+        let (numbers, form) = (&self.numbers, self.tally.form);
+        let mut printer = Printer {
+            out,
+            numbers,
+            form,
+            part,
+        };
         let build = |circuit: &mut Circuit| self.source.build(circuit);
         Circuit::run(build, &mut printer, self.budget)
     }
@@ -167,8 +186,13 @@ impl<'a> Census<'a> {
         out.flush()
     }
 
-    /// Each clause becomes a gate, numbered after the variables, and the output joins them.
+    /// The circuit has gates where the clauses have helper variables, so it is counted anew.
     pub(crate) fn write_qcir(&self, comments: &[String], out: &mut dyn Write) -> Result<()> {
+        Census::in_form(self.original, Form::Gates, self.budget)?.write_gates(comments, out)
+    }
+
+    /// Each demand becomes a gate, numbered after the others, and the output joins them.
+    fn write_gates(&self, comments: &[String], out: &mut dyn Write) -> Result<()> {
         let out = &mut Text::new(out, &QCIR);
         let first = self.size().variables as i32 + 1;
         let output = first + self.tally.demands as i32;
@@ -214,6 +238,7 @@ enum Part {
 struct Printer<'a, 'b> {
     out: &'a mut Text<'b>,
     numbers: &'a [i32],
+    form: Form,
     part: Part,
 }
 
@@ -222,9 +247,15 @@ fn renumber(numbers: &[i32], lit: Lit) -> i32 {
 }
 
 impl Sink for Printer<'_, '_> {
-    fn label(&mut self, var: Var, label: &dyn Display) -> Result<()> {
-        match (&self.part, self.numbers[var.index()]) {
-            (Part::Map, number @ 1..) => self.out.comment(&format!("var {number} {label}")),
+    fn form(&self) -> Form {
+        self.form
+    }
+
+    fn label(&mut self, lit: Lit, label: &dyn Display) -> Result<()> {
+        match (&self.part, renumber(self.numbers, lit)) {
+            (Part::Map, number) if number != 0 => {
+                self.out.comment(&format!("var {number} {label}"))
+            }
             _ => Ok(()),
         }
     }

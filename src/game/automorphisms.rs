@@ -8,13 +8,10 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cell_set::CellSet;
-use super::model::Model;
+use super::model::{CellPermutation, Model};
 use crate::budget::Budget;
 use crate::graph::mix;
 use crate::spec::Cell;
-
-/// Cell `c` goes to the cell at `c.index()`.
-pub(crate) type CellPermutation = Box<[Cell]>;
 
 /// Of a larger group, a subgroup is listed.
 const MAX_ORDER: usize = 1000;

@@ -20,11 +20,11 @@ mod state;
 mod tests;
 mod visitor;
 
-pub(crate) use automorphisms::{CellPermutation, orbit};
+pub(crate) use automorphisms::orbit;
 pub(crate) use cell_set::{CellSet, cell_set, cells_of};
 pub(crate) use copy_count::CopyCount;
 pub(crate) use family::Family;
-pub(crate) use model::Model;
+pub(crate) use model::{CellPermutation, Model};
 pub(crate) use play::trivial_bounds;
 pub use position::Move;
 pub(crate) use position::Position;

@@ -2,11 +2,13 @@
 
 use std::sync::OnceLock;
 
-use super::automorphisms::CellPermutation;
 use super::cell_set::CellSet;
 use super::family::Family;
 use super::position::{Move, Position};
-use crate::spec::{Board, Game, Rules};
+use crate::spec::{Board, Cell, Game, Rules};
+
+/// Cell `c` goes to the cell at `c.index()`.
+pub(crate) type CellPermutation = Box<[Cell]>;
 
 /// A game made ready to be played. Its rules are in `play.rs`.
 pub(crate) struct Model {

@@ -1,5 +1,6 @@
 //! Incremental SAT solving. This is the only place that names a SAT solver's crate.
 
+mod batsat;
 #[cfg(feature = "cadical")]
 mod cadical;
 mod varisat;
@@ -12,8 +13,10 @@ use crate::formula::{ClauseSink, Lit, Var};
 /// The SAT solver that does the work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Backend {
-    /// Pure Rust, always built, and the cheaper one to create.
+    /// Pure Rust and always built. It alone writes proofs and can limit a call's work.
     Varisat,
+    /// Likewise always built, and the fastest on many easy calls under assumptions.
+    Batsat,
     #[cfg(feature = "cadical")]
     Cadical,
 }
@@ -28,6 +31,7 @@ impl Backend {
 
 enum Inner {
     Varisat(varisat::Varisat),
+    Batsat(batsat::Batsat),
     #[cfg(feature = "cadical")]
     Cadical(cadical::Cadical),
 }
@@ -37,6 +41,7 @@ macro_rules! on_backend {
     ($inner:expr, $solver:ident => $body:expr) => {
         match $inner {
             Inner::Varisat($solver) => $body,
+            Inner::Batsat($solver) => $body,
             #[cfg(feature = "cadical")]
             Inner::Cadical($solver) => $body,
         }
@@ -56,6 +61,7 @@ impl Sat {
     pub(crate) fn new(backend: Backend) -> Sat {
         let inner = match backend {
             Backend::Varisat => Inner::Varisat(varisat::Varisat::new()),
+            Backend::Batsat => Inner::Batsat(batsat::Batsat::default()),
             #[cfg(feature = "cadical")]
             Backend::Cadical => Inner::Cadical(cadical::Cadical::new()),
         };
@@ -78,7 +84,7 @@ impl Sat {
     /// Whether a model turns up within a little work. If none does, there may still be one.
     ///
     /// varisat counts no work, so the measure is the length of the proof that it logs as it goes.
-    /// Unlike a time, that is the same in every run. CaDiCaL has no such limit.
+    /// Unlike a time, that is the same in every run. The others have no such limit.
     pub(crate) fn finds_model(
         &mut self,
         proof_bytes: usize,
@@ -88,8 +94,7 @@ impl Sat {
             Inner::Varisat(solver) => {
                 Ok(solver.attempt(&[], Some(proof_bytes), budget)? == Some(true))
             }
-            #[cfg(feature = "cadical")]
-            Inner::Cadical(solver) => solver.solve(&[], budget),
+            _ => self.solve(&[], budget),
         }
     }
 
@@ -102,11 +107,14 @@ impl Sat {
     /// Assumptions that are enough to make the formula unsatisfiable. The last call must
     /// have been an unsatisfiable [`solve`](Self::solve).
     ///
-    /// varisat sometimes reports a core that is satisfiable, so a core is believed only once a
+    /// varisat sometimes reports a core that is satisfiable, so its core is believed only once a
     /// second call has refuted it. If that fails, all the assumptions are the core.
     pub(crate) fn core(&mut self, budget: &Budget) -> Result<Vec<Lit>, Halt> {
         let all = &self.assumptions;
         let claimed = on_backend!(&self.inner, solver => solver.claimed_core(all));
+        if !matches!(self.inner, Inner::Varisat(_)) {
+            return Ok(claimed);
+        }
         let confirmed = claimed.len() < all.len()
             && !on_backend!(&mut self.inner, solver => solver.solve(&claimed, budget))?;
         Ok(if confirmed { claimed } else { all.clone() })

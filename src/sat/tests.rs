@@ -18,7 +18,7 @@ fn solver(backend: Backend, variables: usize) -> Sat {
     sat
 }
 
-const BACKENDS: [Backend; 2] = [Backend::Varisat, Backend::STRONGEST];
+const BACKENDS: [Backend; 3] = [Backend::Varisat, Backend::Batsat, Backend::STRONGEST];
 
 #[test]
 fn a_wrong_core_from_varisat_is_not_believed() {

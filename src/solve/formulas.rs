@@ -60,6 +60,9 @@ impl Solver {
         }
         let encoder = Encoder::new(question, recipe, &budget)?;
         comments.extend(encoder.describe());
+        if let Some(shortfall) = encoder.shortfall() {
+            self.note(&format!("{shortfall} ({game})"));
+        }
         let census = Census::take(&encoder, &budget)?;
         match recipe.format {
             FormulaFormat::Qcir => census.write_qcir(&comments, &mut out),

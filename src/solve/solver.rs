@@ -11,8 +11,6 @@ use crate::budget::{Budget, Hook, Interrupt, Limits, Progress};
 use crate::engine::{Engine, Options};
 use crate::error::Result;
 
-type Notes = Arc<dyn Fn(&str) + Send + Sync>;
-
 /// Solves games exactly. By default it picks the engine, uses one thread and has no limits.
 #[derive(Clone, Default)]
 #[must_use]
@@ -24,7 +22,6 @@ pub struct Solver {
     pub(super) leaks: bool,
     /// The way to the other ranks, during their one game.
     pub(super) transport: Option<Arc<Transport>>,
-    notes: Option<Notes>,
 }
 
 impl Solver {
@@ -105,7 +102,7 @@ impl Solver {
 
     /// Calls `report` with what the user should know and is no error, such as that a file was renamed.
     pub fn on_note(mut self, report: impl Fn(&str) + Send + Sync + 'static) -> Self {
-        self.notes = Some(Arc::new(report));
+        self.limits.notes = Some(Arc::new(report));
         self
     }
 
@@ -132,7 +129,7 @@ impl Solver {
     }
 
     pub(crate) fn note(&self, text: &str) {
-        self.notes.iter().for_each(|report| report(text));
+        self.limits.notes.iter().for_each(|report| report(text));
     }
 
     /// For proving what was found within `search`, even if that has run out. One thread writes the

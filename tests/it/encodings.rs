@@ -86,6 +86,9 @@ fn is_sound(encoding: Encoding, case: &Case) -> Option<bool> {
     );
     match encoding {
         Encoding::Direct => Some(true),
+        Encoding::Corrective if plain.pg.is_some() || plain.rules == RuleSet::MakerMaker => {
+            Some(true)
+        }
         _ if plain.pg.is_some() || plain.rounds == Some(0) => None,
         _ if !passing_is_idle || plain.bias.0 == 1 => Some(passing_is_idle),
         Encoding::Corrective => (!plain.forbidden.is_empty()).then_some(false),
@@ -192,6 +195,28 @@ fn qcir_is_strict_and_right() {
 }
 
 #[test]
+fn qcir_quantifies_only_the_players_choices() {
+    for options in [
+        "--encoding direct",
+        "--encoding corrective",
+        "--encoding pairing",
+    ] {
+        let game = "-n 6 -H P3 -F P4 --at-least 3 --break-symmetry 3 --format qcir";
+        let text = cbsolve(&format!("export {game} {options}")).exits(0).stdout;
+        let blocks = text.lines().filter_map(|line| line.strip_prefix("exists("));
+        for number in blocks.flat_map(|block| block.trim_end_matches(')').split(", ")) {
+            assert!(
+                text.contains(&format!("# var {number} ")),
+                "{options}: {number}"
+            );
+        }
+        let demands = text.lines().last().unwrap().split(',').count();
+        let gates = text.lines().filter(|line| line.contains(" = ")).count();
+        assert!(demands * 10 < gates, "{options}: {demands} of {gates}");
+    }
+}
+
+#[test]
 fn dimacs_is_strict_and_right() {
     agrees_with_the_oracle(sample(150, 8), EXACT, by_file("dimacs", own_solver));
 }
@@ -237,10 +262,11 @@ fn no_encoding_takes_an_unsound_shortcut() {
     {
         let options =
             format!("{game} --encoding {encoding} --counter {counter} --break-symmetry {opening}");
-        let is_unsound = *encoding != Encoding::Direct
-            && (["2:1", "avoider", "maker-maker"]
-                .iter()
-                .any(|word| game.contains(word)));
+        let is_unsound = match encoding {
+            Encoding::Direct => false,
+            _ if game.contains("maker-maker") => *encoding == Encoding::Pairing,
+            _ => game.contains("2:1") || game.contains("avoider"),
+        };
         for k in [value, value + 1] {
             let run = cbsolve(&format!("export {options} --at-least {k}"));
             if is_unsound {
@@ -267,8 +293,8 @@ fn long_games_have_the_value_that_the_search_finds() {
         "-n 6 -H P4 -F P5",
         "-n 6 -H K2 -F K3 --counter sequential",
         "-n 5 -H P3 --bias 1:2 --counter adder",
-        "-n 11 --progression 1 --rules constructor-blocker --bias 1:9",
-        "-n 12 --progression 1 --rules constructor-blocker --bias 1:10",
+        "-n 11 --progression 1 --rules constructor-blocker --bias 1:4",
+        "-n 12 --equation x+y=z --rules constructor-blocker --bias 1:9 --red 1,2,4",
         "-n 15 --equation x=2y --rules constructor-blocker --bias 1:9 --red 2,4,6",
     ] {
         let value = |engine| {
@@ -277,7 +303,16 @@ fn long_games_have_the_value_that_the_search_finds() {
                 .json()["value"]
                 .take()
         };
-        assert_eq!(value("qbf"), value("search"), "{game}");
+        let expected = value("search");
+        assert_eq!(value("qbf"), expected, "{game}");
+        // Only a file leaves Blue's latest claims as numbers.
+        if game.contains("1:9") {
+            let expected = expected.as_u64().unwrap();
+            for k in [expected, expected + 1] {
+                let file = cbsolve(&format!("export {game} --at-least {k}")).exits(0);
+                assert_eq!(own_solver(&file.stdout), k == expected, "{game}, k = {k}");
+            }
+        }
     }
 }
 
@@ -391,7 +426,7 @@ fn the_comments_hold_the_game_and_keep_its_names_as_text() {
         .hypergraph(file.parse().unwrap())
         .build()
         .unwrap();
-    let text = export(&game, 1, Recipe::new(), "qdimacs").unwrap();
+    let text = export(&game, 1, Recipe::new().break_symmetry(0), "qdimacs").unwrap();
     assert_strict(&text, true);
     let record = text
         .lines()

@@ -127,8 +127,8 @@ fn no_engine_imports_another() {
 fn each_solver_crate_is_named_in_one_place() {
     let owners = [
         ("varisat::", "sat"),
+        ("batsat::", "sat"),
         ("cadical::", "sat"),
-        ("rustsat::", "encode"),
     ];
     for (module, source) in Sources::read().0 {
         for (name, owner) in owners {

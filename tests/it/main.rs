@@ -16,6 +16,7 @@ mod extremal;
 mod extremes;
 mod failures;
 mod formula_files;
+mod formula_symmetry;
 mod fuzz;
 mod games;
 mod graph_formats;

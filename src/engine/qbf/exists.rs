@@ -23,6 +23,7 @@ pub(super) struct Exists {
     own: Vec<Var>,
     /// Those that belong to outer blocks or to the opponent, and are assumed. In order of level.
     given: Vec<Var>,
+    pub lemmas: usize,
 }
 
 impl Exists {
@@ -40,6 +41,7 @@ impl Exists {
             global: Vec::new(),
             own: Vec::new(),
             given: Vec::new(),
+            lemmas: 0,
         };
         let own = matrix.blocks[level].clauses.iter();
         let inner = matrix.blocks[level + 1..].iter().flat_map(|b| &b.clauses);
@@ -52,7 +54,12 @@ impl Exists {
         Ok(block)
     }
 
-    pub(super) fn add_clause(&mut self, matrix: &Matrix, clause: impl Iterator<Item = Lit>) {
+    pub(super) fn learn(&mut self, matrix: &Matrix, clause: &[Lit]) {
+        self.lemmas += 1;
+        self.add_clause(matrix, clause.iter().copied());
+    }
+
+    fn add_clause(&mut self, matrix: &Matrix, clause: impl Iterator<Item = Lit>) {
         let translate = |lit: Lit| self.local(matrix, lit.var()).lit(lit.is_positive());
         let clause: Vec<Lit> = clause.map(translate).collect();
         self.sat.add_clause(&clause);
@@ -80,11 +87,49 @@ impl Exists {
         assignment: &mut Assignment,
         budget: &Budget,
     ) -> Result<Option<Vec<Lit>>, Halt> {
+        self.solve(&self.assumptions(assignment), assignment, budget)
+    }
+
+    /// Innermost first: a core then prefers the variables that reduction will drop.
+    fn assumptions(&self, assignment: &Assignment) -> Vec<Lit> {
         let value = |local: Var| assignment.holds(self.global[local.index()].positive());
-        // Innermost first: a core then prefers the variables that reduction will drop.
-        let assumptions: Vec<Lit> = self.given.iter().rev().map(|&v| v.lit(value(v))).collect();
+        self.given.iter().rev().map(|&v| v.lit(value(v))).collect()
+    }
+
+    /// Puts a candidate with these literals of the block into the assignment, if there is one.
+    pub(super) fn propose(
+        &mut self,
+        matrix: &Matrix,
+        wishes: &[Lit],
+        assignment: &mut Assignment,
+        budget: &Budget,
+    ) -> Result<bool, Halt> {
+        let translate = |lit: &Lit| self.local(matrix, lit.var()).lit(lit.is_positive());
+        let mut assumptions: Vec<Lit> = wishes.iter().map(translate).collect();
+        assumptions.extend(self.assumptions(assignment));
+        Ok(self.solve(&assumptions, assignment, budget)?.is_none())
+    }
+
+    /// As `choose`, given only that `clause` is false. It is part of one that `choose` returned.
+    pub(super) fn choose_against(
+        &mut self,
+        clause: &[Lit],
+        assignment: &mut Assignment,
+        budget: &Budget,
+    ) -> Result<Option<Vec<Lit>>, Halt> {
+        let negated = |lit: &Lit| self.local[&lit.var()].lit(!lit.is_positive());
+        let assumptions: Vec<Lit> = clause.iter().map(negated).collect();
+        self.solve(&assumptions, assignment, budget)
+    }
+
+    fn solve(
+        &mut self,
+        assumptions: &[Lit],
+        assignment: &mut Assignment,
+        budget: &Budget,
+    ) -> Result<Option<Vec<Lit>>, Halt> {
         let global = |lit: Lit| self.global[lit.var().index()].lit(lit.is_positive());
-        if !self.sat.solve(&assumptions, budget)? {
+        if !self.sat.solve(assumptions, budget)? {
             let core = self.sat.core(budget)?;
             return Ok(Some(core.into_iter().map(|lit| !global(lit)).collect()));
         }

@@ -14,12 +14,15 @@ use crate::sat::{Backend, Sat};
 pub(super) struct Forall {
     level: Level,
     sat: Sat,
-    /// The solver's variable for each of the block's that a plan has mentioned.
+    /// The solver's variable for each of the block's that it has met.
     own: FxHashMap<Var, Var>,
     /// For each part, a literal that implies that it is unsatisfied.
     broken: FxHashMap<PartId, Lit>,
     /// The parts that lie wholly in outer blocks, in the order of their literals.
     outer: Vec<(Lit, PartId)>,
+    /// The assumptions that say which of those were satisfied at the last choice.
+    intact: Vec<Lit>,
+    pub plans: usize,
 }
 
 impl Forall {
@@ -30,12 +33,15 @@ impl Forall {
             own: FxHashMap::default(),
             broken: FxHashMap::default(),
             outer: Vec::new(),
+            intact: Vec::new(),
+            plans: 0,
         }
     }
 
     pub(super) fn add_plan(&mut self, matrix: &Matrix, plan: &[PartId]) {
         let clause: Vec<Lit> = plan.iter().map(|&id| self.broken(matrix, id)).collect();
         self.sat.add_clause(&clause);
+        self.plans += 1;
     }
 
     fn broken(&mut self, matrix: &Matrix, id: PartId) -> Lit {
@@ -48,10 +54,9 @@ impl Forall {
             self.outer.push((broken, id));
             return broken;
         }
-        for lit in &part.lits {
-            let entry = self.own.entry(lit.var());
-            let var = *entry.or_insert_with(|| self.sat.new_var());
-            self.sat.add_clause(&[!broken, !var.lit(lit.is_positive())]);
+        for &lit in &part.lits {
+            let local = self.local(lit);
+            self.sat.add_clause(&[!broken, !local]);
         }
         if let Some(outer) = part.outer {
             let outer = self.broken(matrix, outer);
@@ -70,14 +75,35 @@ impl Forall {
     ) -> Result<Option<Vec<PartId>>, Halt> {
         let satisfied = |id: PartId| matrix.literals(id).any(|lit| assignment.holds(lit));
         let intact = self.outer.iter().filter(|&&(_, id)| satisfied(id));
-        let assumptions: Vec<Lit> = intact.map(|&(broken, _)| !broken).collect();
-        if !self.sat.solve(&assumptions, budget)? {
-            let part = |lit: Lit| self.outer[self.outer.partition_point(|&(l, _)| l < !lit)].1;
-            return Ok(Some(self.sat.core(budget)?.into_iter().map(part).collect()));
+        self.intact = intact.map(|&(broken, _)| !broken).collect();
+        if self.propose(&[], assignment, budget)? {
+            return Ok(None);
         }
-        for (var, local) in &self.own {
-            assignment.set(var.lit(self.sat.value(local.positive())));
+        let part = |lit: Lit| self.outer[self.outer.partition_point(|&(l, _)| l < !lit)].1;
+        Ok(Some(self.sat.core(budget)?.into_iter().map(part).collect()))
+    }
+
+    /// After `choose`, puts a candidate with these literals into the assignment, if there is one.
+    pub(super) fn propose(
+        &mut self,
+        wishes: &[Lit],
+        assignment: &mut Assignment,
+        budget: &Budget,
+    ) -> Result<bool, Halt> {
+        let mut assumptions: Vec<Lit> = wishes.iter().map(|&lit| self.local(lit)).collect();
+        assumptions.extend(&self.intact);
+        let is_found = self.sat.solve(&assumptions, budget)?;
+        if is_found {
+            for (var, local) in &self.own {
+                assignment.set(var.lit(self.sat.value(local.positive())));
+            }
         }
-        Ok(None)
+        Ok(is_found)
+    }
+
+    fn local(&mut self, lit: Lit) -> Lit {
+        let entry = self.own.entry(lit.var());
+        let var = *entry.or_insert_with(|| self.sat.new_var());
+        var.lit(lit.is_positive())
     }
 }

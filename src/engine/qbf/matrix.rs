@@ -114,6 +114,16 @@ impl Matrix {
         self.blocks[home].clauses.extend(outer);
     }
 
+    /// A new part with just this literal, which need not begin any clause.
+    pub(super) fn unit_part(&mut self, lit: Lit) -> PartId {
+        self.parts.push(Part {
+            level: self.level(lit.var()),
+            lits: [lit].into(),
+            outer: None,
+        });
+        PartId(self.parts.len() as u32 - 1)
+    }
+
     /// The innermost existential level among the literals, or else the first in the prefix.
     /// Universal literals beyond it can be dropped, since their owner would falsify them.
     pub(super) fn home(&self, lits: &[Lit]) -> Level {

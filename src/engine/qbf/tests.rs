@@ -1,7 +1,7 @@
 use itertools::Itertools;
 use rand::prelude::*;
 
-use super::refine::solve;
+use super::refine::{Extra, solve};
 use crate::budget::Budget;
 use crate::engine::tuning::Tuning;
 use crate::formula::Quantifier::{Exists, Forall};
@@ -57,13 +57,13 @@ fn answers_and_witnesses_agree_with_trying_everything() {
         true_formulas += u32::from(expected);
         let backend = match seed % 3 {
             0 => Backend::STRONGEST,
-            _ => Backend::Varisat,
+            _ => Backend::Batsat,
         };
         let mut answer = solve(
             &qbf,
             Tuning::default().qbf,
             backend,
-            None,
+            Extra::Nothing,
             &Budget::default(),
         )
         .unwrap();
