@@ -153,7 +153,13 @@ impl Anchored {
         if placement.later_twins > 1 && candidates.count_ones() <= placement.later_twins.into() {
             return Ok(false);
         }
+        let mut tried = None;
         for w in bits(candidates) {
+            // The least embedding of all passes over no unused twin, so a run of them is tried once.
+            let row = Some(rows[w % MAX_VERTICES]);
+            if std::mem::replace(&mut tried, row) == row {
+                continue;
+            }
             chosen[at % MAX_VERTICES] = w as u8;
             let unused = unused & !(1 << w);
             if next.candidates_among(rows, inner, chosen, unused) != 0

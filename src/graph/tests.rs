@@ -185,6 +185,43 @@ fn special_shapes_are_found_as_any_other_pattern_is() {
     assert!((6000..20000).contains(&found), "{found}");
 }
 
+/// Sparse graphs are full of twins, which the test for a copy passes over.
+#[test]
+fn a_copy_is_found_exactly_if_one_is_counted() {
+    let (mut rng, mut found) = (SmallRng::seed_from_u64(7), 0);
+    let (poll, others) = (
+        &mut PollCounter::new(&Budget::default()),
+        all_vertices(11) & !3,
+    );
+    for name in [
+        "2P3",
+        "M3",
+        "K2,3",
+        "bowtie",
+        "0-1,1-2,2-3,2-4",
+        "0-1,0-2,0-3,4-5",
+    ] {
+        let searches = Motif::of(&name.parse().unwrap()).unwrap().anchorings();
+        for _ in 0..1000 {
+            let kinds: [usize; 11] = [(); 11].map(|()| rng.random_range(0..5));
+            let joined = [[(); 5]; 5].map(|row| row.map(|()| rng.random_bool(0.2)));
+            let mut rows = Rows::EMPTY;
+            for (u, v) in (0..11).tuple_combinations() {
+                if (u, v) == (0, 1) || joined[kinds[u].min(kinds[v])][kinds[u].max(kinds[v])] {
+                    rows.toggle((u, v));
+                }
+            }
+            for search in &searches {
+                let count = search.count(&rows, (0, 1), others, poll).unwrap();
+                let has_copy = search.has_copy(&rows, u64::MAX, (0, 1), others, poll);
+                assert_eq!(has_copy, Ok(count > 0), "{name} in {:?}", &rows[..11]);
+                found += usize::from(count > 0);
+            }
+        }
+    }
+    assert!(found > 3000, "{found}");
+}
+
 fn nauty(tool: &str, input: &str) -> String {
     let mut words = tool.split(' ');
     let mut child = Command::new(format!("nauty-{}", words.next().unwrap()))

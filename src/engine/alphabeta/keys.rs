@@ -25,7 +25,7 @@ pub(super) struct Key<const W: usize>([Mask<W>; 2], Tick);
 pub(super) struct Keyed<const W: usize> {
     pub(super) key: Key<W>,
     pub(super) canonical: Permutation,
-    /// The part of the score that the key does not show, since finished cells have been dropped.
+    /// The part of the score that the key does not show, since finished or spent cells have left it.
     /// The table's verdicts leave it out.
     pub(super) banked: Score,
     /// See [`Sketch::followers`].

@@ -2,7 +2,8 @@
 //!
 //! `rules` plays moves on narrow masks, `outlook` bounds a position by the targets still alive,
 //! `keys` gives it a canonical key, and `worker` searches, alone or with others that share its
-//! `table`. `proof` writes out what was found as an explicit strategy.
+//! `table`. `turn` tries the moves in their `order`. Where Blue only blocks, `zones` and `cores`
+//! let one result serve many positions. `proof` writes out what was found as an explicit strategy.
 
 mod cores;
 mod dominance;

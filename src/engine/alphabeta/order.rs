@@ -9,23 +9,26 @@ use crate::spec::Rules;
 
 pub(super) struct Order<const W: usize> {
     rules: Rules,
-    /// The edges at each vertex, where both players build one graph.
+    is_sparse: bool,
+    /// The edges at each vertex, where both players build one graph that is not sparse.
     stars: Vec<Mask<W>>,
 }
 
 impl<const W: usize> Order<W> {
     pub(super) fn new(mechanics: &Mechanics<W>) -> Self {
-        let order = (mechanics.model.vertices()).filter(|_| mechanics.is_one_graph());
+        let is_sparse = mechanics.is_sparse();
+        let order = (mechanics.model.vertices()).filter(|_| mechanics.is_one_graph() && !is_sparse);
         let order = order.unwrap_or(0);
         let star = |v| (0..order).filter(|&u| u != v).map(|u| edge(u, v)).collect();
         Self {
             rules: mechanics.rules,
+            is_sparse,
             stars: (0..order).map(star).collect(),
         }
     }
 
-    /// Where both players build one graph, the edges at its vertices of greatest degree. They are
-    /// tried first: graphs with one large star are few, so many lines of play meet in them.
+    /// The edges at the vertices of greatest degree, if stars are kept. They are tried first:
+    /// graphs with one large star are few, so many lines of play meet in them.
     #[inline(always)]
     pub(super) fn busiest(&self, node: &Node<W>) -> Mask<W> {
         let (mut most, mut edges) = (0, Mask::EMPTY);
@@ -51,6 +54,8 @@ impl<const W: usize> Order<W> {
     ) -> u32 {
         let rise = seen.promise() - before.promise();
         let harm = match self.rules {
+            // The cells in their own order fill one component after another.
+            Rules::LastMove if self.is_sparse => 0,
             // Nothing hints at the winner, so the smallest game is tried first.
             Rules::LastMove => next.free().len() as i64,
             rules if (mover == Red) == rules.is_avoidance() => rise,

@@ -1,7 +1,7 @@
 //! What a position shows without search, and which of its cells no longer matter.
 //!
 //! The checker accepts exactly these bounds and reductions, and `docs/certificates.md` proves
-//! them: see the Reach, Potential, Idle cell and Dominance facts.
+//! them: see the Reach, Potential, Idle cell, Spent cell and Dominance facts.
 
 use std::iter::successors;
 
@@ -15,22 +15,10 @@ use crate::engine::tuning::SearchTuning;
 use crate::engine::weights::ONE;
 use crate::error::{Halt, Result};
 use crate::spec::Player::{self, Blue, Red};
-use crate::spec::{Pattern, Rules};
+use crate::spec::Rules;
 
 /// A unit that shares equally among up to 16 cells.
 const WHOLE: u64 = 720_720;
-
-fn is_forest(pattern: &Pattern) -> bool {
-    let Pattern::Graph(graph) = pattern else {
-        return false;
-    };
-    let mut tree = Vec::from_iter(0..graph.vertices());
-    graph.edges().iter().all(|&(u, v)| {
-        let (kept, merged) = (tree[u], tree[v]);
-        (tree.iter_mut().filter(|tree| **tree == merged)).for_each(|tree| *tree = kept);
-        kept != merged
-    })
-}
 
 /// The targets of Red and of Blue, each unless they are too many to list.
 pub(super) struct TargetLists<const W: usize>([Option<TargetList<W>>; 2]);
@@ -42,11 +30,10 @@ impl<const W: usize> TargetLists<W> {
         budget: &Budget,
     ) -> Result<Self> {
         let (model, limit) = (&mechanics.model, tuning.list_words / W);
-        // A forbidden forest keeps a graph sparse, so that few of many targets can be completed
-        // together. Their list then costs most of the time, and its bounds cut nothing off.
-        let is_sparse = model.game().forbidden().iter().any(is_forest);
+        // In a sparse graph few of many targets can be completed together.
+        // Their list then costs most of the time, and its bounds cut nothing off.
         let cells = model.board().len();
-        let limit = if is_sparse {
+        let limit = if mechanics.is_sparse() {
             limit.min(usize::from(tuning.sparse_targets_per_cell) * cells)
         } else {
             limit
@@ -115,7 +102,7 @@ pub(super) struct Evaluator<'a, const W: usize> {
     pub(super) poll: PollCounter,
     /// Whether Red can complete a target or not, but nothing else matters, and nothing is barred.
     has_idle_cells: bool,
-    /// Whether Blue may take any cell, and answers each single claim of Red's.
+    /// Whether Blue may take any cell that Red may, and answers each single claim of Red's.
     has_potential: bool,
     /// The outlook on the empty board, which comes before any position.
     pub(super) origin: Outlook<W>,

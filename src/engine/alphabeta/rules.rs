@@ -19,7 +19,7 @@ use crate::engine::tuning::SearchTuning;
 use crate::error::{ErrorKind, Halt, Result};
 use crate::game::{Family, Model, Move, Position};
 use crate::spec::Player::{self, Blue, Red};
-use crate::spec::{Cell, Rules};
+use crate::spec::{Cell, Pattern, Rules};
 
 /// As in [`Position`], except that without a bound on turns only the parity of `turn` is kept.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -92,6 +92,18 @@ pub(super) fn by_cell<const W: usize>(sets: Vec<Mask<W>>, cells: usize) -> Vec<V
         set.iter().for_each(|cell| through[cell].push(set));
     }
     through
+}
+
+fn is_forest(pattern: &Pattern) -> bool {
+    let Pattern::Graph(graph) = pattern else {
+        return false;
+    };
+    let mut tree = Vec::from_iter(0..graph.vertices());
+    graph.edges().iter().all(|&(u, v)| {
+        let (kept, merged) = (tree[u], tree[v]);
+        (tree.iter_mut().filter(|tree| **tree == merged)).for_each(|tree| *tree = kept);
+        kept != merged
+    })
 }
 
 /// What one thread keeps from move to move.
@@ -175,8 +187,13 @@ impl<const W: usize> Mechanics<W> {
         }
     }
 
+    /// Whether a forest is forbidden, which leaves room for few edges.
+    pub(super) fn is_sparse(&self) -> bool {
+        self.model.game().forbidden().iter().any(is_forest)
+    }
+
     /// Whether the board is K_n.
-    pub(super) fn is_complete(&self) -> bool {
+    fn is_complete(&self) -> bool {
         let pairs = |n: usize| n * n.saturating_sub(1) / 2;
         self.model.vertices().map(pairs) == Some(self.model.board().len())
     }
