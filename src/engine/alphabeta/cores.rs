@@ -5,6 +5,7 @@
 //! positions share that core. The core starts empty. Each time that Red wins, it gains the cells
 //! of hers that are in the [zone](super::zones) of his win. If there are none, the win stands.
 
+use super::keys::Keyed;
 use super::outlook::Outlook;
 use super::rules::Node;
 use super::worker::{Answer, Worker};
@@ -21,6 +22,22 @@ pub(super) enum Effort {
 }
 
 impl<const W: usize> Worker<'_, W> {
+    /// Searches a reduced position that its outlook does not decide, and stores the verdict.
+    pub(super) fn expand(
+        &mut self,
+        node: &Node<W>,
+        outlook: &Outlook<W>,
+        keyed: &Keyed<W>,
+        k: Score,
+    ) -> Searched<Answer<W>> {
+        let before = self.positions;
+        let Some((answer, _)) = self.try_cores(node, outlook, k, Effort::Search)? else {
+            return Ok(self.search_moves(node, outlook, keyed, k)?.0);
+        };
+        self.store(node, keyed, (answer, None), self.positions - before);
+        Ok(answer)
+    }
+
     /// The answer, if it holds without some of Blue's cells, and the position without them.
     /// This is tried only at the start of her turn.
     pub(super) fn try_cores(

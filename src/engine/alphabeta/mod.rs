@@ -5,6 +5,7 @@
 //! `table`. `turn` tries the moves in their `order`. Where Blue only blocks, `zones` and `cores`
 //! let one result serve many positions. `proof` writes out what was found as an explicit strategy.
 
+mod agenda;
 mod cores;
 mod dominance;
 mod engine;

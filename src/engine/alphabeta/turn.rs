@@ -1,5 +1,6 @@
 //! Trying the moves of one position: first all that needs no search, and then the rest in order.
 
+use super::agenda::Child;
 use super::keys::Keyed;
 use super::outlook::Outlook;
 use super::rules::Node;
@@ -8,7 +9,6 @@ use super::zones::{Cover, Win};
 use crate::bounds::{Score, Verdict};
 use crate::cells::Mask;
 use crate::engine::cpu::accelerated;
-use crate::engine::order::Rank;
 use crate::engine::parallel::marks::Mark;
 use crate::engine::parallel::team::{Searched, Stop};
 use crate::game::Move;
@@ -17,47 +17,6 @@ use crate::spec::Player::{self, Blue, Red};
 
 /// Past this, the positions on the agenda are not kept but made again.
 const MOST_KEPT_BYTES: usize = 2 << 20;
-
-/// The position after a move that is still to be searched.
-#[derive(Clone, Copy)]
-struct Child<const W: usize> {
-    step: Move,
-    /// It is not reduced.
-    node: Node<W>,
-    keyed: Option<Keyed<W>>,
-    score: Score,
-    /// See [`Order::cost`](super::order::Order::cost).
-    cost: u32,
-}
-
-/// The moves still to be searched on the current line.
-#[derive(Default)]
-pub(super) struct Agenda<const W: usize> {
-    /// Each is ranked with the place of its child.
-    moves: Vec<(Rank, Move)>,
-    children: Vec<Child<W>>,
-}
-
-impl<const W: usize> Agenda<W> {
-    pub(super) fn height(&self) -> (usize, usize) {
-        (self.moves.len(), self.children.len())
-    }
-
-    pub(super) fn cut_to(&mut self, (moves, children): (usize, usize)) {
-        self.moves.truncate(moves);
-        self.children.truncate(children);
-    }
-
-    /// Ranks the children from `first` on, as the moves from `start` on.
-    fn sort(&mut self, (start, first): (usize, usize)) {
-        self.moves.truncate(start);
-        for (place, child) in self.children.iter().enumerate().skip(first) {
-            let rank = Rank::by_cost(child.cost, place);
-            self.moves.push((rank, child.step));
-        }
-        self.moves[start..].sort_unstable_by_key(|&(rank, _)| rank);
-    }
-}
 
 /// A position whose moves are being tried.
 struct Turn<'t, const W: usize> {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::cores::Effort;
+use super::agenda::Agenda;
 use super::finished::Ties;
 use super::keys::{Key, Keyed, Keyer};
 use super::known::{Finding, Known};
@@ -11,7 +11,6 @@ use super::order::Order;
 use super::outlook::{Evaluator, Outlook, TargetLists};
 use super::rules::{Mechanics, Node, Scratch};
 use super::table::Table;
-use super::turn::Agenda;
 use super::zones::RecentWins;
 use crate::bounds::{Score, Verdict};
 use crate::budget::Budget;
@@ -130,7 +129,7 @@ pub(super) struct Worker<'a, const W: usize> {
     pub(super) order: Order<W>,
     pub(super) agenda: Agenda<W>,
     pub(super) recent: RecentWins<W>,
-    positions: u64,
+    pub(super) positions: u64,
     reported: u64,
     /// The moves to be tried before the next look at the budget.
     until_poll: u32,
@@ -274,23 +273,8 @@ impl<'a, const W: usize> Worker<'a, W> {
         cell_of(step).map(|cell| self.keyer.image(cell, permutation))
     }
 
-    /// Searches a reduced position that its outlook does not decide, and stores the verdict.
-    pub(super) fn expand(
-        &mut self,
-        node: &Node<W>,
-        outlook: &Outlook<W>,
-        keyed: &Keyed<W>,
-        k: Score,
-    ) -> Searched<Answer<W>> {
-        let before = self.positions;
-        let Some((answer, _)) = self.try_cores(node, outlook, k, Effort::Search)? else {
-            return Ok(self.search_moves(node, outlook, keyed, k)?.0);
-        };
-        self.store(node, keyed, (answer, None), self.positions - before);
-        Ok(answer)
-    }
-
-    /// The same by trying the moves, so that a verdict which favours the mover comes with one.
+    /// As [`expand`](Self::expand), but by trying the moves. So a verdict that favours the
+    /// mover comes with one.
     pub(super) fn search_moves(
         &mut self,
         node: &Node<W>,
@@ -312,7 +296,7 @@ impl<'a, const W: usize> Worker<'a, W> {
     }
 
     #[inline]
-    fn store(
+    pub(super) fn store(
         &self,
         node: &Node<W>,
         keyed: &Keyed<W>,
