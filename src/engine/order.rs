@@ -49,3 +49,12 @@ pub(super) fn cheapest_first<T>(
     ranks.sort_unstable();
     ranks.into_iter().map(Rank::item)
 }
+
+/// About `base` to the power `exponent`, for a positive `base`. The bits of a float are nearly its
+/// logarithm.
+#[inline(always)]
+pub(super) fn rough_power(base: f32, exponent: f32) -> f32 {
+    let one = 1.0f32.to_bits() as i32;
+    let logarithm = (base.to_bits() as i32 - one) as f32;
+    f32::from_bits(((logarithm * exponent) as i32).saturating_add(one).max(0) as u32)
+}

@@ -50,11 +50,15 @@ tables! {
         /// Group positions into classes by isomorphism.
         symmetry: bool = true,
         /// With more automorphisms than this, a lemma's images are matched and not stored.
-        most_images: f64 = 48.0,
+        most_images: f64 = 64.0,
+        /// Up to this many are listed for that, so that one pass tries them all,
+        most_listed: f64 = 3000.0,
+        /// once the class has a lemma for every so many of them.
+        listed_per_lemma: f64 = 48.0,
+        /// A new lemma is matched with this many of the latest, to drop those that it implies.
+        most_tidied: usize = 16,
         /// The vertices that one search for such a match may place.
         embedding_effort: u32 = 100,
-        /// Compare sorted degrees before that search.
-        degree_filter: bool = true,
         /// Try swapping two twins in a plan before that search.
         twin_swaps: bool = true,
         /// Leave out of a class the red cells that nothing depends on any more.
@@ -64,29 +68,25 @@ tables! {
         /// Stop where the Erdős-Selfridge potential is too small.
         potential: bool = true,
         /// With more targets alive than this, a position's potential costs more than it saves.
-        most_weighed: u64 = 300,
+        most_weighed: u64 = 600,
         /// The same for a class of a sparse game with more than `most_images` automorphisms. Few of
         /// its targets can be finished together, so the potential bounds nothing. And a Blue who goes
         /// by it spreads her edges over the untouched vertices in ever new shapes.
         most_weighed_if_sparse: u64 = 30,
+        /// But a potential of no more than this is worth having there too.
+        small_potential: f32 = 8.0,
         /// Look for cells that win for Red in whatever order he gets them.
         free_zone: bool = true,
         /// Drop cells from a new lemma while it still holds.
         shrink: bool = true,
         /// After this many cells of a core have proved necessary, the rest are not tried.
         most_shrink_failures: usize = 3,
+        /// The stored plans, beside those that were needed, from which a small zone is picked.
+        spare_plans: usize = 32,
         /// Take Blue's claims one at a time, and learn plans for the middle of her turn.
         nest_claims: bool = true,
         /// A turn of `b` claims can nest into `2^b` plans. Past this bias it is taken whole.
         most_nested: usize = 8,
-        /// Never propose again a cell that was in no reply to fewer plans.
-        narrow_replies: bool = true,
-        /// Pass over the cells that cannot help Blue, when picking a few plans that win.
-        narrow_selection: bool = true,
-        /// Count the ways in which Red could reach each gain if Blue never moved.
-        solitaire: bool = true,
-        /// The positions to search for each class before that count builds another.
-        solitaire_after: u64 = 8,
         /// Work out whether Red could reach the need even alone.
         ceilings: bool = true,
         /// A ceiling can be far harder than the game. So a thread searches this many classes for them,
@@ -101,10 +101,17 @@ tables! {
         handicap_after: usize = 32,
         /// The twins that it takes. Among fewer, Blue has few shapes and Red can spare none.
         handicap_twins: u32 = 7,
-        /// The most by which stored cores that hold a cell raise its merit as a reply, as a share.
-        core_bonus: f32 = 0.1,
-        /// The number of such cores that earns half of that.
-        half_bonus_cores: f32 = 4.0,
+        /// The promise of a move of Red's is multiplied by these powers of what it leaves: his threats,
+        threats_power: f32 = 0.4,
+        /// and the automorphisms.
+        symmetry_power: f32 = 0.1,
+        /// It is divided by these: Blue's cells that still matter,
+        blue_cells_power: f32 = 0.4,
+        /// and her replies that no stored plan beats.
+        replies_power: f32 = 0.7,
+        /// The merit of a reply grows by this power of the cells, and of the potential, that Red's
+        /// claim of it would leave him.
+        prospects_power: f32 = 0.3,
         /// What each target that a cell finishes adds to its merit, as a multiple, when Red needs
         /// next to nothing of the potential. It falls to zero when he needs half.
         threat_bonus: f32 = 3.0,

@@ -18,6 +18,7 @@ mod section;
 mod session;
 mod solution;
 mod solver;
+mod thresholds;
 mod union;
 mod verify;
 

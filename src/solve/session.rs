@@ -10,6 +10,7 @@ use super::proof::Proof;
 use super::ranks::Transport;
 use super::rates::cheap_invariant;
 use super::solution::Solution;
+use super::thresholds::Thresholds;
 use crate::bounds::{Bounds, Score, Verdict};
 use crate::budget::{Budget, PollCounter, halt_of, release_free_memory};
 use crate::certificate::Step;
@@ -28,23 +29,18 @@ pub(crate) enum Goal {
 
 impl Goal {
     pub fn is_met(self, bounds: Bounds) -> bool {
-        self.next_question(bounds).is_none()
+        match self {
+            Self::Value => bounds.value().is_some(),
+            Self::Threshold(k) => bounds.reaches(k).is_some(),
+        }
     }
 
     /// The threshold to ask about next, unless the bounds are enough.
-    ///
-    /// Thresholds cost more the nearer they are to the value, and one that Red reaches tends
-    /// to cost less than one that he misses. So the search climbs by a quarter of the lower
-    /// bound until it overshoots, and then by a quarter of the gap.
-    fn next_question(self, bounds: Bounds) -> Option<Score> {
-        match self {
-            Self::Value => {
-                let Bounds { lower, upper } = bounds;
-                let span = upper.map_or(lower, |upper| upper - lower);
-                bounds.value().is_none().then_some(lower + 1 + span / 4)
-            }
-            Self::Threshold(k) => bounds.reaches(k).is_none().then_some(k),
-        }
+    fn next_question(self, bounds: Bounds, asked: &Thresholds) -> Option<Score> {
+        (!self.is_met(bounds)).then(|| match self {
+            Self::Value => asked.next(bounds),
+            Self::Threshold(k) => k,
+        })
     }
 }
 
@@ -155,6 +151,13 @@ impl Session {
 
     pub fn stats(&self) -> Vec<(&'static str, u64)> {
         self.decider.stats()
+    }
+
+    fn positions(&self) -> u64 {
+        let mut stats = self.stats().into_iter();
+        stats
+            .find(|stat| stat.0 == "positions")
+            .map_or(0, |stat| stat.1)
     }
 
     /// Works on a position. A halt is part of the solution, and no error.
@@ -314,8 +317,12 @@ impl Session {
             let outcome = self.narrow_among(&transport, position, bounds, goal, budget);
             return outcome.inspect_err(|error| transport.warn(error));
         }
-        while let Some(k) = goal.next_question(*bounds) {
+        let mut asked = Thresholds::default();
+        while let Some(k) = goal.next_question(*bounds, &asked) {
+            let before = self.positions();
             self.ask(position, bounds, k, budget)?;
+            let work = self.positions().saturating_sub(before);
+            asked.note(*bounds, bounds.lower >= k, work);
         }
         Ok(())
     }
@@ -335,7 +342,8 @@ impl Session {
         }
         loop {
             let cutoff = transport.pool(bounds)?;
-            let Some(k) = goal.next_question(*bounds) else {
+            // Each rank has done other work, so none may go by it.
+            let Some(k) = goal.next_question(*bounds, &Thresholds::default()) else {
                 return Ok(());
             };
             transport.check()?;

@@ -7,16 +7,14 @@
 use crate::budget::PollCounter;
 use crate::cells::Mask;
 use crate::engine::order::cheapest_first;
-use crate::engine::tuning::CegarTuning;
 use crate::error::Halt;
 
 /// At most `claims` cells of `open` that touch all of `zones`.
-/// `best` picks the cell of a set to try first. Cells that are in no answer may be taken out
-/// of `open`, so that the next call, with more zones, does not try them again.
+/// `best` picks the cell of a set to try first.
 #[inline(always)]
 pub(crate) fn hit<const W: usize>(
     zones: impl Iterator<Item = Mask<W>> + Clone,
-    open: &mut Mask<W>,
+    open: Mask<W>,
     claims: usize,
     best: &impl Fn(Mask<W>) -> Option<usize>,
     poll: &mut PollCounter,
@@ -24,7 +22,7 @@ pub(crate) fn hit<const W: usize>(
     Ok(match (zones.clone().next(), claims) {
         (None, _) => Some(Mask::EMPTY),
         (_, 0) => None,
-        (_, 1) => best(zones.fold(*open, |common, zone| common & zone)).map(Mask::only),
+        (_, 1) => best(zones.fold(open, |common, zone| common & zone)).map(Mask::only),
         _ => branch(&zones.collect::<Vec<_>>(), open, claims, best, poll)?,
     })
 }
@@ -32,18 +30,18 @@ pub(crate) fn hit<const W: usize>(
 /// As `hit`, for two claims or more.
 fn branch<const W: usize>(
     zones: &[Mask<W>],
-    open: &mut Mask<W>,
+    mut open: Mask<W>,
     claims: usize,
     best: &dyn Fn(Mask<W>) -> Option<usize>,
     poll: &mut PollCounter,
 ) -> Result<Option<Mask<W>>, Halt> {
-    let Some(mut options) = zones.iter().map(|&zone| zone & *open).min_by_key(Mask::len) else {
+    let Some(mut options) = zones.iter().map(|&zone| zone & open).min_by_key(Mask::len) else {
         return Ok(Some(Mask::EMPTY));
     };
     let mut left = Vec::new();
     while let Some(cell) = best(options) {
         poll.step()?;
-        let mut others = open.without(cell);
+        let others = open.without(cell);
         let mut untouched = zones.iter().filter(|zone| !zone.contains(cell)).peekable();
         let rest = if claims == 2 && untouched.peek().is_some() {
             let common = untouched.try_fold(others, |common, &zone| {
@@ -53,7 +51,7 @@ fn branch<const W: usize>(
         } else {
             left.clear();
             left.extend(untouched);
-            branch(&left, &mut others, claims - 1, best, poll)?
+            branch(&left, others, claims - 1, best, poll)?
         };
         if let Some(rest) = rest {
             return Ok(Some(rest.with(cell)));
@@ -73,11 +71,11 @@ fn least<const W: usize>(cells: Mask<W>) -> Option<usize> {
 #[inline(always)]
 pub(crate) fn is_unstoppable<const W: usize>(
     zones: impl Iterator<Item = Mask<W>> + Clone,
-    mut open: Mask<W>,
+    open: Mask<W>,
     claims: usize,
     poll: &mut PollCounter,
 ) -> Result<bool, Halt> {
-    Ok(hit(zones, &mut open, claims, &least, poll)?.is_none())
+    Ok(hit(zones, open, claims, &least, poll)?.is_none())
 }
 
 /// A few of `items` whose zones no `claims` cells of `open` touch all of. That must be so of all
@@ -88,12 +86,11 @@ pub(crate) fn few_unstoppable<const W: usize, T: Clone>(
     zone: impl Fn(&T) -> Mask<W>,
     cost: impl Fn(&T) -> usize,
     (open, claims): (Mask<W>, usize),
-    tuning: &CegarTuning,
     poll: &mut PollCounter,
 ) -> Result<Vec<T>, Halt> {
     let ranked = cheapest_first(items, cost).map(|place| (zone(&items[place]), place));
     let mut zones: Vec<_> = ranked.collect();
-    let count = select(&mut zones, open, claims, tuning, poll)?;
+    let count = select(&mut zones, open, claims, poll)?;
     let chosen = zones[..count].iter();
     Ok(chosen.map(|&(_, place)| items[place].clone()).collect())
 }
@@ -103,18 +100,11 @@ fn select<const W: usize>(
     zones: &mut [(Mask<W>, usize)],
     open: Mask<W>,
     claims: usize,
-    tuning: &CegarTuning,
     poll: &mut PollCounter,
 ) -> Result<usize, Halt> {
     let zone = |item: &(Mask<W>, usize)| item.0;
-    let (mut count, mut useful) = (0, open);
-    while let Some(reply) = hit(
-        zones[..count].iter().map(zone),
-        &mut useful,
-        claims,
-        &least,
-        poll,
-    )? {
+    let mut count = 0;
+    while let Some(reply) = hit(zones[..count].iter().map(zone), open, claims, &least, poll)? {
         let escape = zones[count..].iter().position(|item| !item.0.meets(&reply));
         debug_assert!(escape.is_some(), "one reply touches every zone");
         let Some(escape) = escape else {
@@ -124,19 +114,10 @@ fn select<const W: usize>(
             .rev()
             .for_each(|i| zones.swap(i, i + 1));
         count += 1;
-        if !tuning.narrow_selection {
-            useful = open;
-        }
     }
     for i in (0..count).rev() {
         let others = zones[..i].iter().chain(&zones[i + 1..count]);
-        // A reply that touches the others cannot touch this one too.
-        let useful = if tuning.narrow_selection {
-            open - zones[i].0
-        } else {
-            open
-        };
-        if is_unstoppable(others.map(zone), useful, claims, poll)? {
+        if is_unstoppable(others.map(zone), open, claims, poll)? {
             zones.copy_within(i + 1..count, i);
             count -= 1;
         }

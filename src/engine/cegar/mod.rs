@@ -9,6 +9,7 @@
 
 pub(super) mod abstraction;
 pub(super) mod arena;
+pub(super) mod column;
 pub(super) mod hitting;
 pub(super) mod memory;
 pub(super) mod outcome;

@@ -4,82 +4,13 @@
 //! bits per cell, with a bit for each of 256 sets. A query then costs one vector
 //! operation per cell and block, however wide the sets are.
 
-use crate::cells::{Mask, bits};
+use super::column::{BLOCK, Column, MOST_SLACK};
+use crate::cells::Mask;
 
 /// Up to this many sets, scanning them is as fast as the columns.
 const FEW: usize = 24;
-const BLOCK: usize = 256;
 /// Only this many of the latest blocks are searched for sets to drop. More cost more than they save.
 const TIDIED: usize = 4;
-
-/// One bit for each set of a block.
-#[derive(Clone, Copy, Default)]
-#[repr(align(32))]
-struct Column([u64; BLOCK / 64]);
-
-impl Column {
-    #[inline(always)]
-    fn zip(self, other: Self, combine: impl Fn(u64, u64) -> u64) -> Self {
-        let mut words = self.0;
-        for (word, other) in words.iter_mut().zip(other.0) {
-            *word = combine(*word, other);
-        }
-        Self(words)
-    }
-
-    #[inline(always)]
-    fn is_empty(&self) -> bool {
-        self.0.iter().fold(0, |any, word| any | word) == 0
-    }
-
-    /// The sets of a block with at most `slack` cells in `outside`. Past two, it gives them all.
-    #[inline(always)]
-    fn avoiding<const W: usize>(block: &[Self], outside: Mask<W>, slack: usize) -> Self {
-        let [mut once, mut twice, mut thrice] = [Self::default(); 3];
-        let cells = &block[1..];
-        let too_many = match slack {
-            0 => {
-                for cell in outside.iter() {
-                    once = once.zip(cells[cell], |a, b| a | b);
-                }
-                once
-            }
-            1 => {
-                for cell in outside.iter() {
-                    twice = twice.zip(once.zip(cells[cell], |a, b| a & b), |a, b| a | b);
-                    once = once.zip(cells[cell], |a, b| a | b);
-                }
-                twice
-            }
-            2 => {
-                for cell in outside.iter() {
-                    thrice = thrice.zip(twice.zip(cells[cell], |a, b| a & b), |a, b| a | b);
-                    twice = twice.zip(once.zip(cells[cell], |a, b| a & b), |a, b| a | b);
-                    once = once.zip(cells[cell], |a, b| a | b);
-                }
-                thrice
-            }
-            _ => Self::default(),
-        };
-        block[0].zip(too_many, |a, b| a & !b)
-    }
-
-    /// Calls `visit` with each set's place in the block, the last first, until it returns true.
-    #[inline(always)]
-    fn any(&self, mut visit: impl FnMut(usize) -> bool) -> bool {
-        if self.is_empty() {
-            return false;
-        }
-        for (index, &word) in self.0.iter().enumerate().rev() {
-            for bit in bits(word.reverse_bits()) {
-                if visit(64 * index + 63 - bit) {
-                    return true;
-                }
-            }
-        }
-        false
-    }
-}
 
 /// Sets with a note each.
 pub(crate) struct SetIndex<const W: usize, Note> {
@@ -133,41 +64,51 @@ impl<const W: usize, Note: Copy> SetIndex<W, Note> {
             (end, first) = (end - self.width, first - BLOCK);
             let passes = |place: usize| {
                 let set = self.sets[first + place];
-                (slack <= 2 || (set & outside).len() <= slack)
+                (slack <= MOST_SLACK || (set & outside).len() <= slack)
                     && visit(set, self.notes[first + place])
             };
-            if Column::avoiding(&self.columns[end..][..self.width], outside, slack).any(passes) {
+            if Column::avoiding(&self.columns[end..][..self.width], &outside, slack).any(passes) {
                 return true;
             }
         }
         false
     }
 
-    /// Adds to the count of each of `cells` the sets that hold it, and at most two cells of `outside`.
+    /// Calls `visit` with sets that avoid `outside`, until each other such set holds all that they
+    /// have in `common`.
     #[inline(always)]
-    pub(crate) fn count_near(&self, outside: Mask<W>, cells: Mask<W>, counts: &mut [u32]) {
+    pub(crate) fn narrow(
+        &self,
+        outside: Mask<W>,
+        common: &mut Mask<W>,
+        mut visit: impl FnMut(Mask<W>, Note),
+    ) {
         if self.columns.is_empty() {
-            self.any_avoiding(
-                outside,
-                2,
-                #[inline(always)]
-                |set, _| {
-                    (set & cells).iter().for_each(|cell| counts[cell] += 1);
-                    false
-                },
-            );
-        }
-        let mut start = 0;
-        while let Some(block) = self.columns.get(start..start + self.width) {
-            let near = Column::avoiding(block, outside, 2);
-            if !near.is_empty() {
-                for cell in cells.iter() {
-                    for word in near.zip(block[cell + 1], |a, b| a & b).0 {
-                        counts[cell] += word.count_ones();
-                    }
+            for (place, &set) in self.sets.iter().enumerate().rev() {
+                if !set.meets(&outside) && !common.is_subset(&set) {
+                    *common &= set;
+                    visit(set, self.notes[place]);
                 }
             }
-            start += self.width;
+            return;
+        }
+        let mut end = self.columns.len();
+        let mut first = self.sets.len().next_multiple_of(BLOCK);
+        while end > 0 && !common.is_empty() {
+            (end, first) = (end - self.width, first - BLOCK);
+            let block = &self.columns[end..][..self.width];
+            let mut left = Column::avoiding(block, &outside, 0);
+            while !left.is_empty() {
+                let mut holding = left;
+                for cell in common.iter() {
+                    holding = holding.zip(block[cell + 1], |a, b| a & b);
+                }
+                left = left.zip(holding, |a, b| a & !b);
+                if let Some(place) = left.last() {
+                    *common &= self.sets[first + place];
+                    visit(self.sets[first + place], self.notes[first + place]);
+                }
+            }
         }
     }
 
@@ -245,10 +186,9 @@ impl<const W: usize, Note: Copy> SetIndex<W, Note> {
     #[inline(always)]
     fn toggle(&mut self, place: usize) {
         let columns = &mut self.columns[place / BLOCK * self.width..];
-        let (word, bit) = (place % BLOCK / 64, 1 << (place % 64));
-        columns[0].0[word] ^= bit;
+        columns[0].toggle(place);
         for cell in self.sets[place].iter() {
-            columns[cell + 1].0[word] ^= bit;
+            columns[cell + 1].toggle(place);
         }
     }
 }
@@ -274,7 +214,7 @@ mod tests {
             plain.push(set);
             added.insert(set);
 
-            let (outside, slack) = (random(12), round % 4);
+            let (outside, slack) = (random(12), round % 6);
             let mut found = Vec::new();
             crate::engine::cpu::accelerated!({
                 index.any_avoiding(outside, slack, |set, ()| {
@@ -285,11 +225,15 @@ mod tests {
             let fits = |set: &Mask<2>| (*set & outside).len() <= slack;
             let expected: Vec<_> = plain.iter().copied().filter(fits).collect();
             found.sort();
-            if slack == 2 {
-                let mut counts = [0; 80];
-                index.count_near(outside, outside, &mut counts);
-                let holding = |cell| found.iter().filter(|set| set.contains(cell)).count() as u32;
-                assert!(outside.iter().all(|cell| counts[cell] == holding(cell)));
+            if slack == 0 {
+                let all: Mask<2> = (50..80).collect();
+                let (mut common, mut visited) = (all, all);
+                index.narrow(outside, &mut common, |set, ()| {
+                    assert!(fits(&set) && !visited.is_subset(&set));
+                    visited &= set;
+                });
+                assert_eq!(common, found.iter().fold(all, |common, &set| common & set));
+                assert_eq!(common, visited);
             }
             assert!(expected.iter().all(|set| found.binary_search(set).is_ok()));
             assert!(found.iter().all(|set| fits(set) && added.contains(set)));

@@ -15,7 +15,7 @@ use super::refiner::{Refiner, StackMark};
 use super::twin_swap::untouched_image;
 use crate::cells::Mask;
 use crate::engine::cegar::abstraction::{Proposal, SatBlock};
-use crate::engine::cegar::hitting::{few_unstoppable, hit, is_unstoppable};
+use crate::engine::cegar::hitting::hit;
 use crate::engine::cpu::accelerated;
 
 use crate::engine::order::Rank;
@@ -41,7 +41,7 @@ pub(super) struct Turn {
 }
 
 impl Turn {
-    fn claims(self) -> usize {
+    pub(super) fn claims(self) -> usize {
         self.now + self.later
     }
 }
@@ -63,8 +63,8 @@ struct Block<'a, const W: usize> {
     ranked: usize,
     /// Whether no reply has been searched yet.
     is_first: bool,
-    /// A reply that misses a plan loses, so cells found useless stay useless.
-    useful: Mask<W>,
+    /// The free cells that are in all of its plans.
+    common: Mask<W>,
     /// Among threads, the count of the class's lemmas that `plans` is up to date with.
     learned: u32,
 }
@@ -88,11 +88,38 @@ impl<'a, const W: usize> Refiner<'a, W> {
         }
     }
 
-    /// Pushes on `plans` the stored ones that win here and withstand `claims`.
+    /// Whether it is enough to know which cells are in all plans. A proof is shorter for a choice
+    /// among all of them.
     #[inline(always)]
-    pub(super) fn gather_plans(&mut self, node: Node<W>, claims: usize) {
-        node.class
-            .gather_plans(node.blue, node.need, claims, &mut self.plans);
+    pub(super) fn gathers_few(&self, turn: Turn) -> bool {
+        turn.now == 1 && self.context.may_use_sat && !self.uses_sat(1)
+    }
+
+    /// Pushes on `plans` stored ones that win here and withstand the later claims of `turn`. Gives
+    /// the free cells that are in all of them.
+    #[inline(always)]
+    pub(super) fn gather_plans(&mut self, node: Node<W>, turn: Turn) -> Mask<W> {
+        let Node { class, blue, need } = node;
+        let (from, mut common) = (self.plans.len(), node.free());
+        if self.gathers_few(turn) {
+            class.gather_few_plans((blue, need, turn.later), &mut common, &mut self.plans);
+        } else {
+            class.gather_plans((blue, need, turn.later), usize::MAX, &mut self.plans);
+            (self.plans[from..].iter()).for_each(|plan| common &= plan.zone);
+        }
+        if let Some(listing) = class.listing()
+            && !common.is_empty()
+        {
+            let preimages = &mut self.scratch.embedder.preimages;
+            class.gather_images(
+                listing,
+                (blue, need, turn.later),
+                &mut common,
+                &mut self.plans,
+                preimages,
+            );
+        }
+        common
     }
 
     /// A stored refutation that Blue completes with her `claims`.
@@ -145,11 +172,11 @@ impl<'a, const W: usize> Refiner<'a, W> {
                 from: self.plans.len(),
                 ranked: self.replies.len(),
                 is_first: visit == Visit::First,
-                useful: node.free(),
+                common: Mask::EMPTY,
                 learned: self.context.team.map_or(0, |_| node.class.store().learned),
             };
             self.handle.open(|| node.mark(Player::Blue));
-            self.gather_plans(node, turn.later);
+            block.common = self.gather_plans(node, turn);
             let lemma = loop {
                 // 1. Propose a reply that touches every plan.
                 let reply = match self.propose(&mut block)? {
@@ -186,11 +213,19 @@ impl<'a, const W: usize> Refiner<'a, W> {
         })
     }
 
+    /// Whether the plans of a block leave no reply that an image of a stored plan would beat.
+    #[inline(always)]
+    fn has_all_images(&self, block: &Block<W>) -> bool {
+        let class = block.node.class;
+        matches!(class.symmetry, Symmetry::Small(_))
+            || block.turn.now == 1 && class.listing().is_some()
+    }
+
     /// With a large group, an image of a known plan that wins after the `reply` to `block`.
     #[inline(always)]
     fn image_against(&mut self, block: &Block<W>, reply: Mask<W>) -> Option<Plan<W>> {
         let Node { class, blue, need } = block.node;
-        if let Symmetry::Small(_) = class.symmetry {
+        if self.has_all_images(block) {
             return None;
         }
         let (blue, plans) = (blue | reply, &self.plans[block.from..]);
@@ -210,7 +245,7 @@ impl<'a, const W: usize> Refiner<'a, W> {
     /// Decides a position with `claims` of Blue's left, perhaps none, and learns a plan for it.
     #[inline(always)]
     pub(super) fn rest_of_turn(&mut self, node: Node<'a, W>, claims: usize) -> Searched<Lemma<W>> {
-        if let Symmetry::Large(_) = node.class.symmetry
+        if let Symmetry::Large { .. } = node.class.symmetry
             && let Some(plan) = self.handicapped_plan(node, claims)?
         {
             return Ok(Lemma::Plan(plan));
@@ -232,20 +267,33 @@ impl<'a, const W: usize> Refiner<'a, W> {
     #[inline(always)]
     fn add_counterexample(&mut self, block: &mut Block<W>, plan: Plan<W>) -> Option<Refutation<W>> {
         let node = block.node;
-        if matches!(node.class.symmetry, Symmetry::Small(_)) && self.context.team.is_some() {
+        if self.context.team.is_some() && self.has_all_images(block) {
             let before = std::mem::replace(&mut block.learned, node.class.store().learned);
             // Other threads may have added lemmas beside this one.
             if block.learned != before.wrapping_add(1) {
                 self.plans.truncate(block.from);
-                self.gather_plans(node, block.turn.later);
+                block.common = self.gather_plans(node, block.turn);
+                self.plans.push(plan);
+                block.common &= plan.zone;
                 return self.stored_defence(node, block.turn.claims());
             }
         }
         self.plans.push(plan);
+        block.common &= plan.zone;
+        if let Some(listing) = node.class.listing()
+            && !block.common.is_empty()
+        {
+            let preimages = &mut self.scratch.embedder.preimages;
+            accelerated!({
+                listing.preimages(&node.blue, preimages);
+                listing.narrow(preimages, &plan, &mut block.common, &mut self.plans);
+            });
+        }
         for automorphism in node.class.listed_automorphisms() {
             let image = plan.relabelled(automorphism);
             if !image.zone.meets(&node.blue) {
                 self.plans.push(image);
+                block.common &= image.zone;
             }
         }
         None
@@ -255,9 +303,6 @@ impl<'a, const W: usize> Refiner<'a, W> {
     fn propose(&mut self, block: &mut Block<'a, W>) -> Searched<Offer<W>> {
         let (node, turn, from) = (block.node, block.turn, block.from);
         let claims = turn.now;
-        if !self.tuning.narrow_replies {
-            block.useful = node.free();
-        }
         let mut open = node.free();
         let mut reply = None;
         if self.uses_sat(claims) {
@@ -268,9 +313,7 @@ impl<'a, const W: usize> Refiner<'a, W> {
                 }
             }
         } else if claims <= 1 && self.plans.len() > from {
-            open = self.plans[from..]
-                .iter()
-                .fold(open, |common, plan| common & plan.zone);
+            open = block.common;
             if open.is_empty() || claims == 0 {
                 return Ok(Offer::Defeat(self.joint_plan(node, from, turn)?));
             }
@@ -284,7 +327,7 @@ impl<'a, const W: usize> Refiner<'a, W> {
         let zones = self.plans[from..].iter().map(|plan| plan.zone);
         if reply.is_none() {
             let poll = &mut self.scratch.poll;
-            reply = hit(zones, &mut block.useful, claims, &best, poll)?;
+            reply = hit(zones, open, claims, &best, poll)?;
         }
         let Some(mut reply) = reply else {
             return Ok(Offer::Defeat(self.joint_plan(node, from, turn)?));
@@ -326,62 +369,5 @@ impl<'a, const W: usize> Refiner<'a, W> {
             .or_insert_with(|| SatBlock::new(claims));
         let zones = self.plans[from..].iter().map(|plan| plan.zone);
         Ok(block.propose(node.blue, zones, self.context.budget)?)
-    }
-
-    /// A few of the plans from `from` on that Blue still cannot all touch, preferring cheap ones.
-    pub(super) fn few_plans(
-        &mut self,
-        node: Node<W>,
-        from: usize,
-        claims: usize,
-        cost: &dyn Fn(&Plan<W>) -> usize,
-    ) -> Searched<Vec<Plan<W>>> {
-        let (plans, zone) = (&self.plans[from..], |plan: &Plan<W>| plan.zone);
-        let (turn, poll) = ((node.free(), claims), &mut self.scratch.poll);
-        Ok(few_unstoppable(plans, zone, cost, turn, self.tuning, poll)?)
-    }
-
-    /// The zone that Red needs for the plans from `from` on, which Blue cannot all
-    /// touch. Cells are given up, with their plans, while that stays so.
-    pub(super) fn joint_plan(
-        &mut self,
-        node: Node<W>,
-        from: usize,
-        turn: Turn,
-    ) -> Searched<Plan<W>> {
-        accelerated!({
-            let claims = turn.now;
-            let union =
-                |plans: &[Plan<W>]| plans.iter().fold(Mask::EMPTY, |all, plan| all | plan.zone);
-            if claims > 1 {
-                // Testing cell by cell would cost too much.
-                let few = self.few_plans(node, from, claims, &|plan| plan.zone.len())?;
-                self.plans.truncate(from);
-                self.plans.extend_from_slice(&few);
-            }
-            let mut zone = union(&self.plans[from..]);
-            let shrinks = self.tuning.shrink && claims <= 1;
-            let mut untried = if shrinks { zone } else { Mask::EMPTY };
-            while let Some(cell) = untried.first() {
-                // Filtering comes first, since a wide mask is costly to copy.
-                let others = self.plans[from..]
-                    .iter()
-                    .filter(|plan| !plan.zone.contains(cell))
-                    .map(|plan| plan.zone);
-                if is_unstoppable(others, zone, claims, &mut self.scratch.poll)? {
-                    let mut kept = from;
-                    for i in from..self.plans.len() {
-                        self.plans[kept] = self.plans[i];
-                        kept += usize::from(!self.plans[i].zone.contains(cell));
-                    }
-                    self.plans.truncate(kept);
-                    zone = union(&self.plans[from..]);
-                }
-                untried = untried.without(cell) & zone;
-            }
-            let least = self.plans[from..].iter().map(|plan| plan.least).min();
-            let least = least.unwrap_or(node.need);
-            Ok(Plan::waiting(zone, least, turn.claims()))
-        })
     }
 }

@@ -6,8 +6,9 @@ use smallvec::SmallVec;
 
 use super::embedding::Frame;
 use super::group::Group;
+use super::listing::Listing;
 use super::potential::{Gains, Potential};
-use super::solo::{Solo, Ways};
+use super::solo::Solo;
 use super::store::Store;
 use super::tally::{Tallies, Tally};
 use super::trace::{Ground, trace};
@@ -19,8 +20,12 @@ use crate::engine::cegar::setting::Setting;
 use crate::engine::cegar::targets::Targets;
 use crate::engine::forbidden::HeldGraph;
 use crate::engine::parallel::marks::Mark;
+use crate::engine::weights::ONE;
 use crate::error::Halt;
 use crate::graph::{Images, Relabel, dense_rows_of, vertices_of};
+
+/// A checker lists the targets that a potential counts, so it must count no more than these.
+const MOST_COUNTED: u64 = 1 << 16;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub(super) struct ClassId(pub(super) u32);
@@ -42,10 +47,14 @@ pub(super) struct Move {
 
 /// How a class applies its automorphisms to lemmas.
 pub(super) enum Symmetry<const W: usize> {
-    /// All of them but the identity, listed at the first lemma.
+    /// All of them, listed at the first lemma.
     Small(OnceLock<Box<[Relabel<W>]>>),
-    /// Laid out when it is first wanted, since most classes of a sparse game never embed a lemma.
-    Large(OnceLock<Frame>),
+    Large {
+        /// Laid out when it is first wanted, since most classes of a sparse game never embed a lemma.
+        frame: OnceLock<Frame>,
+        /// Made once the lemmas are many enough to repay it.
+        listing: OnceLock<Box<Listing<W>>>,
+    },
 }
 
 pub(super) struct Class<const W: usize> {
@@ -55,14 +64,18 @@ pub(super) struct Class<const W: usize> {
     /// Every live cell is legal and lies in a target that is alive.
     pub(super) arena: Arena<W>,
     pub(super) store: RwLock<Store<W>>,
-    pub(super) solitaire: OnceLock<Box<[Ways]>>,
     pub(super) solo: Solo,
     pub(super) gains: Gains<W>,
     /// Absent where too many targets are alive.
     pub(super) potential: Option<Potential<W>>,
     /// The potential when Blue holds nothing.
     pub(super) full_potential: f32,
+    /// The exact part of it that is owed to targets which lack two cells or more, or else too much
+    /// to bound anything.
+    pub(super) unfinished: u64,
     pub(super) symmetry: Symmetry<W>,
+    /// Roughly the number of its automorphisms.
+    pub(super) images: f32,
     pub(super) group: Group<W>,
     pub(super) moves: Box<[Move]>,
     /// For each live cell, its place in `moves`.
@@ -80,17 +93,18 @@ pub(super) enum Built<const W: usize> {
     Reduced(Arena<W>),
 }
 
-/// The targets that are alive in a canonical arena.
+/// The targets that are alive in a canonical arena. It `is_spread` if the game is sparse and the
+/// group large.
 fn tally<'a, const W: usize>(
     setting: &'a Setting<W>,
     arena: &Arena<W>,
     group: &Group<W>,
-    most_weighed: u64,
+    is_spread: bool,
     poll: &mut PollCounter,
 ) -> Result<Tallies<'a>, Halt> {
     let (order, forbidden) = (setting.order, &setting.forbidden);
     let (open, twins) = (arena.red | arena.live, group.twins);
-    let mut tallies = Tallies::new(open.end(), &setting.weights, most_weighed);
+    let mut tallies = Tallies::new(open.end(), &setting.weights, &setting.tuning, is_spread);
     let vertices = setting.vertices_of(open);
     match &setting.targets {
         Targets::Traced(patterns) => {
@@ -150,11 +164,8 @@ impl<const W: usize> Class<W> {
         debug_assert!(!arena.red.meets(&arena.live));
         debug_assert!(group.generators.iter().all(|to| arena.is_kept_by(to)));
         let images = group.order_on(setting.vertices_of(arena.live));
-        let most_weighed = match forbidden.keeps_sparse() && images > tuning.most_images {
-            true => tuning.most_weighed_if_sparse,
-            false => tuning.most_weighed,
-        };
-        let tallies = tally(setting, &arena, &group, most_weighed, poll)?;
+        let is_spread = forbidden.keeps_sparse() && images > tuning.most_images;
+        let tallies = tally(setting, &arena, &group, is_spread, poll)?;
         let twins = group.twins;
 
         let in_target = |&cell: &usize| tallies.by_cell[twins.leading_cell(cell)].weight > 0.0;
@@ -197,7 +208,10 @@ impl<const W: usize> Class<W> {
         let potential = (tuning.potential && tallies.are_few())
             .then(|| Potential::new(&tallies.sets, &setting.weights));
         let symmetry = match images > tuning.most_images {
-            true => Symmetry::Large(OnceLock::new()),
+            true => Symmetry::Large {
+                frame: OnceLock::new(),
+                listing: OnceLock::new(),
+            },
             false => Symmetry::Small(OnceLock::new()),
         };
         Ok(Built::Class(Self {
@@ -205,12 +219,16 @@ impl<const W: usize> Class<W> {
             mark: Mark::of(arena),
             arena,
             store: RwLock::default(),
-            solitaire: OnceLock::new(),
             solo: Solo::new(tallies.alive as u32),
             gains,
             potential,
             full_potential: tallies.potential,
+            unfinished: match tuning.potential && tallies.alive <= MOST_COUNTED {
+                true => tallies.unfinished_weight,
+                false => ONE * u64::from(u32::MAX),
+            },
             symmetry,
+            images: images as f32,
             group,
             moves: moves.into(),
             slots: slots.into(),
@@ -233,7 +251,7 @@ impl<const W: usize> Class<W> {
     pub(super) fn listed_automorphisms(&self) -> &[Relabel<W>] {
         match &self.symmetry {
             Symmetry::Small(listed) if !self.group.is_trivial() => {
-                listed.get_or_init(|| self.group.elements(vertices_of(self.arena.live)))
+                &listed.get_or_init(|| self.group.elements(vertices_of(self.arena.live)))[1..]
             }
             _ => &[],
         }
@@ -242,22 +260,29 @@ impl<const W: usize> Class<W> {
     /// What it takes to embed lemmas, if the group is large.
     #[inline]
     pub(super) fn frame(&self) -> Option<&Frame> {
-        let Symmetry::Large(frame) = &self.symmetry else {
+        let Symmetry::Large { frame, .. } = &self.symmetry else {
             return None;
         };
         Some(frame.get_or_init(|| Frame::new(&self.group, &self.arena)))
     }
 
+    #[inline(always)]
+    pub(super) fn listing(&self) -> Option<&Listing<W>> {
+        match &self.symmetry {
+            Symmetry::Large { listing, .. } => listing.get().map(|listing| &**listing),
+            Symmetry::Small(_) => None,
+        }
+    }
+
     /// Roughly the memory that it takes, lemmas aside.
     pub(super) fn bytes(&self) -> usize {
         let frame = match &self.symmetry {
-            Symmetry::Large(frame) => frame.get().map_or(0, Frame::bytes),
+            Symmetry::Large { frame, .. } => frame.get().map_or(0, Frame::bytes),
             Symmetry::Small(_) => 0,
         };
         let potential = self.potential.as_ref().map_or(0, Potential::bytes);
         let moves = size_of_val(&*self.moves) + size_of_val(&*self.slots);
-        let solitaire = self.solitaire.get().map_or(0, |ways| size_of_val(&**ways));
         let generators = size_of_val(&*self.group.generators);
-        size_of_val(self) + generators + frame + potential + moves + solitaire
+        size_of_val(self) + generators + frame + potential + moves
     }
 }

@@ -5,10 +5,12 @@
 //! after a fixed effort: a missed match costs a position searched again, never a wrong answer.
 
 use std::iter::zip;
+use std::ops::BitOr;
 
 use super::group::Group;
 use crate::cells::{Mask, bits};
 use crate::engine::cegar::arena::Arena;
+use crate::engine::cegar::column::Column;
 use crate::engine::cpu::accelerated;
 use crate::engine::tuning::CegarTuning;
 use crate::graph::{
@@ -34,37 +36,35 @@ pub(super) struct Frame {
     vertices: Box<[Surroundings]>,
 }
 
-/// Counts of a set's edges by the orbits of their ends. No automorphism changes them.
+/// What no automorphism changes in a set of edges.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Census([u16; 16]);
-
-impl Census {
-    /// A lower bound on the edges of this set that stay outside `host`, whatever the automorphism.
-    #[inline]
-    pub(super) fn excess_over(&self, host: &Self) -> usize {
-        let excess = zip(&self.0, &host.0).map(|(a, b)| a.saturating_sub(*b));
-        excess.sum::<u16>() as usize
-    }
+pub(super) struct Outline {
+    /// Its degrees, orbit by orbit and the greatest first.
+    degrees: [u8; 32],
+    /// Counts of its edges by the orbits of their ends.
+    census: [u16; 16],
 }
 
-/// The degrees in a set of edges, orbit by orbit and the greatest first. No automorphism changes them.
-#[derive(Clone, Copy)]
-struct Degrees([u8; 32]);
-
-impl Degrees {
-    /// The fewest edges that any image must leave outside `host`. Matching sorted degrees in order
-    /// leaves the least excess, and an edge has two ends.
+impl Outline {
+    /// False if every image of the set has more than `slack` edges outside `host`. Matching sorted
+    /// degrees in order leaves the least excess, and an edge has two ends.
     #[inline(always)]
-    fn excess_over(&self, host: &Self) -> usize {
-        let excess = zip(&self.0, &host.0).map(|(a, b)| u32::from(a.saturating_sub(*b)));
-        excess.sum::<u32>().div_ceil(2) as usize
+    pub(super) fn may_fit(&self, host: &Self, slack: usize) -> bool {
+        let degrees = zip(&self.degrees, &host.degrees).map(|(a, b)| a.saturating_sub(*b));
+        let census = zip(&self.census, &host.census).map(|(a, b)| a.saturating_sub(*b));
+        match slack {
+            0 => degrees.fold(0, BitOr::bitor) == 0 && census.fold(0, BitOr::bitor) == 0,
+            _ => {
+                usize::from(census.sum::<u16>()) <= slack
+                    && usize::from(degrees.map(u16::from).sum::<u16>()) <= 2 * slack
+            }
+        }
     }
 }
 
 /// A set of edges, laid out for the search.
 pub(super) struct Figure<R> {
-    pub(super) census: Census,
-    degrees: Degrees,
+    pub(super) outline: Outline,
     /// The adjacency rows, then for each vertex the twins that the set does not tell from it.
     rows: R,
 }
@@ -81,8 +81,7 @@ impl StoredFigure {
 impl QueryFigure {
     pub(super) fn stored(&self, order: usize) -> StoredFigure {
         Figure {
-            census: self.census,
-            degrees: self.degrees,
+            outline: self.outline,
             rows: self.rows[..2 * order].into(),
         }
     }
@@ -123,48 +122,43 @@ impl Frame {
         size_of_val(&*self.vertices)
     }
 
-    #[inline]
-    pub(super) fn census<const W: usize>(&self, set: Mask<W>) -> Census {
-        let mut census = Census::default();
+    #[inline(always)]
+    pub(super) fn outline<const W: usize>(&self, set: &Mask<W>) -> Outline {
+        let (mut census, mut counts, mut touched) = ([0; 16], [0u8; MAX_VERTICES], 0u64);
         for (u, v) in set.iter().map(ends) {
             let [a, b] = [u, v].map(|end| self.vertices[end].orbit_index as usize);
             let (low, high) = (a.min(b), a.max(b));
-            census.0[(high * (high + 1) / 2 + low) % 16] += 1;
+            census[(high * (high + 1) / 2 + low) % 16] += 1;
+            counts[u] += 1;
+            counts[v] += 1;
+            touched |= 1 << u | 1 << v;
         }
-        census
-    }
-
-    pub(super) fn figure<const W: usize>(
-        &self,
-        group: &Group<W>,
-        set: Mask<W>,
-        census: Census,
-    ) -> QueryFigure {
-        let order = self.vertices.len();
-        let mut rows = [0; 2 * MAX_VERTICES];
-        rows[..order].copy_from_slice(&dense_rows_of(&set, order)[..order]);
-        let twins = group.twins_within(&rows, order);
-        rows[order..2 * order].copy_from_slice(&twins[..order]);
-        Figure {
-            census,
-            degrees: self.degrees(&rows),
-            rows,
-        }
-    }
-
-    #[inline(always)]
-    fn degrees(&self, rows: &[u64]) -> Degrees {
         let mut degrees = [0u8; MAX_VERTICES];
-        for (around, row) in self.vertices.iter().zip(rows).filter(|(_, row)| **row != 0) {
+        for v in bits(touched) {
             // An insertion sort, within the orbit's places.
-            let (mut place, mut degree) = (around.first_place as usize, row.count_ones() as u8);
+            let (mut place, mut degree) = (self.vertices[v].first_place as usize, counts[v]);
             while degree != 0 {
                 let here = &mut degrees[place % MAX_VERTICES];
                 (*here, degree) = (degree.max(*here), degree.min(*here));
                 place += 1;
             }
         }
-        Degrees(std::array::from_fn(|place| degrees[place]))
+        let degrees = std::array::from_fn(|place| degrees[place]);
+        Outline { degrees, census }
+    }
+
+    pub(super) fn figure<const W: usize>(
+        &self,
+        group: &Group<W>,
+        set: Mask<W>,
+        outline: Outline,
+    ) -> QueryFigure {
+        let order = self.vertices.len();
+        let mut rows = [0; 2 * MAX_VERTICES];
+        rows[..order].copy_from_slice(&dense_rows_of(&set, order)[..order]);
+        let twins = group.twins_within(&rows, order);
+        rows[order..2 * order].copy_from_slice(&twins[..order]);
+        Figure { outline, rows }
     }
 }
 
@@ -181,8 +175,9 @@ struct Domain {
 /// The search, with its reusable stack.
 pub(super) struct Embedder {
     domains: Vec<Domain>,
-    compares_degrees: bool,
-    effort: u32,
+    /// The preimages of a set under a [`Listing`](super::listing::Listing).
+    pub(super) preimages: Vec<Column>,
+    pub(super) tuning: CegarTuning,
 }
 
 struct Attempt<'a> {
@@ -199,8 +194,8 @@ impl Embedder {
     pub(super) fn new(tuning: &CegarTuning) -> Self {
         Self {
             domains: Vec::new(),
-            compares_degrees: tuning.degree_filter,
-            effort: tuning.embedding_effort,
+            preimages: Vec::new(),
+            tuning: *tuning,
         }
     }
 
@@ -212,8 +207,7 @@ impl Embedder {
         pattern: &Figure<impl AsRef<[u64]>>,
         host: &Figure<impl AsRef<[u64]>>,
     ) -> Option<Relabel<W>> {
-        (pattern.census.excess_over(&host.census) == 0)
-            .then(|| self.embed(frame, pattern, host, 0))?
+        (pattern.outline.may_fit(&host.outline, 0)).then(|| self.embed(frame, pattern, host, 0))?
     }
 
     /// An automorphism that takes all but `slack` edges of `pattern` into `host`.
@@ -225,9 +219,6 @@ impl Embedder {
         host: &Figure<impl AsRef<[u64]>>,
         slack: usize,
     ) -> Option<Relabel<W>> {
-        if self.compares_degrees && pattern.degrees.excess_over(&host.degrees) > slack {
-            return None;
-        }
         let (pattern, host) = (pattern.rows.as_ref(), host.rows.as_ref());
         let to = self.search(frame, pattern, host, slack)?;
         Some(Relabel::new(&to, frame.order()))
@@ -280,7 +271,7 @@ impl Embedder {
                 host_twins,
                 domains: &mut self.domains,
                 image: IDENTITY,
-                effort: self.effort,
+                effort: self.tuning.embedding_effort,
             };
             let found = attempt.place(0, count, slack, 0, 0);
             found.then_some(attempt.image)

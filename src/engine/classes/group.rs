@@ -97,7 +97,7 @@ impl<const W: usize> Group<W> {
                 .product::<f64>()
     }
 
-    /// Every element but the identity, leaving out swaps of twins outside `vertices`.
+    /// Every element, the identity first, leaving out swaps of twins outside `vertices`.
     pub(super) fn elements(&self, vertices: u64) -> Box<[Relabel<W>]> {
         let mut elements = vec![Relabel::identity(self.order)];
         let mut next = 0;
@@ -120,7 +120,7 @@ impl<const W: usize> Group<W> {
                     .for_each(|element| element.swap(earlier, v));
             }
         }
-        elements[1..].into()
+        elements.into()
     }
 
     /// For each vertex, its twins that are also twins in `rows`.

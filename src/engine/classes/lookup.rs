@@ -8,34 +8,94 @@ use std::sync::PoisonError;
 
 use smallvec::SmallVec;
 
-use super::class::Class;
+use super::class::{Class, Symmetry};
 use super::embedding::{Embedder, Frame, QueryFigure};
 use super::lemma::{Lemma, Plan, Refutation};
+use super::listing::Listing;
 use super::store::{Bucket, Store};
 use crate::cells::Mask;
+use crate::engine::cegar::column::{Column, MOST_SLACK};
 use crate::engine::cpu::accelerated;
 
+/// Most classes never have more lemmas than this, and no list of their group would pay.
+const FEW_LEMMAS: u32 = 4;
+
 impl<const W: usize> Class<W> {
-    /// Adds to `found` the stored plans for `need` that withstand `claims` and that `blue` does not
-    /// touch. It tries no embedding.
+    /// Adds to `found` at most `most` of the stored plans for `need` that withstand `claims` and that
+    /// `blue` does not touch, the latest first. It tries no embedding.
     pub(super) fn gather_plans(
         &self,
-        blue: Mask<W>,
-        need: u32,
-        claims: usize,
+        (blue, need, claims): (Mask<W>, u32, usize),
+        most: usize,
+        found: &mut Vec<Plan<W>>,
+    ) {
+        accelerated!({
+            let end = found.len().saturating_add(most);
+            for bucket in self.store().plans_for(need, claims) {
+                let is_enough = bucket.sets.any_avoiding(
+                    blue,
+                    0,
+                    #[inline(always)]
+                    |zone, opening| {
+                        found.push(bucket.plan(zone, opening));
+                        found.len() >= end
+                    },
+                );
+                if is_enough {
+                    break;
+                }
+            }
+        })
+    }
+
+    /// Adds only so many of those plans that they have no more in `common` than all of them.
+    pub(super) fn gather_few_plans(
+        &self,
+        (blue, need, claims): (Mask<W>, u32, usize),
+        common: &mut Mask<W>,
         found: &mut Vec<Plan<W>>,
     ) {
         accelerated!({
             for bucket in self.store().plans_for(need, claims) {
-                bucket.sets.any_avoiding(blue, 0, |zone, opening| {
-                    found.push(Plan {
-                        zone,
-                        least: bucket.value,
-                        withstands: claims as u16,
-                        opening,
-                    });
-                    false
-                });
+                bucket.sets.narrow(
+                    blue,
+                    common,
+                    #[inline(always)]
+                    |zone, opening| found.push(bucket.plan(zone, opening)),
+                );
+            }
+        })
+    }
+
+    /// With a listed group, adds to `found` the images of such plans that leave fewer cells in `common`.
+    pub(super) fn gather_images(
+        &self,
+        listing: &Listing<W>,
+        (blue, need, claims): (Mask<W>, u32, usize),
+        common: &mut Mask<W>,
+        found: &mut Vec<Plan<W>>,
+        preimages: &mut Vec<Column>,
+    ) {
+        accelerated!({
+            let (store, Some(frame)) = (self.store(), self.frame()) else {
+                return;
+            };
+            let outline = frame.outline(&blue);
+            preimages.clear();
+            for bucket in store.plans_for(need, claims) {
+                for (figure, lemma) in bucket.figures.iter().rev() {
+                    if outline.may_fit(&figure.outline, 0)
+                        && let Lemma::Plan(plan) = lemma
+                    {
+                        if preimages.is_empty() {
+                            listing.preimages(&blue, preimages);
+                        }
+                        listing.narrow(preimages, plan, common, found);
+                        if common.is_empty() {
+                            return;
+                        }
+                    }
+                }
             }
         })
     }
@@ -48,24 +108,30 @@ impl<const W: usize> Class<W> {
         claims: usize,
         embedder: &mut Embedder,
     ) -> Option<(Plan<W>, usize)> {
-        let store = self.store();
-        store.plans_for(need, claims).next()?;
-        let frame = self.frame()?;
-        let (census, mut query) = (frame.census(blue), None);
-        let figures = store
-            .plans_for(need, claims)
-            .flat_map(|bucket| bucket.figures.iter().enumerate().rev());
-        figures
-            .filter(|(_, (figure, _))| census.excess_over(&figure.census) == 0)
-            .find_map(|(place, (figure, lemma))| {
-                let Lemma::Plan(plan) = lemma else {
-                    return None;
-                };
-                let query = query.get_or_insert_with(|| frame.figure(&self.group, blue, census));
-                let to = embedder.embed(frame, query, figure, 0)?.inverse();
-                debug_assert!(self.arena.is_kept_by(&to) && !to.set(plan.zone).meets(&blue));
-                Some((plan.relabelled(&to), place))
-            })
+        accelerated!({
+            let store = self.store();
+            store.plans_for(need, claims).next()?;
+            let frame = self.frame()?;
+            let (outline, mut query) = (frame.outline(&blue), None);
+            for bucket in store.plans_for(need, claims) {
+                for (place, (figure, lemma)) in bucket.figures.iter().enumerate().rev() {
+                    if outline.may_fit(&figure.outline, 0)
+                        && let Lemma::Plan(plan) = lemma
+                    {
+                        let query =
+                            query.get_or_insert_with(|| frame.figure(&self.group, blue, outline));
+                        if let Some(back) = embedder.embed(frame, query, figure, 0) {
+                            let to = back.inverse();
+                            debug_assert!(
+                                self.arena.is_kept_by(&to) && !to.set(plan.zone).meets(&blue)
+                            );
+                            return Some((plan.relabelled(&to), place));
+                        }
+                    }
+                }
+            }
+            None
+        })
     }
 
     /// Stores an image that `embed_plan` found, since nearby positions will want it too, and
@@ -82,24 +148,6 @@ impl<const W: usize> Class<W> {
         let grown = bucket.sets.bytes() - before;
         store.bytes += grown;
         grown
-    }
-
-    /// Counts, for each of `cells`, the stored cores for `need` that hold it and lack at most one
-    /// other cell outside `blue`. It tries no embedding.
-    #[inline(always)]
-    pub(super) fn count_near_cores(
-        &self,
-        blue: Mask<W>,
-        need: u32,
-        cells: Mask<W>,
-        counts: &mut [u32],
-    ) {
-        cells.iter().for_each(|cell| counts[cell] = 0);
-        for bucket in self.store().refutations_for(need) {
-            bucket
-                .sets
-                .count_near(self.arena.live - blue, cells, counts);
-        }
     }
 
     /// A refutation of `need` that has at most `slack` cells outside `blue`.
@@ -134,22 +182,36 @@ impl<const W: usize> Class<W> {
         slack: usize,
         embedder: &mut Embedder,
     ) -> Option<Refutation<W>> {
-        let (census, mut query) = (frame.census(blue), None);
-        let figures = store
-            .refutations_for(need)
-            .flat_map(|bucket| bucket.figures.iter().rev());
-        figures
-            .filter(|(figure, _)| figure.census.excess_over(&census) <= slack)
-            .find_map(|(figure, lemma)| {
-                let Lemma::Refutation(refutation) = lemma else {
-                    return None;
-                };
-                let query = query.get_or_insert_with(|| frame.figure(&self.group, blue, census));
-                let to = embedder.embed(frame, figure, query, slack)?;
-                debug_assert!(self.arena.is_kept_by(&to));
-                debug_assert!((to.set(refutation.core) - blue).len() <= slack);
-                Some(refutation.relabelled(&to))
-            })
+        accelerated!({
+            let (outline, mut query) = (frame.outline(&blue), None);
+            let listing = self.listing().filter(|_| slack <= MOST_SLACK);
+            embedder.preimages.clear();
+            for bucket in store.refutations_for(need) {
+                for (figure, lemma) in bucket.figures.iter().rev() {
+                    if !figure.outline.may_fit(&outline, slack) {
+                        continue;
+                    }
+                    let to = if let Some(listing) = listing {
+                        if embedder.preimages.is_empty() {
+                            listing.preimages(&(self.arena.live - blue), &mut embedder.preimages);
+                        }
+                        listing
+                            .avoiding(&embedder.preimages, &lemma.set(), slack)
+                            .copied()
+                    } else {
+                        let query =
+                            query.get_or_insert_with(|| frame.figure(&self.group, blue, outline));
+                        embedder.embed(frame, figure, query, slack)
+                    };
+                    if let (Some(to), Lemma::Refutation(refutation)) = (to, lemma) {
+                        debug_assert!(self.arena.is_kept_by(&to));
+                        debug_assert!((to.set(refutation.core) - blue).len() <= slack);
+                        return Some(refutation.relabelled(&to));
+                    }
+                }
+            }
+            None
+        })
     }
 
     /// The cells that a lemma lets Blue hold, or asks her to, laid out for embedding.
@@ -158,7 +220,7 @@ impl<const W: usize> Class<W> {
             Lemma::Plan(plan) => self.arena.live - plan.zone,
             Lemma::Refutation(refutation) => refutation.core,
         };
-        frame.figure(&self.group, blue, frame.census(blue))
+        frame.figure(&self.group, blue, frame.outline(&blue))
     }
 
     /// Stores a lemma that took `work` positions to find, in place of those that it
@@ -194,11 +256,26 @@ impl<const W: usize> Class<W> {
             {
                 grown += self.store_figure(bucket, frame, lemma, embedder);
             }
-            store.bytes += grown;
+            store.bytes += grown + self.list_group(store.learned, embedder);
             store.work += work;
             store.learned = store.learned.wrapping_add(1);
             store.bytes - bytes_before
         })
+    }
+
+    /// Lists a large group if it has so many `lemmas` that this pays. Returns the bytes taken.
+    #[inline(always)]
+    fn list_group(&self, lemmas: u32, embedder: &Embedder) -> usize {
+        let Symmetry::Large { listing, .. } = &self.symmetry else {
+            return 0;
+        };
+        let tuning = &embedder.tuning;
+        let due = f64::from(lemmas.saturating_sub(FEW_LEMMAS)) * tuning.listed_per_lemma;
+        if f64::from(self.images) > due.min(tuning.most_listed) || listing.get().is_some() {
+            return 0;
+        }
+        let listed = || Box::new(Listing::new(&self.group, self.arena.live));
+        listing.get_or_init(listed).bytes()
     }
 
     fn store_figure(
@@ -209,10 +286,37 @@ impl<const W: usize> Class<W> {
         embedder: &mut Embedder,
     ) -> usize {
         let (new, count) = (self.figure_of(frame, &lemma), bucket.figures.len());
-        bucket.figures.retain(|(old, _)| match lemma {
-            Lemma::Plan(_) => embedder.embed_exactly::<W>(frame, old, &new).is_none(),
-            Lemma::Refutation(_) => embedder.embed_exactly::<W>(frame, &new, old).is_none(),
-        });
+        let mut superseded: SmallVec<[usize; 8]> = SmallVec::new();
+        embedder.preimages.clear();
+        let first = count.saturating_sub(embedder.tuning.most_tidied);
+        accelerated!(
+            for (place, (old, weaker)) in bucket.figures.iter().enumerate().skip(first) {
+                let may_fit = match lemma {
+                    Lemma::Plan(_) => old.outline.may_fit(&new.outline, 0),
+                    Lemma::Refutation(_) => new.outline.may_fit(&old.outline, 0),
+                };
+                let fits = may_fit
+                    && match (self.listing(), lemma) {
+                        (Some(listing), _) => {
+                            if embedder.preimages.is_empty() {
+                                listing.preimages(&lemma.set(), &mut embedder.preimages);
+                            }
+                            let outside = self.arena.live - weaker.set();
+                            listing.avoiding(&embedder.preimages, &outside, 0).is_some()
+                        }
+                        (None, Lemma::Plan(_)) => {
+                            embedder.embed::<W>(frame, old, &new, 0).is_some()
+                        }
+                        (None, _) => embedder.embed::<W>(frame, &new, old, 0).is_some(),
+                    };
+                if fits {
+                    superseded.push(place);
+                }
+            }
+        );
+        for &place in superseded.iter().rev() {
+            bucket.figures.remove(place);
+        }
         let figure = new.stored(frame.order());
         let bytes = figure.bytes() + size_of_val(&lemma);
         bucket.figures.push((figure, lemma));

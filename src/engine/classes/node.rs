@@ -56,9 +56,27 @@ impl<'a, const W: usize> Node<'a, W> {
     /// With Blue to move, the refutation that the potential gives, if it is below the need.
     #[inline(always)]
     pub(super) fn refuted_by_potential(&self, weights: &Weights) -> Option<Refutation<W>> {
-        let potential = self.class.potential.as_ref()?;
+        let Some(potential) = &self.class.potential else {
+            return self
+                .refuted_by_count(weights)
+                .map(|most| self.refutation(most));
+        };
         let most = whole(potential.total(&self.class.gains, self.blue, weights));
         (most < self.need).then_some(self.refutation(most))
+    }
+
+    /// The bound that the potential gives, if it is below the need although the only targets that
+    /// count as touched are those that lack one cell.
+    #[inline(always)]
+    pub(super) fn refuted_by_count(&self, weights: &Weights) -> Option<u32> {
+        let Class {
+            unfinished, gains, ..
+        } = self.class;
+        if whole(*unfinished) >= self.need {
+            return None;
+        }
+        let most = whole(unfinished + gains.unblocked(self.blue) * weights.of(1));
+        (most < self.need).then_some(most)
     }
 
     #[inline(always)]

@@ -1,7 +1,5 @@
 //! Red's block (∃): find a move that wins, or refute them all.
 
-use std::ops::BitAnd;
-
 use smallvec::SmallVec;
 
 use super::lemma::{Lemma, Plan};
@@ -10,7 +8,7 @@ use super::refiner::Refiner;
 use crate::cells::Mask;
 use crate::engine::cegar::hitting::is_unstoppable;
 use crate::engine::cpu::accelerated;
-use crate::engine::order::Rank;
+use crate::engine::order::{Rank, rough_power};
 use crate::engine::parallel::team::Searched;
 use crate::engine::weights::{ONE, whole};
 use crate::spec::Player;
@@ -90,7 +88,7 @@ impl<'a, const W: usize> Refiner<'a, W> {
             });
         }
         // Without a bias, a potential weighs them well enough, and more weight makes proofs larger.
-        let bias = self.setting.bias;
+        let (bias, tuning) = (self.setting.bias, self.tuning);
         let are_threats_vital = bias > 1 || node.class.potential.is_none();
         for place in from..self.choices.len() {
             if is_screened {
@@ -104,8 +102,11 @@ impl<'a, const W: usize> Refiner<'a, W> {
             if are_threats_vital {
                 // Red gets about one in 1+b of the targets that lack one cell.
                 let threats = next.class.gains.unblocked(next.blue) as f32 / (1 + bias) as f32;
-                promise *= (1.0 + threats).sqrt();
+                promise *= rough_power(1.0 + threats, tuning.threats_power);
             }
+            // Both make for fewer positions that differ.
+            promise *= rough_power(next.class.images, tuning.symmetry_power)
+                * rough_power((1 + next.blue.len()) as f32, -tuning.blue_cells_power);
             let choice = &mut self.choices[place];
             choice.promise = promise;
             choice.refuted = bound.map(|most| next.refutation(most));
@@ -136,10 +137,9 @@ impl<'a, const W: usize> Refiner<'a, W> {
             let choice = self.choices[from + rank.item()];
             match self.standing(choice.next)? {
                 Standing::Won(plan) => return self.opened_with(node, choice.cell, plan).map(Some),
-                // Few replies left to search make for a small proof. The eighth root keeps that
-                // second to the promise.
+                // Few replies left to search make for a small proof.
                 Standing::Open(replies) => {
-                    let burden = (1.0 + replies as f32).sqrt().sqrt().sqrt();
+                    let burden = rough_power(1.0 + replies as f32, self.tuning.replies_power);
                     *rank = Rank::new(choice.promise / burden, rank.item());
                 }
             }
@@ -193,9 +193,10 @@ impl<'a, const W: usize> Refiner<'a, W> {
             return (moves, 0);
         };
         let (weights, rises) = (&self.setting.weights, &mut self.thread.rises);
-        let total = potential.rises(&node.class.gains, node.blue, moves, weights, rises);
+        let total = potential.total(&node.class.gains, node.blue, weights);
         let (mut hopeful, mut most) = (moves, 0);
         if whole(total) < node.need {
+            potential.rises(&node.class.gains, node.blue, moves, weights, rises);
             for cell in moves.iter() {
                 let bound = whole(total + rises[cell]);
                 if bound < node.need {
@@ -217,8 +218,11 @@ impl<'a, const W: usize> Refiner<'a, W> {
         // Blue's cells will hardly have brought a potential of twice the need below it.
         let is_close = class.full_potential <= 2.0 * next.need as f32;
         let Some(potential) = class.potential.as_ref().filter(|_| is_close) else {
-            let spared = next.blue.iter().map(|cell| 1.0 - class.move_at(cell).share);
-            return (None, spared.product::<f32>() * (1.0 + gain as f32));
+            let mut promise = 1.0 + gain as f32;
+            for cell in next.blue.iter() {
+                promise *= 1.0 - class.move_at(cell).share;
+            }
+            return (next.refuted_by_count(&self.setting.weights), promise);
         };
         let total = potential.total(&class.gains, next.blue, &self.setting.weights);
         let full = class.full_potential.max(f32::MIN_POSITIVE);
@@ -230,9 +234,8 @@ impl<'a, const W: usize> Refiner<'a, W> {
     #[inline(always)]
     fn standing(&mut self, node: Node<W>) -> Searched<Standing<W>> {
         let (from, turn) = (self.plans.len(), self.turn(self.setting.bias));
-        self.gather_plans(node, turn.later);
+        let replies = self.gather_plans(node, turn);
         let zones = self.plans[from..].iter().map(|plan| plan.zone);
-        let replies = zones.clone().fold(node.free(), Mask::bitand);
         let is_won = replies.is_empty()
             && !self.uses_sat(turn.now)
             && is_unstoppable(zones, node.free(), turn.now, &mut self.scratch.poll)?;

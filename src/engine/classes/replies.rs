@@ -1,28 +1,25 @@
 //! The order in which Blue tries her replies.
 
 use super::node::Node;
-use super::refiner::{Refiner, ThreadState};
+use super::refiner::Refiner;
 use crate::cells::Mask;
-use crate::engine::order::Rank;
+use crate::engine::order::{Rank, rough_power};
 use crate::engine::parallel::team::Searched;
 
 impl<'a, const W: usize> Refiner<'a, W> {
-    /// Pushes `cells` on `replies`, ranked by how much Red would like to claim them. Ties go
-    /// to a cell that brings stored refutations near, since they will then settle more.
+    /// Pushes `cells` on `replies`, ranked by how much Red would like to claim them.
     #[inline(always)]
     pub(super) fn rank_replies(&mut self, node: Node<'a, W>, cells: Mask<W>) -> Searched<()> {
-        let class = node.class;
+        let (class, classes) = (node.class, self.context.classes);
         if cells.len() <= 1 {
             self.replies
                 .extend(cells.iter().map(|cell| Rank::new(0.0, cell)));
             return Ok(());
         }
-        let has_solitaire = self.solitaire(class)?.is_some();
-        let ThreadState { rises, nearly, .. } = &mut *self.thread;
         if let Some(potential) = &class.potential {
-            potential.rises(&class.gains, node.blue, cells, &self.setting.weights, rises);
+            let (weights, rises) = (&self.setting.weights, &mut self.thread.rises);
+            potential.rises(&class.gains, node.blue, cells, weights, rises);
         }
-        class.count_near_cores(node.blue, node.need, cells, nearly);
         // Where Red needs little of the potential, it says little, and his threats matter more.
         let slack = (1.0 - 2.0 * node.need as f32 / class.full_potential).max(0.0);
         let per_threat = self.tuning.threat_bonus * slack;
@@ -31,15 +28,12 @@ impl<'a, const W: usize> Refiner<'a, W> {
                 Some(_) => self.thread.rises[cell] as i64 as f32,
                 None => class.move_at(cell).share,
             };
-            let ways = if has_solitaire {
-                self.ways_through(node, cell)?
-            } else {
-                1.0
-            };
-            let nearly = self.thread.nearly[cell] as f32;
-            let bonus = self.tuning.core_bonus * nearly / (nearly + self.tuning.half_bonus_cores);
-            let threats = per_threat * class.move_at(cell).gain as f32;
-            let merit = urgency * ways * (1.0 + bonus) * (1.0 + threats);
+            // The potential does not see that a claim may bar others. The next class does.
+            let next = classes.class_after(class, cell, &mut self.scratch)?;
+            let gain = class.move_at(cell).gain as f32;
+            let left = (1 + next.arena.live.len()) as f32 * (next.full_potential + gain);
+            let prospects = rough_power(left, self.tuning.prospects_power);
+            let merit = urgency * prospects * (1.0 + per_threat * gain);
             self.replies.push(Rank::new(merit, cell));
         }
         Ok(())

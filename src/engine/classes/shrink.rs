@@ -87,14 +87,17 @@ impl<'a, const W: usize> Refiner<'a, W> {
     ) -> Searched<Option<u32>> {
         accelerated!({
             let mut most = 0;
-            let mut unanswered = node.free();
-            for cell in (*witnessed & unanswered).iter() {
+            let mut answered = Mask::EMPTY;
+            for cell in (*witnessed & node.free()).iter() {
                 let witness = &self.thread.witnesses[cell];
-                if witness.core.is_subset(&node.blue) {
-                    (unanswered, most) = (unanswered.without(cell), most.max(witness.most));
-                }
+                let holds = witness.core.is_subset(&node.blue);
+                answered.insert_if(cell, holds);
+                most = most.max(if holds { witness.most } else { 0 });
             }
-            unanswered &= node.class.group.distinct_moves(node.free(), node.blue);
+            let unanswered = node
+                .class
+                .group
+                .distinct_moves(node.free() - answered, node.blue);
             let (mut unanswered, by_potential) = self.hopeful_moves(node, unanswered);
             let mut next_cell = suspect
                 .filter(|&cell| unanswered.contains(cell))
@@ -105,8 +108,10 @@ impl<'a, const W: usize> Refiner<'a, W> {
                 }
                 let step = self.step(node.class, cell)?;
                 let next = node.after(cell, &step);
-                let refutation = (next.refuted_by_potential(&self.setting.weights))
-                    .or_else(|| self.stored_defence(next, self.setting.bias));
+                let refutation = match next.refuted_by_potential(&self.setting.weights) {
+                    None => self.stored_defence(next, self.setting.bias),
+                    refutation => refutation,
+                };
                 let Some(refutation) = refutation else {
                     return Ok(None);
                 };

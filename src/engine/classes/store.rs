@@ -1,7 +1,8 @@
 //! The lemmas of one class, bucketed by their value.
 
 use super::embedding::StoredFigure;
-use super::lemma::Lemma;
+use super::lemma::{Lemma, Plan};
+use crate::cells::Mask;
 use crate::engine::cegar::set_index::SetIndex;
 
 /// The lemmas of one kind with one value.
@@ -13,6 +14,18 @@ pub(super) struct Bucket<const W: usize> {
     pub(super) sets: SetIndex<W, Option<u16>>,
     /// Only with a large group.
     pub(super) figures: Vec<(StoredFigure, Lemma<W>)>,
+}
+
+impl<const W: usize> Bucket<W> {
+    #[inline(always)]
+    pub(super) fn plan(&self, zone: Mask<W>, opening: Option<u16>) -> Plan<W> {
+        Plan {
+            zone,
+            least: self.value,
+            withstands: self.withstands,
+            opening,
+        }
+    }
 }
 
 #[derive(Default)]

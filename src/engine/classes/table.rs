@@ -199,13 +199,34 @@ impl<const W: usize> ClassTable<W> {
         cell: usize,
         scratch: &mut Scratch,
     ) -> Reached<'_, W> {
-        let link = match class.move_at(cell).link.get() {
-            Some(link) => link,
-            None => self.link(class, class.group.twins.leading_cell(cell), scratch)?,
-        };
-        let mut step = self.follow(link);
+        let mut step = self.follow(self.link_of(class, cell, scratch)?);
         class.group.swap_into_lead(cell, &mut step.relabel);
         Ok(step)
+    }
+
+    /// The class that `step` gives.
+    #[inline(always)]
+    pub(super) fn class_after(
+        &self,
+        class: &Class<W>,
+        cell: usize,
+        scratch: &mut Scratch,
+    ) -> Result<&Class<W>, Halt> {
+        let link = self.link_of(class, cell, scratch)?;
+        Ok(&self.classes[link.class.0 as usize])
+    }
+
+    #[inline(always)]
+    fn link_of<'c>(
+        &self,
+        class: &'c Class<W>,
+        cell: usize,
+        scratch: &mut Scratch,
+    ) -> Result<&'c Link, Halt> {
+        match class.move_at(cell).link.get() {
+            Some(link) => Ok(link),
+            None => self.link(class, class.group.twins.leading_cell(cell), scratch),
+        }
     }
 
     /// Links a leading cell, and with it the rest of its orbit.
@@ -346,7 +367,6 @@ impl<const W: usize> ClassTable<W> {
             for step in &mut class.moves {
                 step.link.take();
             }
-            class.solitaire.take();
             self.grow(Self::ENTRY_BYTES);
             self.add(class);
         }

@@ -3,6 +3,7 @@
 use std::ops::AddAssign;
 
 use super::potential::Sets;
+use crate::engine::tuning::CegarTuning;
 use crate::engine::weights::{ONE, Weights};
 
 /// The targets through a cell and its images under swaps of twins.
@@ -28,31 +29,46 @@ pub(super) struct Tallies<'a> {
     /// Only leading cells have theirs.
     pub(super) by_cell: Vec<Tally>,
     pub(super) alive: u64,
-    /// The most unfinished targets that count as few.
-    most_weighed: u64,
+    /// The most unfinished targets that count as few, if the potential is small and if it is not.
+    most_weighed: [u64; 2],
+    small_potential: f32,
     /// The targets that lack two cells or more.
     unfinished: u64,
     /// The potential when Blue holds nothing.
     pub(super) potential: f32,
+    /// The exact weight of the unfinished.
+    pub(super) unfinished_weight: u64,
     /// What each of the unfinished lacks, if they are few.
     pub(super) sets: Sets,
 }
 
 impl<'a> Tallies<'a> {
-    pub(super) fn new(cells: usize, weights: &'a Weights, most_weighed: u64) -> Self {
+    pub(super) fn new(
+        cells: usize,
+        weights: &'a Weights,
+        tuning: &CegarTuning,
+        is_spread: bool,
+    ) -> Self {
+        let most = if is_spread {
+            tuning.most_weighed_if_sparse
+        } else {
+            tuning.most_weighed
+        };
         Self {
             weights,
             by_cell: vec![Tally::default(); cells],
             alive: 0,
-            most_weighed,
+            most_weighed: [tuning.most_weighed, most],
+            small_potential: tuning.small_potential,
             unfinished: 0,
             potential: 0.0,
+            unfinished_weight: 0,
             sets: Sets::default(),
         }
     }
 
     pub(super) fn are_few(&self) -> bool {
-        self.unfinished <= self.most_weighed
+        self.unfinished <= self.most_weighed[usize::from(self.potential > self.small_potential)]
     }
 
     /// Counts `images` targets that lack `missing` cells. What it gives is to be added to the
@@ -64,6 +80,7 @@ impl<'a> Tallies<'a> {
         self.potential += weight;
         self.alive += images;
         self.unfinished += images - finishes;
+        self.unfinished_weight += (images - finishes) * self.weights.of(missing);
         Tally {
             finishes: finishes as u32,
             weight,

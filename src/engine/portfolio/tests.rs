@@ -24,14 +24,12 @@ use crate::random::Wanted;
 use crate::spec::{Bias, Game, Hypergraph, Player, Rules};
 
 /// What small games need besides, to reach a technique or its absence.
-const MORE_FOR_CEGAR: [&str; 8] = [
-    "most_images=1",
-    "most_images=1 degree_filter=false",
-    "most_images=1 twin_swaps=false",
+const MORE_FOR_CEGAR: [&str; 6] = [
+    "most_images=1 most_listed=0",
+    "most_images=1 listed_per_lemma=3000",
+    "most_images=1 most_listed=0 twin_swaps=false",
     "most_images=1 handicap_after=0 handicap_twins=4",
-    "solitaire_after=0",
-    "nest_claims=false narrow_replies=false",
-    "nest_claims=false narrow_selection=false",
+    "most_weighed=0 most_weighed_if_sparse=0",
     "symmetry=false potential=false",
 ];
 const MORE_FOR_SEARCH: [&str; 5] = [
@@ -271,7 +269,7 @@ fn search_agrees_with_its_plain_self_on_larger_boards() {
 #[test]
 fn cegar_agrees_with_search_on_sparse_games() {
     let mut rng = SmallRng::seed_from_u64(3);
-    let switches = ["nest", "swaps", "handicap", "ceilings", "afresh", "trace"];
+    let switches = ["nest", "listed", "handicap", "ceilings", "afresh", "trace"];
     let is_wanted = |s: &&String| s.is_empty() || switches.iter().any(|name| s.contains(name));
     for _ in 0..16 {
         let count = ["K2", "P3", "P4", "K3", "2K2"].choose(&mut rng).unwrap();

@@ -205,15 +205,12 @@ impl<const W: usize> Refiner<W> {
             let mut block = uses_sat.then(|| SatBlock::new(claims.min(free.len())));
             let (_, rises) = self.weigh(node);
             let best = |cells: Mask<W>| cells.iter().max_by_key(|&cell| rises[cell]);
-            let (mut useful, mut poll) = (free, PollCounter::new(node.budget));
+            let mut poll = PollCounter::new(node.budget);
             let (mut is_first, mut here) = (true, None);
             loop {
-                if !self.tuning.narrow_replies {
-                    useful = free;
-                }
                 let zones = plans.iter().map(|plan| plan.zone & free);
                 let reply = match &mut block {
-                    None => hit(zones, &mut useful, claims, &best, &mut poll)?,
+                    None => hit(zones, free, claims, &best, &mut poll)?,
                     Some(block) => match block.propose(Mask::EMPTY, zones, node.budget)? {
                         Proposal::Reply(reply) => Some(reply),
                         Proposal::Unstoppable(_) => None,
@@ -364,9 +361,9 @@ impl<const W: usize> Refiner<W> {
         turn: (Mask<W>, usize),
         poll: &mut PollCounter,
     ) -> Result<Vec<Cited<W>>, Halt> {
-        let (zone, tuning) = (|lemma: &Cited<W>| lemma.zone, &self.tuning);
+        let zone = |lemma: &Cited<W>| lemma.zone;
         let cost = |lemma: &Cited<W>| lemma.zone.len();
-        accelerated!(few_unstoppable(lemmas, zone, cost, turn, tuning, poll))
+        accelerated!(few_unstoppable(lemmas, zone, cost, turn, poll))
     }
 
     /// Drops Blue's cells one by one, as long as `admit` accepts the targets that this revives.
@@ -416,7 +413,9 @@ impl<const W: usize> Refiner<W> {
             return Ok(None);
         }
         let missing = || missing.filter(|cells| !cells.is_empty()).collect();
-        let Some(Defence { claims, pairs }) = self.seeker.find(missing, claims, node.budget)?
+        let Some(Defence { claims, pairs }) =
+            self.seeker
+                .find(missing, claims, self.positions, node.budget)?
         else {
             return Ok(None);
         };

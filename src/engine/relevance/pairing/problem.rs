@@ -1,7 +1,5 @@
 //! The question whether a pairing exists.
 
-use itertools::Itertools;
-
 use crate::cells::{Mask, bits};
 
 pub(super) type Pair = (usize, usize);
@@ -104,12 +102,20 @@ impl Problem {
         let (mut work, mut through) = (0.0, vec![0.0f32; self.joker]);
         for target in self.targets() {
             let cells = &target[..target.len() - usize::from(self.claims > 0)];
-            let serves = |(&a, &b)| self.served((a, b)).map(u64::count_ones).sum::<u32>();
-            let most = cells.iter().tuple_combinations().map(serves).max();
-            if most.is_none() && self.claims == 0 {
+            let mut most = 0;
+            for (place, &b) in cells.iter().enumerate() {
+                for &a in &cells[..place] {
+                    let mut serves = 0;
+                    for (a, b) in self.column(a).iter().zip(self.column(b)) {
+                        serves += (a & b).count_ones();
+                    }
+                    most = most.max(serves);
+                }
+            }
+            if most == 0 && self.claims == 0 {
                 return true;
             }
-            let share = 1.0 / most.unwrap_or(1) as f32;
+            let share = 1.0 / most.max(1) as f32;
             work += share;
             cells.iter().for_each(|&cell| through[cell] += share);
         }

@@ -15,6 +15,9 @@ use crate::error::Halt;
 /// A SAT call costs as much as hundreds of walks. So it backs up the first walk that fails, and one more
 /// each time that the searches grow by this factor.
 const SAT_SPACING: u64 = 16;
+/// A search costs about as much as this many positions for each 64 targets. Those with more than
+/// 128 targets may cost no more together than all the positions.
+const POSITIONS_PER_WORD: usize = 32;
 
 /// Blue makes these claims, and then answers a cell with its partners.
 pub(crate) struct Defence<const W: usize> {
@@ -32,6 +35,8 @@ pub(crate) struct Seeker {
     latest: Vec<Pair>,
     requests: u64,
     searches: u64,
+    /// What the large searches have cost, in positions.
+    cost: u64,
     pub pairings: u64,
     pub sat_calls: u64,
 }
@@ -47,22 +52,24 @@ impl Seeker {
             latest: Vec::new(),
             requests: 0,
             searches: 0,
+            cost: 0,
             pairings: 0,
             sat_calls: 0,
         }
     }
 
     /// A defence that stops all the targets, which are given by the cells that they miss, if one is
-    /// found quickly.
+    /// found quickly. The engine has searched so many `positions`.
     pub fn find<const W: usize>(
         &mut self,
         missing: impl FnOnce() -> Vec<Mask<W>>,
         claims: usize,
+        positions: u64,
         budget: &Budget,
     ) -> Result<Option<Defence<W>>, Halt> {
         self.requests += 1;
         let earned = u64::from(self.tuning.pairing_odds) * (self.pairings + 1);
-        if self.searches >= earned + self.requests.isqrt() {
+        if self.searches >= earned + self.requests.isqrt() || self.cost > positions {
             return Ok(None);
         }
         self.searches += 1;
@@ -70,6 +77,7 @@ impl Seeker {
         let Some(problem) = Problem::new(&missing(), self.joker, (claims, self.bias)) else {
             return Ok(None);
         };
+        self.cost += (POSITIONS_PER_WORD * problem.words.saturating_sub(2)) as u64;
         Ok(self.solve(&problem, budget)?.then(|| {
             let (claims, pairs): (Vec<Pair>, _) =
                 self.latest.iter().partition(|pair| pair.1 == self.joker);
