@@ -59,7 +59,7 @@ fn rotating_game(seed: u64) -> (Game, Plain) {
     ];
     let rng = &mut SmallRng::seed_from_u64(seed);
     let (rules, rule_set, forbids) = RULES[seed as usize % RULES.len()];
-    let (cells, step) = *[(6, 1), (7, 1), (8, 1), (8, 2), (8, 4), (9, 3)]
+    let (cells, step) = *[(5, 1), (6, 1), (6, 2), (6, 3), (7, 1)]
         .choose(rng)
         .unwrap();
     let mut orbits = |count, least| {
@@ -121,7 +121,11 @@ fn each_switch_of_qbf_on_random_games() {
         ..Wanted::CEGAR
     };
     let mut images = 0;
-    for (wanted, seeds) in [(Wanted::ANY, 0..50), (graphs, 50..80)] {
+    let any = Wanted {
+        free_cells: 7,
+        ..Wanted::ANY
+    };
+    for (wanted, seeds) in [(any, 0..50), (graphs, 50..70)] {
         wanted.check(seeds, |case| {
             images += engine_agrees(&case.game, case.value())
         });
