@@ -50,7 +50,8 @@ impl<'a> Tallies<'a> {
         is_spread: bool,
     ) -> Self {
         let most = if is_spread {
-            tuning.most_weighed_if_sparse
+            // Sets are left out while they are many, so they must never become few again.
+            tuning.most_weighed_if_sparse.min(tuning.most_weighed)
         } else {
             tuning.most_weighed
         };

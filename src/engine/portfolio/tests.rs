@@ -128,6 +128,15 @@ fn each_switch_of_cegar() {
     }
 }
 
+/// Here a class has too many targets while its potential is small, and the potential then grows.
+#[test]
+fn a_potential_leaves_out_no_target_whichever_limit_is_greater() {
+    let [triangle, path] = ["K3", "P6"].map(|name| name.parse().unwrap());
+    let game = Game::builder().n(8).count(triangle).forbid(path);
+    let settings = "most_weighed=10 most_weighed_if_sparse=600";
+    agrees(&game.build().unwrap(), 3, Engine::Cegar, 1, settings);
+}
+
 #[test]
 fn each_switch_of_search() {
     let variants = variants(Engine::Search, &MORE_FOR_SEARCH);
