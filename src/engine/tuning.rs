@@ -87,6 +87,10 @@ tables! {
         nest_claims: bool = true,
         /// A turn of `b` claims can nest into `2^b` plans. Past this bias it is taken whole.
         most_nested: usize = 8,
+        /// Count the ways in which Red could reach each gain if Blue never moved.
+        solitaire: bool = true,
+        /// The positions to search for each class before that count builds another.
+        solitaire_after: u64 = 8,
         /// Work out whether Red could reach the need even alone.
         ceilings: bool = true,
         /// A ceiling can be far harder than the game. So a thread searches this many classes for them,
@@ -101,17 +105,19 @@ tables! {
         handicap_after: usize = 32,
         /// The twins that it takes. Among fewer, Blue has few shapes and Red can spare none.
         handicap_twins: u32 = 7,
-        /// The promise of a move of Red's is multiplied by these powers of what it leaves: his threats,
+        /// The promise of a move of Red's is multiplied by this power of the threats that it leaves.
         threats_power: f32 = 0.4,
-        /// and the automorphisms.
-        symmetry_power: f32 = 0.1,
-        /// It is divided by these: Blue's cells that still matter,
+        /// It is divided by these powers of Blue's cells that still matter,
         blue_cells_power: f32 = 0.4,
         /// and her replies that no stored plan beats.
         replies_power: f32 = 0.7,
         /// The merit of a reply grows by this power of the cells, and of the potential, that Red's
         /// claim of it would leave him.
         prospects_power: f32 = 0.3,
+        /// The most by which stored cores that hold a cell raise its merit as a reply, as a share.
+        core_bonus: f32 = 0.1,
+        /// The number of such cores that earns half of that.
+        half_bonus_cores: f32 = 4.0,
         /// What each target that a cell finishes adds to its merit, as a multiple, when Red needs
         /// next to nothing of the potential. It falls to zero when he needs half.
         threat_bonus: f32 = 3.0,
@@ -223,6 +229,8 @@ tables! {
         look_ahead_copies: usize = 64,
         /// Learn the images of a lemma under the game's symmetries.
         images: bool = true,
+        /// With more claims than this in a turn of Blue's, they cost more than they save.
+        most_claims_for_images: u32 = 8,
         /// The vertices that one search for such an image may place.
         embedding_effort: u32 = 200,
         /// With images, a block's solver starts afresh once it holds more lemmas than this.

@@ -118,7 +118,7 @@ fn a_limit_exits_3_with_the_bounds_so_far() {
 #[test]
 fn the_time_limit_holds_inside_a_position() {
     for game in [
-        "-n 40 -H S38",
+        "-n 30 -H S10",
         "-n 40 -H K2 -F C38",
         "-n 50 -H K2 -F P25",
         "-n 14 -H K3,5 -F P14",

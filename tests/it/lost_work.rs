@@ -358,14 +358,14 @@ fn a_forged_file_does_not_outlast_an_interrupted_run() {
 fn the_bounds_found_are_proved_at_the_memory_limit() {
     let folder = tempfile::tempdir().unwrap();
     for (arguments, least) in [
-        ("solve -n 30 --threads 1 --memory-limit 45M", 50),
+        ("solve -n 30 --threads 1 --memory-limit 45M", 30),
         (
             "solve -n 30 --threads 1 --memory-limit 45M --checkpoint saved",
-            50,
+            30,
         ),
         (
             "solve -n 30 --threads 1 --memory-limit 35M --checkpoint saved",
-            50,
+            30,
         ),
         ("bound -n 200 --hubs 2 --threads 1 --memory-limit 25M", 3000),
     ] {

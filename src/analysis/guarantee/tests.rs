@@ -120,7 +120,7 @@ fn every_pruning_keeps_the_guarantee() {
         rules.insert(case.game.rules().to_string());
         check_whims(case, false);
     });
-    assert_eq!(rules.len(), 9);
+    assert_eq!(rules.len(), 10);
 }
 
 #[test]

@@ -78,13 +78,10 @@ impl<const W: usize> Shared<W> {
             mechanics.rules,
             Rules::ConstructorBlocker | Rules::MakerBreaker
         );
+        let has_zones = tuning.zones && only_blocks && model.game().script().is_none();
         Ok(Self {
-            has_zones: tuning.zones && only_blocks && model.game().script().is_none(),
-            has_cores: tuning.cores
-                && tuning.zones
-                && only_blocks
-                && ties.is_none()
-                && !model.forbidden().is_empty(),
+            has_zones,
+            has_cores: tuning.cores && has_zones && ties.is_none() && !model.forbidden().is_empty(),
             has_spent_cells,
             targets,
             ties,

@@ -30,6 +30,11 @@ impl Column {
     }
 
     #[inline(always)]
+    pub(crate) fn len(&self) -> u32 {
+        self.0.iter().map(|word| word.count_ones()).sum()
+    }
+
+    #[inline(always)]
     pub(crate) fn toggle(&mut self, place: usize) {
         self.0[place % BLOCK / 64] ^= 1 << (place % 64);
     }

@@ -112,6 +112,32 @@ impl<const W: usize, Note: Copy> SetIndex<W, Note> {
         }
     }
 
+    /// Adds to the count of each of `cells` the sets that hold it, and at most two cells of `outside`.
+    #[inline(always)]
+    pub(crate) fn count_near(&self, outside: Mask<W>, cells: Mask<W>, counts: &mut [u32]) {
+        if self.columns.is_empty() {
+            self.any_avoiding(
+                outside,
+                2,
+                #[inline(always)]
+                |set, _| {
+                    (set & cells).iter().for_each(|cell| counts[cell] += 1);
+                    false
+                },
+            );
+        }
+        let mut start = 0;
+        while let Some(block) = self.columns.get(start..start + self.width) {
+            let near = Column::avoiding(block, &outside, 2);
+            if !near.is_empty() {
+                for cell in cells.iter() {
+                    counts[cell] += near.zip(block[cell + 1], |a, b| a & b).len();
+                }
+            }
+            start += self.width;
+        }
+    }
+
     /// Drops the recent sets that contain `set` and whose notes it `supersedes`. Says whether there were any.
     #[inline(always)]
     pub(crate) fn drop_supersets(
@@ -225,6 +251,12 @@ mod tests {
             let fits = |set: &Mask<2>| (*set & outside).len() <= slack;
             let expected: Vec<_> = plain.iter().copied().filter(fits).collect();
             found.sort();
+            if slack == 2 {
+                let mut counts = [0; 80];
+                index.count_near(outside, outside, &mut counts);
+                let holding = |cell| found.iter().filter(|set| set.contains(cell)).count() as u32;
+                assert!(outside.iter().all(|cell| counts[cell] == holding(cell)));
+            }
             if slack == 0 {
                 let all: Mask<2> = (50..80).collect();
                 let (mut common, mut visited) = (all, all);

@@ -8,7 +8,7 @@ use super::embedding::Frame;
 use super::group::Group;
 use super::listing::Listing;
 use super::potential::{Gains, Potential};
-use super::solo::Solo;
+use super::solo::{Solo, Ways};
 use super::store::Store;
 use super::tally::{Tallies, Tally};
 use super::trace::{Ground, trace};
@@ -50,6 +50,8 @@ pub(super) enum Symmetry<const W: usize> {
     /// All of them, listed at the first lemma.
     Small(OnceLock<Box<[Relabel<W>]>>),
     Large {
+        /// Roughly their number.
+        images: f64,
         /// Laid out when it is first wanted, since most classes of a sparse game never embed a lemma.
         frame: OnceLock<Frame>,
         /// Made once the lemmas are many enough to repay it.
@@ -64,6 +66,7 @@ pub(super) struct Class<const W: usize> {
     /// Every live cell is legal and lies in a target that is alive.
     pub(super) arena: Arena<W>,
     pub(super) store: RwLock<Store<W>>,
+    pub(super) solitaire: OnceLock<Box<[Ways]>>,
     pub(super) solo: Solo,
     pub(super) gains: Gains<W>,
     /// Absent where too many targets are alive.
@@ -74,8 +77,6 @@ pub(super) struct Class<const W: usize> {
     /// to bound anything.
     pub(super) unfinished: u64,
     pub(super) symmetry: Symmetry<W>,
-    /// Roughly the number of its automorphisms.
-    pub(super) images: f32,
     pub(super) group: Group<W>,
     pub(super) moves: Box<[Move]>,
     /// For each live cell, its place in `moves`.
@@ -209,6 +210,7 @@ impl<const W: usize> Class<W> {
             .then(|| Potential::new(&tallies.sets, &setting.weights));
         let symmetry = match images > tuning.most_images {
             true => Symmetry::Large {
+                images,
                 frame: OnceLock::new(),
                 listing: OnceLock::new(),
             },
@@ -219,6 +221,7 @@ impl<const W: usize> Class<W> {
             mark: Mark::of(arena),
             arena,
             store: RwLock::default(),
+            solitaire: OnceLock::new(),
             solo: Solo::new(tallies.alive as u32),
             gains,
             potential,
@@ -228,7 +231,6 @@ impl<const W: usize> Class<W> {
                 false => ONE * u64::from(u32::MAX),
             },
             symmetry,
-            images: images as f32,
             group,
             moves: moves.into(),
             slots: slots.into(),
@@ -282,7 +284,8 @@ impl<const W: usize> Class<W> {
         };
         let potential = self.potential.as_ref().map_or(0, Potential::bytes);
         let moves = size_of_val(&*self.moves) + size_of_val(&*self.slots);
+        let solitaire = self.solitaire.get().map_or(0, |ways| size_of_val(&**ways));
         let generators = size_of_val(&*self.group.generators);
-        size_of_val(self) + generators + frame + potential + moves
+        size_of_val(self) + generators + frame + potential + moves + solitaire
     }
 }

@@ -150,6 +150,24 @@ impl<const W: usize> Class<W> {
         grown
     }
 
+    /// Counts, for each of `cells`, the stored cores for `need` that hold it and lack at most one
+    /// other cell outside `blue`. It tries no embedding.
+    #[inline(always)]
+    pub(super) fn count_near_cores(
+        &self,
+        blue: Mask<W>,
+        need: u32,
+        cells: Mask<W>,
+        counts: &mut [u32],
+    ) {
+        cells.iter().for_each(|cell| counts[cell] = 0);
+        for bucket in self.store().refutations_for(need) {
+            bucket
+                .sets
+                .count_near(self.arena.live - blue, cells, counts);
+        }
+    }
+
     /// A refutation of `need` that has at most `slack` cells outside `blue`.
     pub(super) fn find_refutation(
         &self,
@@ -266,12 +284,15 @@ impl<const W: usize> Class<W> {
     /// Lists a large group if it has so many `lemmas` that this pays. Returns the bytes taken.
     #[inline(always)]
     fn list_group(&self, lemmas: u32, embedder: &Embedder) -> usize {
-        let Symmetry::Large { listing, .. } = &self.symmetry else {
+        let Symmetry::Large {
+            images, listing, ..
+        } = &self.symmetry
+        else {
             return 0;
         };
         let tuning = &embedder.tuning;
         let due = f64::from(lemmas.saturating_sub(FEW_LEMMAS)) * tuning.listed_per_lemma;
-        if f64::from(self.images) > due.min(tuning.most_listed) || listing.get().is_some() {
+        if *images > due.min(tuning.most_listed) || listing.get().is_some() {
             return 0;
         }
         let listed = || Box::new(Listing::new(&self.group, self.arena.live));

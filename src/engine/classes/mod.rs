@@ -26,6 +26,7 @@ mod replies;
 mod restore;
 mod shared;
 mod shrink;
+mod solitaire;
 mod solo;
 mod store;
 mod table;

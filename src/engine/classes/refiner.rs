@@ -55,6 +55,8 @@ pub(super) struct ThreadState<const W: usize> {
     // none holds anything between uses.
     /// How much Red's claim raises the potential.
     pub(super) rises: Vec<u64>,
+    /// The stored cores that lack little, and hold the cell.
+    pub(super) nearly: Vec<u32>,
     /// The witnesses that use one of Blue's cells, or the plans that use a free one.
     pub(super) uses: Vec<u32>,
     /// Why the move fails, in the labels of the class at hand. See `shrink`.
@@ -108,6 +110,7 @@ impl<'a, const W: usize> Refiner<'a, W> {
     pub(super) fn new(context: Context<'a, W>, thread: &'a mut ThreadState<W>) -> Self {
         thread.rises.resize(64 * W, 0);
         thread.uses.resize(64 * W, 0);
+        thread.nearly.resize(64 * W, 0);
         thread.witnesses.resize(64 * W, Refutation::default());
         Self {
             context,

@@ -7,7 +7,8 @@ use crate::engine::order::{Rank, rough_power};
 use crate::engine::parallel::team::Searched;
 
 impl<'a, const W: usize> Refiner<'a, W> {
-    /// Pushes `cells` on `replies`, ranked by how much Red would like to claim them.
+    /// Pushes `cells` on `replies`, ranked by how much Red would like to claim them. Ties go
+    /// to a cell that brings stored refutations near, since they will then settle more.
     #[inline(always)]
     pub(super) fn rank_replies(&mut self, node: Node<'a, W>, cells: Mask<W>) -> Searched<()> {
         let (class, classes) = (node.class, self.context.classes);
@@ -16,6 +17,8 @@ impl<'a, const W: usize> Refiner<'a, W> {
                 .extend(cells.iter().map(|cell| Rank::new(0.0, cell)));
             return Ok(());
         }
+        let has_solitaire = self.solitaire(class)?.is_some();
+        class.count_near_cores(node.blue, node.need, cells, &mut self.thread.nearly);
         if let Some(potential) = &class.potential {
             let (weights, rises) = (&self.setting.weights, &mut self.thread.rises);
             potential.rises(&class.gains, node.blue, cells, weights, rises);
@@ -30,10 +33,15 @@ impl<'a, const W: usize> Refiner<'a, W> {
             };
             // The potential does not see that a claim may bar others. The next class does.
             let next = classes.class_after(class, cell, &mut self.scratch)?;
-            let gain = class.move_at(cell).gain as f32;
-            let left = (1 + next.arena.live.len()) as f32 * (next.full_potential + gain);
-            let prospects = rough_power(left, self.tuning.prospects_power);
-            let merit = urgency * prospects * (1.0 + per_threat * gain);
+            let gain = class.move_at(cell).gain;
+            let left = (1 + next.arena.live.len()) as f32 * (next.full_potential + gain as f32);
+            let mut merit = urgency * rough_power(left, self.tuning.prospects_power);
+            if has_solitaire {
+                merit *= next.ways_to(node.need.saturating_sub(gain));
+            }
+            let nearly = self.thread.nearly[cell] as f32;
+            let bonus = self.tuning.core_bonus * nearly / (nearly + self.tuning.half_bonus_cores);
+            merit *= (1.0 + bonus) * (1.0 + per_threat * gain as f32);
             self.replies.push(Rank::new(merit, cell));
         }
         Ok(())

@@ -37,3 +37,12 @@ impl Solo {
         self.most.fetch_min(most, Relaxed);
     }
 }
+
+/// The sets of cells that bring Red some gain.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Ways {
+    /// Roughly their number, each halved for every cell that it has.
+    pub(super) weight: f32,
+    /// Their mean size.
+    pub(super) cells: f32,
+}

@@ -367,6 +367,7 @@ impl<const W: usize> ClassTable<W> {
             for step in &mut class.moves {
                 step.link.take();
             }
+            class.solitaire.take();
             self.grow(Self::ENTRY_BYTES);
             self.add(class);
         }

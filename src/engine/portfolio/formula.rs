@@ -14,6 +14,7 @@ use crate::engine::{Decider, Options};
 use crate::error::Result;
 use crate::formula::{Census, GameQbf};
 use crate::game::{Model, Position};
+use crate::spec::Player;
 
 /// With a `command`, that program decides the formulas.
 pub(super) fn start(
@@ -62,7 +63,16 @@ impl QbfEngine {
         let known = self.reached.get(&position).filter(|known| known.k <= k);
         let mut too_few_turns = known.map_or(0, |known| known.too_few_turns);
         let (mut recipe, mut tuning, before) = (self.recipe, self.tuning, self.lemmas);
-        let wants_images = self.outside.is_none() && tuning.images && recipe.opening > 0;
+        let question = Question::new(&self.model, position, k);
+        let [red, blue] = [Player::Red, Player::Blue].map(|side| self.model.game().bias().of(side));
+        // An opening that holds every round leaves next to nothing to solve.
+        let is_short = (self.model.rounds_left(&position))
+            .is_some_and(|rounds| rounds.saturating_mul(red + blue) <= recipe.opening);
+        let wants_images = self.outside.is_none()
+            && tuning.images
+            && recipe.opening > 0
+            && blue <= tuning.most_claims_for_images
+            && !is_short;
         let symmetry = || Symmetry::new(&self.model, &position, tuning.embedding_effort);
         let symmetry = wants_images.then(symmetry).flatten();
         if recipe.encoding_for(&self.model)? == Encoding::Direct {
@@ -72,14 +82,13 @@ impl QbfEngine {
             // Images do the opening's work, and the order of moves then holds from the first.
             recipe.opening = 0;
         }
-        let question = Question::new(&self.model, position, k);
         let is_reached = question.decide(&recipe, &mut too_few_turns, budget, |encoder| {
             self.formulas += 1;
+            if let Some(shortfall) = encoder.shortfall().filter(|_| !self.has_told_of_cap) {
+                budget.note(&shortfall);
+                self.has_told_of_cap = true;
+            }
             if let Some(solver) = &self.outside {
-                if let Some(shortfall) = encoder.shortfall().filter(|_| !self.has_told_of_cap) {
-                    budget.note(&shortfall);
-                    self.has_told_of_cap = true;
-                }
                 return solver.solve(&Census::take(encoder, budget)?, budget);
             }
             let formula = GameQbf::new(encoder, budget)?;
