@@ -108,11 +108,10 @@ fn ablation(games: &[Game], mut settings: Vec<String>) -> Result<()> {
         settings.extend(switches.map(|(name, _)| format!("{name}=false")));
     }
     let seconds = |game: &Game, options: &[&str]| game.seconds(Path::new(PROGRAM), options);
-    let usual: Vec<_> = games.iter().map(|game| seconds(game, &[])).try_collect()?;
     for setting in settings {
-        let mut usual = usual.iter();
+        // The machine's speed drifts, so each ratio is of two runs side by side.
         let groups = by_group(games, |game| {
-            Ok(seconds(game, &["--tune", &setting])? / usual.next().context("a game too many")?)
+            Ok(seconds(game, &["--tune", &setting])? / seconds(game, &[])?)
         })?;
         print_groups(&setting, &groups);
     }
