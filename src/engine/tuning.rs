@@ -107,12 +107,10 @@ tables! {
         handicap_twins: u32 = 7,
         /// The promise of a move of Red's is multiplied by this power of the threats that it leaves.
         threats_power: f32 = 0.4,
-        /// It is divided by these powers of Blue's cells that still matter,
-        blue_cells_power: f32 = 0.4,
-        /// and her replies that no stored plan beats.
+        /// It is divided by this power of Blue's replies that no stored plan beats.
         replies_power: f32 = 0.7,
-        /// The merit of a reply grows by this power of the cells, and of the potential, that Red's
-        /// claim of it would leave him.
+        /// With a bias, the merit of a reply grows by this power of the cells, and of the potential,
+        /// that Red's claim of it would leave him. Without one, that slows sparse games.
         prospects_power: f32 = 0.3,
         /// The most by which stored cores that hold a cell raise its merit as a reply, as a share.
         core_bonus: f32 = 0.1,

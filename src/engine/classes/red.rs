@@ -104,8 +104,6 @@ impl<'a, const W: usize> Refiner<'a, W> {
                 let threats = next.class.gains.unblocked(next.blue) as f32 / (1 + bias) as f32;
                 promise *= rough_power(1.0 + threats, tuning.threats_power);
             }
-            // Fewer of Blue's cells make for fewer positions that differ.
-            promise *= rough_power((1 + next.blue.len()) as f32, -tuning.blue_cells_power);
             let choice = &mut self.choices[place];
             choice.promise = promise;
             choice.refuted = bound.map(|most| next.refutation(most));

@@ -31,12 +31,15 @@ impl<'a, const W: usize> Refiner<'a, W> {
                 Some(_) => self.thread.rises[cell] as i64 as f32,
                 None => class.move_at(cell).share,
             };
+            let (gain, mut merit) = (class.move_at(cell).gain, urgency);
             // The potential does not see that a claim may bar others. The next class does.
-            let next = classes.class_after(class, cell, &mut self.scratch)?;
-            let gain = class.move_at(cell).gain;
-            let left = (1 + next.arena.live.len()) as f32 * (next.full_potential + gain as f32);
-            let mut merit = urgency * rough_power(left, self.tuning.prospects_power);
+            if self.setting.bias > 1 {
+                let next = classes.class_after(class, cell, &mut self.scratch)?;
+                let left = (1 + next.arena.live.len()) as f32 * (next.full_potential + gain as f32);
+                merit *= rough_power(left, self.tuning.prospects_power);
+            }
             if has_solitaire {
+                let next = classes.class_after(class, cell, &mut self.scratch)?;
                 merit *= next.ways_to(node.need.saturating_sub(gain));
             }
             let nearly = self.thread.nearly[cell] as f32;
