@@ -107,8 +107,10 @@ tables! {
         handicap_twins: u32 = 7,
         /// The promise of a move of Red's is multiplied by this power of the threats that it leaves.
         threats_power: f32 = 0.4,
-        /// It is divided by this power of Blue's replies that no stored plan beats.
-        replies_power: f32 = 0.7,
+        /// It is divided by this power of Blue's replies that no stored plan beats,
+        replies_power: f32 = 0.125,
+        /// or by this one with a bias, where each reply has many more below it.
+        biased_replies_power: f32 = 0.7,
         /// With a bias, the merit of a reply grows by this power of the cells, and of the potential,
         /// that Red's claim of it would leave him. Without one, that slows sparse games.
         prospects_power: f32 = 0.3,

@@ -129,6 +129,10 @@ impl<'a, const W: usize> Refiner<'a, W> {
         from: usize,
         untried: &mut Untried,
     ) -> Searched<Option<Plan<W>>> {
+        let power = match self.setting.bias {
+            1 => self.tuning.replies_power,
+            _ => self.tuning.biased_replies_power,
+        };
         untried.sort_unstable();
         for rank in untried.iter_mut() {
             let choice = self.choices[from + rank.item()];
@@ -136,7 +140,7 @@ impl<'a, const W: usize> Refiner<'a, W> {
                 Standing::Won(plan) => return self.opened_with(node, choice.cell, plan).map(Some),
                 // Few replies left to search make for a small proof.
                 Standing::Open(replies) => {
-                    let burden = rough_power(1.0 + replies as f32, self.tuning.replies_power);
+                    let burden = rough_power(1.0 + replies as f32, power);
                     *rank = Rank::new(choice.promise / burden, rank.item());
                 }
             }
