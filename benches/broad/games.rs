@@ -6,13 +6,16 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 use serde_json::Value;
-use wait4::Wait4;
+use wait4::{ResUse, Wait4};
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_cbsolve");
 /// A run is stopped after this many seconds, and counts as that.
 const LIMIT: f64 = 20.0;
 /// No run counts as less, since starting the program takes a good part of it.
 const FLOOR: f64 = 0.02;
+
+/// The exit code at a limit.
+const HALTED: i32 = 3;
 
 pub struct Game {
     pub group: String,
@@ -51,10 +54,13 @@ pub fn run(program: &Path, arguments: &[&str], limit: f64) -> Result<(f64, Optio
         .args(["--json", "--time-limit", &limit.to_string()]);
     let mut child = command.stdout(Stdio::piped()).spawn()?;
     let output = std::io::read_to_string(child.stdout.take().context("no output")?)?;
-    let usage = child.wait4()?.rusage;
+    let ResUse { status, rusage } = child.wait4()?;
+    let seconds = (rusage.utime + rusage.stime).as_secs_f64();
+    if status.code() == Some(HALTED) {
+        return Ok((seconds, None));
+    }
     let answer: Value =
         serde_json::from_str(&output).with_context(|| format!("{command:?} gave no result"))?;
-    let seconds = (usage.utime + usage.stime).as_secs_f64();
     Ok((seconds, answer["value"].as_u64()))
 }
 

@@ -114,6 +114,8 @@ tables! {
         /// With a bias, the merit of a reply grows by this power of the cells, and of the potential,
         /// that Red's claim of it would leave him. Without one, that slows sparse games.
         prospects_power: f32 = 0.3,
+        /// On more vertices than this, they differ so much that she would overlook his threats.
+        most_vertices_for_prospects: usize = 12,
         /// The most by which stored cores that hold a cell raise its merit as a reply, as a share.
         core_bonus: f32 = 0.1,
         /// The number of such cores that earns half of that.

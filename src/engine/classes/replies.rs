@@ -17,6 +17,8 @@ impl<'a, const W: usize> Refiner<'a, W> {
                 .extend(cells.iter().map(|cell| Rank::new(0.0, cell)));
             return Ok(());
         }
+        let has_prospects =
+            self.setting.bias > 1 && self.setting.order <= self.tuning.most_vertices_for_prospects;
         let has_solitaire = self.solitaire(class)?.is_some();
         class.count_near_cores(node.blue, node.need, cells, &mut self.thread.nearly);
         if let Some(potential) = &class.potential {
@@ -33,7 +35,7 @@ impl<'a, const W: usize> Refiner<'a, W> {
             };
             let (gain, mut merit) = (class.move_at(cell).gain, urgency);
             // The potential does not see that a claim may bar others. The next class does.
-            if self.setting.bias > 1 {
+            if has_prospects {
                 let next = classes.class_after(class, cell, &mut self.scratch)?;
                 let left = (1 + next.arena.live.len()) as f32 * (next.full_potential + gain as f32);
                 merit *= rough_power(left, self.tuning.prospects_power);
