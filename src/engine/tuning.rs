@@ -69,7 +69,11 @@ tables! {
         potential: bool = true,
         /// With more targets alive than this, a position's potential costs more than it saves.
         most_weighed: u64 = 600,
-        /// The same for a class of a sparse game with more than `most_images` automorphisms. Few of
+        /// This takes its place with a bias, where the potential often settles a whole game,
+        biased_most_weighed: u64 = 3000,
+        /// but only on so many vertices. On more, Blue would spread her edges, as below.
+        most_vertices_weighed: usize = 12,
+        /// The limit for a class of a sparse game with more than `most_images` automorphisms. Few of
         /// its targets can be finished together, so the potential bounds nothing. And a Blue who goes
         /// by it spreads her edges over the untouched vertices in ever new shapes.
         most_weighed_if_sparse: u64 = 30,

@@ -102,6 +102,9 @@ impl<const W: usize> Setting<W> {
             None => Targets::Listed(TargetList::new(list_targets(model, budget)?, order > 0)),
         };
         let bias = model.game().bias().of(Player::Blue) as usize;
+        if bias > 1 && order <= tuning.most_vertices_weighed {
+            tuning.most_weighed = tuning.biased_most_weighed;
+        }
         Ok(Self {
             order,
             bias,

@@ -29,7 +29,7 @@ const MORE_FOR_CEGAR: [&str; 7] = [
     "most_images=1 listed_per_lemma=3000",
     "most_images=1 most_listed=0 twin_swaps=false",
     "most_images=1 handicap_after=0 handicap_twins=4",
-    "most_weighed=0 most_weighed_if_sparse=0",
+    "most_weighed=0 biased_most_weighed=0",
     "solitaire_after=0",
     "symmetry=false potential=false",
 ];
