@@ -6,8 +6,11 @@
 
 use crate::bounds::{Bounds, Score};
 
-/// A step is at most the lower bound over this.
+/// A short step is at most the lower bound over this.
 const STRIDES: u64 = 5;
+/// From this score on, every step is long. Such scores arise on large sparse boards, where a win
+/// well below the value can cost as much as the last, so the questions must be few.
+const LARGE: Score = 128;
 
 /// The questions so far about one position, and what they cost.
 #[derive(Default)]
@@ -37,7 +40,10 @@ impl Thresholds {
         let total = self.climbed.last().map_or(0, |&(_, work)| work);
         let earlier = self.climbed.iter().rfind(|&&(_, work)| 2 * work <= total);
         let rise = lower - earlier.map_or(0, |&(lower, _)| lower);
-        let stride = rise.saturating_sub(1).min(lower / STRIDES);
+        let stride = match lower {
+            ..LARGE => rise.saturating_sub(1).min(lower / STRIDES),
+            LARGE.. => lower / 4,
+        };
         let step = match upper {
             None => stride,
             Some(upper) if self.loss == 0 => stride.min((upper - lower) / 2),
