@@ -317,7 +317,7 @@ impl Session {
             let outcome = self.narrow_among(&transport, position, bounds, goal, budget);
             return outcome.inspect_err(|error| transport.warn(error));
         }
-        let mut asked = Thresholds::default();
+        let mut asked = Thresholds::new(self.model.board().len());
         while let Some(k) = goal.next_question(*bounds, &asked) {
             let before = self.positions();
             self.ask(position, bounds, k, budget)?;
@@ -343,7 +343,8 @@ impl Session {
         loop {
             let cutoff = transport.pool(bounds)?;
             // Each rank has done other work, so none may go by it.
-            let Some(k) = goal.next_question(*bounds, &Thresholds::default()) else {
+            let Some(k) = goal.next_question(*bounds, &Thresholds::new(self.model.board().len()))
+            else {
                 return Ok(());
             };
             transport.check()?;

@@ -6,15 +6,16 @@
 
 use crate::bounds::{Bounds, Score};
 
-/// A short step is at most the lower bound over this.
+/// A step is at most the lower bound over this.
 const STRIDES: u64 = 5;
-/// From this score on, every step is long. Such scores arise on large sparse boards, where a win
-/// well below the value can cost as much as the last, so the questions must be few.
-const LARGE: Score = 128;
+
+/// Past this many cells, a win well below the value can cost as much as the last. So the work says
+/// little, and each step is a quarter of what is open.
+const MOST_CELLS: usize = 512;
 
 /// The questions so far about one position, and what they cost.
-#[derive(Default)]
 pub(super) struct Thresholds {
+    is_large: bool,
     /// Each lower bound that was reached, with the work on all of Red's wins up to it.
     climbed: Vec<(Score, u64)>,
     /// The work on his last win, and on his last loss.
@@ -23,6 +24,16 @@ pub(super) struct Thresholds {
 }
 
 impl Thresholds {
+    /// For a board of so many cells.
+    pub fn new(cells: usize) -> Self {
+        Self {
+            is_large: cells > MOST_CELLS,
+            climbed: Vec::new(),
+            win: 0,
+            loss: 0,
+        }
+    }
+
     /// Notes that a question took this much work, and left `bounds`.
     pub fn note(&mut self, bounds: Bounds, is_reached: bool, work: u64) {
         if is_reached {
@@ -36,14 +47,14 @@ impl Thresholds {
 
     /// A threshold above the lower bound, and not above the upper.
     pub fn next(&self, Bounds { lower, upper }: Bounds) -> Score {
+        if self.is_large {
+            return lower + 1 + upper.map_or(lower, |upper| lower.min(upper - lower)) / 4;
+        }
         // The last half of the work has brought this rise, and the next step is no longer.
         let total = self.climbed.last().map_or(0, |&(_, work)| work);
         let earlier = self.climbed.iter().rfind(|&&(_, work)| 2 * work <= total);
         let rise = lower - earlier.map_or(0, |&(lower, _)| lower);
-        let stride = match lower {
-            ..LARGE => rise.saturating_sub(1).min(lower / STRIDES),
-            LARGE.. => lower / 4,
-        };
+        let stride = rise.saturating_sub(1).min(lower / STRIDES);
         let step = match upper {
             None => stride,
             Some(upper) if self.loss == 0 => stride.min((upper - lower) / 2),
@@ -66,8 +77,8 @@ mod tests {
     #[test]
     fn every_value_is_found_in_few_questions_that_are_all_open() {
         let costs: [fn(Score) -> u64; 3] = [|_| 0, |_| 1000, |k| k * k];
-        for (value, cost) in iproduct!((0..50).chain([999, 1_000_000]), costs) {
-            let (mut asked, mut bounds) = (Thresholds::default(), Bounds::new(0, None));
+        for (value, cost, cells) in iproduct!((0..50).chain([999, 1_000_000]), costs, [9, 999]) {
+            let (mut asked, mut bounds) = (Thresholds::new(cells), Bounds::new(0, None));
             for _ in 0..150 {
                 if bounds.value().is_none() {
                     let k = asked.next(bounds);
