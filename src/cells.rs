@@ -135,6 +135,14 @@ impl<const W: usize> Mask<W> {
         crowded != 0 || used > 1
     }
 
+    /// How many of its cells are less than `cell`.
+    #[inline(always)]
+    pub(crate) fn count_below(&self, cell: usize) -> usize {
+        let word = Self::word(cell);
+        let earlier = self.0[..word].iter().map(|word| word.count_ones());
+        (earlier.sum::<u32>() + (self.0[word] & ((1 << (cell % 64)) - 1)).count_ones()) as usize
+    }
+
     /// The least cell.
     #[inline]
     pub(crate) fn first(&self) -> Option<usize> {

@@ -69,6 +69,15 @@ pub(crate) struct Options {
     pub peers: Option<Arc<Peers>>,
 }
 
+impl Options {
+    /// These options, for a search whose result is to be proved. The proof would have to search all
+    /// that a tablebase spared, and might not end within a limit.
+    pub fn for_proofs(mut self) -> Self {
+        self.tuning.cegar.tablebases = false;
+        self
+    }
+}
+
 impl Default for Options {
     fn default() -> Self {
         Self {

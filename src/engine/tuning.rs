@@ -69,10 +69,11 @@ tables! {
         potential: bool = true,
         /// With more targets alive than this, a position's potential costs more than it saves.
         most_weighed: u64 = 600,
-        /// This takes its place with a bias, where the potential often settles a whole game,
+        /// On a small board with a bias this takes its place, since the potential often settles the game.
         biased_most_weighed: u64 = 3000,
-        /// but only on so many vertices. On more, Blue would spread her edges, as below.
-        most_vertices_weighed: usize = 12,
+        /// The most vertices of a small board. On more, a Blue who goes by the potential, or looks
+        /// ahead, scatters her edges and overlooks threats.
+        small_order: usize = 12,
         /// The limit for a class of a sparse game with more than `most_images` automorphisms. Few of
         /// its targets can be finished together, so the potential bounds nothing. And a Blue who goes
         /// by it spreads her edges over the untouched vertices in ever new shapes.
@@ -83,7 +84,7 @@ tables! {
         free_zone: bool = true,
         /// Drop cells from a new lemma while it still holds.
         shrink: bool = true,
-        /// After this many cells of a core have proved necessary, the rest are not tried.
+        /// Once so many cells of a core for each of Blue's claims prove necessary, the rest are not tried.
         most_shrink_failures: usize = 3,
         /// The stored plans, beside those that were needed, from which a small zone is picked.
         spare_plans: usize = 32,
@@ -91,6 +92,19 @@ tables! {
         nest_claims: bool = true,
         /// A turn of `b` claims can nest into `2^b` plans. Past this bias it is taken whole.
         most_nested: usize = 8,
+        /// Let Red first try to win with only a few moves in each position.
+        broadening: bool = true,
+        /// Solve a class for all of Blue's sets at once, where the search keeps coming back to it.
+        /// A certificate or a checkpoint turns this off.
+        tablebases: bool = true,
+        /// The most cells of a tablebase. It then takes 8 MiB.
+        most_tabulated: usize = 26,
+        /// One is tried after this many lemmas of its class,
+        least_credit: u32 = 3,
+        /// and one more for every so many of its rows times its cells.
+        rows_due_per_lemma: u32 = 1200,
+        /// The try may move this many rows for each of those lemmas.
+        rows_per_lemma: u64 = 2500,
         /// Count the ways in which Red could reach each gain if Blue never moved.
         solitaire: bool = true,
         /// The positions to search for each class before that count builds another.
@@ -115,11 +129,11 @@ tables! {
         replies_power: f32 = 0.125,
         /// or by this one with a bias, where each reply has many more below it.
         biased_replies_power: f32 = 0.7,
-        /// With a bias, the merit of a reply grows by this power of the cells, and of the potential,
-        /// that Red's claim of it would leave him. Without one, that slows sparse games.
-        prospects_power: f32 = 0.3,
-        /// On more vertices than this, they differ so much that she would overlook his threats.
-        most_vertices_for_prospects: usize = 12,
+        /// On a small board with a bias, the merit of a reply grows by this power of the cells, and of
+        /// the potential, that Red's claim of it would leave him.
+        look_ahead_power: f32 = 0.3,
+        /// Of more replies than this, only one of each orbit is ranked.
+        most_ranked: usize = 48,
         /// The most by which stored cores that hold a cell raise its merit as a reply, as a share.
         core_bonus: f32 = 0.1,
         /// The number of such cores that earns half of that.

@@ -31,7 +31,11 @@ impl Solver {
     }
 
     pub(super) fn session(&self, game: &Game, budget: &Budget) -> Result<Session> {
-        let session = Session::new(game, &self.options, budget)?;
+        let options = match self.certificate.is_some() || self.checkpoint.is_some() {
+            true => self.options.clone().for_proofs(),
+            false => self.options.clone(),
+        };
+        let session = Session::new(game, &options, budget)?;
         Ok(session.among(self.transport.clone()))
     }
 
@@ -144,7 +148,8 @@ impl Solver {
         path: &Path,
     ) -> Result<Solution> {
         let (mut checkpoint, budget) = (Checkpoint::open(path)?, self.budget());
-        let prepared = self.session(game, &budget).and_then(|session| {
+        let saving = self.clone().checkpoint(path);
+        let prepared = saving.session(game, &budget).and_then(|session| {
             session.require_proofs("gives no certificate")?;
             Ok((locate(session.model(), &budget)?, session))
         });

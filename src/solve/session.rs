@@ -327,7 +327,7 @@ impl Session {
         Ok(())
     }
 
-    /// All ranks ask the question that their pooled bounds leave, until one of them has the answer.
+    /// All ranks ask one question that their pooled bounds leave, until one of them has the answer.
     fn narrow_among(
         &mut self,
         transport: &Transport,
@@ -340,13 +340,22 @@ impl Session {
         if !goal.is_met(*bounds) {
             self.prepare(budget)?;
         }
+        let mut asked = Thresholds::new(self.model.board().len());
+        // The question that this rank has chosen, and its positions by then.
+        let mut chosen: Option<(Score, u64)> = None;
         loop {
             let cutoff = transport.pool(bounds)?;
-            // Each rank has done other work, so none may go by it.
-            let Some(k) = goal.next_question(*bounds, &Thresholds::new(self.model.board().len()))
-            else {
+            if let Some((k, before)) = chosen.take_if(|(k, _)| bounds.reaches(*k).is_some()) {
+                asked.note(
+                    *bounds,
+                    bounds.lower >= k,
+                    self.positions().saturating_sub(before),
+                );
+            }
+            let Some(next) = goal.next_question(*bounds, &asked) else {
                 return Ok(());
             };
+            let k = transport.agree_on(chosen.get_or_insert((next, self.positions())).0);
             transport.check()?;
             match self.ask(position, bounds, k, &budget.until(&cutoff)) {
                 Err(error) if error.halt() == Some(Halt::Cutoff) => {}

@@ -24,6 +24,8 @@ pub(crate) struct Setting<const W: usize> {
     pub(crate) order: usize,
     /// The cells that Blue claims in a turn.
     pub(crate) bias: usize,
+    /// See [`CegarTuning::small_order`].
+    pub(crate) is_small_and_biased: bool,
     pub(crate) weights: Weights,
     pub(crate) targets: Targets<W>,
     pub(crate) forbidden: Forbidden,
@@ -102,12 +104,10 @@ impl<const W: usize> Setting<W> {
             None => Targets::Listed(TargetList::new(list_targets(model, budget)?, order > 0)),
         };
         let bias = model.game().bias().of(Player::Blue) as usize;
-        if bias > 1 && order <= tuning.most_vertices_weighed {
-            tuning.most_weighed = tuning.biased_most_weighed;
-        }
         Ok(Self {
             order,
             bias,
+            is_small_and_biased: bias > 1 && order <= tuning.small_order,
             weights: Weights::new(bias),
             targets,
             forbidden,

@@ -8,6 +8,7 @@
 //! loop joins are learned as one, which withstands the claims that were left. Its images then serve
 //! every like position, where a single loop would list plans until they covered each whole reply.
 
+use super::broadening::Breadth;
 use super::class::Symmetry;
 use super::lemma::{Lemma, Plan, Refutation};
 use super::node::Node;
@@ -73,7 +74,7 @@ impl<'a, const W: usize> Refiner<'a, W> {
     /// Whether the SAT solver proposes replies of this many claims.
     #[inline(always)]
     pub(super) fn uses_sat(&self, claims: usize) -> bool {
-        self.context.may_use_sat && self.tuning.uses_sat(claims)
+        !self.context.is_proving && self.tuning.uses_sat(claims)
     }
 
     #[inline(always)]
@@ -92,7 +93,7 @@ impl<'a, const W: usize> Refiner<'a, W> {
     /// among all of them.
     #[inline(always)]
     pub(super) fn gathers_few(&self, turn: Turn) -> bool {
-        turn.now == 1 && self.context.may_use_sat && !self.uses_sat(1)
+        turn.now == 1 && !self.context.is_proving && !self.uses_sat(1)
     }
 
     /// Pushes on `plans` stored ones that win here and withstand the later claims of `turn`. Gives
@@ -125,12 +126,19 @@ impl<'a, const W: usize> Refiner<'a, W> {
     /// A stored refutation that Blue completes with her `claims`.
     #[inline(always)]
     pub(super) fn stored_defence(&mut self, node: Node<W>, claims: usize) -> Option<Refutation<W>> {
-        node.class
-            .find_refutation(node.blue, node.need, claims, &mut self.scratch.embedder)
+        let wanted = (node.blue, node.need, claims);
+        (node.class).find_refutation(wanted, self.breadth, &mut self.scratch.embedder)
     }
 
-    /// Decides a position in which Blue has `claims` to make. A refutation is one
-    /// that she completes with them. A plan withstands them.
+    /// One of those, for her whole turn, that holds in the real game.
+    #[inline(always)]
+    pub(super) fn proved_defence(&mut self, node: Node<W>) -> Option<Refutation<W>> {
+        let wanted = (node.blue, node.need, self.setting.bias);
+        (node.class).find_refutation(wanted, Breadth::FULL, &mut self.scratch.embedder)
+    }
+
+    /// Decides a position in which Blue has `claims` to make. A plan withstands them. A refutation is
+    /// one that she completes with them, or else a tablebase's, which lacks them and must not be stored.
     pub(super) fn blue(&mut self, node: Node<'a, W>, claims: usize) -> Searched<Lemma<W>> {
         let mark = self.stack_mark();
         let mut lemma = self.refine(node, claims, Visit::First);
@@ -157,7 +165,7 @@ impl<'a, const W: usize> Refiner<'a, W> {
         Err(Stop::Overtaken)
     }
 
-    /// As `blue`, leaving on `plans` those that a win rests on, unless the SAT solver found it.
+    /// As `blue`, leaving on `plans` those that a win rests on, unless the SAT solver or a tablebase found it.
     pub(super) fn refine(
         &mut self,
         node: Node<'a, W>,
@@ -178,6 +186,11 @@ impl<'a, const W: usize> Refiner<'a, W> {
             self.handle.open(|| node.mark(Player::Blue));
             block.common = self.gather_plans(node, turn);
             let lemma = loop {
+                if claims == self.setting.bias
+                    && let Some(tablebase) = self.earned_tablebase(node)?
+                {
+                    break tablebase.lemma(node.blue, node.need, claims);
+                }
                 // 1. Propose a reply that touches every plan.
                 let reply = match self.propose(&mut block)? {
                     Offer::Reply(reply) => reply,
@@ -320,10 +333,12 @@ impl<'a, const W: usize> Refiner<'a, W> {
             reply = Some(Mask::EMPTY);
         }
         if self.replies.len() == block.ranked {
-            self.rank_replies(node, open)?;
+            self.rank_replies(node, open, turn)?;
         }
         let ranking = &self.replies[block.ranked..];
-        let best = |cells: Mask<W>| Rank::best(ranking, |cell| cells.contains(cell));
+        let best = |cells: Mask<W>| {
+            Rank::best(ranking, |cell| cells.contains(cell)).or_else(|| cells.first())
+        };
         let zones = self.plans[from..].iter().map(|plan| plan.zone);
         if reply.is_none() {
             let poll = &mut self.scratch.poll;

@@ -1,5 +1,6 @@
 //! A class: what is left of the game once Red's cells are known, up to isomorphism.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{OnceLock, PoisonError, RwLock, RwLockReadGuard};
 
 use smallvec::SmallVec;
@@ -10,6 +11,7 @@ use super::listing::Listing;
 use super::potential::{Gains, Potential};
 use super::solo::{Solo, Ways};
 use super::store::Store;
+use super::tablebase::Tablebases;
 use super::tally::{Tallies, Tally};
 use super::trace::{Ground, trace};
 
@@ -39,6 +41,8 @@ pub(super) struct Link {
 /// A live cell, standing for all its images under swaps of twins.
 pub(super) struct Move {
     pub(super) link: OnceLock<Link>,
+    /// Whether some thread has begun on that.
+    pub(super) is_taken: AtomicBool,
     /// The targets that it finishes.
     pub(super) gain: u32,
     /// Its share of the class's potential when Blue holds nothing, from 0 to 1.
@@ -68,6 +72,7 @@ pub(super) struct Class<const W: usize> {
     pub(super) store: RwLock<Store<W>>,
     pub(super) solitaire: OnceLock<Box<[Ways]>>,
     pub(super) solo: Solo,
+    pub(super) tablebases: Tablebases<W>,
     pub(super) gains: Gains<W>,
     /// Absent where too many targets are alive.
     pub(super) potential: Option<Potential<W>>,
@@ -105,7 +110,7 @@ fn tally<'a, const W: usize>(
 ) -> Result<Tallies<'a>, Halt> {
     let (order, forbidden) = (setting.order, &setting.forbidden);
     let (open, twins) = (arena.red | arena.live, group.twins);
-    let mut tallies = Tallies::new(open.end(), &setting.weights, &setting.tuning, is_spread);
+    let mut tallies = Tallies::new(open.end(), setting, is_spread);
     let vertices = setting.vertices_of(open);
     match &setting.targets {
         Targets::Traced(patterns) => {
@@ -201,6 +206,7 @@ impl<const W: usize> Class<W> {
             gains.add(images, gain);
             moves.push(Move {
                 link: OnceLock::new(),
+                is_taken: AtomicBool::new(false),
                 gain,
                 share: weight / count / tallies.potential,
             });
@@ -223,6 +229,7 @@ impl<const W: usize> Class<W> {
             store: RwLock::default(),
             solitaire: OnceLock::new(),
             solo: Solo::new(tallies.alive as u32),
+            tablebases: Tablebases::default(),
             gains,
             potential,
             full_potential: tallies.potential,
@@ -246,6 +253,21 @@ impl<const W: usize> Class<W> {
     pub(super) fn move_at(&self, cell: usize) -> &Move {
         debug_assert!(self.arena.live.contains(cell));
         &self.moves[self.slots[cell] as usize]
+    }
+
+    /// Notes that this thread will link the orbit of a live cell, unless another has begun on it.
+    pub(super) fn take_orbit(&self, cell: usize) -> bool {
+        let take = |cell: usize| !self.move_at(cell).is_taken.swap(true, Relaxed);
+        if !take(cell) {
+            return false;
+        }
+        let mut pending = SmallVec::<[usize; 16]>::from_slice(&[cell]);
+        while let Some(cell) = pending.pop() {
+            let images = self.group.generators.iter().map(|to| to.cell(cell));
+            let is_free = |&image: &usize| !self.move_at(image).is_taken.load(Relaxed);
+            pending.extend(images.filter(is_free).filter(|&image| take(image)));
+        }
+        true
     }
 
     /// The automorphisms other than the identity, if they are few enough to list.

@@ -2,7 +2,9 @@
 
 use std::num::NonZeroUsize;
 use std::sync::Arc;
+use std::time::Duration;
 
+use super::broadening::Breadth;
 use super::lemma::Lemma;
 use super::node::Question;
 use super::prove::{Failure, Prover, Proving};
@@ -20,6 +22,8 @@ use crate::error::{Halt, Result};
 
 /// If memory fills up again within this many positions, forgetting is not enough.
 const FEWEST_POSITIONS: u64 = 500;
+/// A position on a large board can take a millisecond, so a thread is alone for no longer than this.
+const SOLO_TIME: Duration = Duration::from_millis(5);
 
 pub(super) struct Driver<const W: usize> {
     pub(super) classes: ClassTable<W>,
@@ -31,6 +35,7 @@ pub(super) struct Driver<const W: usize> {
     /// Never empty. The first also works alone.
     pub(super) thread_states: Vec<ThreadState<W>>,
     positions_at_forgetting: u64,
+    last_need: u32,
     /// The last question, if a limit cut it short.
     unanswered: Option<Question<W>>,
 }
@@ -44,16 +49,16 @@ pub(super) enum Meanwhile {
 }
 
 impl<const W: usize> Context<'_, W> {
-    /// One thread's search, until it has the answer or has passed `quota` positions.
+    /// One thread's search, until it has the answer or has passed its `quota`.
     fn search(
         self,
         team: Option<&Team>,
-        quota: u64,
+        quota: Option<(u64, Duration)>,
         thread: &mut ThreadState<W>,
         question: &Question<W>,
     ) -> Searched<Lemma<W>> {
         let context = Context {
-            may_use_sat: true,
+            is_proving: false,
             team,
             quota,
             ..self
@@ -61,12 +66,18 @@ impl<const W: usize> Context<'_, W> {
         let mut refiner = Refiner::new(context, thread);
         let node = question.node(&refiner.enter(question.arena)?);
         let root = refiner.stack_mark();
+        let mut passes = Breadth::passes(refiner.setting).iter();
+        refiner.breadth = passes.next().copied().unwrap_or_default();
         loop {
-            if let Some(refutation) = refiner.stored_defence(node, question.claims) {
-                return Ok(Lemma::Refutation(refutation));
-            }
-            match refiner.blue(node, question.claims) {
+            let outcome = match refiner.stored_defence(node, question.claims) {
+                Some(refutation) => Ok(Lemma::Refutation(refutation)),
+                None => refiner.blue(node, question.claims),
+            };
+            match outcome {
                 Err(Stop::Overtaken) if !refiner.handle.is_dismissed() => refiner.rewind(root),
+                Ok(lemma) if !lemma.is_proved() => {
+                    refiner.breadth = passes.next().copied().unwrap_or_default()
+                }
                 outcome => return outcome,
             }
         }
@@ -76,7 +87,7 @@ impl<const W: usize> Context<'_, W> {
 impl<const W: usize> Driver<W> {
     pub(super) fn new(setting: Setting<W>, options: &Options, budget: &Budget) -> Self {
         Self {
-            classes: ClassTable::new(setting),
+            classes: ClassTable::new(setting, budget),
             allowance: Allowance::new(budget),
 
             threads: options.threads,
@@ -84,6 +95,7 @@ impl<const W: usize> Driver<W> {
 
             thread_states: vec![ThreadState::default()],
             positions_at_forgetting: 0,
+            last_need: 0,
             unanswered: None,
         }
     }
@@ -94,12 +106,19 @@ impl<const W: usize> Driver<W> {
 
     /// A plan or a refutation. Only its value has a meaning outside the search.
     pub(super) fn decide(&mut self, question: &Question<W>, budget: &Budget) -> Result<Lemma<W>> {
-        let quota = match self.threads.get() {
-            1 => u64::MAX,
-            _ => self.classes.setting.tuning.solo_positions,
-        };
+        let solo = (
+            self.classes.setting.tuning.solo_positions,
+            budget.elapsed() + SOLO_TIME,
+        );
+        let quota = (self.threads.get() > 1).then_some(solo);
         let mut is_alone = self.peers.is_none();
         self.unanswered = Some(*question);
+        // The tablebases for another need are of little use.
+        if std::mem::replace(&mut self.last_need, question.need) != question.need
+            && self.classes.room.is_cluttered()
+        {
+            self.classes.drop_tablebases();
+        }
         loop {
             if !is_alone {
                 (self.thread_states).resize_with(self.threads.get(), ThreadState::default);
@@ -108,7 +127,7 @@ impl<const W: usize> Driver<W> {
             let outcome = match is_alone {
                 true => with_stack(W, || context.search(None, quota, &mut threads[0], question))?,
                 false => race(W, threads, |team, thread| {
-                    context.search(Some(team), u64::MAX, thread, question)
+                    context.search(Some(team), None, thread, question)
                 })?,
             };
             match outcome {
@@ -154,7 +173,7 @@ impl<const W: usize> Driver<W> {
             let outcome = match unanswered.filter(|_| !others.is_empty()) {
                 // Whatever stops the others will stop the next search too, and is dealt with there.
                 Some(question) => escort(W, prove, others, |team, thread| {
-                    _ = context.search(Some(team), u64::MAX, thread, &question);
+                    _ = context.search(Some(team), None, thread, &question);
                 })?,
                 None => with_stack(W, prove)?,
             };
@@ -172,10 +191,10 @@ impl<const W: usize> Driver<W> {
             classes: &self.classes,
             budget,
             allowance: &self.allowance,
-            may_use_sat: false,
+            is_proving: true,
             team: None,
             peers: self.peers.as_deref(),
-            quota: u64::MAX,
+            quota: None,
         };
         (context, &mut self.thread_states)
     }
@@ -191,7 +210,11 @@ impl<const W: usize> Driver<W> {
                 let positions = self.total(|thread| thread.positions) + heard;
                 let since =
                     positions - std::mem::replace(&mut self.positions_at_forgetting, positions);
-                if self.classes.forgettings > 0 && since < FEWEST_POSITIONS {
+                // Tablebases fill memory in few positions, so it first tries without them.
+                if self.classes.forgettings > 0
+                    && since < FEWEST_POSITIONS
+                    && !self.classes.room.close()
+                {
                     return Err(Halt::Memory.into());
                 }
                 self.classes

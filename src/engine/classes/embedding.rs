@@ -183,6 +183,7 @@ pub(super) struct Embedder {
 struct Attempt<'a> {
     frame: &'a [Surroundings],
     pattern: &'a [u64],
+    pattern_twins: &'a [u64],
     host: &'a [u64],
     host_twins: &'a [u64],
     domains: &'a mut [Domain],
@@ -234,7 +235,7 @@ impl Embedder {
     ) -> Option<Permutation> {
         accelerated!({
             let order = frame.vertices.len();
-            let pattern = &pattern[..order];
+            let (pattern, pattern_twins) = pattern.split_at(order);
             let (host, host_twins) = host.split_at(order);
             // `with_degree[d]` holds the host's vertices of degree at least `d`.
             let mut with_degree = [0u64; MAX_VERTICES];
@@ -267,6 +268,7 @@ impl Embedder {
             let mut attempt = Attempt {
                 frame: &frame.vertices,
                 pattern,
+                pattern_twins,
                 host,
                 host_twins,
                 domains: &mut self.domains,
@@ -301,7 +303,8 @@ impl Attempt<'_> {
                     - row.count_ones()
             };
             if count == 0 {
-                return self.complete(placed, used);
+                let touched = bits(placed).fold(0, |touched, v| touched | self.frame[v].twins);
+                return self.complete(placed, touched, used);
             }
             let mut first = u32::MAX;
             for (place, domain) in self.domains[base..base + count].iter().enumerate() {
@@ -312,7 +315,9 @@ impl Attempt<'_> {
             let (u, row) = (domain.vertex, self.pattern[domain.vertex]);
             let placed_neighbours: u64 = bits(row & placed).map(|w| 1 << self.image[w]).sum();
             let mut candidates = options(&domain);
-            while candidates != 0 && self.effort > 0 {
+            // Its twins in the pattern need images among the same candidates.
+            let twins = self.pattern_twins[u] & !placed;
+            while candidates.count_ones() >= twins.count_ones() && self.effort > 0 {
                 let exact = candidates & domain.exact;
                 let preferred = if exact != 0 { exact } else { candidates };
                 let x = preferred.trailing_zeros() as usize;
@@ -331,6 +336,15 @@ impl Attempt<'_> {
                     && self.place(base + count, count - 1, slack, placed, used)
                 {
                     return true;
+                }
+                // Where it has failed, so would they.
+                if twins != 1 << u {
+                    for other in &mut self.domains[base + 1..base + count] {
+                        let failed =
+                            self.host_twins[x] & (twins >> other.vertex & 1).wrapping_neg();
+                        (other.allowed, other.exact) =
+                            (other.allowed & !failed, other.exact & !failed);
+                    }
                 }
             }
             false
@@ -363,10 +377,9 @@ impl Attempt<'_> {
     }
 
     /// Extends the map to the vertices that the pattern leaves out: first one
-    /// vertex of each class of twins, and then their twins.
-    fn complete(&mut self, placed: u64, mut used: u64) -> bool {
+    /// vertex of each class of twins, and then their twins. `touched` are the twins of the `placed`.
+    fn complete(&mut self, placed: u64, touched: u64, mut used: u64) -> bool {
         let all = all_vertices(self.frame.len());
-        let touched = bits(placed).fold(0, |touched, v| touched | self.frame[v].twins);
         if let Some(u) = bits(all & !touched).next() {
             let agrees =
                 |v: usize| agreeing(&self.frame[v], &self.frame[self.image[v] as usize], u);
@@ -376,7 +389,11 @@ impl Attempt<'_> {
                 let x = candidates.trailing_zeros() as usize;
                 candidates &= !self.frame[x].twins;
                 self.image[u] = x as u8;
-                if self.complete(placed | 1 << u, used | 1 << x) {
+                if self.complete(
+                    placed | 1 << u,
+                    touched | self.frame[u].twins,
+                    used | 1 << x,
+                ) {
                     return true;
                 }
                 self.effort = self.effort.saturating_sub(1);

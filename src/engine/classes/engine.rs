@@ -221,6 +221,7 @@ impl<const W: usize> Decider for Classes<W> {
         vec![
             ("positions", driver.total(|thread| thread.positions)),
             ("classes", driver.classes.class_count() as u64),
+            ("tablebases", driver.classes.room.built.load(Relaxed)),
             ("sat_calls", driver.total(|thread| thread.sat_calls)),
             ("forgettings", driver.classes.forgettings),
         ]

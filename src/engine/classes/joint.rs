@@ -11,6 +11,7 @@ use crate::engine::cegar::hitting::few_unstoppable;
 use crate::engine::cpu::accelerated;
 use crate::engine::order::Rank;
 use crate::engine::parallel::team::Searched;
+use crate::graph::mix;
 
 impl<const W: usize> Refiner<'_, W> {
     /// A few of the plans from `from` on that Blue still cannot all touch, preferring cheap ones.
@@ -59,21 +60,34 @@ impl<const W: usize> Refiner<'_, W> {
     /// cannot touch all the rest. The cells that the fewest plans use are tried first.
     #[inline(always)]
     fn give_up_cells(&mut self, from: usize, claims: usize) {
-        let (uses, mut zone) = (&mut self.thread.uses, Mask::EMPTY);
+        let (sparing, mut zone) = (&mut self.thread.uses, Mask::EMPTY);
         for plan in &self.plans[from..] {
             zone |= plan.zone;
         }
-        zone.iter().for_each(|cell| uses[cell] = 0);
+        // One claim touches any one plan, so against it a cell can go only if two plans spare it.
+        let (mut spared, mut spared_twice) = (Mask::EMPTY, Mask::EMPTY);
         for plan in &self.plans[from..] {
-            plan.zone.iter().for_each(|cell| uses[cell] += 1);
+            spared_twice |= spared - plan.zone;
+            spared |= zone - plan.zone;
+        }
+        let candidates = if claims == 0 { spared } else { spared_twice };
+        // For each cell, how many plans spare it, and in the low bits a hash of which.
+        candidates.iter().for_each(|cell| sparing[cell] = 0);
+        for (place, plan) in self.plans[from..].iter().enumerate() {
+            let term = (1 << 18) + (mix(place as u64 + 1) >> 54) as u32;
+            for cell in (candidates - plan.zone).iter() {
+                sparing[cell] = sparing[cell].wrapping_add(term);
+            }
         }
         let mut by_use = SmallVec::<[Rank; 32]>::new();
-        for cell in zone.iter() {
-            by_use.push(Rank::by_cost(uses[cell], cell));
+        for cell in candidates.iter() {
+            by_use.push(Rank::by_cost(!sparing[cell], cell));
         }
         by_use.sort_unstable();
+        let mut last = None;
         for cell in by_use.into_iter().map(Rank::item) {
-            if !zone.contains(cell) {
+            // Cells that are in the same plans go or stay together. A clash of hashes only keeps a cell.
+            if last.replace(sparing[cell]) == Some(sparing[cell]) || !zone.contains(cell) {
                 continue;
             }
             let (mut common, mut rest) = (zone, Mask::EMPTY);

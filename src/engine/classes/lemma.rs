@@ -5,6 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::broadening::Breadth;
 use crate::cells::Mask;
 use crate::graph::Relabel;
 
@@ -25,6 +26,8 @@ pub(super) struct Plan<const W: usize> {
 pub(super) struct Refutation<const W: usize> {
     pub(super) core: Mask<W>,
     pub(super) most: u32,
+    /// Unless it is full, this holds only against a Red who keeps to so many moves.
+    pub(super) breadth: Breadth,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -69,10 +72,19 @@ impl<const W: usize> Plan<W> {
 }
 
 impl<const W: usize> Refutation<W> {
+    /// One that holds against all of Red's moves.
+    #[inline(always)]
+    pub(super) fn new(core: Mask<W>, most: u32) -> Self {
+        Self {
+            core,
+            most,
+            breadth: Breadth::FULL,
+        }
+    }
+
     /// One that holds even if Blue never moves.
     pub(super) fn unconditional(most: u32) -> Self {
-        let core = Mask::EMPTY;
-        Self { core, most }
+        Self::new(Mask::EMPTY, most)
     }
 
     #[inline(always)]
@@ -98,6 +110,15 @@ impl<const W: usize> Lemma<W> {
         match self {
             Self::Plan(plan) => plan.opening,
             Self::Refutation(_) => None,
+        }
+    }
+
+    /// Whether it holds in the real game.
+    #[inline(always)]
+    pub(super) fn is_proved(&self) -> bool {
+        match self {
+            Self::Plan(_) => true,
+            Self::Refutation(refutation) => refutation.breadth == Breadth::FULL,
         }
     }
 

@@ -8,6 +8,7 @@ use std::sync::PoisonError;
 
 use smallvec::SmallVec;
 
+use super::broadening::Breadth;
 use super::class::{Class, Symmetry};
 use super::embedding::{Embedder, Frame, QueryFigure};
 use super::lemma::{Lemma, Plan, Refutation};
@@ -161,33 +162,37 @@ impl<const W: usize> Class<W> {
         counts: &mut [u32],
     ) {
         cells.iter().for_each(|cell| counts[cell] = 0);
-        for bucket in self.store().refutations_for(need) {
+        for bucket in self.store().refutations_for(need, Breadth::FULL) {
             bucket
                 .sets
                 .count_near(self.arena.live - blue, cells, counts);
         }
     }
 
-    /// A refutation of `need` that has at most `slack` cells outside `blue`.
+    /// A refutation of `need`, of this `breadth` or more, that has at most `slack` cells outside `blue`.
     pub(super) fn find_refutation(
         &self,
-        blue: Mask<W>,
-        need: u32,
-        slack: usize,
+        (blue, need, slack): (Mask<W>, u32, usize),
+        breadth: Breadth,
         embedder: &mut Embedder,
     ) -> Option<Refutation<W>> {
         accelerated!({
             let store = self.store();
             let mut found = None;
-            for bucket in store.refutations_for(need) {
-                let most = bucket.value;
-                let note = |core, _| found.replace(Refutation { core, most }).is_none();
+            for bucket in store.refutations_for(need, breadth) {
+                let note = |core, _| found.replace(bucket.refutation(core)).is_none();
                 if (bucket.sets).any_avoiding(self.arena.live - blue, slack, note) {
                     return found;
                 }
             }
-            store.refutations_for(need).next()?;
-            self.embed_refutation(&store, self.frame()?, blue, need, slack, embedder)
+            store.refutations_for(need, breadth).next()?;
+            self.embed_refutation(
+                &store,
+                self.frame()?,
+                (blue, need, slack),
+                breadth,
+                embedder,
+            )
         })
     }
 
@@ -195,16 +200,15 @@ impl<const W: usize> Class<W> {
         &self,
         store: &Store<W>,
         frame: &Frame,
-        blue: Mask<W>,
-        need: u32,
-        slack: usize,
+        (blue, need, slack): (Mask<W>, u32, usize),
+        breadth: Breadth,
         embedder: &mut Embedder,
     ) -> Option<Refutation<W>> {
         accelerated!({
             let (outline, mut query) = (frame.outline(&blue), None);
             let listing = self.listing().filter(|_| slack <= MOST_SLACK);
             embedder.preimages.clear();
-            for bucket in store.refutations_for(need) {
+            for bucket in store.refutations_for(need, breadth) {
                 for (figure, lemma) in bucket.figures.iter().rev() {
                     if !figure.outline.may_fit(&outline, slack) {
                         continue;

@@ -49,8 +49,7 @@ impl<'a, const W: usize> Node<'a, W> {
     /// Blue's cells as a core, where they are known to hold Red to `most`.
     #[inline(always)]
     pub(super) fn refutation(&self, most: u32) -> Refutation<W> {
-        let core = self.blue;
-        Refutation { core, most }
+        Refutation::new(self.blue, most)
     }
 
     /// With Blue to move, the refutation that the potential gives, if it is below the need.

@@ -2,7 +2,8 @@
 
 use smallvec::SmallVec;
 
-use super::lemma::{Lemma, Plan};
+use super::broadening::Breadth;
+use super::lemma::{Lemma, Plan, Refutation};
 use super::node::{Choice, Node};
 use super::refiner::Refiner;
 use crate::cells::Mask;
@@ -33,7 +34,7 @@ impl<'a, const W: usize> Refiner<'a, W> {
             self.handle.open(|| node.mark(Player::Red));
             let lemma = match self.find_win(node)? {
                 Some(plan) => Lemma::Plan(plan),
-                None => Lemma::Refutation(self.shrunk_refutation(node, from)?),
+                None => Lemma::Refutation(self.refutation_of_all(node, from)?),
             };
             debug_assert!(node.is_settled_by(&lemma, 0));
             self.choices.truncate(from);
@@ -45,7 +46,25 @@ impl<'a, const W: usize> Refiner<'a, W> {
         })
     }
 
-    /// Without a win, the moves that were searched are left on `choices`, each refuted.
+    /// The refutation of a position whose moves are on `choices` from `from` on. One that is not
+    /// refuted has been left out by a narrow search.
+    #[inline(always)]
+    fn refutation_of_all(&mut self, node: Node<'a, W>, from: usize) -> Searched<Refutation<W>> {
+        let is_proved = |choice: &Choice<W>| {
+            choice
+                .refuted
+                .is_some_and(|why| why.breadth == Breadth::FULL)
+        };
+        match self.choices[from..].iter().all(is_proved) {
+            true => self.shrunk_refutation(node, from),
+            false => Ok(Refutation {
+                breadth: self.breadth,
+                ..node.refutation(node.need - 1)
+            }),
+        }
+    }
+
+    /// Without a win, the moves are left on `choices`, each refuted unless the search is narrow.
     #[inline(always)]
     fn find_win(&mut self, node: Node<'a, W>) -> Searched<Option<Plan<W>>> {
         // 1. One claim may be enough.
@@ -54,8 +73,12 @@ impl<'a, const W: usize> Refiner<'a, W> {
         }
         // 2. List a move of each orbit. Positions come in long runs of wins or losses, so the
         //    kind of lemma that settled the last one is looked for first.
-        let (from, is_screened) = (self.choices.len(), self.has_just_lost);
-        self.list_moves(node, is_screened)?;
+        let is_screened = self.has_just_lost && self.breadth == Breadth::FULL;
+        let from = self.choices.len();
+        if let Some(plan) = self.list_moves(node)? {
+            return Ok(Some(plan));
+        }
+        self.appraise_moves(node, from, is_screened);
         // 3. Stored plans may win after one of the moves.
         let mut untried: Untried = (self.choices[from..].iter().enumerate())
             .filter(|(_, choice)| choice.refuted.is_none())
@@ -69,17 +92,23 @@ impl<'a, const W: usize> Refiner<'a, W> {
             return Ok(Some(plan));
         }
         // 5. Search the moves that are left.
+        untried.truncate(self.breadth.of(untried.len()));
         self.search_moves(node, from, &untried, is_screened)
     }
 
-    /// Pushes on `choices` one move of each orbit that the potential leaves some hope. Those that
-    /// are screened and refuted need no appraisal.
+    /// Pushes on `choices` one move of each orbit that the potential leaves some hope, unless a
+    /// tablebase shows that one of them wins.
     #[inline(always)]
-    fn list_moves(&mut self, node: Node<'a, W>, is_screened: bool) -> Searched<()> {
+    fn list_moves(&mut self, node: Node<'a, W>) -> Searched<Option<Plan<W>>> {
         let distinct = node.class.group.distinct_moves(node.free(), node.blue);
-        let from = self.choices.len();
         for cell in self.hopeful_moves(node, distinct).0.iter() {
             let next = node.after(cell, &self.step(node.class, cell)?);
+            if let Some(tablebase) = self.tablebase(next)
+                && tablebase.is_won(next.blue)
+            {
+                let rest = tablebase.plan(next.blue, next.need, self.setting.bias);
+                return self.opened_with(node, cell, rest).map(Some);
+            }
             self.choices.push(Choice {
                 cell,
                 promise: 0.0,
@@ -87,15 +116,29 @@ impl<'a, const W: usize> Refiner<'a, W> {
                 refuted: None,
             });
         }
+        Ok(None)
+    }
+
+    /// Refutes each choice from `from` on, if that is quick, or else gives it its promise.
+    #[inline(always)]
+    fn appraise_moves(&mut self, node: Node<'a, W>, from: usize, is_screened: bool) {
         // Without a bias, a potential weighs them well enough, and more weight makes proofs larger.
         let (bias, tuning) = (self.setting.bias, self.tuning);
         let are_threats_vital = bias > 1 || node.class.potential.is_none();
         for place in from..self.choices.len() {
-            if is_screened {
-                self.screen(place);
+            let next = self.choices[place].next;
+            // Another thread may have added the tablebase since the move was listed.
+            match self
+                .tablebase(next)
+                .filter(|known| !known.is_won(next.blue))
+            {
+                Some(tablebase) => {
+                    self.choices[place].refuted = Some(tablebase.refutation(next.blue, next.need))
+                }
+                None if is_screened => self.screen(place),
+                None => {}
             }
-            let Choice { next, refuted, .. } = self.choices[place];
-            if refuted.is_some() {
+            if self.choices[place].refuted.is_some() {
                 continue;
             }
             let (bound, mut promise) = self.appraise(next, node.need - next.need);
@@ -108,7 +151,6 @@ impl<'a, const W: usize> Refiner<'a, W> {
             choice.promise = promise;
             choice.refuted = bound.map(|most| next.refutation(most));
         }
-        Ok(())
     }
 
     /// Looks for a stored refutation of the choice at this place.
@@ -216,8 +258,8 @@ impl<'a, const W: usize> Refiner<'a, W> {
     #[inline(always)]
     pub(super) fn appraise(&self, next: Node<W>, gain: u32) -> (Option<u32>, f32) {
         let class = next.class;
-        // Blue's cells will hardly have brought a potential of twice the need below it.
-        let is_close = class.full_potential <= 2.0 * next.need as f32;
+        // Blue's cells will hardly have brought a potential of 2b times the need below it.
+        let is_close = class.full_potential <= 2.0 * self.setting.bias as f32 * next.need as f32;
         let Some(potential) = class.potential.as_ref().filter(|_| is_close) else {
             let mut promise = 1.0 + gain as f32;
             for cell in next.blue.iter() {
@@ -255,59 +297,5 @@ impl<'a, const W: usize> Refiner<'a, W> {
         let zone = step.relabel.inverse().set(rest.zone).with(cell);
         let least = rest.least + node.class.move_at(cell).gain;
         Ok(Plan::opening_at(cell, zone, least))
-    }
-
-    /// Looks for cells that Red may hold all together and that gain enough one by one.
-    ///
-    /// Within such a zone no claim is illegal and no gain shrinks. So by always taking
-    /// the best cell left, Red gets at least every (1+b)-th in order of gain.
-    #[inline(always)]
-    fn free_zone(
-        &mut self,
-        node: Node<W>,
-        from: usize,
-        best_first: &[Rank],
-    ) -> Searched<Option<Plan<W>>> {
-        let (forbidden, arena) = (&self.setting.forbidden, &node.class.arena);
-        let (period, rounds) = (self.setting.bias + 1, arena.most_claims());
-        let turns = |cells: usize| cells.div_ceil(period).min(rounds) as u32;
-        // What the cells of `open` would add, were all of them legal, to a zone of `count`.
-        let at_best = |open: Mask<W>, mut count: usize| {
-            let mut sum = 0;
-            for &(gain, level) in node.class.gains.levels() {
-                let before = count;
-                count += (level & open).len();
-                sum += gain * (turns(count) - turns(before));
-            }
-            sum
-        };
-        let choices = &self.choices[from..];
-        let refuted = choices.iter().filter(|choice| choice.refuted.is_some());
-        let mut open = node.free() - refuted.map(|choice| choice.cell).collect();
-        if !self.tuning.free_zone || at_best(open, 0) < node.need {
-            return Ok(None);
-        }
-        let mut held = forbidden.holding(arena.red);
-        let (mut zone, mut least) = (Mask::EMPTY, 0);
-        for &(gain, level) in node.class.gains.levels() {
-            let ranked = best_first.iter().map(|rank| choices[rank.item()].cell);
-            for cell in ranked.chain(level.iter()) {
-                if !(level & open).contains(cell) {
-                    continue;
-                }
-                open.remove(cell);
-                if zone.is_empty() || !forbidden.through(&held, cell, &mut self.scratch.poll)? {
-                    held.toggle(cell);
-                    least += gain * (turns(zone.len() + 1) - turns(zone.len()));
-                    zone.insert(cell);
-                    if least >= node.need {
-                        return Ok(Some(Plan::waiting(zone, least, 0)));
-                    }
-                } else if least + at_best(open, zone.len()) < node.need {
-                    return Ok(None);
-                }
-            }
-        }
-        Ok(None)
     }
 }

@@ -1,13 +1,16 @@
 //! One thread's state while it searches. The two blocks are in `red` and `blue`.
 
+use std::time::Duration;
+
 use rustc_hash::FxHashMap;
 
+use super::broadening::Breadth;
 use super::class::{Class, ClassId};
-
 use super::lemma::{Lemma, Plan, Refutation};
 use super::node::Choice;
 use super::shared::{Finding, SharedLemma};
 use super::table::{ClassTable, Reached, Scratch};
+use super::truth_table::Tile;
 use crate::budget::Budget;
 use crate::engine::cegar::abstraction::SatBlock;
 use crate::engine::cegar::arena::Arena;
@@ -30,12 +33,12 @@ pub(super) struct Context<'a, const W: usize> {
     pub(super) classes: &'a ClassTable<W>,
     pub(super) budget: &'a Budget,
     pub(super) allowance: &'a Allowance,
-    /// A proof must list the plans that a win rests on, and the SAT solver does not.
-    pub(super) may_use_sat: bool,
+    /// A proof must list the lemmas that a result rests on. The SAT solver and tablebases do not.
+    pub(super) is_proving: bool,
     pub(super) team: Option<&'a Team>,
     pub(super) peers: Option<&'a Peers>,
-    /// The positions after which a lone thread stops as `Outgrown`.
-    pub(super) quota: u64,
+    /// The positions, and the time on the budget's clock, after which a lone thread stops as `Outgrown`.
+    pub(super) quota: Option<(u64, Duration)>,
 }
 
 /// What a thread leaves behind, and the buffers that it would only allocate again.
@@ -50,6 +53,8 @@ pub(super) struct ThreadState<const W: usize> {
     pub(super) lost_to_handicaps: u64,
     /// Costly lemmas that no checkpoint holds yet.
     pub(super) milestones: Vec<(Arena<W>, Lemma<W>)>,
+    /// Made for the first tablebase.
+    pub(super) tile: Option<Box<Tile>>,
 
     // The rest are by cell. Each is filled and read within one call that searches nothing, so
     // none holds anything between uses.
@@ -57,7 +62,7 @@ pub(super) struct ThreadState<const W: usize> {
     pub(super) rises: Vec<u64>,
     /// The stored cores that lack little, and hold the cell.
     pub(super) nearly: Vec<u32>,
-    /// The witnesses that use one of Blue's cells, or the plans that use a free one.
+    /// The witnesses that use one of Blue's cells, or a count of the plans that do without a free one.
     pub(super) uses: Vec<u32>,
     /// Why the move fails, in the labels of the class at hand. See `shrink`.
     pub(super) witnesses: Vec<Refutation<W>>,
@@ -93,6 +98,7 @@ pub(super) struct Refiner<'a, const W: usize> {
     pub(super) choices: Vec<Choice<'a, W>>,
     /// One SAT problem per class, need and number of claims.
     pub(super) blocks: FxHashMap<(ClassId, u32, usize), SatBlock<W>>,
+    pub(super) breadth: Breadth,
     /// Whether the last position with Red to move was refuted.
     pub(super) has_just_lost: bool,
     pub(super) handle: WorkerHandle<'a>,
@@ -124,6 +130,7 @@ impl<'a, const W: usize> Refiner<'a, W> {
             replies: Vec::new(),
             choices: Vec::new(),
             blocks: FxHashMap::default(),
+            breadth: Breadth::FULL,
             has_just_lost: false,
             handle: WorkerHandle::new(context.team, context.peers),
             most_work: u64::MAX,
@@ -184,6 +191,7 @@ impl<'a, const W: usize> Refiner<'a, W> {
             self.new_bytes += classes.receive(shared, &mut self.scratch.embedder);
             if let Finding::Lemma { lemma, work } = shared.finding
                 && work >= MILESTONE
+                && lemma.is_proved()
                 && classes.is_saved
             {
                 self.thread.milestones.push((shared.arena, lemma));
@@ -196,13 +204,14 @@ impl<'a, const W: usize> Refiner<'a, W> {
             return Err(Stop::Crowded);
         }
         budget.check()?;
+        let is_passed = |(positions, time)| {
+            self.thread.positions - self.started_at > positions || budget.elapsed() > time
+        };
         match self.context.team {
             Some(team) if team.is_dismissed() || self.handle.is_overtaken(Depth::ROOT) => {
                 Err(Stop::Overtaken)
             }
-            None if self.thread.positions - self.started_at > self.context.quota => {
-                Err(Stop::Outgrown)
-            }
+            None if self.context.quota.is_some_and(is_passed) => Err(Stop::Outgrown),
             _ if self.thread.work() > self.most_work => Err(Stop::Outgrown),
             _ => Ok(()),
         }
@@ -212,10 +221,11 @@ impl<'a, const W: usize> Refiner<'a, W> {
     #[inline(always)]
     pub(super) fn learn(&mut self, class: &Class<W>, lemma: Lemma<W>, work: u64) {
         self.new_lemmas += 1;
+        class.tablebases.earn();
         self.new_bytes += class.learn(lemma, work, &mut self.scratch.embedder);
         self.handle
             .share(work, || SharedLemma::of_lemma(class, lemma, work));
-        if work >= MILESTONE {
+        if work >= MILESTONE && lemma.is_proved() {
             self.thread.milestones.push((class.arena, lemma));
         }
     }

@@ -75,7 +75,7 @@ impl<const W: usize> Restorer<W> {
             }
             Step::Refutation(step) if !matches!(step.reason, RefutationReason::Image { .. }) => {
                 let (core, most) = (step.core.iter().collect(), step.most.try_into().ok()?);
-                Some((step.arena, Lemma::Refutation(Refutation { core, most })))
+                Some((step.arena, Lemma::Refutation(Refutation::new(core, most))))
             }
             _ => None,
         }

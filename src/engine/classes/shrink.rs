@@ -1,6 +1,6 @@
 //! Making a refutation ask for fewer of Blue's cells.
 //!
-//! A cell can go if stored lemmas and the potential refute every move without it,
+//! A cell can go if stored lemmas, tablebases and the potential refute every move without it,
 //! the move to that cell included. Each move keeps a *witness*, the cells that its
 //! last refutation used, so only the moves that used the cell are looked up again.
 
@@ -42,10 +42,15 @@ impl<'a, const W: usize> Refiner<'a, W> {
         for cell in by_use.into_iter().map(Rank::item) {
             let core = best.core.without(cell);
             match self.bound(node.with_blue(core), Some(cell), &mut witnessed)? {
-                Some(most) => best = Refutation { core, most },
+                Some(most) => best = Refutation::new(core, most),
                 None => failures += 1,
             }
-            if failures >= self.tuning.most_shrink_failures {
+            if failures
+                >= self
+                    .tuning
+                    .most_shrink_failures
+                    .saturating_mul(self.setting.bias)
+            {
                 break;
             }
         }
@@ -70,10 +75,8 @@ impl<'a, const W: usize> Refiner<'a, W> {
                 core.insert_if(held, refutation.core.contains(step.relabel.cell(held)));
             }
         }
-        self.thread.witnesses[cell] = Refutation {
-            core,
-            most: refutation.most + node.class.move_at(cell).gain,
-        };
+        let most = refutation.most + node.class.move_at(cell).gain;
+        self.thread.witnesses[cell] = Refutation::new(core, most);
         Ok(core)
     }
 
@@ -108,9 +111,14 @@ impl<'a, const W: usize> Refiner<'a, W> {
                 }
                 let step = self.step(node.class, cell)?;
                 let next = node.after(cell, &step);
-                let refutation = match next.refuted_by_potential(&self.setting.weights) {
-                    None => self.stored_defence(next, self.setting.bias),
-                    refutation => refutation,
+                let refutation = match self.tablebase(next) {
+                    Some(known) => {
+                        (!known.is_won(next.blue)).then(|| known.refutation(next.blue, next.need))
+                    }
+                    None => match next.refuted_by_potential(&self.setting.weights) {
+                        None => self.proved_defence(next),
+                        refutation => refutation,
+                    },
                 };
                 let Some(refutation) = refutation else {
                     return Ok(None);

@@ -12,7 +12,7 @@ use super::class::Class;
 use super::lemma::{Lemma, Refutation};
 use super::refiner::Refiner;
 use super::solo::Ways;
-
+use crate::cells::Mask;
 use crate::engine::parallel::team::Searched;
 
 impl<'a, const W: usize> Refiner<'a, W> {
@@ -42,18 +42,23 @@ impl<'a, const W: usize> Refiner<'a, W> {
             weight: 1.0,
             cells: 0.0,
         }];
-        for cell in class.arena.live.iter() {
-            let next = self.step(class, cell)?.class;
+        for cell in class
+            .group
+            .distinct_moves(class.arena.live, Mask::EMPTY)
+            .iter()
+        {
+            let next = (self.context.classes).class_after(class, cell, &mut self.scratch)?;
             let Some(after) = self.solitaire(next)? else {
                 return Ok(None);
             };
             let gain = class.move_at(cell).gain as usize;
+            let halves = class.group.twins.cells_like::<W>(cell).len() as f32 / 2.0;
             sums.resize(sums.len().max(gain + after.len()), Ways::default());
             for need in 1..gain + after.len() {
                 // A set is met once for each of its cells.
                 let Ways { weight, cells } = after[need.saturating_sub(gain)];
-                sums[need].weight += weight / 2.0 / (cells + 1.0);
-                sums[need].cells += weight / 2.0;
+                sums[need].weight += weight * halves / (cells + 1.0);
+                sums[need].cells += weight * halves;
             }
         }
         sums[1..].iter_mut().for_each(|sum| sum.cells /= sum.weight);

@@ -1,7 +1,10 @@
 //! The lemmas of one class, bucketed by their value.
 
+use std::cmp::Reverse;
+
+use super::broadening::Breadth;
 use super::embedding::StoredFigure;
-use super::lemma::{Lemma, Plan};
+use super::lemma::{Lemma, Plan, Refutation};
 use crate::cells::Mask;
 use crate::engine::cegar::set_index::SetIndex;
 
@@ -10,6 +13,8 @@ pub(super) struct Bucket<const W: usize> {
     pub(super) value: u32,
     /// The claims that its plans withstand.
     withstands: u16,
+    /// That of its refutations.
+    breadth: Breadth,
     /// Each zone with its opening move, or each core.
     pub(super) sets: SetIndex<W, Option<u16>>,
     /// Only with a large group.
@@ -24,6 +29,15 @@ impl<const W: usize> Bucket<W> {
             least: self.value,
             withstands: self.withstands,
             opening,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn refutation(&self, core: Mask<W>) -> Refutation<W> {
+        Refutation {
+            core,
+            most: self.value,
+            breadth: self.breadth,
         }
     }
 }
@@ -58,20 +72,25 @@ impl<const W: usize> Store<W> {
     }
 
     #[inline(always)]
-    pub(super) fn refutations_for(&self, need: u32) -> impl Iterator<Item = &Bucket<W>> {
-        self.refutations
-            .iter()
-            .take_while(move |bucket| bucket.value < need)
+    pub(super) fn refutations_for(
+        &self,
+        need: u32,
+        breadth: Breadth,
+    ) -> impl Iterator<Item = &Bucket<W>> {
+        let enough = (self.refutations.iter()).take_while(move |bucket| bucket.value < need);
+        enough.filter(move |bucket| bucket.breadth >= breadth)
     }
 
     pub(super) fn bucket_for(&mut self, lemma: &Lemma<W>, cells: usize) -> &mut Bucket<W> {
-        let (buckets, value, withstands) = match lemma {
-            Lemma::Plan(plan) => (&mut self.plans, plan.least, plan.withstands),
-            Lemma::Refutation(refutation) => (&mut self.refutations, refutation.most, 0),
+        let (buckets, value, withstands, breadth) = match *lemma {
+            Lemma::Plan(plan) => (&mut self.plans, plan.least, plan.withstands, Breadth::FULL),
+            Lemma::Refutation(Refutation { most, breadth, .. }) => {
+                (&mut self.refutations, most, 0, breadth)
+            }
         };
         let at = buckets
-            .binary_search_by_key(&(value, withstands), |bucket| {
-                (bucket.value, bucket.withstands)
+            .binary_search_by_key(&(value, withstands, Reverse(breadth)), |bucket| {
+                (bucket.value, bucket.withstands, Reverse(bucket.breadth))
             })
             .unwrap_or_else(|at| {
                 self.bytes += size_of::<Bucket<W>>();
@@ -81,6 +100,7 @@ impl<const W: usize> Store<W> {
                     Bucket {
                         value,
                         withstands,
+                        breadth,
                         sets: SetIndex::new(cells),
                         figures: Vec::new(),
                     },

@@ -10,6 +10,7 @@ use super::embedding::Embedder;
 use super::group::Group;
 use super::layout::Layout;
 use super::lemma::Lemma;
+use super::room::Room;
 use super::shared::{Finding, SharedLemma};
 use super::twins::Twins;
 use crate::budget::{Budget, PollCounter};
@@ -32,6 +33,8 @@ pub(super) struct ClassTable<const W: usize> {
     parked: Mutex<FxHashMap<Arena<W>, Vec<Finding<W>>>>,
     /// Roughly the memory taken by classes and lemmas.
     bytes: AtomicUsize,
+    /// The part of it that is for tablebases.
+    pub(super) room: Room,
     /// How often classes have been forgotten.
     pub(super) forgettings: u64,
     /// Whether it has been saved to a checkpoint. If not, other ranks' milestones are not listed.
@@ -87,13 +90,14 @@ impl<const W: usize> ClassTable<W> {
     /// An entry of the index, with its share of the empty places.
     const ENTRY_BYTES: usize = 2 * size_of::<(Arena<W>, Link)>();
 
-    pub(super) fn new(setting: Setting<W>) -> Self {
+    pub(super) fn new(setting: Setting<W>, budget: &Budget) -> Self {
         Self {
             setting,
             classes: boxcar::Vec::new(),
             index: Mutex::default(),
             parked: Mutex::default(),
             bytes: AtomicUsize::new(0),
+            room: Room::new(budget),
             forgettings: 0,
             is_saved: false,
         }
@@ -172,6 +176,11 @@ impl<const W: usize> ClassTable<W> {
         Ok(is_whole.then(|| (class, lemma.relabelled(&relabel))))
     }
 
+    #[cfg(test)]
+    pub(super) fn all(&self) -> impl Iterator<Item = &Class<W>> {
+        self.classes.iter().map(|(_, class)| class)
+    }
+
     pub(super) fn class_count(&self) -> usize {
         self.classes.count()
     }
@@ -216,6 +225,13 @@ impl<const W: usize> ClassTable<W> {
         Ok(&self.classes[link.class.0 as usize])
     }
 
+    /// The same, if it is known without any work.
+    #[inline(always)]
+    pub(super) fn linked_class(&self, class: &Class<W>, cell: usize) -> Option<&Class<W>> {
+        let link = class.move_at(cell).link.get()?;
+        Some(&self.classes[link.class.0 as usize])
+    }
+
     #[inline(always)]
     fn link_of<'c>(
         &self,
@@ -225,7 +241,29 @@ impl<const W: usize> ClassTable<W> {
     ) -> Result<&'c Link, Halt> {
         match class.move_at(cell).link.get() {
             Some(link) => Ok(link),
-            None => self.link(class, class.group.twins.leading_cell(cell), scratch),
+            None => self.link_in_turn(class, class.group.twins.leading_cell(cell), scratch),
+        }
+    }
+
+    /// Links a leading cell. While another thread is doing so, it links the other moves of the class,
+    /// which both will want next. So threads on one line of play share the building of its classes.
+    #[inline(never)]
+    fn link_in_turn<'c>(
+        &self,
+        class: &'c Class<W>,
+        cell: usize,
+        scratch: &mut Scratch,
+    ) -> Result<&'c Link, Halt> {
+        if !class.take_orbit(cell) {
+            for other in (class.group.distinct_moves(class.arena.live, Mask::EMPTY)).iter() {
+                if class.move_at(cell).link.get().is_none() && class.take_orbit(other) {
+                    self.link(class, other, scratch)?;
+                }
+            }
+        }
+        match class.move_at(cell).link.get() {
+            Some(link) => Ok(link),
+            None => self.link(class, cell, scratch),
         }
     }
 
@@ -344,8 +382,17 @@ impl<const W: usize> ClassTable<W> {
         }))
     }
 
+    pub(super) fn drop_tablebases(&mut self) {
+        for place in 0..self.classes.count() {
+            (self.classes.get_mut(place).into_iter()).for_each(|class| class.tablebases.clear());
+        }
+        *self.bytes.get_mut() -= self.room.clear();
+    }
+
     /// Keeps, within `bytes`, the classes whose lemmas took the most work for their size.
     pub(super) fn forget_down_to(&mut self, bytes: usize) {
+        self.drop_tablebases();
+        self.room.shrink_within(bytes);
         let size = |class: &Class<W>| class.bytes() + class.store().bytes + Self::ENTRY_BYTES;
         let worth = |class: &Class<W>| class.store().work as f32 / size(class) as f32;
         let worked = self.classes.iter().filter(|(_, class)| worth(class) > 0.0);
@@ -366,8 +413,10 @@ impl<const W: usize> ClassTable<W> {
         for mut class in classes.filter_map(|(class, kept)| kept.then_some(class)) {
             for step in &mut class.moves {
                 step.link.take();
+                *step.is_taken.get_mut() = false;
             }
             class.solitaire.take();
+            class.tablebases = Default::default();
             self.grow(Self::ENTRY_BYTES);
             self.add(class);
         }

@@ -3,7 +3,7 @@
 use std::ops::AddAssign;
 
 use super::potential::Sets;
-use crate::engine::tuning::CegarTuning;
+use crate::engine::cegar::setting::Setting;
 use crate::engine::weights::{ONE, Weights};
 
 /// The targets through a cell and its images under swaps of twins.
@@ -43,23 +43,26 @@ pub(super) struct Tallies<'a> {
 }
 
 impl<'a> Tallies<'a> {
-    pub(super) fn new(
+    pub(super) fn new<const W: usize>(
         cells: usize,
-        weights: &'a Weights,
-        tuning: &CegarTuning,
+        setting: &'a Setting<W>,
         is_spread: bool,
     ) -> Self {
-        let most = if is_spread {
+        let (weights, tuning) = (&setting.weights, &setting.tuning);
+        let usual = match setting.is_small_and_biased {
+            true => tuning.biased_most_weighed,
+            false => tuning.most_weighed,
+        };
+        let most = match is_spread {
             // Sets are left out while they are many, so they must never become few again.
-            tuning.most_weighed_if_sparse.min(tuning.most_weighed)
-        } else {
-            tuning.most_weighed
+            true => tuning.most_weighed_if_sparse.min(usual),
+            false => usual,
         };
         Self {
             weights,
             by_cell: vec![Tally::default(); cells],
             alive: 0,
-            most_weighed: [tuning.most_weighed, most],
+            most_weighed: [usual, most],
             small_potential: tuning.small_potential,
             unfinished: 0,
             potential: 0.0,

@@ -24,7 +24,9 @@ use crate::random::Wanted;
 use crate::spec::{Bias, Game, Hypergraph, Player, Rules};
 
 /// What small games need besides, to reach a technique or its absence.
-const MORE_FOR_CEGAR: [&str; 7] = [
+const MORE_FOR_CEGAR: [&str; 9] = [
+    "least_credit=0 rows_due_per_lemma=4000000000 rows_per_lemma=1000000000",
+    "least_credit=0 most_tabulated=6 most_ranked=0",
     "most_images=1 most_listed=0",
     "most_images=1 listed_per_lemma=3000",
     "most_images=1 most_listed=0 twin_swaps=false",

@@ -48,10 +48,11 @@ impl SmallBoards {
             };
             let aside = budget.aside(&self.step_budget);
             let mut bounds = Bounds::new(self.lower, None);
-            let solved =
-                Session::new(&game, &Options::default(), &aside).and_then(|mut session| {
+            let solved = Session::new(&game, &Options::default().for_proofs(), &aside).and_then(
+                |mut session| {
                     session.narrow(&session.model().start(), &mut bounds, Goal::Value, &aside)
-                });
+                },
+            );
             halt_of(solved)?;
             budget.check()?;
             if bounds.lower > self.lower {
@@ -72,7 +73,7 @@ pub(super) fn prove_floor(
 ) -> Result<()> {
     let game = reduction.remainder(n)?;
     let game = game.ok_or_else(|| Error::failed(format_args!("K{n} no longer gives {k}")))?;
-    let mut session = Session::new(&game, &Options::default(), budget)?;
+    let mut session = Session::new(&game, &Options::default().for_proofs(), budget)?;
     proof.game(&game)?;
     session.solve_and_claim(&session.model().start(), Verdict::AtLeast(k), proof, budget)
 }

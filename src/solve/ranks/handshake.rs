@@ -17,7 +17,7 @@ use crate::error::{Error, Result};
 use crate::spec::Game;
 
 /// The number goes up with any change to what a message holds or a fact means.
-const VERSION: &str = concat!("cbsolve ", env!("CARGO_PKG_VERSION"), " (exchange 2)");
+const VERSION: &str = concat!("cbsolve ", env!("CARGO_PKG_VERSION"), " (exchange 3)");
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Handshake {

@@ -20,6 +20,8 @@ pub(super) struct Status {
     /// The best that it knows, from any rank.
     #[serde(with = "BoundsForm")]
     pub(super) bounds: Bounds,
+    /// On rank 0, the threshold that all are to ask about.
+    pub(super) question: Option<Score>,
     /// Those that it has searched itself.
     pub(super) positions: u64,
 }

@@ -69,8 +69,9 @@ impl Ranks {
     /// As [`Solver::solve`], or with a threshold as [`Solver::at_least`], on all ranks.
     ///
     /// Each rank has its own threads and memory limit. The time limit, the certificate, the
-    /// checkpoint and the progress reports are those of rank 0. An interrupt, a memory limit or a
-    /// failure on any rank stops them all, as do different games, thresholds, engines or versions.
+    /// checkpoint and the progress reports are those of rank 0, but a proof is written sooner if
+    /// every rank names its file. An interrupt, a memory limit or a failure on any rank stops them all,
+    /// as do different games, thresholds, engines or versions.
     ///
     /// Rank 0 gets the solution, whose statistics are sums over the ranks, or else the error.
     /// The others get `Ok(None)` whatever happens.

@@ -13,7 +13,7 @@ use cpu_time::{ProcessTime, ThreadTime};
 use super::handshake::Early;
 use super::message::{Message, Stage, Status, Stop, Summary};
 use super::wire::{Rank, Topology, Wire};
-use crate::bounds::Bounds;
+use crate::bounds::{Bounds, Score};
 use crate::budget::{Budget, Hook, Interrupt, is_due, locked};
 use crate::engine::{NAP, Peers, Seniority};
 use crate::error::{Error, Halt, Result};
@@ -109,7 +109,7 @@ impl Transport {
     }
 
     /// Tells the others of `bounds`, and tightens them by theirs. Gives what is triggered when
-    /// they change again, or when the search is over.
+    /// they or rank 0's question change, or when the search is over.
     pub(crate) fn pool(&self, bounds: &mut Bounds) -> Result<Interrupt> {
         let state = &mut *locked(&self.state);
         self.tighten(state, *bounds);
@@ -125,6 +125,18 @@ impl Transport {
             state.cutoff.trigger();
         }
         Ok(state.cutoff.clone())
+    }
+
+    /// The threshold to ask about. Each rank has done other work, and would choose another. So all
+    /// take that of rank 0, and their `own` only while they wait for its next.
+    pub(crate) fn agree_on(&self, own: Score) -> Score {
+        let state = &mut *locked(&self.state);
+        if self.topology.own == Rank::FIRST {
+            state.own.question = Some(own);
+            self.round(state);
+        }
+        let is_open = |&k: &Score| state.own.bounds.reaches(k).is_none();
+        (state.others[Rank::FIRST.0].status.question.filter(is_open)).unwrap_or(own)
     }
 
     /// Fails if another rank has ended the search.
@@ -281,6 +293,9 @@ impl Transport {
             }
         }
         let known = &mut state.others[sender.0].status;
+        if known.question != status.question {
+            state.cutoff.trigger();
+        }
         state.positions.0 += status.positions.saturating_sub(known.positions);
         *known = status;
     }
