@@ -12,6 +12,9 @@ use serde_json::Value;
 
 use support::{Measured, cbsolve, filter, measure};
 
+/// Games drawn at random, each on a board that takes one thread 10 to 60 s.
+const DRAWN: &str = include_str!("support/drawn.txt");
+/// Games in which few classes are built, so that their positions measure the work.
 const GAMES: [&str; 4] = [
     "-n 13 -F K3 --rules last-move",
     "-n 14 -F K3 --rules last-move",
@@ -44,16 +47,20 @@ fn stat(run: &Value, name: &str) -> Result<f64> {
     (run["stats"][name].as_f64()).with_context(|| format!("no {name} in {run}"))
 }
 
-fn time(ones: &[Measured]) -> Result<()> {
-    println!("| game | one thread, s | MiB | two ranks, s | ratio | positions |");
+fn time() -> Result<()> {
+    println!(
+        "| game | one thread, s | MiB | two threads gain | two ranks gain | their positions |"
+    );
     println!("|---|--:|--:|--:|--:|--:|");
-    for (game, one) in GAMES.iter().zip(ones) {
-        let two = together(2, game, one)?;
+    for game in DRAWN.lines() {
+        let one = alone(game)?;
+        let threads = measure(&mut cbsolve(&format!("solve {game} --threads 2")))?;
+        let two = together(2, game, &one)?;
         println!(
-            "| `{game}` | {:.1} | {:.0} | {:.1} | {:.2} | {:.2} |",
+            "| `{game}` | {:.1} | {:.0} | {:.2} | {:.2} | {:.2} |",
             one.seconds,
             one.peak_mib,
-            two.seconds,
+            one.seconds / threads.seconds,
             one.seconds / two.seconds,
             stat(&two.json()?, "positions")? / stat(&one.json()?, "positions")?
         );
@@ -61,10 +68,11 @@ fn time(ones: &[Measured]) -> Result<()> {
     Ok(())
 }
 
-fn work(ones: &[Measured]) -> Result<()> {
+fn work() -> Result<()> {
     println!("| game | ranks | positions | sent, MB/s | intake | MPI |");
     println!("|---|--:|--:|--:|--:|--:|");
-    for (game, one) in GAMES.iter().zip(ones) {
+    for game in GAMES {
+        let one = &alone(game)?;
         for ranks in [8, 32] {
             let run = together(ranks, game, one)?.json()?;
             let rate = |name| anyhow::Ok(stat(&run, name)? / stat(&run, "cpu_microseconds")?);
@@ -81,10 +89,9 @@ fn work(ones: &[Measured]) -> Result<()> {
 }
 
 fn main() -> Result<()> {
-    let ones: Vec<_> = GAMES.into_iter().map(alone).collect::<Result<_>>()?;
-    for (name, part) in [("time", time as fn(&_) -> _), ("work", work)] {
+    for (name, part) in [("time", time as fn() -> _), ("work", work)] {
         if name.contains(&filter()) {
-            part(&ones[..])?;
+            part()?;
             println!();
         }
     }

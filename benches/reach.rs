@@ -27,7 +27,8 @@ const SIZES: &[Instance] = &[
     ("K3", "C4", 1, 12),
     ("K3", "K4", 1, 9),
 ];
-const THREADS: &[Instance] = &[("K2", "K3", 1, 10), ("K3", "none", 1, 9)];
+/// Games drawn at random, each on a board that takes one thread 10 to 60 s.
+const DRAWN: &str = include_str!("support/drawn.txt");
 const MEMORY: (Instance, u32) = (("K3", "none", 1, 9), 45);
 
 fn solve((count, forbid, bias, n): Instance, options: &str) -> Result<Measured> {
@@ -60,18 +61,17 @@ fn sizes() -> Result<()> {
 }
 
 fn threads() -> Result<()> {
-    println!("| H | F | n | one thread, s | two threads, s | ratio |\n|---|---|--:|--:|--:|--:|");
-    for &instance @ (count, forbid, _, n) in THREADS {
-        let (one, two) = (
-            solve(instance, "--threads 1")?,
-            solve(instance, "--threads 2")?,
-        );
+    println!("| game | one thread, s | two threads, s | ratio |\n|---|--:|--:|--:|");
+    for game in DRAWN.lines() {
+        let run =
+            |threads: u32| measure(&mut cbsolve(&format!("solve {game} --threads {threads}")));
+        let (one, two) = (run(1)?, run(2)?);
         ensure!(
             result(&one)? == result(&two)?,
             "the value depends on the threads"
         );
         println!(
-            "| {count} | {forbid} | {n} | {:.1} | {:.1} | {:.2} |",
+            "| `{game}` | {:.1} | {:.1} | {:.2} |",
             one.seconds,
             two.seconds,
             one.seconds / two.seconds
