@@ -108,7 +108,25 @@ tables! {
         /// Count the ways in which Red could reach each gain if Blue never moved.
         solitaire: bool = true,
         /// The positions to search for each class before that count builds another.
-        solitaire_after: u64 = 8,
+        solitaire_after: f32 = 8.0,
+        /// This takes its place without a bias, on a board of up to `solitaire_order` vertices. There
+        /// the search would build most of the classes anyway.
+        early_solitaire_after: f32 = 0.5,
+        solitaire_order: usize = 20,
+        /// In that count, each cell that Red must claim divides the weight of a way by this.
+        way_base: f32 = 3.5,
+        /// The merit of a reply grows by this power of its share of the ways,
+        ways_power: f32 = 0.9,
+        /// or by this one with a bias.
+        biased_ways_power: f32 = 0.25,
+        /// Beside the ways that Blue leaves it, these powers make the promise of a move of Red's: of its
+        /// promise without them, and of its gain.
+        promise_power: f32 = 0.4,
+        gain_power: f32 = 0.4,
+        /// A smaller position has a smaller proof. So the promise is divided by these powers of the live
+        /// cells, and of those that Blue holds.
+        live_power: f32 = 1.0,
+        held_power: f32 = 0.5,
         /// Work out whether Red could reach the need even alone.
         ceilings: bool = true,
         /// A ceiling can be far harder than the game. So a thread searches this many classes for them,
@@ -126,7 +144,7 @@ tables! {
         /// The promise of a move of Red's is multiplied by this power of the threats that it leaves.
         threats_power: f32 = 0.4,
         /// It is divided by this power of Blue's replies that no stored plan beats,
-        replies_power: f32 = 0.125,
+        replies_power: f32 = 0.4,
         /// or by this one with a bias, where each reply has many more below it.
         biased_replies_power: f32 = 0.7,
         /// On a small board with a bias, the merit of a reply grows by this power of the cells, and of

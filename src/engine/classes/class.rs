@@ -1,6 +1,6 @@
 //! A class: what is left of the game once Red's cells are known, up to isomorphism.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::sync::{OnceLock, PoisonError, RwLock, RwLockReadGuard};
 
 use smallvec::SmallVec;
@@ -47,6 +47,15 @@ pub(super) struct Move {
     pub(super) gain: u32,
     /// Its share of the class's potential when Blue holds nothing, from 0 to 1.
     pub(super) share: f32,
+    /// The bits of its share of Red's ways to the class's `shared_need`.
+    pub(super) share_of_ways: AtomicU32,
+}
+
+impl Move {
+    #[inline(always)]
+    pub(super) fn share_of_ways(&self) -> f32 {
+        f32::from_bits(self.share_of_ways.load(Relaxed))
+    }
 }
 
 /// How a class applies its automorphisms to lemmas.
@@ -71,6 +80,8 @@ pub(super) struct Class<const W: usize> {
     pub(super) arena: Arena<W>,
     pub(super) store: RwLock<Store<W>>,
     pub(super) solitaire: OnceLock<Box<[Ways]>>,
+    /// The need among whose ways its moves have their shares, or 0.
+    pub(super) shared_need: AtomicU32,
     pub(super) solo: Solo,
     pub(super) tablebases: Tablebases<W>,
     pub(super) gains: Gains<W>,
@@ -209,6 +220,7 @@ impl<const W: usize> Class<W> {
                 is_taken: AtomicBool::new(false),
                 gain,
                 share: weight / count / tallies.potential,
+                share_of_ways: AtomicU32::new(0),
             });
         }
 
@@ -228,6 +240,7 @@ impl<const W: usize> Class<W> {
             arena,
             store: RwLock::default(),
             solitaire: OnceLock::new(),
+            shared_need: AtomicU32::new(0),
             solo: Solo::new(tallies.alive as u32),
             tablebases: Tablebases::default(),
             gains,

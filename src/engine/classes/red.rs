@@ -125,6 +125,7 @@ impl<'a, const W: usize> Refiner<'a, W> {
         // Without a bias, a potential weighs them well enough, and more weight makes proofs larger.
         let (bias, tuning) = (self.setting.bias, self.tuning);
         let are_threats_vital = bias > 1 || node.class.potential.is_none();
+        let has_ways = bias == 1 && node.class.solitaire.get().is_some();
         for place in from..self.choices.len() {
             let next = self.choices[place].next;
             // Another thread may have added the tablebase since the move was listed.
@@ -146,6 +147,9 @@ impl<'a, const W: usize> Refiner<'a, W> {
                 // Red gets about one in 1+b of the targets that lack one cell.
                 let threats = next.class.gains.unblocked(next.blue) as f32 / (1 + bias) as f32;
                 promise *= rough_power(1.0 + threats, tuning.threats_power);
+            }
+            if has_ways && bound.is_none() {
+                promise = self.promise_by_ways(next, node.need - next.need, promise);
             }
             let choice = &mut self.choices[place];
             choice.promise = promise;

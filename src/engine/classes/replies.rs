@@ -30,7 +30,14 @@ impl<'a, const W: usize> Refiner<'a, W> {
             return Ok(());
         }
         let looks_ahead = self.setting.is_small_and_biased;
-        let has_solitaire = self.solitaire(class)?.is_some();
+        let has_ways = self.solitaire(class)?.is_some();
+        if has_ways {
+            self.share_out_ways(node);
+        }
+        let ways_power = match self.setting.bias {
+            1 => self.tuning.ways_power,
+            _ => self.tuning.biased_ways_power,
+        };
         // A core that lacks no more than she has claims would have settled the position.
         let has_near_cores = turn.claims() == 1;
         if has_near_cores {
@@ -54,16 +61,13 @@ impl<'a, const W: usize> Refiner<'a, W> {
                 Some(_) => rise * share,
             };
             // The potential does not see that a claim may bar others. The next class does.
-            if looks_ahead || has_solitaire {
+            if looks_ahead {
                 let next = classes.class_after(class, cell, &mut self.scratch)?;
-                if looks_ahead {
-                    let left =
-                        (1 + next.arena.live.len()) as f32 * (next.full_potential + gain as f32);
-                    merit *= rough_power(left, self.tuning.look_ahead_power);
-                }
-                if has_solitaire {
-                    merit *= next.ways_to(node.need.saturating_sub(gain));
-                }
+                let left = (1 + next.arena.live.len()) as f32 * (next.full_potential + gain as f32);
+                merit *= rough_power(left, self.tuning.look_ahead_power);
+            }
+            if has_ways {
+                merit *= rough_power(class.move_at(cell).share_of_ways(), ways_power);
             }
             let nearly = if has_near_cores {
                 self.thread.nearly[cell] as f32

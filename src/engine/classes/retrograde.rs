@@ -98,12 +98,9 @@ impl<'a, const W: usize> Refiner<'a, W> {
     /// Roughly the cells that a tablebase will have: those after which Red is not known to lose.
     fn likely_cells(&self, class: &'a Class<W>, need: u32) -> usize {
         let has_hope = |&cell: &usize| {
-            let left = need.saturating_sub(class.move_at(cell).gain);
-            let next = self
-                .context
-                .classes
-                .linked_class(class, cell)
-                .filter(|_| left > 0);
+            let step = class.move_at(cell);
+            let left = need.saturating_sub(step.gain);
+            let next = self.context.classes.linked_class(step).filter(|_| left > 0);
             next.is_none_or(|next| {
                 let alone = next.solitaire.get().map(|ways| ways.len() as u32 - 1);
                 let is_lost = |known: &Tablebase<W>| known.cells.is_empty();

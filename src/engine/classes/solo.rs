@@ -41,7 +41,7 @@ impl Solo {
 /// The sets of cells that bring Red some gain.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Ways {
-    /// Roughly their number, each halved for every cell that it has.
+    /// Roughly their number, with less weight for every cell that a set has.
     pub(super) weight: f32,
     /// Their mean size.
     pub(super) cells: f32,

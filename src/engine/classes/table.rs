@@ -5,7 +5,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::class::{Built, Class, ClassId, Link};
+use super::class::{Built, Class, ClassId, Link, Move};
 use super::embedding::Embedder;
 use super::group::Group;
 use super::layout::Layout;
@@ -225,10 +225,10 @@ impl<const W: usize> ClassTable<W> {
         Ok(&self.classes[link.class.0 as usize])
     }
 
-    /// The same, if it is known without any work.
+    /// The class that a move leads to, if that is known without any work.
     #[inline(always)]
-    pub(super) fn linked_class(&self, class: &Class<W>, cell: usize) -> Option<&Class<W>> {
-        let link = class.move_at(cell).link.get()?;
+    pub(super) fn linked_class(&self, step: &Move) -> Option<&Class<W>> {
+        let link = step.link.get()?;
         Some(&self.classes[link.class.0 as usize])
     }
 
