@@ -144,7 +144,9 @@ tables! {
         /// The promise of a move of Red's is multiplied by this power of the threats that it leaves.
         threats_power: f32 = 0.4,
         /// It is divided by this power of Blue's replies that no stored plan beats,
-        replies_power: f32 = 0.4,
+        replies_power: f32 = 0.125,
+        /// by this one where his ways are known,
+        ways_replies_power: f32 = 0.45,
         /// or by this one with a bias, where each reply has many more below it.
         biased_replies_power: f32 = 0.7,
         /// On a small board with a bias, the merit of a reply grows by this power of the cells, and of

@@ -47,13 +47,6 @@ impl Turn {
     }
 }
 
-/// Whether a thread has been at a position before, and was overtaken there.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Visit {
-    First,
-    Later,
-}
-
 /// One of Blue's open blocks.
 struct Block<'a, const W: usize> {
     node: Node<'a, W>,
@@ -62,8 +55,6 @@ struct Block<'a, const W: usize> {
     from: usize,
     /// Where its run of `replies` begins.
     ranked: usize,
-    /// Whether no reply has been searched yet.
-    is_first: bool,
     /// The free cells that are in all of its plans.
     common: Mask<W>,
     /// Among threads, the count of the class's lemmas that `plans` is up to date with.
@@ -141,7 +132,7 @@ impl<'a, const W: usize> Refiner<'a, W> {
     /// one that she completes with them, or else a tablebase's, which lacks them and must not be stored.
     pub(super) fn blue(&mut self, node: Node<'a, W>, claims: usize) -> Searched<Lemma<W>> {
         let mark = self.stack_mark();
-        let mut lemma = self.refine(node, claims, Visit::First);
+        let mut lemma = self.refine(node, claims);
         if let Err(Stop::Overtaken) = lemma {
             lemma = self.resume(node, claims, mark);
         }
@@ -157,7 +148,7 @@ impl<'a, const W: usize> Refiner<'a, W> {
             if let Some(refutation) = self.stored_defence(node, claims) {
                 return Ok(Lemma::Refutation(refutation));
             }
-            match self.refine(node, claims, Visit::Later) {
+            match self.refine(node, claims) {
                 Err(Stop::Overtaken) => {}
                 outcome => return outcome,
             }
@@ -166,12 +157,7 @@ impl<'a, const W: usize> Refiner<'a, W> {
     }
 
     /// As `blue`, leaving on `plans` those that a win rests on, unless the SAT solver or a tablebase found it.
-    pub(super) fn refine(
-        &mut self,
-        node: Node<'a, W>,
-        claims: usize,
-        visit: Visit,
-    ) -> Searched<Lemma<W>> {
+    pub(super) fn refine(&mut self, node: Node<'a, W>, claims: usize) -> Searched<Lemma<W>> {
         accelerated!({
             let turn = self.turn(claims);
             let mut block = Block {
@@ -179,11 +165,13 @@ impl<'a, const W: usize> Refiner<'a, W> {
                 turn,
                 from: self.plans.len(),
                 ranked: self.replies.len(),
-                is_first: visit == Visit::First,
                 common: Mask::EMPTY,
                 learned: self.context.team.map_or(0, |_| node.class.store().learned),
             };
-            self.handle.open(|| node.mark(Player::Blue));
+            self.handle.open(|| match claims == self.setting.bias {
+                true => node.class.mark,
+                false => node.mark(Player::Blue),
+            });
             block.common = self.gather_plans(node, turn);
             let lemma = loop {
                 if claims == self.setting.bias
@@ -207,10 +195,7 @@ impl<'a, const W: usize> Refiner<'a, W> {
                         plan
                     }
                     None => match self.rest_of_turn(next, turn.later)? {
-                        Lemma::Plan(plan) => {
-                            block.is_first = false;
-                            plan
-                        }
+                        Lemma::Plan(plan) => plan,
                         refutation => break refutation,
                     },
                 };
@@ -355,7 +340,7 @@ impl<'a, const W: usize> Refiner<'a, W> {
         };
         while reply.len() < claims {
             let mark = |cell| node.with_blue(node.blue | reply.with(cell)).mark(mover);
-            let is_taken = |&cell: &usize| !block.is_first && self.handle.is_taken(|| mark(cell));
+            let is_taken = |&cell: &usize| self.handle.is_taken(|| mark(cell));
             let mut untried = open - reply;
             let first = best(untried);
             let mut choice = first;

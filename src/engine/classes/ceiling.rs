@@ -18,6 +18,7 @@ use super::shared::SharedLemma;
 use crate::cells::{Mask, bits};
 use crate::engine::cegar::arena::Arena;
 use crate::engine::order::Rank;
+use crate::engine::parallel::marks::Mark;
 use crate::engine::parallel::team::Searched;
 use crate::graph::{join_earlier, reach, rows_of, vertices_of};
 
@@ -81,6 +82,10 @@ pub(super) fn afresh<const W: usize>(arena: &Arena<W>) -> Option<Arena<W>> {
     })
 }
 
+fn ceiling_mark<const W: usize>(class: &Class<W>) -> Mark {
+    Mark::of(class.mark)
+}
+
 impl<const W: usize> Refiner<'_, W> {
     /// Learns a refutation with an empty core, if Red misses the need even alone.
     #[inline(always)]
@@ -111,9 +116,11 @@ impl<const W: usize> Refiner<'_, W> {
             (least, _) if least >= need => Ok(None),
             _ => {
                 let work = self.thread.work();
+                self.handle.open(|| ceiling_mark(class));
                 let most = self.find_ceiling(class, need, persistence)?;
-                self.handle
-                    .share(self.thread.work() - work, || SharedLemma::of_solo(class));
+                let work = self.handle.credit(self.thread.work() - work);
+                self.handle.share(work, || SharedLemma::of_solo(class));
+                self.handle.close();
                 Ok(most)
             }
         }
@@ -133,10 +140,16 @@ impl<const W: usize> Refiner<'_, W> {
         }
         self.thread.solo_steps += 1;
         self.poll_seldom()?;
-        let (Fork { moves, rest }, mut most) = (Fork::of(class), 0);
-        for cell in moves.into_iter().map(Rank::item) {
-            let gain = class.move_at(cell).gain;
-            let next = self.step(class, cell)?.class;
+        let Fork { mut moves, rest } = Fork::of(class);
+        let (first_pass, mut tried, mut most) = (moves.len(), 0, 0);
+        while let Some(&rank) = moves.get(tried) {
+            let gain = class.move_at(rank.item()).gain;
+            let next = self.step(class, rank.item())?.class;
+            tried += 1;
+            if tried <= first_pass && self.handle.is_taken(|| ceiling_mark(next)) {
+                moves.push(rank);
+                continue;
+            }
             let Some(after) = self.ceiling(next, need.saturating_sub(gain), persistence)? else {
                 class.solo.raise(gain + next.solo.least());
                 return Ok(None);

@@ -74,7 +74,8 @@ pub(super) enum Symmetry<const W: usize> {
 
 pub(super) struct Class<const W: usize> {
     pub(super) id: ClassId,
-    /// Of its arena, so that other ranks have the same.
+    /// Of its arena, so that other ranks have the same. It marks every position at the start of Blue's
+    /// turn, since two threads in one class mostly learn the same lemmas, whatever she holds.
     pub(super) mark: Mark,
     /// Every live cell is legal and lies in a target that is alive.
     pub(super) arena: Arena<W>,

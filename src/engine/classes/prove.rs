@@ -4,7 +4,6 @@
 //! the lookups that the search makes, so only the lemmas that the root needs are
 //! written. A lemma that has been forgotten is simply searched for again.
 
-use super::blue::Visit;
 use super::ceiling::{Fork, Persistence, afresh};
 use super::class::Class;
 use super::lemma::{Lemma, Plan, Refutation};
@@ -142,9 +141,7 @@ impl<'a, const W: usize> Prover<'_, 'a, W> {
     /// As `outcome`, where no stored refutation applies.
     fn refined(&mut self, node: Node<'a, W>, claims: usize) -> Proving<Cited> {
         let from = self.refiner.plans.len();
-        if let refutation @ Lemma::Refutation(_) =
-            self.refiner.refine(node, claims, Visit::First)?
-        {
+        if let refutation @ Lemma::Refutation(_) = self.refiner.refine(node, claims)? {
             self.refiner.plans.truncate(from);
             return Ok(Outcome::BlueWins(self.lemma(node.class, refutation)?));
         }

@@ -176,6 +176,7 @@ impl<'a, const W: usize> Refiner<'a, W> {
         untried: &mut Untried,
     ) -> Searched<Option<Plan<W>>> {
         let power = match self.setting.bias {
+            1 if node.class.solitaire.get().is_some() => self.tuning.ways_replies_power,
             1 => self.tuning.replies_power,
             _ => self.tuning.biased_replies_power,
         };
@@ -195,7 +196,8 @@ impl<'a, const W: usize> Refiner<'a, W> {
         Ok(None)
     }
 
-    /// Searches until a move wins. The first pass leaves out those that another thread is on.
+    /// Searches until a move wins. The first pass leaves out those that another thread is on, but
+    /// the best only if Red is likely to lose, so that all must be searched anyway.
     #[inline(always)]
     fn search_moves(
         &mut self,
@@ -211,10 +213,10 @@ impl<'a, const W: usize> Refiner<'a, W> {
                     self.screen(i);
                 }
                 let Choice { cell, next, .. } = self.choices[i];
-                let mark = || next.mark(Player::Blue);
+                let mark = || next.class.mark;
                 let mut may_wait = || {
                     self.handle.is_thronged(mark)
-                        || has_searched && self.handle.puts_off(mark, &mut passed)
+                        || (has_searched || is_screened) && self.handle.puts_off(mark, &mut passed)
                 };
                 if self.choices[i].refuted.is_some() || !is_last_pass && may_wait() {
                     continue;

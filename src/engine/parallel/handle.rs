@@ -139,6 +139,9 @@ impl<'a> WorkerHandle<'a> {
     pub(crate) fn retreat(&mut self, depth: Depth) {
         let left = self.path.iter().take(self.announced).skip(depth.0);
         (self.batch.notices).extend(left.map(|&mark| Notice::Left(mark)));
+        if let Some(team) = self.team {
+            (self.path.iter().skip(depth.0)).for_each(|&mark| team.leave(mark));
+        }
         self.shorten(depth.0);
         self.overtaken_at = None;
     }
@@ -203,9 +206,9 @@ impl<'a> WorkerHandle<'a> {
     }
 
     /// Whether a thread that was overtaken should go on from the position that it opened at `depth`,
-    /// since none above is finished. Starting over would put it back among the other ranks.
+    /// since none above is finished. Starting over would put it back among the others.
     pub(crate) fn resumes_from(&self, depth: Depth) -> bool {
-        self.has_partners() && !self.is_dismissed() && self.overtaken_at >= Some(depth)
+        !self.is_dismissed() && self.overtaken_at >= Some(depth)
     }
 }
 

@@ -2,8 +2,8 @@
 //!
 //! Every thread searches from the root, over the same lemmas or table. As in Weill's ABDADA
 //! (*The ABDADA distributed minimax search algorithm*, 1996), each puts off a move that another
-//! is busy with, unless it is the first to try, so they spread out where every move must be
-//! searched. A thread that finds one of its open positions finished may start over.
+//! is busy with, unless that move is likely to be the only one needed. So they spread out. A thread
+//! that finds one of its open positions finished goes back to it.
 //! All of this only orders the work, so a clash of marks costs time and nothing else.
 //! A thread that also works with other ranks does all this through its `handle`.
 
@@ -71,6 +71,11 @@ impl Team {
 
     pub(crate) fn finish(&self, mark: Mark) {
         self.slot(mark).store(mark.0 | FINISHED, Relaxed);
+    }
+
+    /// A thread has gone elsewhere without an answer, and must not put off the position on its return.
+    pub(crate) fn leave(&self, mark: Mark) {
+        _ = (self.slot(mark)).compare_exchange(mark.0, 0, Relaxed, Relaxed);
     }
 
     pub(crate) fn is_busy(&self, mark: Mark) -> bool {
