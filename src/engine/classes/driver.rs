@@ -65,6 +65,7 @@ impl<const W: usize> Context<'_, W> {
         };
         let mut refiner = Refiner::new(context, thread);
         let node = question.node(&refiner.enter(question.arena)?);
+        refiner.root_need = node.need;
         let root = refiner.stack_mark();
         let mut passes = Breadth::passes(refiner.setting).iter();
         refiner.breadth = passes.next().copied().unwrap_or_default();

@@ -99,6 +99,8 @@ pub(super) struct Refiner<'a, const W: usize> {
     /// One SAT problem per class, need and number of claims.
     pub(super) blocks: FxHashMap<(ClassId, u32, usize), SatBlock<W>>,
     pub(super) breadth: Breadth,
+    /// That of the question, or 1 in a proof.
+    pub(super) root_need: u32,
     /// Whether the last position with Red to move was refuted.
     pub(super) has_just_lost: bool,
     pub(super) handle: WorkerHandle<'a>,
@@ -131,6 +133,7 @@ impl<'a, const W: usize> Refiner<'a, W> {
             choices: Vec::new(),
             blocks: FxHashMap::default(),
             breadth: Breadth::FULL,
+            root_need: 1,
             has_just_lost: false,
             handle: WorkerHandle::new(context.team, context.peers),
             most_work: u64::MAX,

@@ -26,12 +26,13 @@ impl<'a, const W: usize> Refiner<'a, W> {
     #[inline(always)]
     fn may_solitaire(&self) -> bool {
         let (classes, setting, tuning) = (self.context.classes, self.setting, self.tuning);
-        let after = match setting.bias == 1 && setting.order <= tuning.solitaire_order {
-            true => tuning.early_solitaire_after,
-            false => tuning.solitaire_after,
+        let haste = match setting.bias == 1 && setting.order <= tuning.solitaire_order {
+            true => self.root_need.min(tuning.most_solitaire_haste).max(1),
+            false => 1,
         };
+        let due = (tuning.solitaire_after).saturating_mul(classes.class_count() as u64);
         tuning.solitaire
-            && after * classes.class_count() as f32 <= self.thread.positions as f32
+            && due <= self.thread.positions * u64::from(haste)
             && classes.forgettings == 0
             && !setting.forbidden.is_empty()
     }

@@ -12,6 +12,7 @@ mod canonical;
 mod engine;
 mod images;
 mod lemma;
+mod node;
 mod pairing;
 mod proof;
 mod search;
