@@ -101,7 +101,7 @@ tables! {
         most_tabulated: usize = 26,
         /// One is tried after this many lemmas of its class,
         least_credit: u32 = 3,
-        /// and one more for every so many of its rows times its cells.
+        /// and one more for every so many of its rows times its cells and the bias.
         rows_due_per_lemma: u32 = 1200,
         /// The try may move this many rows for each of those lemmas.
         rows_per_lemma: u64 = 2500,
@@ -180,6 +180,9 @@ tables! {
         pairing: bool = true,
         /// They are sought while one search in this many succeeds, and ever more seldom otherwise.
         pairing_odds: u32 = 16,
+        /// They are also sought seldom where the potential is below this, times the square of Blue's claims
+        /// beyond the first. There a short search is mostly cheaper.
+        pairing_potential: f32 = 0.4,
         /// The steps of local search for each target. On 5-term progressions in 1..24, 3 steps need
         /// twice the positions and 30 take half as long again.
         pairing_steps: u16 = 10,

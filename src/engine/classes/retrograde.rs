@@ -64,7 +64,8 @@ impl<'a, const W: usize> Refiner<'a, W> {
             let cells = self.likely_cells(class, need);
             price = match self.may_tabulate(cells) {
                 true => {
-                    price.saturating_add(rows_due(cells) as u32 / tuning.rows_due_per_lemma.max(1))
+                    let rows = (rows_due(cells) as u32).saturating_mul(self.setting.bias as u32);
+                    price.saturating_add(rows / tuning.rows_due_per_lemma.max(1))
                 }
                 false => u32::MAX,
             };

@@ -176,7 +176,7 @@ impl<const W: usize> Refiner<W> {
                 .fitting(node.red, node.blue, 0, |least| least >= node.k);
             let uses_sat = self.tuning.uses_sat(claims);
             let mut block = uses_sat.then(|| SatBlock::new(claims.min(free.len())));
-            let (_, rises) = self.weigh(node);
+            let (total, rises) = self.weigh(node);
             let best = |cells: Mask<W>| cells.iter().max_by_key(|&cell| rises[cell]);
             let mut poll = PollCounter::new(node.budget);
             let (mut is_first, mut here) = (true, None);
@@ -195,7 +195,9 @@ impl<const W: usize> Refiner<W> {
                 };
                 if std::mem::take(&mut is_first) {
                     here = self.images.relabellings(node.red, node.blue);
-                    if let Some(refutation) = self.without_search(node, claims, here.as_ref())? {
+                    if let Some(refutation) =
+                        self.without_search(node, (claims, total), here.as_ref())?
+                    {
                         return Ok(Outcome::BlueWins(refutation));
                     }
                 }
@@ -216,7 +218,7 @@ impl<const W: usize> Refiner<W> {
     fn without_search(
         &mut self,
         node: Node<W>,
-        claims: usize,
+        (claims, potential): (usize, u64),
         here: Option<&Relabellings<W>>,
     ) -> Result<Option<Cited<W>>, Halt> {
         if let Some(here) = here
@@ -228,10 +230,12 @@ impl<const W: usize> Refiner<W> {
         if !self.tuning.pairing {
             return Ok(None);
         }
-        Ok(self.by_pairing(node, claims)?.inspect(|refutation| {
-            self.keep(refutation, 1);
-            here.inspect(|here| self.images.file(here, refutation, 1));
-        }))
+        Ok(self
+            .by_pairing(node, (claims, potential))?
+            .inspect(|refutation| {
+                self.keep(refutation, 1);
+                here.inspect(|here| self.images.file(here, refutation, 1));
+            }))
     }
 
     /// The lemma that decides the position after Blue's `reply`. `here` is about the position before.
@@ -379,8 +383,9 @@ impl<const W: usize> Refiner<W> {
         }
     }
 
-    /// Blue's `claims`, and a pairing after them, if Red must get no further target.
-    fn by_pairing(&mut self, node: Node<W>, claims: usize) -> Result<Option<Cited<W>>, Halt> {
+    /// Blue's claims, and a pairing after them, if Red must get no further target. `turn` is the number
+    /// of those claims, and the potential.
+    fn by_pairing(&mut self, node: Node<W>, turn: (usize, u64)) -> Result<Option<Cited<W>>, Halt> {
         let missing = node.missing();
         if node.k > 1 && missing.clone().filter(Mask::is_empty).count() as Score + 1 != node.k {
             return Ok(None);
@@ -388,7 +393,7 @@ impl<const W: usize> Refiner<W> {
         let missing = || missing.filter(|cells| !cells.is_empty()).collect();
         let Some(Defence { claims, pairs }) =
             self.seeker
-                .find(missing, claims, self.positions, node.budget)?
+                .find(missing, turn, self.positions, node.budget)?
         else {
             return Ok(None);
         };

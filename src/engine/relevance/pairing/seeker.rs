@@ -10,6 +10,7 @@ use crate::budget::Budget;
 use crate::cells::Mask;
 use crate::engine::cpu::accelerated;
 use crate::engine::tuning::CegarTuning;
+use crate::engine::weights::ONE;
 use crate::error::Halt;
 
 /// A SAT call costs as much as hundreds of walks. So it backs up the first walk that fails, and one more
@@ -63,12 +64,15 @@ impl Seeker {
     pub fn find<const W: usize>(
         &mut self,
         missing: impl FnOnce() -> Vec<Mask<W>>,
-        claims: usize,
+        (claims, potential): (usize, u64),
         positions: u64,
         budget: &Budget,
     ) -> Result<Option<Defence<W>>, Halt> {
         self.requests += 1;
-        let earned = u64::from(self.tuning.pairing_odds) * (self.pairings + 1);
+        let least = self.tuning.pairing_potential * (self.bias as f32 - 1.0).powi(2);
+        let is_needed = potential as f32 >= least * ONE as f32;
+        let earned =
+            u64::from(self.tuning.pairing_odds) * (self.pairings + 1) * u64::from(is_needed);
         if self.searches >= earned + self.requests.isqrt() || self.cost > positions {
             return Ok(None);
         }
@@ -78,7 +82,7 @@ impl Seeker {
             return Ok(None);
         };
         self.cost += (POSITIONS_PER_WORD * problem.words.saturating_sub(2)) as u64;
-        Ok(self.solve(&problem, budget)?.then(|| {
+        Ok(self.solve(&problem, is_needed, budget)?.then(|| {
             let (claims, pairs): (Vec<Pair>, _) =
                 self.latest.iter().partition(|pair| pair.1 == self.joker);
             let claims = claims.iter().map(|pair| pair.0).collect();
@@ -86,8 +90,8 @@ impl Seeker {
         }))
     }
 
-    /// Whether a pairing is found. It is then the latest.
-    fn solve(&mut self, problem: &Problem, budget: &Budget) -> Result<bool, Halt> {
+    /// Whether a pairing is found. It is then the latest. Only one that `is_needed` is worth a SAT call.
+    fn solve(&mut self, problem: &Problem, is_needed: bool, budget: &Budget) -> Result<bool, Halt> {
         accelerated!({
             if problem.is_hopeless() {
                 return Ok(false);
@@ -95,7 +99,7 @@ impl Seeker {
             let mut walk = Walk::new(problem, &self.latest);
             let steps = usize::from(self.tuning.pairing_steps) * problem.targets().len();
             if !walk.run(steps, &mut self.rng) {
-                if self.sat_calls > self.searches.ilog(SAT_SPACING).into() {
+                if !is_needed || self.sat_calls > self.searches.ilog(SAT_SPACING).into() {
                     return Ok(false);
                 }
                 self.sat_calls += 1;
