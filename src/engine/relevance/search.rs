@@ -157,15 +157,22 @@ impl<const W: usize> Refiner<W> {
     /// The potential of the targets that Blue has not touched, and for each cell how much Red's claim raises it.
     #[inline(always)]
     fn weigh(&self, node: Node<W>) -> (u64, Vec<u64>) {
-        let (mut total, mut rises) = (0, vec![0; self.cells.end()]);
-        for missing in node.missing() {
+        let mut rises = vec![0; self.cells.end()];
+        (self.add_weights(node.missing(), &mut rises), rises)
+    }
+
+    /// The potential of targets that lack these cells. It adds to the `rises` of the cells.
+    #[inline(always)]
+    fn add_weights(&self, missing: impl Iterator<Item = Mask<W>>, rises: &mut [u64]) -> u64 {
+        let mut total = 0;
+        for missing in missing {
             let (size, weights) = (missing.len(), &self.weights);
             total += weights.of(size);
             for cell in missing.iter() {
                 rises[cell] += weights.of(size - 1) - weights.of(size);
             }
         }
-        (total, rises)
+        total
     }
 
     fn blue(&mut self, node: Node<W>, claims: usize) -> Result<Answer<W>, Halt> {
@@ -298,9 +305,8 @@ impl<const W: usize> Refiner<W> {
         }
         let (total, rises) = self.weigh(node);
         let is_empty = total == held * ONE;
-        let most = Score::from(whole(total + rises.iter().max().unwrap_or(&0)));
-        if most < node.k && (self.tuning.potential || is_empty) {
-            return Ok(self.by_potential(node));
+        if most_score(total, &rises) < node.k && (self.tuning.potential || is_empty) {
+            return Ok(self.by_potential(node, total, rises));
         }
 
         let mut merits = rises;
@@ -344,6 +350,7 @@ impl<const W: usize> Refiner<W> {
     }
 
     /// Drops Blue's cells one by one, as long as `admit` accepts the targets that this revives.
+    #[inline(always)]
     fn core_for(&self, blue: Mask<W>, mut admit: impl FnMut(&[Mask<W>]) -> bool) -> Mask<W> {
         let (mut core, mut revived) = (blue, Vec::new());
         for cell in blue.iter() {
@@ -357,30 +364,30 @@ impl<const W: usize> Refiner<W> {
         core
     }
 
-    fn by_potential(&self, node: Node<W>) -> Lemma<W> {
-        let bound = |targets: &[Mask<W>]| {
-            let (total, rises) = self.weigh(Node {
-                blue: Mask::EMPTY,
-                targets,
-                ..node
+    /// The refutation of a position whose potential is too small. `total` and `rises` are those of `weigh`.
+    fn by_potential(&self, node: Node<W>, mut total: u64, mut rises: Vec<u64>) -> Lemma<W> {
+        accelerated!({
+            let mut zone = (node.targets.iter()).fold(Mask::EMPTY, |all, &target| all | target);
+            let mut raised = Vec::new();
+            let core = self.core_for(node.blue, |revived| {
+                raised.clone_from(&rises);
+                let missing = revived.iter().map(|&target| target - node.red);
+                let more = total + self.add_weights(missing, &mut raised);
+                let is_held = revived.is_empty() || most_score(more, &raised) < node.k;
+                if is_held {
+                    total = more;
+                    std::mem::swap(&mut rises, &mut raised);
+                    revived.iter().for_each(|&target| zone |= target);
+                }
+                is_held
             });
-            Score::from(whole(total + rises.iter().max().unwrap_or(&0)))
-        };
-        let mut targets = node.targets.to_vec();
-        let core = self.core_for(node.blue, |revived| {
-            let count = targets.len();
-            targets.extend(revived);
-            let is_held = revived.is_empty() || bound(&targets) < node.k;
-            targets.truncate(if is_held { targets.len() } else { count });
-            is_held
-        });
-        let zone = targets.iter().fold(core, |all, &target| all | target) - node.red;
-        Lemma {
-            needs: core,
-            zone,
-            value: bound(&targets),
-            reason: Reason::Potential,
-        }
+            Lemma {
+                needs: core,
+                zone: (zone | core) - node.red,
+                value: most_score(total, &rises),
+                reason: Reason::Potential,
+            }
+        })
     }
 
     /// Blue's claims, and a pairing after them, if Red must get no further target. `turn` is the number
@@ -411,6 +418,12 @@ impl<const W: usize> Refiner<W> {
             reason: Reason::Pairing(pairs),
         })))
     }
+}
+
+/// The bound that the potential gives with Red to move.
+#[inline(always)]
+fn most_score(total: u64, rises: &[u64]) -> Score {
+    Score::from(whole(total + rises.iter().max().unwrap_or(&0)))
 }
 
 /// The targets that miss `blue`. The copy can take hundreds of megabytes, so it looks at the budget.
