@@ -109,9 +109,9 @@ tables! {
         solitaire: bool = true,
         /// The positions to search for each class before that count builds another.
         solitaire_after: u64 = 8,
-        /// Without a bias, on a board of up to `solitaire_order` vertices, that is divided by the need,
-        /// up to this. There a search for a high score would build most of the classes anyway.
-        most_solitaire_haste: u32 = 16,
+        /// In a sparse game without a bias, on up to `solitaire_order` vertices, that is divided by the
+        /// need, up to this. There a search for a high score would build most of the classes anyway.
+        most_solitaire_haste: u32 = 4,
         solitaire_order: usize = 20,
         /// In that count, each cell that Red must claim divides the weight of a way by this.
         way_base: f32 = 3.5,

@@ -116,6 +116,12 @@ impl<const W: usize> Setting<W> {
         })
     }
 
+    /// Whether a tree or a disconnected graph is forbidden.
+    pub(crate) fn is_sparse(&self) -> bool {
+        let forbidden = &self.forbidden;
+        forbidden.keeps_sparse() || forbidden.is_plain() && !forbidden.is_connected()
+    }
+
     /// The ends of `cells`, if symmetry is used.
     pub(crate) fn vertices_of(&self, cells: Mask<W>) -> u64 {
         if self.order > 0 {

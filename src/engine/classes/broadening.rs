@@ -16,13 +16,9 @@ pub(super) struct Breadth(u8);
 impl Breadth {
     pub(super) const FULL: Self = Self(u8::MAX);
 
-    /// The searches of one question, the narrowest first. The narrow ones pay only where a tree or a
-    /// disconnected graph is forbidden.
+    /// The searches of one question, the narrowest first. The narrow ones pay only in a sparse game.
     pub(super) fn passes<const W: usize>(setting: &Setting<W>) -> &'static [Self] {
-        let forbidden = &setting.forbidden;
-        let is_sparse =
-            forbidden.keeps_sparse() || forbidden.is_plain() && !forbidden.is_connected();
-        match setting.tuning.broadening && is_sparse {
+        match setting.tuning.broadening && setting.is_sparse() {
             true => &[Self(2), Self(4), Self::FULL],
             false => &[Self::FULL],
         }

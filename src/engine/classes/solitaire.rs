@@ -26,7 +26,8 @@ impl<'a, const W: usize> Refiner<'a, W> {
     #[inline(always)]
     fn may_solitaire(&self) -> bool {
         let (classes, setting, tuning) = (self.context.classes, self.setting, self.tuning);
-        let haste = match setting.bias == 1 && setting.order <= tuning.solitaire_order {
+        let is_small = setting.bias == 1 && setting.order <= tuning.solitaire_order;
+        let haste = match is_small && setting.is_sparse() {
             true => self.root_need.min(tuning.most_solitaire_haste).max(1),
             false => 1,
         };
