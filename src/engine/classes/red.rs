@@ -129,15 +129,10 @@ impl<'a, const W: usize> Refiner<'a, W> {
         for place in from..self.choices.len() {
             let next = self.choices[place].next;
             // Another thread may have added the tablebase since the move was listed.
-            match self
-                .tablebase(next)
-                .filter(|known| !known.is_won(next.blue))
-            {
-                Some(tablebase) => {
-                    self.choices[place].refuted = Some(tablebase.refutation(next.blue, next.need))
-                }
-                None if is_screened => self.screen(place),
-                None => {}
+            self.choices[place].refuted =
+                (self.tablebase(next)).and_then(|known| known.refutation(next.blue, next.need));
+            if is_screened {
+                self.screen(place);
             }
             if self.choices[place].refuted.is_some() {
                 continue;

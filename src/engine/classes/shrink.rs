@@ -112,9 +112,7 @@ impl<'a, const W: usize> Refiner<'a, W> {
                 let step = self.step(node.class, cell)?;
                 let next = node.after(cell, &step);
                 let refutation = match self.tablebase(next) {
-                    Some(known) => {
-                        (!known.is_won(next.blue)).then(|| known.refutation(next.blue, next.need))
-                    }
+                    Some(known) => known.refutation(next.blue, next.need),
                     None => match next.refuted_by_potential(&self.setting.weights) {
                         None => self.proved_defence(next),
                         refutation => refutation,

@@ -91,15 +91,18 @@ impl<const W: usize> Tablebase<W> {
     /// Where Red loses, a minimal part of Blue's cells that is enough. It leaves out her reply, so it
     /// is a reason for the position before, and no lemma to store.
     #[inline(always)]
-    pub(super) fn refutation(&self, blue: Mask<W>, need: u32) -> Refutation<W> {
+    pub(super) fn refutation(&self, blue: Mask<W>, need: u32) -> Option<Refutation<W>> {
         let (mut address, mut core) = (self.address(blue), Mask::EMPTY);
+        if self.wins.at(address) {
+            return None;
+        }
         for cell in (blue & self.cells).iter() {
             let fewer = address & !self.bit(cell);
             let is_needed = self.wins.at(fewer);
             address = if is_needed { address } else { fewer };
             core.insert_if(cell, is_needed);
         }
-        Refutation::new(core, need - 1)
+        Some(Refutation::new(core, need - 1))
     }
 
     /// Where he wins, a plan with a minimal zone. It withstands her whole turn of `claims`.
@@ -116,9 +119,9 @@ impl<const W: usize> Tablebase<W> {
     }
 
     pub(super) fn lemma(&self, blue: Mask<W>, need: u32, claims: usize) -> Lemma<W> {
-        match self.is_won(blue) {
-            true => Lemma::Plan(self.plan(blue, need, claims)),
-            false => Lemma::Refutation(self.refutation(blue, need)),
+        match self.refutation(blue, need) {
+            Some(refutation) => Lemma::Refutation(refutation),
+            None => Lemma::Plan(self.plan(blue, need, claims)),
         }
     }
 }
